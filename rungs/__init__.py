@@ -1,0 +1,1 @@
+"""Bytes in, one typed Reading out. Nothing here knows of libraries, terminals or JSON-LD."""

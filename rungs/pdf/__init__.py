@@ -1,0 +1,1 @@
+"""The PDF rungs: lines, tables, furniture, columns, headings, then sections."""

@@ -1,0 +1,83 @@
+"""A page as plain data. Every later step works on this, so MuPDF reads each page once."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rungs.reading import Box, Unread
+
+Word = tuple[float, float, float, float, str]
+"""A box and its text."""
+
+
+class Span(Struct, gc=False):
+    text: str
+    x0: float
+    x1: float
+    size: float
+    font: str
+    bold: bool
+    italic: bool
+    color: int
+
+
+class Line(Struct, gc=False):
+    """Text on one baseline, with the style of most of its characters."""
+
+    text: str
+    x0: float
+    y0: float
+    x1: float
+    y1: float
+    size: float
+    font: str
+    bold: bool = False
+    italic: bool = False
+    mono: bool = False
+    color: int = 0
+    block: int = 0
+    """Lines that MuPDF or Tesseract grouped share a number."""
+    upright: bool = True
+    """Runs the way that most of the page does."""
+    tag: str = ""
+    """In a tagged PDF, the enclosing structure element's standard name, such as H2 or TD."""
+    spans: tuple[Span, ...] = ()
+    """Only where the style changes within the line."""
+
+
+class PageTable(Struct):
+    box: Box
+    rows: list[list[str]]
+    row_boxes: list[Box]
+    column_edges: list[float]
+    strategy: Literal["lines", "text"]
+    confidence: float | None = None
+    caption: str | None = None
+    caption_source: Literal["below", "above", "none"] = "none"
+    continues: bool = False
+    """The rest of the last table on the page before."""
+    repeated_rows: int = 0
+    """How many leading rows of a continuation only repeat the header."""
+
+
+class Page(Struct):
+    """Coordinates are in points from the top left, turned so that most of the text is upright."""
+
+    number: int
+    width: float
+    height: float
+    rotation: int = 0
+    lines: list[Line] = []
+    """The body. Each step moves its own lines out: tables, then furniture; what is left is put in reading order."""
+    drawings: list[Box] = []
+    """Rules and rectangles."""
+    curves: list[Box] = []
+    """Every other path."""
+    pictures: list[Box] = []
+    tables: list[PageTable] = []
+    furniture: list[Line] = []
+    unmapped: int = 0
+    """How many characters have no Unicode value."""
+    ocr_reason: str | None = None
+    """Why the lines came from OCR, where they did."""
+    unread: list[Unread] = []

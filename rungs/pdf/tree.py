@@ -1,0 +1,35 @@
+"""A document's chapter tree, as places in its pages."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rungs.facts import TocAlignment
+
+
+class Heading(Struct):
+    level: int
+    number: str | None
+    title: str
+    page: int
+    line: int
+    """Index into Page.lines, in reading order, at which the section starts; len(lines) is the page's foot."""
+    length: int = 1
+    """How many whole lines print the heading. They leave the body, so `number` and `title` hold all their words."""
+    run_in: int = 0
+    """How many leading characters of the line after those belong to the heading too."""
+    confidence: float | None = None
+    evidence: list[str] = []
+
+
+class Tree(Struct):
+    source: Literal["outline", "inferred", "undetermined", "none", "outline-unusable"]
+    headings: list[Heading] = []
+    """In reading order. Empty where the document is to be split by page."""
+    reason: str | None = None
+    """Why no tree is claimed, or why the bookmarks were set aside."""
+    inferred_entries: int | None = None
+    mean_confidence: float | None = None
+    empty_share: float | None = None
+    method: Literal["contents", "font"] | None = None
+    alignment: TocAlignment | None = None
