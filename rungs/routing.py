@@ -1,0 +1,113 @@
+"""Which rung reads a file. A new format is one row here; a rung is imported only when it is needed."""
+
+from importlib import import_module
+from pathlib import Path
+
+from msgspec import Struct
+
+from rungs import sniff
+from rungs.reading import Reading
+from rungs.refusal import RefusalError, UnrecognisedError
+from rungs.request import Request
+from rungs.sniff import ODF, OOXML
+
+_TEXT = "text/plain"
+_DELIMITED = "text/csv"
+_NOTEBOOK = "application/x-ipynb+json"
+# Enough to see past a title block or a long first record, and little enough to try every separator on.
+_SAMPLE_BYTES = 2**18
+
+# Each rung's module and the beginnings of the types that it reads, which take in template and macro forms.
+_RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
+    "pdf": ("rungs.pdf", (sniff.PDF,)),
+    "image": ("rungs.image", ("image/png", "image/jpeg", "image/tiff")),
+    "pptx": ("rungs.slides.pptx", (OOXML + "presentationml.", sniff.PPT + ".")),
+    "odp": ("rungs.slides.odp", (ODF + "presentation",)),
+    "docx": ("rungs.prose.docx", (OOXML + "wordprocessingml.", "application/vnd.ms-word.")),
+    "odt": ("rungs.prose.odt", (ODF + "text",)),
+    "html": ("rungs.prose.html", (sniff.HTML,)),
+    "epub": ("rungs.prose.epub", (sniff.EPUB,)),
+    "workbook": ("rungs.tabular.workbook", (OOXML + "spreadsheetml.", ODF + "spreadsheet", sniff.XLS)),
+    "delimited": ("rungs.tabular.delimited", (_DELIMITED,)),
+    "notebook": ("rungs.notebook", (_NOTEBOOK,)),
+    "text": ("rungs.text", (_TEXT,)),
+    "archive": (
+        "rungs.archive",
+        (sniff.ZIP, sniff.TAR, sniff.SEVEN_ZIP, sniff.GZIP, sniff.BZIP2, sniff.XZ, sniff.ZSTD),
+    ),
+}
+_CONVERSIONS = {
+    sniff.DOC: ("a legacy Word document", "docx"),
+    sniff.PPT: ("a legacy PowerPoint deck", "pptx"),
+    sniff.RTF: ("an RTF document", "docx"),
+}
+
+
+class Route(Struct, frozen=True):
+    rung: str
+    mimetype: str
+    mimetype_source: str
+
+
+def route(request: Request) -> Route:
+    path = request.path
+    request.limits.check("file_bytes", path.stat().st_size)
+    head = sniff.read_head(path)
+    if not head:
+        raise RefusalError("the file is empty (0 bytes); download or copy it again")
+    if request.options.text:
+        return Route("text", _TEXT, "content")
+    mimetype, source = _identify(path, head)
+    for rung, (_, types) in _RUNGS.items():
+        if mimetype.startswith(types):
+            _refuse_failed_download(path, mimetype)
+            return Route(rung, mimetype, source)
+    raise _refusal(path, mimetype)
+
+
+def read(request: Request, route: Route) -> Reading:
+    reading: Reading = import_module(_RUNGS[route.rung][0]).read(request)
+    return reading
+
+
+def _identify(path: Path, head: bytes) -> tuple[str, str]:
+    mimetype = sniff.magic(head)
+    if mimetype is None:
+        return _identify_text(path)
+    if mimetype == sniff.ZIP and (declared := sniff.zip_package(path)):
+        return declared, "zip-package"
+    return sniff.ole_document(path) if mimetype == sniff.OLE else mimetype, "magic-bytes"
+
+
+def _identify_text(path: Path) -> tuple[str, str]:
+    """The types that have no signature."""
+    from rungs import decoding
+
+    sample = sniff.read_head(path, _SAMPLE_BYTES)
+    if sniff.magic(sample) == sniff.HTML or sniff.is_html_fragment(sample):
+        return sniff.HTML, "magic-bytes"
+    if decoding.is_binary(sample):
+        raise UnrecognisedError("its bytes are of no type that can be read; save it as a PDF or an office file")
+    raise UnrecognisedError("it is text, but not a table, a notebook or a web page; add --text to ingest it as text")
+
+
+def _refuse_failed_download(path: Path, mimetype: str) -> None:
+    """The one use of a name: it never chooses a rung, but it does say what the user believes they have."""
+    if mimetype == sniff.HTML and path.suffix.lower() == ".pdf":
+        raise RefusalError(
+            "it is an HTML page, not a PDF, which usually means a failed download; "
+            "download it again, or rename it to .html if the page is what you want"
+        )
+
+
+def _refusal(path: Path, mimetype: str) -> RefusalError:
+    import shlex
+
+    if mimetype == sniff.ENCRYPTED_OFFICE:
+        return RefusalError("it is password-protected; open it and save a copy without the password")
+    if mimetype in _CONVERSIONS:
+        kind, target = _CONVERSIONS[mimetype]
+        command = shlex.join(["soffice", "--headless", "--convert-to", target, str(path)])
+        return RefusalError(f"it is {kind}; convert it first: {command}")
+    step = "repack it as a zip" if mimetype == sniff.RAR else "save it as a PDF or an office file"
+    return UnrecognisedError(f"its type, {mimetype}, is not one that can be read; {step}")

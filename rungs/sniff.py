@@ -1,0 +1,141 @@
+"""What type a file is, judged by its bytes and never by its name."""
+
+import re
+from pathlib import Path
+
+from rungs.refusal import RefusalError
+
+HEAD_BYTES = 8192
+
+PDF = "application/pdf"
+HTML = "text/html"
+ZIP = "application/zip"
+TAR = "application/x-tar"
+SEVEN_ZIP = "application/x-7z-compressed"
+GZIP = "application/gzip"
+BZIP2 = "application/x-bzip2"
+XZ = "application/x-xz"
+ZSTD = "application/zstd"
+RAR = "application/vnd.rar"
+RTF = "application/rtf"
+OLE = "application/x-ole-storage"
+DOC = "application/msword"
+PPT = "application/vnd.ms-powerpoint"
+XLS = "application/vnd.ms-excel"
+ENCRYPTED_OFFICE = "application/x-ooxml-encrypted"
+EPUB = "application/epub+zip"
+OOXML = "application/vnd.openxmlformats-officedocument."
+ODF = "application/vnd.oasis.opendocument."
+
+# Tar comes first because it opens with a member's name, which can spell any other signature.
+_SIGNATURES = {
+    TAR: rb".{257}ustar(?:\x00|  \x00)",
+    PDF: rb"%PDF-",
+    ZIP: rb"PK(?:\x03\x04|\x05\x06|\x07\x08|00PK)",
+    OLE: rb"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1",
+    SEVEN_ZIP: rb"7z\xbc\xaf\x27\x1c",
+    GZIP: rb"\x1f\x8b\x08",
+    BZIP2: rb"BZh[1-9](?:1AY&SY|\x17rE8P\x90)",
+    XZ: rb"\xfd7zXZ\x00",
+    ZSTD: rb"\x28\xb5\x2f\xfd",
+    RAR: rb"Rar!\x1a\x07",
+    RTF: rb"\{\\rtf",
+    "image/png": rb"\x89PNG\r\n\x1a\n",
+    "image/jpeg": rb"\xff\xd8\xff",
+    "image/tiff": rb"II[*+]\x00|MM\x00[*+]",
+    "image/gif": rb"GIF8[79]a",
+    "image/webp": rb"RIFF.{4}WEBP",
+    "image/bmp": rb"BM.{4}\x00{4}.{4}[\x0c\x28\x38\x40\x6c\x7c]\x00{3}",
+    "image/heic": rb"\x00.{3}ftyp(?:hei[cx]|mif1)",
+    "audio/wav": rb"RIFF.{4}WAVE",
+    "audio/mpeg": rb"ID3[\x02-\x04]\x00",
+    "audio/flac": rb"fLaC[\x00\x80]",
+    "application/ogg": rb"OggS\x00",
+    "video/mp4": rb"\x00.{3}ftyp",
+    "application/vnd.sqlite3": rb"SQLite format 3\x00",
+    "application/x-executable": rb"\x7fELF",
+}
+_SIGNATURE = re.compile(b"|".join(b"(%s)" % pattern for pattern in _SIGNATURES.values()), re.S)
+_SIGNED_TYPES = list(_SIGNATURES)
+# A first object must follow, or any note that mentions the header would be a PDF.
+_LATE_PDF_HEADER = re.compile(rb"%PDF-\d\.\d[^\r\n]{0,80}(?:[\r\n]\s*+%[^\r\n]*+)*+\s*+\d+\s+\d+\s+obj")
+_PROLOGUE = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|<\?.*?>|<!--.*?-->)*+"
+_HTML_DOCUMENT = re.compile(_PROLOGUE + rb"<(?:!doctype\s+html|html|head|body|title|meta)[\s>]", re.I | re.S)
+_HTML_FRAGMENT = re.compile(
+    _PROLOGUE + rb"<(?:h[1-6]|p|div|table|[uod]l|article|section|main|header|nav|script|style|link|center)[\s>]",
+    re.I | re.S,
+)
+_MARKDOWN_SYNTAX = re.compile(rb"^(?:#{1,6} |```|===+\s*$|---+\s*$)|\]\(", re.M)
+_MAIN_PART = re.compile(rb"""ContentType\s*=\s*["']([\w./+-]+)\.main(?:\+xml)?["']""")
+_DECLARATION_BYTES = 2**22
+_OLE_STREAMS = {"encryptedpackage": ENCRYPTED_OFFICE, "worddocument": DOC, "powerpoint document": PPT}
+
+
+def read_head(path: Path, size: int = HEAD_BYTES) -> bytes:
+    with path.open("rb") as file:
+        return file.read(size)
+
+
+def magic(head: bytes) -> str | None:
+    """The type that a file's leading bytes declare."""
+    if found := _SIGNATURE.match(head):
+        return _SIGNED_TYPES[(found.lastindex or 0) - 1]
+    if _is_old_tar(head):
+        return TAR
+    if _LATE_PDF_HEADER.search(head):
+        return PDF
+    # Dropping the zero bytes lets one pattern see UTF-16 too.
+    return HTML if _HTML_DOCUMENT.match(head.replace(b"\0", b"")) else None
+
+
+def _is_old_tar(head: bytes) -> bool:
+    """Tar before POSIX has no signature, only a checksum of its first block, taken with that field blank."""
+    stated = re.fullmatch(rb" *([0-7]+)[ \0]+", head[148:156])
+    return bool(stated and len(head) >= 512 and int(stated[1], 8) == sum(head[:148] + b" " * 8 + head[156:512]))
+
+
+def is_html_fragment(text: bytes) -> bool:
+    """Markup from end to end. Markdown may open with a tag too, but then goes on in its own syntax."""
+    return bool(_HTML_FRAGMENT.match(text)) and text.rstrip().endswith(b">") and not _MARKDOWN_SYNTAX.search(text)
+
+
+def zip_package(path: Path) -> str | None:
+    """The type that a zip declares for itself, as ODF, EPUB and Office Open XML do."""
+    import zipfile
+
+    try:
+        with zipfile.ZipFile(path) as package:
+            names = {name.lower(): name for name in package.namelist()}
+
+            def part(name: str) -> bytes:
+                if name not in names:
+                    return b""
+                with package.open(names[name]) as member:
+                    return member.read(_DECLARATION_BYTES)
+
+            declared = part("mimetype").strip().decode("ascii", "replace")
+            manifest, content_types = part("meta-inf/manifest.xml"), part("[content_types].xml")
+    except Exception:  # Whatever is wrong with the zip, the archive rung meets it again and names it.
+        return None
+    if b"encryption-data" in manifest and declared.startswith(ODF):
+        return ENCRYPTED_OFFICE
+    if declared.startswith(ODF) or declared == EPUB:
+        return declared
+    if main := _MAIN_PART.search(content_types.replace(b"\0", b"")):
+        return main[1].decode()
+    if "content.xml" in names and (listed := re.search(re.escape(ODF).encode() + rb"[a-z-]+", manifest)):
+        return listed[0].decode()
+    return EPUB if "meta-inf/container.xml" in names and any(name.endswith(".opf") for name in names) else None
+
+
+def ole_document(path: Path) -> str:
+    """Which program's compound file this is. Only top-level streams count: any of them can embed another."""
+    import olefile
+
+    try:
+        with olefile.OleFileIO(str(path)) as storage:
+            streams = {entry[0].lower() for entry in storage.listdir() if len(entry) == 1}
+    except Exception as error:  # olefile raises whatever its arithmetic on a damaged sector table does.
+        raise RefusalError("it is a damaged or truncated Office file; get a fresh copy") from error
+    known = _OLE_STREAMS | {"workbook": XLS, "book": XLS}
+    return next((mimetype for stream, mimetype in known.items() if stream in streams), OLE)
