@@ -1,0 +1,137 @@
+"""The author's bookmarks, each put at the place where its heading is printed."""
+
+import math
+import re
+from itertools import pairwise
+
+import pymupdf
+from msgspec import Struct
+
+from rungs.pdf.headings.folding import fold
+from rungs.pdf.headings.locating import Locator, Place, Wanted
+from rungs.pdf.headings.numbering import read_number, split_title
+from rungs.pdf.page import Page
+from rungs.pdf.tree import Heading
+
+_MACHINE_MADE = re.compile(
+    r"(?:pp?\.?|page|seite|slide|folie|scan|image|img)?[\s_-]*\d+(?:\s*[-–]\s*\d+)?|_\w+|OLE_LINK\d+|bookmark\s?\d+"
+    r"|blank page|leere seite|page vierge|untitled|.*\.(?:pdf|docx?|tiff?|jpe?g|png|indd)|",
+    re.IGNORECASE,
+)
+NEAR = 45.0
+"""Points. A destination lies a line or two above its heading, or on its baseline."""
+
+
+class Bookmark(Struct, gc=False):
+    level: int
+    title: str
+    page: int
+    """0 where it leads nowhere in this document."""
+    y: float | None
+
+    @property
+    def usable(self) -> bool:
+        return self.page > 0 and not _MACHINE_MADE.fullmatch(self.title)
+
+
+def read_bookmarks(document: pymupdf.Document, pages: list[Page]) -> list[Bookmark]:
+    """MuPDF's own outline nodes give y from the top for every kind of destination; `get_toc` does not."""
+    bookmarks = []
+    pending = [(1, document.outline)]
+    while pending:
+        level, item = pending.pop()
+        if item is None or not item.this.m_internal:
+            continue
+        page = item.page + 1 if not item.is_external and 0 <= item.page < len(pages) else 0
+        title = " ".join((item.title or "").encode(errors="ignore").decode().replace("\0", "").split())
+        bookmarks.append(Bookmark(level, title, page, None if math.isnan(item.y) else item.y))
+        pending += [(level, item.next), (level + 1, item.down)]
+    return bookmarks
+
+
+def place_bookmarks(bookmarks: list[Bookmark], locator: Locator) -> list[Heading]:
+    """A heading for each usable bookmark, in reading order. One whose title is not printed has length 0."""
+    taken: set[tuple[int, int]] = set()
+    headings: list[Heading] = []
+    ancestors: list[int] = []
+    for bookmark in bookmarks:
+        while ancestors and ancestors[-1] >= bookmark.level:
+            ancestors.pop()
+        if not bookmark.usable:
+            continue
+        ancestors.append(bookmark.level)
+        if place := _find(bookmark, locator, taken):
+            taken.update((place.page, place.line + offset) for offset in range(place.length + bool(place.run_in)))
+            headings.append(_printed_heading(len(ancestors), bookmark, place, locator))
+        else:
+            line = _line_at(locator.pages[bookmark.page - 1], bookmark.y)
+            headings.append(Heading(len(ancestors), *split_title(bookmark.title), bookmark.page, line, 0))
+    _order_unprinted(headings)
+    return sorted(headings, key=lambda heading: (heading.page, heading.line, is_printed(heading)))
+
+
+def is_printed(heading: Heading) -> bool:
+    return bool(heading.length or heading.run_in)
+
+
+def _find(bookmark: Bookmark, locator: Locator, taken: set[tuple[int, int]]) -> Place | None:
+    def free(places: list[Place]) -> list[Place]:
+        return [
+            place
+            for place in places
+            if not any((place.page, place.line + n) in taken for n in range(place.length + bool(place.run_in)))
+        ]
+
+    def merit(place: Place) -> tuple[object, ...]:
+        near = bookmark.y is not None and abs(locator.first_line(place).y0 - bookmark.y) < NEAR
+        return near and not place.run_in, locator.prominence(place), near
+
+    wanted = Wanted.of(bookmark.title)
+    index = locator.on(bookmark.page)
+    if places := free(index.places(wanted)) or free(index.near_places(wanted)):
+        return max(places, key=merit)
+    if bookmark.page == len(locator.pages):
+        return None
+    # An anchor set just before a page break stays on the page before its heading.
+    overleaf = free(locator.on(bookmark.page + 1).places(wanted))
+    return next((place for place in overleaf if place.line < 2 and not place.run_in), None)
+
+
+def _printed_heading(level: int, bookmark: Bookmark, place: Place, locator: Locator) -> Heading:
+    """The printed words, spelt as the bookmark has them where they agree: it is free of capitals and line breaks."""
+    printed = locator.printed(place)
+    if fold(printed) == fold(bookmark.title):
+        number, title = split_title(bookmark.title)
+    elif fold(printed).endswith(fold(bookmark.title)) and (lead := _leading_number(printed, bookmark.title)):
+        number, title = lead, bookmark.title
+    else:
+        number, title = split_title(printed)
+    return Heading(level, number, title, place.page, place.line, place.length, place.run_in)
+
+
+def _leading_number(printed: str, title: str) -> str | None:
+    number = read_number(printed)
+    return number.text if number and fold(printed[number.end :]) == fold(title) else None
+
+
+def _line_at(page: Page, y: float | None) -> int:
+    if y is None or page.rotation:
+        return 0
+    return next((index for index, line in enumerate(page.lines) if line.y1 > y + 1), len(page.lines))
+
+
+def _order_unprinted(headings: list[Heading]) -> None:
+    """Keep a heading that is not printed between its neighbours on the page, and outside their printed lines."""
+    for heading, following in reversed(list(pairwise(headings))):
+        if not is_printed(heading) and following.page == heading.page:
+            heading.line = min(heading.line, following.line)
+    for previous, heading in pairwise(headings):
+        if not is_printed(heading) and previous.page == heading.page:
+            heading.line = max(heading.line, previous.line + previous.length + bool(previous.run_in))
+    inside = {
+        (heading.page, heading.line + offset): heading.line
+        for heading in headings
+        for offset in range(1, heading.length + bool(heading.run_in))
+    }
+    for heading in headings:
+        heading.line = inside.get((heading.page, heading.line), heading.line)

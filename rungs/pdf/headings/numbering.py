@@ -1,0 +1,141 @@
+"""The number before a title: 2.1, IV., (b), Chapter Three, 第五章."""
+
+import re
+from typing import Literal
+
+from msgspec import Struct
+
+Division = Literal["", "part", "chapter", "appendix", "section", "article"]
+
+_DIVISION_WORDS: dict[Division, str] = {
+    "part": "part book volume title unit module teil buch titel partie livre titre parte libro livro título titulo "
+    "titolo deel część část del osa rész часть раздел книга частина μέρος kısım bagian phần",
+    "chapter": "chapter lesson lecture kapitel chapitre capítulo capitulo capitolo hoofdstuk rozdział kapitola "
+    "kapittel luku fejezet глава розділ κεφάλαιο bölüm bab chương الفصل פרק अध्याय",
+    "appendix": "appendix annex annexure attachment schedule exhibit addendum anhang anlage annexe appendice anexo "
+    "apéndice apêndice allegato bijlage załącznik příloha bilaga bilag liite приложение додаток παράρτημα lampiran",
+    "section": "section abschnitt sección seccion seção secção sezione afdeling",
+    "article": "article item note rule clause artikel artículo articulo artigo articolo art статья стаття άρθρο §",
+}
+_DIVISIONS = {word: division for division, words in _DIVISION_WORDS.items() for word in words.split()}
+_HAN_DIVISIONS: dict[str, Division] = {
+    **dict.fromkeys(("部", "部分", "篇", "编", "編", "卷", "편", "부"), "part"),
+    **dict.fromkeys("章장", "chapter"),
+    **dict.fromkeys("节節절", "section"),
+    **dict.fromkeys("条條조", "article"),
+}
+_NUMBER_WORDS = {
+    word: value
+    for words in (
+        "one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen "
+        "eighteen nineteen twenty",
+        "primero segundo tercero cuarto quinto sexto séptimo octavo noveno décimo",
+        "premier",
+    )
+    for value, word in enumerate(words.split(), 1)
+}
+_ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуф", "αβγδεζηθικλμ")
+_LETTERS = {letter: value for alphabet in _ALPHABETS for value, letter in enumerate(alphabet, 1)}
+_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
+_ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
+ROMANS = {
+    tens + units: 10 * high + low
+    for high, tens in enumerate(_ROMAN_TENS)
+    for low, units in enumerate(_ROMAN_UNITS)
+    if high or low
+}
+_HAN_DIGITS = "一二三四五六七八九"
+
+_COUNTER = r"(?:\d{1,3}|[IVXL]{1,7}|[ivxl]{1,7}|[^\W\d_])"
+_PATH = rf"(?P<path>{_COUNTER}(?:[.\-]\d{{1,3}}|\.[A-Za-z](?![^\W\d_])){{0,6}})"
+_BARE = re.compile(rf"(?P<open>[(（])?{_PATH}(?P<close>\.?[)）]|[.:、．]|)(?:\s+|$|(?<=[\d.)）、．])(?=[^\W\da-z_]\D))")
+_NAMED = re.compile(
+    rf"(?P<word>[^\W\d_]{{3,11}}|§)\.?\s*(?<![^\W\d_])(?:{_PATH}[A-Dªº]?|(?P<spelt>[^\W\d_]{{3,9}}))"
+    r"(?P<close>\s*[.:\-–—]+\s*|\s+|$)"
+)
+_HAN = re.compile(
+    r"(?:[第제]\s*(?P<named>[一二三四五六七八九十\d]{1,3})\s*(?P<word>部分|[部篇编編卷章节節条條편부장절조])"
+    r"|(?P<open>[(（])?(?P<bare>[一二三四五六七八九十]{1,3})[、)）.．]|(?:附录|附錄|付録|附件)\s*(?P<annex>[A-Z\d一二三四五六七八九]))\s*"
+)
+
+
+class Number(Struct, gc=False):
+    text: str
+    """As printed, without the mark that closes it."""
+    end: int
+    """Where the title starts."""
+    division: Division
+    form: str
+    """What numbers of one series share: how the first counter is written, and any brackets."""
+    path: tuple[int, ...]
+    as_letter: int = 0
+    """I, V and X may be letters rather than numerals; this is then their place in the alphabet."""
+
+
+def read_number(text: str) -> Number | None:
+    """The number that `text` starts with."""
+    if text[:1] > "\u2e7f" and (match := _HAN.match(text)):
+        return _han(match)
+    if match := _BARE.match(text):
+        # Alone, "A" and "I" are words far more often than numbers, and a small letter always is.
+        if not match["close"] and match["path"].isalpha() and not match["path"].isupper():
+            return None
+        brackets = "()" if match["open"] else ")" if match["close"][-1:] in (")", "）") else ""
+        printed = match[0].strip() if brackets else match["path"]
+        return _counted(match["path"], printed, match.end(), "", brackets)
+    if (match := _NAMED.match(text)) and (division := _DIVISIONS.get(match["word"].lower())):
+        printed = text[: match.start("close")]
+        if match["path"]:
+            return _counted(match["path"], printed, match.end(), division, "")
+        if value := _NUMBER_WORDS.get(match["spelt"].lower()):
+            return Number(printed, match.end(), division, "1", (value,))
+    return None
+
+
+def split_title(text: str) -> tuple[str | None, str]:
+    """A heading's number and title. An article's number stays in its title, since it is cited by it."""
+    number = read_number(text)
+    if not number or number.division == "article" or not (title := text[number.end :].strip()):
+        return None, text
+    if is_word_like(number, text):
+        return None, text
+    return number.text, title
+
+
+def is_word_like(number: Number, text: str) -> bool:
+    """Whether the number is a bare capital, as in "A New Start"."""
+    return number.text.isalpha() and len(number.text) == 1 and text[1:2].isspace()
+
+
+def _counted(path: str, printed: str, end: int, division: Division, brackets: str) -> Number | None:
+    first, *others = path.replace("-", ".").split(".")
+    rest = tuple(int(part) if part.isdecimal() else _LETTERS.get(part.lower(), 0) for part in others)
+    if first.isdecimal():
+        # Word numbers its chapters 1.0, 2.0 in many templates.
+        return Number(printed, end, division, "1" + brackets, (int(first), *(() if rest == (0,) else rest)))
+    small = first.lower()
+    letter = _LETTERS.get(small, 0)
+    if small in ROMANS and small != "l":
+        return Number(
+            printed, end, division, ("I" if first.isupper() else "i") + brackets, (ROMANS[small], *rest), letter
+        )
+    if letter:
+        return Number(printed, end, division, ("A" if first.isupper() else "a") + brackets, (letter, *rest))
+    return None
+
+
+def _han(match: re.Match[str]) -> Number:
+    printed = match[0].strip().rstrip("、.．")
+    if counter := match["annex"]:
+        return Number(printed, match.end(), "appendix", "A", (_LETTERS.get(counter.lower()) or _han_value(counter),))
+    if match["word"]:
+        return Number(printed, match.end(), _HAN_DIVISIONS[match["word"]], "1", (_han_value(match["named"]),))
+    return Number(printed, match.end(), "", "一()" if match["open"] else "一", (_han_value(match["bare"]),))
+
+
+def _han_value(digits: str) -> int:
+    if digits.isdecimal():
+        return int(digits)
+    tens, ten, units = digits.rpartition("十")
+    high = (_HAN_DIGITS.find(tens) + 1 if tens else 1) if ten else 0
+    return 10 * high + (_HAN_DIGITS.find(units) + 1 if units else 0)
