@@ -1,0 +1,64 @@
+"""A document's figures and tables as its captions name them, and the lettering of the figures that are drawn."""
+
+from pathlib import Path
+
+import pymupdf
+
+from rungs.facts import VectorLabel, VectorPage
+from rungs.limits import Limits
+from rungs.pdf.captions import CAPTION, LEADER, captions, kind_of, sequence_gaps
+from rungs.pdf.opening import open_pdf
+from rungs.pdf.page import Line, Page
+from rungs.reading import Box
+from rungs.refusal import RefusalError
+
+__all__ = ["captions", "render_page", "sequence_gaps", "vector_pages"]
+
+RENDER_DPI = 150
+RENDER_LONG_SIDE = 2400
+"""Pixels: enough to read the ticks of a chart, while a poster stays a small file."""
+
+
+def vector_pages(pages: list[Page]) -> list[VectorPage] | None:
+    """Every line of each page that has drawings and a figure's caption; None if no page has a text layer."""
+    embedded = [page for page in pages if not page.ocr_reason]
+    if not any(page.lines or page.tables for page in embedded):
+        return None
+    return [found for page in embedded if (page.drawings or page.curves) and (found := _vector_page(page))]
+
+
+def render_page(path: Path, page_number: int) -> bytes:
+    """The page as a PNG, for describing a figure that is drawn on it."""
+    with open_pdf(path, Limits()) as document:
+        if not 1 <= page_number <= document.page_count:
+            raise RefusalError(f"it has no page {page_number}; choose one from 1 to {document.page_count}")
+        page = document[page_number - 1]
+        scale = min(RENDER_DPI / 72, RENDER_LONG_SIDE / max(page.rect.width, page.rect.height))
+        return bytes(page.get_pixmap(matrix=pymupdf.Matrix(scale, scale)).tobytes("png"))
+
+
+def _vector_page(page: Page) -> VectorPage | None:
+    candidates = [
+        line.text
+        for line in page.lines
+        if (match := CAPTION.match(line.text)) and kind_of(match["word"]) == "figure" and not LEADER.search(line.text)
+    ]
+    if not candidates:
+        return None
+    paths = page.drawings + page.curves
+    labels = [_label(line, paths) for line in (*page.lines, *page.furniture)]
+    labels.sort(key=lambda label: (label.bbox[1], label.bbox[0]))
+    return VectorPage(page.number, page.rotation, len(paths), len(page.pictures), candidates, labels)
+
+
+def _label(line: Line, paths: list[Box]) -> VectorLabel:
+    left, top, right, bottom = line.x0, line.y0, line.x1, line.y1
+    touches = any(y0 <= bottom and y1 >= top and x0 <= right and x1 >= left for x0, y0, x1, y1 in paths)
+    styles = line.spans or (line,)
+    return VectorLabel(
+        line.text,
+        (round(left, 1), round(top, 1), round(right, 1), round(bottom, 1)),
+        touches,
+        sorted({style.font for style in styles}),
+        sorted({round(style.size, 1) for style in styles}),
+    )

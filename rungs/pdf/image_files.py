@@ -1,0 +1,110 @@
+"""A PDF's picture as a file that any viewer opens, by the cheapest way that keeps its appearance."""
+
+import struct
+import zlib
+
+from pymupdf import mupdf
+
+PNG_GREY, PNG_RGB, PNG_PALETTE, PNG_ALPHA = 0, 2, 3, 4
+FASTEST = 1
+
+
+def extension(image: mupdf.FzImage) -> str:
+    return "jpg" if _compression(image) == mupdf.FZ_IMAGE_JPEG and _colour_type(image) in (PNG_GREY, PNG_RGB) else "png"
+
+
+def encode(image: mupdf.FzImage) -> bytes:
+    if extension(image) == "jpg":
+        return bytes(stored_bytes(image))
+    colour_type = _colour_type(image)
+    if colour_type is None or _compression(image) in (mupdf.FZ_IMAGE_JPEG, mupdf.FZ_IMAGE_JPX):
+        return _painted(image)
+    return _repacked(image, colour_type)
+
+
+def stored_bytes(image: mupdf.FzImage) -> bytes | memoryview:
+    """The picture's stream, still compressed; a view that lasts as long as the picture."""
+    stream = mupdf.ll_fz_compressed_image_buffer(image.m_internal)
+    return mupdf.ll_fz_buffer_storage_memoryview(stream.buffer, 0) if stream else b""
+
+
+def palette(image: mupdf.FzImage) -> bytes:
+    """The RGB triples of an indexed picture; empty for any other."""
+    space = image.colorspace()
+    if not space.m_internal or not mupdf.fz_colorspace_is_indexed(space):
+        return b""
+    colours = 2 ** min(image.bpc(), 8)
+    indexes = mupdf.fz_new_pixmap(space, colours, 1, mupdf.FzSeparations(), 0)
+    mupdf.fz_pixmap_samples_memoryview(indexes)[:] = bytes(range(colours))
+    swatch = _converted(mupdf.fz_convert_indexed_pixmap_to_base(indexes), mupdf.fz_device_rgb())
+    return bytes(mupdf.fz_pixmap_samples_memoryview(swatch))
+
+
+def _compression(image: mupdf.FzImage) -> int:
+    return int(mupdf.fz_compressed_image_type(image))
+
+
+def _colour_type(image: mupdf.FzImage) -> int | None:
+    """The PNG colour type under which the stored samples show as they do on the page, if there is one."""
+    fields = image.m_internal
+    if fields.mask or fields.use_colorkey or fields.use_decode:
+        return None
+    space = image.colorspace()
+    if fields.imagemask or (space.m_internal and mupdf.fz_colorspace_is_gray(space)):
+        return PNG_GREY
+    if space.m_internal and mupdf.fz_colorspace_is_indexed(space) and fields.bpc <= 8:
+        return PNG_PALETTE
+    return PNG_RGB if space.m_internal and mupdf.fz_colorspace_is_rgb(space) and fields.bpc >= 8 else None
+
+
+def _repacked(image: mupdf.FzImage, colour_type: int) -> bytes:
+    """The samples at their own depth, which for a fax or a palette is a fraction of the painted picture."""
+    stream = mupdf.ll_fz_open_compressed_buffer(mupdf.ll_fz_compressed_image_buffer(image.m_internal))
+    stride = (image.w() * image.n() * image.bpc() + 7) // 8
+    size = stride * image.h()
+    samples = mupdf.fz_buffer_extract(mupdf.fz_read_all(mupdf.FzStream(stream), size))
+    rows = _deflated(samples[:size].ljust(size, b"\0"), stride)
+    return _png(image.w(), image.h(), image.bpc(), colour_type, rows, palette(image))
+
+
+def _painted(image: mupdf.FzImage) -> bytes:
+    """Decoded to grey or RGB, with its mask as transparency."""
+    pixmap = mupdf.fz_get_unscaled_pixmap_from_image(image)
+    grey = pixmap.n() - pixmap.alpha() <= 1
+    if pixmap.colorspace().m_internal:
+        pixmap = _converted(pixmap, mupdf.fz_device_gray() if grey else mupdf.fz_device_rgb())
+    size, samples = (pixmap.w(), pixmap.h()), bytes(mupdf.fz_pixmap_samples_memoryview(pixmap))
+    if (mask := image.mask()).m_internal:
+        samples = _masked(samples, size, pixmap.n(), mupdf.fz_get_unscaled_pixmap_from_image(mask))
+    channels = len(samples) // (size[0] * size[1])
+    colour_type = (PNG_GREY if grey else PNG_RGB) | (PNG_ALPHA if channels % 2 == 0 else 0)
+    return _png(*size, 8, colour_type, _deflated(samples, size[0] * channels))
+
+
+def _converted(pixmap: mupdf.FzPixmap, space: mupdf.FzColorspace) -> mupdf.FzPixmap:
+    defaults = mupdf.FzDefaultColorspaces(None)
+    return mupdf.fz_convert_pixmap(pixmap, space, mupdf.FzColorspace(), defaults, mupdf.FzColorParams(), 1)
+
+
+def _masked(samples: bytes, size: tuple[int, int], channels: int, mask: mupdf.FzPixmap) -> bytes:
+    from PIL import Image
+
+    modes = ("L", "LA", "RGB", "RGBA")
+    picture = Image.frombytes(modes[channels - 1], size, samples)
+    opacity = Image.frombytes(modes[mask.n() - 1], (mask.w(), mask.h()), mupdf.fz_pixmap_samples_memoryview(mask))
+    picture.putalpha(opacity.getchannel(0).resize(size))
+    return picture.tobytes()
+
+
+def _deflated(samples: bytes, stride: int) -> bytes:
+    view = memoryview(samples)
+    unfiltered_rows = b"\0".join([b"", *(view[start : start + stride] for start in range(0, len(view), stride))])
+    return zlib.compress(unfiltered_rows, FASTEST)
+
+
+def _png(width: int, height: int, depth: int, colour_type: int, rows: bytes, colours: bytes = b"") -> bytes:
+    chunks = [b"IHDR" + struct.pack(">IIBB3x", width, height, depth, colour_type), b"IDAT" + rows, b"IEND"]
+    if colours:
+        chunks.insert(1, b"PLTE" + colours)
+    framed = (struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk)) for chunk in chunks)
+    return b"\x89PNG\r\n\x1a\n" + b"".join(framed)

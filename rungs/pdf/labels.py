@@ -1,0 +1,127 @@
+"""The number that each page goes by: printed on it, declared by the PDF, or implied by its neighbours."""
+
+import re
+from collections import defaultdict
+from itertools import pairwise
+
+import pymupdf
+from msgspec import Struct
+
+from rungs.facts import PageLabel
+from rungs.pdf.label_tree import LabelTreeError, declared_labels, roman
+from rungs.pdf.page import Page
+from rungs.reading import Unread
+
+NUMERAL = r"(?P<prefix>(?:[A-Z]{1,3}|\d{1,2})[-–.]|[A-Z])??(?P<numeral>\d{1,5}|[ivxlc]{1,8}|[IVXLC]{1,8})"
+PAGE_WORD = r"\b(?i:page|pg\.?|p\.|seite|p[áa]gina|p[áa]g\.|strona|sida|side|sivu|стр\.|страница)|第"
+OUT_OF = r"\s*(?:/|of|von|de|di|sur|van|av|z|из)\s*\d+"
+ORNAMENT = r"[\s\-–—|•·~*\[\]()]*"
+WAYS_OF_PRINTING = [
+    re.compile(pattern)
+    for pattern in (
+        rf"(?:{PAGE_WORD})\s*{NUMERAL}(?![^\W页頁])",
+        rf"^{ORNAMENT}{NUMERAL}(?:{OUT_OF})?(?:{ORNAMENT}$|[\s|])",
+        rf"[\s|]{NUMERAL}(?:{OUT_OF})?{ORNAMENT}$",
+    )
+]
+ROMAN_VALUES = {roman(value): value for value in range(1, 200)}
+NEIGHBOURHOOD = 4
+"""A number is a page number if another counts in step with it this close by, across a plate and its blank back."""
+
+
+class Printed(Struct, frozen=True, gc=False):
+    """A way of numbering, and what it adds to the physical page. Every page of one run has the same."""
+
+    prefix: str
+    style: str
+    offset: int
+
+    def on(self, physical: int) -> str:
+        value = physical + self.offset
+        numeral = str(value) if self.style == "arabic" else roman(value)
+        return self.prefix + (numeral.upper() if self.style == "ROMAN" else numeral)
+
+
+def page_labels(document: pymupdf.Document | None, pages: list[Page]) -> tuple[list[PageLabel], list[str]]:
+    """A label for each page, or none at all; and the pages whose printed number is not the one declared."""
+    declared = _declared(document, pages)
+    printed = _printed_runs(pages, declared)
+    implied = _implied(printed)
+    labels, conflicts = [], []
+    disputed = {run for physical, run in printed.items() if not _agree(declared.get(physical), run.on(physical))}
+    for physical in (page.number for page in pages):
+        stated = declared.get(physical)
+        if run := printed.get(physical):
+            shown = run.on(physical)
+            if stated and _agree(stated, shown):
+                labels.append(PageLabel(physical, shown, "printed", 1.0, ["printed", "pdf-labels"]))
+            else:
+                labels.append(PageLabel(physical, shown, "printed", 0.8 if stated else 0.9, ["printed", "sequence"]))
+                if stated:
+                    conflicts.append(f'page {physical}: printed "{shown}", but the PDF labels it "{stated}"')
+        elif (run := implied.get(physical)) and (not stated or run in disputed):
+            labels.append(PageLabel(physical, run.on(physical), "interpolated", 0.7, ["sequence"]))
+        elif stated:
+            labels.append(PageLabel(physical, stated, "pdf-labels", 0.8, ["pdf-labels"]))
+        else:
+            labels.append(PageLabel(physical, None, None, 0.0, []))
+    return (labels if declared or printed else []), conflicts
+
+
+def _declared(document: pymupdf.Document | None, pages: list[Page]) -> dict[int, str]:
+    try:
+        return {} if document is None else declared_labels(document)
+    except LabelTreeError as error:
+        pages[0].unread.append(Unread("page labels", f"{error}, so only printed page numbers are used"))
+        return {}
+
+
+def _agree(stated: str | None, shown: str) -> bool:
+    return stated is not None and stated.casefold().replace("–", "-") == shown.casefold().replace("–", "-")
+
+
+def _printed_runs(pages: list[Page], declared: dict[int, str]) -> dict[int, Printed]:
+    """For each page with a number printed on it, the longest run that the number belongs to."""
+    runs: dict[Printed, list[int]] = defaultdict(list)
+    numbers_in: dict[str, list[tuple[str, str, int]]] = {}
+    for page in pages:
+        for line in page.furniture:
+            if line.text not in numbers_in:
+                numbers_in[line.text] = _numbers(line.text)
+            for prefix, style, value in numbers_in[line.text]:
+                run = runs[Printed(prefix, style, value - page.number)]
+                if page.number not in run[-1:]:
+                    run.append(page.number)
+    chosen: dict[int, Printed] = {}
+    for way, physicals in sorted(runs.items(), key=lambda item: -len(item[1])):
+        in_step = {page for pair in pairwise(physicals) if pair[1] - pair[0] <= NEIGHBOURHOOD for page in pair}
+        for physical in physicals:
+            alone_but_expected = _agree(declared.get(physical, str(physical)), way.on(physical))
+            if physical in in_step or alone_but_expected:
+                chosen.setdefault(physical, way)
+    return chosen
+
+
+def _numbers(text: str) -> list[tuple[str, str, int]]:
+    """Each prefix, style and value that a running head may be giving as its page's number."""
+    found = []
+    for pattern in WAYS_OF_PRINTING:
+        if match := pattern.search(text):
+            prefix, numeral = match["prefix"] or "", match["numeral"]
+            if numeral.isdecimal():
+                found.append((prefix, "arabic", int(numeral)))
+            elif value := ROMAN_VALUES.get(numeral.lower()):
+                found.append((prefix, "roman" if numeral.islower() else "ROMAN", value))
+    return found
+
+
+def _implied(printed: dict[int, Printed]) -> dict[int, Printed]:
+    """Unnumbered pages between two pages of one run, and those just before a run that starts at 2 or 3."""
+    implied: dict[int, Printed] = {}
+    for before, after in pairwise([0, *sorted(printed)]):
+        run = printed[after]
+        if printed.get(before) == run:
+            implied |= dict.fromkeys(range(before + 1, after), run)
+        elif after + run.offset <= 3:
+            implied |= dict.fromkeys(range(max(before + 1, 1 - run.offset), after), run)
+    return implied

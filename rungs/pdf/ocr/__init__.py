@@ -1,0 +1,20 @@
+"""OCR, decided page by page. Nothing heavy is imported unless a page needs it."""
+
+import pymupdf
+
+from rungs.facts import OcrPage
+from rungs.pdf.ocr.need import reason_for
+from rungs.pdf.page import Page
+from rungs.request import Request
+
+__all__ = ["reason_for", "recognise"]
+
+
+def recognise(document: pymupdf.Document, pages: list[Page], request: Request) -> list[OcrPage]:
+    """Read, in place, the pages that have an `ocr_reason`, and find their tables."""
+    if not any(page.ocr_reason for page in pages):
+        return []
+    from rungs.pdf.ocr.rendering import pages_to_read
+    from rungs.pdf.ocr.run import read_by_ocr
+
+    return read_by_ocr(pages_to_read(document, pages, request), pages, request)

@@ -1,0 +1,107 @@
+"""What a page's pixels say before any OCR: whether there is ink, which way its lines run and how far they lean."""
+
+import math
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from PIL import Image
+
+from rungs.reading import Box
+
+DPI = 300
+MOST_ENLARGED, MOST_PIXELS = 12_000_000, 64_000_000
+"""A page is enlarged to a little over A4 at 300 dpi, and kept as scanned up to about A1, where Tesseract nears 1 GB."""
+LONGEST_SIDE = 30_000
+"""Tesseract holds coordinates in 16 bits."""
+GLANCE_SIDE = 1000
+CONTRAST = 40
+LEAST_SKEW, MOST_SKEW = 0.3, 15
+TURNS = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_90}
+
+Ink = NDArray[np.bool_]
+
+
+class Raster(Struct):
+    """A page in shades of grey."""
+
+    image: Image.Image
+    scale: float
+    """Pixels to a point."""
+
+
+def scale_for(width: float, height: float, scanned_pixels: int) -> float:
+    """Pixels to a point: 300 dpi, unless the page's stated size is far from the size of its scan."""
+    area = width * height
+    least = min(scanned_pixels, MOST_ENLARGED * 2 // 3)
+    most = min(max(scanned_pixels, MOST_ENLARGED), MOST_PIXELS)
+    pixels = min(max(area * (DPI / 72) ** 2, least), most)
+    return min(math.sqrt(pixels / area), LONGEST_SIDE / max(width, height))
+
+
+def turned(image: Image.Image, turn: int) -> Image.Image:
+    """Clockwise, by a multiple of 90 degrees."""
+    return image.transpose(TURNS[turn]) if turn else image
+
+
+def glance(image: Image.Image) -> Ink:
+    """Where a small copy of the page differs from its background."""
+    small = image.reduce(max(1, round(max(image.size) / GLANCE_SIDE)))
+    return np.asarray(abs(np.asarray(small, np.int16) - background(small)) > CONTRAST)
+
+
+def is_blank(ink: Ink) -> bool:
+    return int(ink.sum()) < 20
+
+
+def looks_printed(ink: Ink) -> bool:
+    """Mostly bare paper, crossed by rows of many short strokes: unlike a photograph, a logo or a plain ground."""
+    rows = max(int(((lines[:, 1:] & ~lines[:, :-1]).sum(axis=1) >= 15).sum()) for lines in (ink, ink.T))
+    return float(ink.mean()) < 0.3 and rows >= 8
+
+
+def lean(ink: Ink) -> tuple[bool, float]:
+    """Whether the lines run down the page, and the anticlockwise angle that would straighten them."""
+    # The edges of strokes only, so that photographs and a scanner's black borders do not outweigh the text.
+    edges = ink[1:-1, 1:-1] & ~(ink[:-2, 1:-1] & ink[2:, 1:-1] & ink[1:-1, :-2] & ink[1:-1, 2:])
+    ys, xs = np.nonzero(edges)
+    if len(xs) < 100:
+        return False, 0.0
+    step = len(xs) // 20_000 + 1
+    across, down = _sharpest(xs[::step], ys[::step]), _sharpest(ys[::step], xs[::step])
+    sideways = down[0] > 1.5 * across[0]
+    angle = -down[1] if sideways else across[1]
+    return sideways, angle if abs(angle) >= LEAST_SKEW else 0.0
+
+
+def straightened(image: Image.Image, angle: float) -> Image.Image:
+    return image.rotate(angle, Image.Resampling.BILINEAR, fillcolor=background(image)) if angle else image
+
+
+def stroke_width(image: Image.Image, box: Box) -> float:
+    """Twice the ink's area over its outline, which for strokes is their width."""
+    grey = np.asarray(image.crop(box))
+    if not grey.size:
+        return 0.0
+    ink = grey < (int(grey.min()) + int(grey.max())) / 2
+    ink = ~ink if ink.mean() > 0.6 else ink
+    outline = (ink[1:] != ink[:-1]).sum() + (ink[:, 1:] != ink[:, :-1]).sum()
+    return round(float(2 * ink.sum() / max(outline, 1)), 2)
+
+
+def background(image: Image.Image) -> int:
+    counts = np.cumsum(image.histogram())
+    return int(np.searchsorted(counts, counts[-1] / 2))
+
+
+def _sharpest(along: NDArray[np.intp], across: NDArray[np.intp]) -> tuple[float, float]:
+    """The angle at which ink piles up most sharply into lines, after how sharply it does."""
+
+    def sharpness(angle: float) -> float:
+        rows = np.rint(across - along * math.tan(math.radians(angle))).astype(np.intp)
+        counts = np.bincount(rows - rows.min())
+        return float(np.square(counts[2:] - counts[:-2]).sum())
+
+    coarse = max((half / 2 for half in range(-2 * MOST_SKEW, 2 * MOST_SKEW + 1)), key=sharpness)
+    best = max((round(coarse + tenth / 10, 1) for tenth in range(-4, 5)), key=sharpness)
+    return (sharpness(best), best) if sharpness(best) > 1.2 * sharpness(0) else (sharpness(0), 0.0)

@@ -1,0 +1,132 @@
+"""Put what OCR reads into the pages, and record each page that it could not read."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from rapidfuzz import fuzz
+
+from rungs.facts import OcrPage
+from rungs.pdf.ocr import hocr, layout, need
+from rungs.pdf.ocr.raster import Raster
+from rungs.pdf.ocr.reader import Recognition, read_rasters
+from rungs.pdf.ocr.tesseract import OcrError, find_engine
+from rungs.pdf.page import Line, Page, Word
+from rungs.pdf.tables import find_tables
+from rungs.reading import Box, Unread
+from rungs.refusal import RefusalError
+from rungs.request import Request
+
+Rasters = Iterator[tuple[Page, Raster]]
+
+
+def read_by_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[OcrPage]:
+    """`rasters` are those of `pages` that need OCR."""
+    if request.options.ocr == "never":
+        _go_without(rasters, pages)
+        return []
+    if (first := next(rasters, None)) is None:
+        return []
+    rasters = chain([first], rasters)
+    try:
+        engine = find_engine(request.options.ocr_lang)
+    except OcrError as error:
+        _go_without_engine(rasters, pages, error)
+        return []
+    read, failure = [], None
+    for page, result in read_rasters(rasters, engine, request):
+        request.heartbeat()
+        if isinstance(result, OcrError):
+            _leave_unread(page, failure := result)
+        elif recorded := _apply(page, result, engine.language):
+            read.append(recorded)
+    if failure and not read and not _has_text(pages):
+        raise RefusalError(f"none of its pages could be read: {failure}")
+    layout.settle_sizes([line for page in pages for line in page.lines if line.font == layout.FONT])
+    return read
+
+
+def _go_without(rasters: Rasters, pages: list[Page]) -> None:
+    if not any(page.tables or need.legible_lines(page) for page in pages):
+        raise RefusalError("it has no text that can be read without OCR; ingest it without `--ocr never`")
+    for page, _ in rasters:
+        page.unread.append(Unread(f"page {page.number}", f"{page.ocr_reason}, and OCR is turned off", "not-derivable"))
+        page.ocr_reason = None
+
+
+def _go_without_engine(rasters: Rasters, pages: list[Page], error: OcrError) -> None:
+    """Refuse a scan. A document that is mostly text is kept, with its other pages recorded as unread."""
+    inked = sum(bool(page.lines or page.tables or page.ocr_reason) for page in pages)
+    for count, (page, _) in enumerate(rasters, 1):
+        if 2 * count >= inked:
+            raise RefusalError(f"it needs OCR ({page.ocr_reason}), but {error}")
+        _leave_unread(page, error)
+
+
+def _has_text(pages: list[Page]) -> bool:
+    return any(page.lines or page.tables for page in pages)
+
+
+def _leave_unread(page: Page, error: OcrError) -> None:
+    page.unread.append(Unread(f"page {page.number}", f"{page.ocr_reason}, and {error}", "unmet"))
+    page.ocr_reason = None
+
+
+def _apply(page: Page, recognition: Recognition, language: str) -> OcrPage | None:
+    """Add the recognised lines to the page. None where it had text, and OCR found no more."""
+    reason, scale = page.ocr_reason or "", recognition.scale
+    lines, words = layout.lay_out(hocr.without_noise(recognition.report.lines), scale)
+    if recognition.report.is_unreadable_print:
+        advice = f"OCR could make out little of it in the language {language}; name its language with --ocr-lang"
+        page.unread.append(Unread(f"page {page.number}", f"{reason}, and {advice}", "unmet"))
+    if reason == need.REQUESTED and lines:
+        page.lines = []
+    lines = [line for line in lines if not _repeats(line, page.lines)]
+    if page.lines and not lines:
+        page.ocr_reason = None
+        return None
+    if lines:
+        _turn(page, recognition.turn)
+        words += [word for line in page.lines for word in _words_of(line)]
+        page.lines = _in_place(lines, page.lines)
+        if not page.drawings or recognition.skew:
+            page.drawings = [layout.in_points(rule, scale) for rule in recognition.report.rules]
+            page.fills = [None] * len(page.drawings)
+        page.curves = []
+        find_tables(page, lambda: words)
+    return OcrPage(page.number, reason, "\n".join(line.text for line in lines))
+
+
+def _repeats(line: Line, embedded: list[Line]) -> bool:
+    """Large embedded text is left uncovered, so OCR reads it a second time."""
+    return any(other.size > 0.7 * line.size > 10 and fuzz.ratio(line.text, other.text) > 80 for other in embedded)
+
+
+def _in_place(recognised: list[Line], embedded: list[Line]) -> list[Line]:
+    """Embedded lines, such as a stamp, go before the recognised ones if they stand above them, and else after."""
+    top = min(line.y0 for line in recognised)
+    return [line for line in embedded if line.y0 < top] + recognised + [line for line in embedded if line.y0 >= top]
+
+
+def _words_of(line: Line) -> Iterator[Word]:
+    """Placed as if all characters were of one width."""
+    advance, start = (line.x1 - line.x0) / max(len(line.text), 1), 0
+    for word in line.text.split(" "):
+        if word:
+            yield line.x0 + start * advance, line.y0, line.x0 + (start + len(word)) * advance, line.y1, word
+        start += len(word) + 1
+
+
+def _turn(page: Page, turn: int) -> None:
+    """Turn what the page already holds to the way up that OCR found."""
+    for _ in range((turn - page.turn) % 360 // 90):
+        for line in page.lines:
+            line.x0, line.y0, line.x1, line.y1 = _quarter_turn((line.x0, line.y0, line.x1, line.y1), page.height)
+            line.upright, line.spans = False, ()
+        page.pictures = [_quarter_turn(box, page.height) for box in page.pictures]
+        page.drawings = [_quarter_turn(box, page.height) for box in page.drawings]
+        page.width, page.height = page.height, page.width
+    page.turn = turn
+
+
+def _quarter_turn(box: Box, height: float) -> Box:
+    return height - box[3], box[0], height - box[1], box[2]
