@@ -1,10 +1,38 @@
 """The one place where bytes of unstated encoding become text."""
 
-import codecs
 import re
+import unicodedata
+from collections.abc import Sequence
 
-_BOMS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+from rungs.markdown import clean
+from rungs.refusal import RefusalError
+
+UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
+EAST_ASIAN = ("cp932", "euc_jis_2004", "gb18030", "big5hkscs", "cp949")
+_WINDOWS = ("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255", "cp1256", "cp1257")
+# What people's programs save in. Given every code page ever made, a short file fits an exotic one by chance.
+_DOCUMENTS = (*UNICODE, *EAST_ASIAN, *_WINDOWS, "koi8-r", "mac-roman")
+# Backspace, the DOS end mark and terminal colours occur in text, so they must not count towards "binary".
+_HARMLESS_CONTROLS = bytes.maketrans(b"\x08\x1a\x1b", b"   ")
+_TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
-def is_binary(head: bytes) -> bool:
-    return not head.startswith(_BOMS) and bool(re.search(rb"[\x00-\x06]", head))
+def encoding_of(data: bytes, among: Sequence[str] = _DOCUMENTS) -> str | None:
+    """The codec that reads all of `data`, or None if it is not text."""
+    import chardet
+
+    sample = data.translate(_HARMLESS_CONTROLS)
+    found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=among)["encoding"]
+    return found and found.lower()
+
+
+def decode(data: bytes) -> str:
+    if (encoding := encoding_of(data)) is None:
+        raise RefusalError("it is binary, not text; ingest it without --text, or save it as UTF-8 text")
+    return data.decode(encoding, "replace")
+
+
+def plain(text: str) -> str:
+    """One kind of line end, accents composed so that grep finds them, and no terminal codes or controls."""
+    lines = _TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
+    return unicodedata.normalize("NFC", clean(lines))

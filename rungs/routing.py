@@ -14,8 +14,6 @@ from rungs.sniff import ODF, OOXML
 _TEXT = "text/plain"
 _DELIMITED = "text/csv"
 _NOTEBOOK = "application/x-ipynb+json"
-# Enough to see past a title block or a long first record, and little enough to try every separator on.
-_SAMPLE_BYTES = 2**18
 
 # Each rung's module and the beginnings of the types that it reads, which take in template and macro forms.
 _RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
@@ -82,12 +80,17 @@ def _identify(path: Path, head: bytes) -> tuple[str, str]:
 def _identify_text(path: Path) -> tuple[str, str]:
     """The types that have no signature."""
     from rungs import decoding
+    from rungs.tabular.dialect import sniff_dialect
 
-    sample = sniff.read_head(path, _SAMPLE_BYTES)
-    if sniff.magic(sample) == sniff.HTML or sniff.is_html_fragment(sample):
+    sample = sniff.read_head(path, sniff.SAMPLE_BYTES)
+    if sniff.is_html(sample, complete=len(sample) < sniff.SAMPLE_BYTES):
         return sniff.HTML, "magic-bytes"
-    if decoding.is_binary(sample):
+    if sniff.is_notebook(sample, sniff.read_tail(path)):
+        return _NOTEBOOK, "content"
+    if (encoding := decoding.encoding_of(sample)) is None:
         raise UnrecognisedError("its bytes are of no type that can be read; save it as a PDF or an office file")
+    if sniff_dialect(sample.decode(encoding, "replace")):
+        return _DELIMITED, "content"
     raise UnrecognisedError("it is text, but not a table, a notebook or a web page; add --text to ingest it as text")
 
 
@@ -104,7 +107,7 @@ def _refusal(path: Path, mimetype: str) -> RefusalError:
     import shlex
 
     if mimetype == sniff.ENCRYPTED_OFFICE:
-        return RefusalError("it is password-protected; open it and save a copy without the password")
+        return RefusalError(sniff.PASSWORD_PROTECTED)
     if mimetype in _CONVERSIONS:
         kind, target = _CONVERSIONS[mimetype]
         command = shlex.join(["soffice", "--headless", "--convert-to", target, str(path)])

@@ -6,6 +6,9 @@ from pathlib import Path
 from rungs.refusal import RefusalError
 
 HEAD_BYTES = 8192
+SAMPLE_BYTES = 2**18
+"""For types with no signature: enough to see past a title block or a long first record."""
+PASSWORD_PROTECTED = "it is password-protected; open it and save a copy without the password"
 
 PDF = "application/pdf"
 HTML = "text/html"
@@ -59,7 +62,8 @@ _SIGNATURE = re.compile(b"|".join(b"(%s)" % pattern for pattern in _SIGNATURES.v
 _SIGNED_TYPES = list(_SIGNATURES)
 # A first object must follow, or any note that mentions the header would be a PDF.
 _LATE_PDF_HEADER = re.compile(rb"%PDF-\d\.\d[^\r\n]{0,80}(?:[\r\n]\s*+%[^\r\n]*+)*+\s*+\d+\s+\d+\s+obj")
-_PROLOGUE = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?(?:\s|<\?.*?>|<!--.*?-->)*+"
+_BOM = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?"
+_PROLOGUE = _BOM + rb"(?:\s|<\?.*?>|<!--.*?-->)*+"
 _HTML_DOCUMENT = re.compile(_PROLOGUE + rb"<(?:!doctype\s+html|html|head|body|title|meta)[\s>]", re.I | re.S)
 _HTML_FRAGMENT = re.compile(
     _PROLOGUE + rb"<(?:h[1-6]|p|div|table|[uod]l|article|section|main|header|nav|script|style|link|center)[\s>]",
@@ -74,6 +78,12 @@ _OLE_STREAMS = {"encryptedpackage": ENCRYPTED_OFFICE, "worddocument": DOC, "powe
 def read_head(path: Path, size: int = HEAD_BYTES) -> bytes:
     with path.open("rb") as file:
         return file.read(size)
+
+
+def read_tail(path: Path) -> bytes:
+    with path.open("rb") as file:
+        file.seek(max(0, path.stat().st_size - HEAD_BYTES))
+        return file.read()
 
 
 def magic(head: bytes) -> str | None:
@@ -94,9 +104,20 @@ def _is_old_tar(head: bytes) -> bool:
     return bool(stated and len(head) >= 512 and int(stated[1], 8) == sum(head[:148] + b" " * 8 + head[156:512]))
 
 
-def is_html_fragment(text: bytes) -> bool:
-    """Markup from end to end. Markdown may open with a tag too, but then goes on in its own syntax."""
-    return bool(_HTML_FRAGMENT.match(text)) and text.rstrip().endswith(b">") and not _MARKDOWN_SYNTAX.search(text)
+def is_html(sample: bytes, complete: bool) -> bool:
+    """A page, or a fragment that is markup from end to end. Markdown may open with a tag, but does not go on so."""
+    if _HTML_DOCUMENT.match(sample):
+        return True
+    closes = sample.rstrip().endswith(b">") or not complete
+    return bool(_HTML_FRAGMENT.match(sample)) and closes and not _MARKDOWN_SYNTAX.search(sample)
+
+
+def is_notebook(sample: bytes, tail: bytes) -> bool:
+    """By its keys rather than by parsing, so that a truncated notebook is refused as one."""
+    sample, tail = sample.replace(b"\0", b""), tail.replace(b"\0", b"")
+    if not re.match(_BOM + rb"\s*\{", sample) or not re.search(rb'"(?:cells|worksheets)"\s*:\s*\[', sample + tail):
+        return False
+    return bool(re.search(rb'"nbformat"\s*:\s*"?\d|"cell_type"\s*:\s*"(?:code|markdown)"', sample + tail))
 
 
 def zip_package(path: Path) -> str | None:

@@ -1,0 +1,95 @@
+"""What a Markdown source says of its own structure, according to a CommonMark parser."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+import pyromark
+from msgspec import Struct
+
+from rungs.markdown import one_line
+
+_FRONT_MATTER = re.compile(
+    r"(?:---[ \t]*\n(?=(?:#.*\n|\n)*+[\w\"' -]+:)(?s:.*?)\n(?:---|\.\.\.)|\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+)[ \t]*(?:\n|$)"
+)
+_TITLE_KEY = re.compile(r"""^title\s*[:=][ \t]*(["']?)(?![>|][-+]?$)(.+?)\1[ \t]*$""", re.M)
+_CONTAINERS = ("BlockQuote", "List", "FootnoteDefinition")
+_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+
+
+class Heading(Struct):
+    line: int
+    """Counted from 0."""
+    level: int
+    title: str
+    underlined: bool
+
+
+class Outline(Struct):
+    headings: list[Heading] = []
+    """Those that divide the document, and so not those inside a quotation or a list."""
+    stated_title: str | None = None
+    """From the front matter."""
+    has_images: bool = False
+    has_markup: bool = False
+    """Whether there is front matter, a fence or a link, which plain text would not have by chance."""
+
+    @property
+    def title(self) -> str | None:
+        opens_with_title = self.headings and self.headings[0].level == 1
+        return self.stated_title or (self.headings[0].title if opens_with_title else None)
+
+
+def outline(text: str) -> Outline:
+    found = Outline()
+    line = 0
+    if front := _FRONT_MATTER.match(text):
+        title = _TITLE_KEY.search(front[0])
+        found.stated_title, found.has_markup = one_line(title[2]) if title else None, True
+        line, text = front[0].count("\n"), text[front.end() :]
+    data = text.encode()  # The parser's offsets are in bytes.
+    events: Iterator[Any] = iter(pyromark.events_with_range(text, options=_OPTIONS))
+    depth = counted = 0
+    for event, span in events:
+        name, detail = _unpack(event)
+        tag, about = _unpack(detail) if name in ("Start", "End") else ("", detail)
+        _note_markup(found, tag or name, about)
+        if tag in _CONTAINERS:
+            depth += 1 if name == "Start" else -1
+        elif tag == "Heading" and (words := _heading_words(events, found)) and not depth:
+            line, counted = line + data.count(b"\n", counted, span["start"]), span["start"]
+            underlined = b"\n" in data[span["start"] : span["end"]].strip()
+            found.headings.append(Heading(line, int(about["level"][1]), words, underlined))
+    return found
+
+
+def _unpack(event: Any) -> tuple[str, Any]:
+    """An event or tag is a bare name, or a name and its detail."""
+    return (event, None) if isinstance(event, str) else next(iter(event.items()))
+
+
+def _note_markup(found: Outline, name: str, detail: Any) -> None:
+    if name == "Image" or (name in ("Html", "InlineHtml") and "<img" in detail.lower()):
+        found.has_images = True
+    elif detail and (
+        (name == "CodeBlock" and "Fenced" in detail) or (name == "Link" and detail["link_type"] == "Inline")
+    ):
+        found.has_markup = True
+
+
+def _heading_words(events: Iterator[Any], found: Outline) -> str:
+    """Read on to the heading's end. A badge's description is no part of a title, unless it is all there is."""
+    words: list[str] = []
+    described: list[str] = []
+    into = words
+    for event, _ in events:
+        name, detail = _unpack(event)
+        tag = _unpack(detail)[0] if name in ("Start", "End") else None
+        if tag == "Heading":
+            break
+        _note_markup(found, tag or name, None if tag else detail)
+        if tag == "Image":
+            into = described if name == "Start" else words
+        elif name in ("Text", "Code", "SoftBreak", "HardBreak"):
+            into.append(detail or " ")
+    return one_line("".join(words)) or one_line("".join(described))

@@ -1,0 +1,99 @@
+"""The rung for XLSX, XLSB, XLS and ODS. Calamine reads them all, far faster than the Python readers do."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Literal
+
+from python_calamine import CalamineWorkbook, PasswordError, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
+
+from rungs import sniff
+from rungs.archive.expansion import check_expansion
+from rungs.facts import Dataset, Sheet
+from rungs.reading import Reading, Unread
+from rungs.refusal import RefusalError
+from rungs.request import Request
+from rungs.tabular.grid import Grid
+
+_TOO_MANY_CELLS = re.compile(r"limit exceeded \((\d+) cells")
+
+
+class _CalamineError(RefusalError):
+    def __init__(self, cause: BaseException) -> None:
+        super().__init__(f"the workbook is damaged ({cause}); open it in a spreadsheet program and save it again")
+
+
+def read(request: Request) -> Reading:
+    sheets: list[Sheet] = []
+    unread: list[Unread] = []
+    remarks: list[str | None] = []
+    with _open(request) as book:
+        for index, about in enumerate(book.sheets_metadata):
+            remarks.append(_remark(about))
+            if about.typ == SheetTypeEnum.ChartSheet:
+                continue
+            grid = _grid(book, index, request, unread)
+            sheets.append(grid.measure() if grid else Sheet(about.name, [], None, None, "undetermined"))
+            remarks.append(grid.remark if grid else None)
+    if len(unread) == len(sheets):
+        cause = unread[0].why if unread else "it has no sheet of cells"
+        raise RefusalError(f"no sheet can be read ({cause}); open it in a spreadsheet program and save it again")
+    return Reading(Dataset(_format(request), sheets), note=" ".join(filter(None, remarks)) or None, unread=unread)
+
+
+def grids(request: Request, unread: list[Unread]) -> Iterator[Grid]:
+    with _open(request) as book:
+        for index, about in enumerate(book.sheets_metadata):
+            if about.typ != SheetTypeEnum.ChartSheet and (grid := _grid(book, index, request, unread)):
+                yield grid
+
+
+def _open(request: Request) -> CalamineWorkbook:
+    # Given a path, calamine would go by the extension.
+    with request.path.open("rb") as file, _calamine_errors(request):
+        if sniff.magic(file.read(sniff.HEAD_BYTES)) == sniff.ZIP:
+            with zipfile.ZipFile(file) as package:
+                check_expansion(request, sum(part.file_size for part in package.infolist()))
+        file.seek(0)
+        return CalamineWorkbook.from_filelike(file)
+
+
+def _grid(book: CalamineWorkbook, index: int, request: Request, unread: list[Unread]) -> Grid | None:
+    name = book.sheet_names[index]
+    request.heartbeat()
+    try:
+        with _calamine_errors(request):
+            sheet = book.get_sheet_by_index(index, load_merged_cells=False)
+    except _CalamineError as error:
+        unread.append(Unread(f"sheet {name}", str(error.__cause__)))
+        return None
+    request.limits.check("sheet_cells", sheet.height * sheet.width)
+    return Grid(name, sheet.iter_rows(preserve_errors=True), request)
+
+
+@contextmanager
+def _calamine_errors(request: Request) -> Iterator[None]:
+    try:
+        yield
+    except PasswordError as error:
+        raise RefusalError(sniff.PASSWORD_PROTECTED) from error
+    except (RefusalError, MemoryError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:  # A panic in Rust is not an Exception.
+        if cells := _TOO_MANY_CELLS.search(str(error)):
+            request.limits.check("sheet_cells", int(cells[1]))
+        raise _CalamineError(error) from error
+
+
+def _remark(about: SheetMetadata) -> str | None:
+    if about.typ == SheetTypeEnum.ChartSheet:
+        return f"{about.name}: a chart with no cells, so not listed."
+    return None if about.visible == SheetVisibleEnum.Visible else f"{about.name}: hidden in the workbook."
+
+
+def _format(request: Request) -> Literal["xlsx", "xlsb", "xls", "ods"]:
+    declared = sniff.zip_package(request.path)
+    if declared is None:
+        return "xls"
+    return "ods" if declared.startswith(sniff.ODF) else "xlsb" if "binary" in declared else "xlsx"

@@ -1,0 +1,116 @@
+"""The text rung: Markdown divided at its own headings, and anything else kept whole."""
+
+import hashlib
+import os
+import re
+from pathlib import Path
+
+from rungs import decoding, markdown, sniff
+from rungs.commonmark import Outline, outline
+from rungs.facts import Text, TextFile
+from rungs.reading import Lines, Origin, Reading, Section
+from rungs.refusal import RefusalError
+from rungs.request import Request
+
+_NOTE = (
+    "Markdown is divided at its own headings, outside code; any other text is one section, fenced as it is. "
+    "Nothing is rendered: HTML, shortcodes and JSX stay as written."
+)
+_MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdx", ".mdown", ".mkd", ".rmd", ".qmd")
+_FENCED = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
+_CODE_LINE = re.compile(
+    r"""[{};\\]$|^[\w.\[\]"'-]+\s*[-+:]?=|^[a-z_][\w.-]*:(?:\s|$)|\w\(.*\):?$|^\S+$|\s--?\w|\$[\w{(]"""
+)
+_OPENS_AS_CODE = re.compile(r"#!|<\?xml|<!doctype|<html", re.I)
+
+
+def read(request: Request) -> Reading:
+    return read_files(request, request.path.parent, [Path(request.path.name)], [])
+
+
+def read_files(request: Request, base: Path, files: list[Path], images: list[Path]) -> Reading:
+    """Several files as one source, in the order given. Images are recorded by digest, and never sectioned."""
+    listed: list[TextFile] = []
+    reading = Reading(Text(listed), note=_NOTE)
+    for path in files:
+        try:
+            _add_file(reading, listed, *_load(request, base, path))
+        except RefusalError as error:
+            raise error if len(files) == 1 else RefusalError(f"{path}: {error}") from None
+    for path in images:
+        name, data = _load(request, base, path)
+        listed.append(TextFile(name, hashlib.sha256(data).hexdigest(), len(data), None, "image"))
+        reading.images_undetermined = "Its images are recorded by digest and were not looked at."
+    if not reading.sections:
+        raise RefusalError("it holds no text, only white space; check that it is the file you meant")
+    return reading
+
+
+def _load(request: Request, base: Path, path: Path) -> tuple[str, bytes]:
+    """A file's name under `base`, and its bytes."""
+    name = Path(os.path.relpath(base / path, base))
+    if name.parts[:1] == ("..",):
+        raise RefusalError(f"{path} is outside {base}; give a --base that holds every file")
+    request.limits.check("file_bytes", (base / path).stat().st_size)
+    request.heartbeat()
+    return name.as_posix(), (base / path).read_bytes()
+
+
+def _add_file(reading: Reading, listed: list[TextFile], name: str, data: bytes) -> None:
+    if (mimetype := sniff.magic(data[: sniff.HEAD_BYTES])) not in (None, sniff.HTML, sniff.RTF):
+        raise RefusalError(f"it is binary ({mimetype}), not text; ingest it without --text")
+    text = decoding.plain(decoding.decode(data))
+    lines = text.removesuffix("\n").split("\n") if text else []
+    found = outline(text) if _may_be_markdown(name, text) else Outline()
+    divided = bool(found.headings) and (_is_named_markdown(name) or _reads_as_markdown(lines, found))
+    if divided:
+        reading.title = reading.title if listed else found.title
+        reading.sections += _divide(name, lines, found)
+    elif text.strip():
+        reading.sections.append(_verbatim(name, lines))
+    if found.has_images and (divided or _is_named_markdown(name)):
+        reading.images_undetermined = "The text refers to images, which were not looked at."
+    digest = hashlib.sha256(data).hexdigest()
+    listed.append(TextFile(name, digest, len(data), len(lines), "markdown" if divided else "verbatim"))
+
+
+def _is_named_markdown(name: str) -> bool:
+    """All text is valid Markdown, so bytes alone cannot always tell a heading from a script's comment."""
+    return name.lower().endswith(_MARKDOWN_SUFFIXES)
+
+
+def _may_be_markdown(name: str, text: str) -> bool:
+    return _is_named_markdown(name) or (bool(re.search(r"^[#=-]", text, re.M)) and not _OPENS_AS_CODE.match(text))
+
+
+def _reads_as_markdown(lines: list[str], found: Outline) -> bool:
+    """Plain text underlines its titles too, and many languages start a comment with #."""
+    hashed = [heading.line for heading in found.headings if not heading.underlined]
+    if not hashed and not found.has_markup:
+        return False
+    in_runs = sum(
+        lines[line + 1].startswith("# ") or lines[line + 1] == "#" for line in hashed if line + 1 < len(lines)
+    )
+    body = [line for line in _FENCED.sub("", "\n".join(lines)).split("\n") if line[:1].isalpha()]
+    code = sum(bool(_CODE_LINE.search(line)) and not re.search(r"[^\W\d][.!?。]$", line) for line in body)
+    return in_runs * 4 <= len(hashed) and code * 5 <= len(body) * 2
+
+
+def _divide(name: str, lines: list[str], found: Outline) -> list[Section]:
+    starts = [(0, 1, found.stated_title or name), *((head.line, head.level, head.title) for head in found.headings)]
+    ends = [*(heading.line for heading in found.headings), len(lines)]
+    sections = []
+    for (start, level, title), end in zip(starts, ends, strict=True):
+        filled = [index for index in range(start, end) if lines[index].strip()]
+        if filled:
+            place = Lines(name, start + 1, end if end < len(lines) else filled[-1] + 1)
+            text = "\n".join(lines[start:end]).strip()
+            sections.append(Section(title, text, place, level=level, origins=[Origin(0, None, filled[0] + 1)]))
+    return sections
+
+
+def _verbatim(name: str, lines: list[str]) -> Section:
+    content = "\n".join(lines).rstrip()
+    text = markdown.code_block(content, "xml" if content.lstrip().startswith("<") else "text")
+    place = Lines(name, 1, content.count("\n") + 1)
+    return Section(name, text, place, unit="file", origins=[Origin(text.index("\n") + 1, None, 1)])
