@@ -1,0 +1,6 @@
+"""Tables on PDF pages: found page by page, then joined across pages."""
+
+from rungs.pdf.tables.finding import find_tables
+from rungs.pdf.tables.joining import join_tables
+
+__all__ = ["find_tables", "join_tables"]

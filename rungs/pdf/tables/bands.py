@@ -1,0 +1,50 @@
+"""Lines that stand side by side, gathered into bands from the top of the page down."""
+
+from operator import attrgetter
+
+from msgspec import Struct
+
+from rungs.pdf.page import Line
+from rungs.reading import Box
+
+_left = attrgetter("x0")
+
+
+class Band(Struct, gc=False):
+    middle: float
+    size: float
+    lines: list[Line]
+    """From left to right."""
+
+
+def bands_of(lines: list[Line]) -> list[Band]:
+    bands: list[Band] = []
+    reach = float("-inf")
+    for line in sorted(lines, key=lambda line: line.y0 + line.y1):
+        middle = (line.y0 + line.y1) / 2
+        if middle > reach:
+            bands.append(Band(middle, line.size, [line]))
+            # Less than half a line, so that a cell centred beside two lines belongs to neither.
+            reach = middle + 0.4 * line.size
+        else:
+            bands[-1].lines.append(line)
+    for band in bands:
+        band.lines.sort(key=_left)
+    return bands
+
+
+def lines_of(bands: list[Band]) -> list[Line]:
+    return [line for band in bands for line in band.lines]
+
+
+def box_of(lines: list[Line]) -> Box:
+    return (
+        min([line.x0 for line in lines]),
+        min([line.y0 for line in lines]),
+        max([line.x1 for line in lines]),
+        max([line.y1 for line in lines]),
+    )
+
+
+def text_size(lines: list[Line]) -> float:
+    return sorted([line.size for line in lines])[len(lines) // 2]

@@ -1,0 +1,61 @@
+"""Cutting a line that runs through several cells. The pieces always hold exactly the line's own words."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Callable
+from functools import cached_property
+from itertools import pairwise
+from re import finditer
+
+from msgspec.structs import replace
+
+from rungs.pdf.page import Line, Word
+
+Token = tuple[float, float, str]
+"""A word's left edge, right edge and text."""
+
+
+class Cutter:
+    def __init__(self, words: Callable[[], list[Word]]) -> None:
+        self._read_words = words
+
+    def cut(self, line: Line, parts: Callable[[Token, Token], bool]) -> list[Line]:
+        """Cut between each two words that `parts`. Even one piece fits its words, without the spaces around them."""
+        tokens = self._tokens(line)
+        groups = [[tokens[0]]]
+        for before, after in pairwise(tokens):
+            if parts(before, after):
+                groups.append([])
+            groups[-1].append(after)
+        return [
+            replace(
+                line,
+                text=" ".join([token[2] for token in group]),
+                x0=min([token[0] for token in group]),
+                x1=max([token[1] for token in group]),
+                spans=(),
+            )
+            for group in groups
+        ]
+
+    @cached_property
+    def _words(self) -> tuple[list[float], list[Word]]:
+        words = sorted(self._read_words(), key=lambda word: word[1] + word[3])
+        return [(word[1] + word[3]) / 2 for word in words], words
+
+    def _tokens(self, line: Line) -> list[Token]:
+        middles, words = self._words
+        middle, reach = (line.y0 + line.y1) / 2, 0.4 * line.size
+        level = words[bisect_left(middles, middle - reach) : bisect_right(middles, middle + reach)]
+        boxes = sorted([word for word in level if line.x0 <= (word[0] + word[2]) / 2 <= line.x1])
+        texts = line.text.split()
+        if len(boxes) == len(texts):
+            return [(box[0], box[2], text) for box, text in zip(boxes, texts, strict=True)]
+        return _evenly_spaced(line)
+
+
+def _evenly_spaced(line: Line) -> list[Token]:
+    """Where the page's words do not match the line's, as under overprinting, place each by its share of the text."""
+    step = (line.x1 - line.x0) / len(line.text)
+    return [
+        (line.x0 + word.start() * step, line.x0 + word.end() * step, word[0]) for word in finditer(r"\S+", line.text)
+    ]

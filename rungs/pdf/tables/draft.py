@@ -1,0 +1,37 @@
+"""A table whose cells are known, before it is accepted and its lines leave the page."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from rungs.pdf.page import Line, PageTable
+from rungs.pdf.tables.bands import box_of
+from rungs.pdf.tables.wording import cell_text
+from rungs.reading import Box
+
+Row = dict[int, list[Line]]
+"""The pieces of text in each filled column, in reading order. A merged cell stands in its first column."""
+
+
+class Draft(Struct):
+    box: Box
+    rows: list[Row]
+    edges: list[float]
+    """The left edge of each column, then the right edge of the last."""
+    lines: list[Line]
+    """The page's lines that the pieces came from."""
+    strategy: Literal["lines", "text"]
+
+
+def finished(draft: Draft) -> PageTable:
+    """Columns that hold nothing, such as the gap inside a double rule, are left out."""
+    columns = sorted({column for row in draft.rows for column in row})
+    left, _, right, _ = draft.box
+    extents = [box_of([piece for cell in row.values() for piece in cell]) for row in draft.rows]
+    return PageTable(
+        draft.box,
+        [[cell_text(row[column]) if column in row else "" for column in columns] for row in draft.rows],
+        [(left, top, right, bottom) for _, top, _, bottom in extents],
+        [left, *[draft.edges[column] for column in columns[1:]], right],
+        draft.strategy,
+    )

@@ -1,0 +1,107 @@
+"""Rules that cross one another, and the cells that they enclose."""
+
+from bisect import bisect_left, bisect_right
+from itertools import pairwise
+
+from msgspec import Struct
+
+from rungs.pdf.tables.rules import SNAP, Rule
+from rungs.reading import Box
+
+Place = tuple[int, int]
+"""A row and a column."""
+
+
+class Grid(Struct):
+    xs: list[float]
+    ys: list[float]
+    across: list[Rule]
+    down: list[Rule]
+
+    @property
+    def box(self) -> Box:
+        return self.xs[0], self.ys[0], self.xs[-1], self.ys[-1]
+
+
+class Cell(Struct, frozen=True, gc=False):
+    """The rows and columns that one walled cell covers; `bottom` and `right` are one past its last."""
+
+    top: int
+    left: int
+    bottom: int
+    right: int
+
+
+def grids_of(across: list[Rule], down: list[Rule]) -> list[Grid]:
+    """Every set of connected rules with two columns or more, smallest first so that a frame comes after its contents."""
+    grids = []
+    for horizontals, verticals in _connected(across, down):
+        xs = _edges([rule[0] for rule in verticals], horizontals)
+        ys = _edges([rule[0] for rule in horizontals], verticals)
+        if len(xs) > 2 and len(ys) > 1:
+            grids.append(Grid(xs, ys, horizontals, verticals))
+    return sorted(grids, key=lambda grid: (grid.xs[-1] - grid.xs[0]) * (grid.ys[-1] - grid.ys[0]))
+
+
+def _connected(across: list[Rule], down: list[Rule]) -> list[tuple[list[Rule], list[Rule]]]:
+    levels = [rule[0] for rule in across]
+    groups: list[tuple[set[int], list[Rule]]] = []
+    for vertical in down:
+        x, top, bottom = vertical
+        reached = range(bisect_left(levels, top - SNAP), bisect_right(levels, bottom + SNAP))
+        crossed = {index for index in reached if across[index][1] - SNAP <= x <= across[index][2] + SNAP}
+        if not crossed:
+            continue
+        verticals = [vertical]
+        for group in [group for group in groups if not crossed.isdisjoint(group[0])]:
+            groups.remove(group)
+            crossed |= group[0]
+            verticals += group[1]
+        groups.append((crossed, verticals))
+    return [([across[index] for index in sorted(crossed)], verticals) for crossed, verticals in groups]
+
+
+def _edges(positions: list[float], crossing: list[Rule]) -> list[float]:
+    """The ends of the crossing rules close a table that has no outer border."""
+    ends = [min([rule[1] for rule in crossing]), max([rule[2] for rule in crossing])]
+    edges: list[float] = []
+    for position in sorted(positions + ends):
+        if not edges or position > edges[-1] + 1.5 * SNAP:
+            edges.append(position)
+    return edges
+
+
+def cells_of(grid: Grid) -> list[list[Cell]]:
+    """The cell that covers each row and column. It grows right, then down, until it meets a wall."""
+    sides = _walls(grid.down, grid.xs, grid.ys)
+    floors = _walls(grid.across, grid.ys, grid.xs)
+    height, width = len(grid.ys) - 1, len(grid.xs) - 1
+    owners: dict[Place, Cell] = {}
+    for top in range(height):
+        for left in range(width):
+            if (top, left) in owners:
+                continue
+            right, bottom = left + 1, top + 1
+            while right < width and (right, top) not in sides and (top, right) not in owners:
+                right += 1
+            while bottom < height and (bottom, left) not in floors and _is_open(bottom, left, right, sides, floors):
+                bottom += 1
+            cell = Cell(top, left, bottom, right)
+            for row in range(top, bottom):
+                for column in range(left, right):
+                    owners[row, column] = cell
+    return [[owners[row, column] for column in range(width)] for row in range(height)]
+
+
+def _is_open(row: int, left: int, right: int, sides: set[Place], floors: set[Place]) -> bool:
+    return not any((row, column) in floors or (column, row) in sides for column in range(left + 1, right))
+
+
+def _walls(rules: list[Rule], edges: list[float], crossing_edges: list[float]) -> set[Place]:
+    """Each (edge, stretch of it between two crossing edges) whose middle a rule covers."""
+    middles = [(start + end) / 2 for start, end in pairwise(crossing_edges)]
+    walls: set[Place] = set()
+    for position, start, end in rules:
+        edge = bisect_right(edges, position) - 1
+        walls.update([(edge, stretch) for stretch in range(bisect_left(middles, start), bisect_right(middles, end))])
+    return walls

@@ -1,0 +1,72 @@
+"""Tables that run on from one page to the next."""
+
+import re
+from itertools import pairwise
+
+from rungs.pdf.page import Line, Page, PageTable
+from rungs.pdf.tables.wording import is_caption
+
+_CONTINUED = re.compile(r"\b(?:continue[ds]|cont['’]?d|cont\.|suite|fortsetzung|continuaci|продолжение)|续|続", re.I)
+_NUMBER = re.compile(r"\d+(?:[-.–]\d+)*")
+_MOST_HEADER_ROWS = 4
+_SHIFT = 4.0  # Drawn columns repeat exactly, but for the rounding of a mirrored margin.
+
+
+def join_tables(pages: list[Page]) -> None:
+    """Mark each table that is the rest of the one before, and how many of its rows repeat the header."""
+    first_part = None
+    for before, page in pairwise(pages):
+        if not (before.tables and page.tables) or page.number != before.number + 1:
+            continue
+        last, table = before.tables[-1], page.tables[0]
+        if first_part is None or not last.continues:
+            first_part = last
+        repeated = _repeated_rows(first_part, table)
+        if _nothing_between(before, page, first_part) and _same_columns(last, table, repeated):
+            table.continues, table.repeated_rows = True, repeated
+
+
+def _repeated_rows(first_part: PageTable, table: PageTable) -> int:
+    count = 0
+    for header, row in zip(first_part.rows[:_MOST_HEADER_ROWS], table.rows[:-1], strict=False):
+        if header != row:
+            break
+        count += 1
+    return count
+
+
+def _nothing_between(before: Page, page: Page, first_part: PageTable) -> bool:
+    last, table = before.tables[-1], page.tables[0]
+    if table.caption_source == "above":
+        return _same_number(first_part.caption, table.caption)
+    if last.caption_source == "below" and not _same_number(last.caption, table.caption):
+        return False
+    size = min(bottom - top for _, top, _, bottom in last.row_boxes)
+    after = [line for line in before.lines if line.y0 > last.box[3] - 2 and not _is_footnote(line, before, size)]
+    ahead = [line for line in page.lines if line.y1 < table.box[1] + 2]
+    return last.box[3] > before.height / 2 and all(_CONTINUED.search(line.text) for line in after + ahead)
+
+
+def _is_footnote(line: Line, page: Page, row_height: float) -> bool:
+    return line.y0 > 0.75 * page.height and line.y1 - line.y0 < 0.95 * row_height and not is_caption(line.text)
+
+
+def _same_number(caption: str | None, other: str | None) -> bool:
+    numbers = [_NUMBER.findall(text or "")[:1] for text in (caption, other)]
+    return bool(numbers[0]) and numbers[0] == numbers[1]
+
+
+def _same_columns(last: PageTable, table: PageTable, repeated: int) -> bool:
+    if len(last.column_edges) != len(table.column_edges):
+        return False
+    if repeated:
+        return True
+    # A table too wide for its page goes on with the same row labels under new column heads.
+    if table.caption_source == "above" or (table.rows[0][0] and table.rows[0][0] == last.rows[0][0]):
+        return False
+    drawn = last.strategy == table.strategy == "lines"
+    tolerance = _SHIFT if drawn else 0.08 * (last.box[2] - last.box[0])
+    offset = table.box[0] - last.box[0]
+    return all(
+        abs(new - old - offset) < tolerance for old, new in zip(last.column_edges, table.column_edges, strict=True)
+    )
