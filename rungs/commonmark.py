@@ -16,6 +16,9 @@ _TITLE_KEY = re.compile(r"""^title\s*[:=][ \t]*(["']?)(?![>|][-+]?$)(.+?)\1[ \t]
 _CONTAINERS = ("BlockQuote", "List", "FootnoteDefinition")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 
+_Event = tuple[str, str | None, Any, Any]
+"""Its name, the tag that it starts or ends, its detail and its span."""
+
 
 class Heading(Struct):
     line: int
@@ -31,8 +34,6 @@ class Outline(Struct):
     stated_title: str | None = None
     """From the front matter."""
     has_images: bool = False
-    has_markup: bool = False
-    """Whether there is front matter, a fence or a link, which plain text would not have by chance."""
 
     @property
     def title(self) -> str | None:
@@ -45,22 +46,28 @@ def outline(text: str) -> Outline:
     line = 0
     if front := _FRONT_MATTER.match(text):
         title = _TITLE_KEY.search(front[0])
-        found.stated_title, found.has_markup = one_line(title[2]) if title else None, True
+        found.stated_title = one_line(title[2]) if title else None
         line, text = front[0].count("\n"), text[front.end() :]
     data = text.encode()  # The parser's offsets are in bytes.
-    events: Iterator[Any] = iter(pyromark.events_with_range(text, options=_OPTIONS))
+    events = _events(text, found)
     depth = counted = 0
-    for event, span in events:
-        name, detail = _unpack(event)
-        tag, about = _unpack(detail) if name in ("Start", "End") else ("", detail)
-        _note_markup(found, tag or name, about)
+    for name, tag, detail, span in events:
         if tag in _CONTAINERS:
             depth += 1 if name == "Start" else -1
-        elif tag == "Heading" and (words := _heading_words(events, found)) and not depth:
+        elif tag == "Heading" and (words := _heading_words(events)) and not depth:
             line, counted = line + data.count(b"\n", counted, span["start"]), span["start"]
             underlined = b"\n" in data[span["start"] : span["end"]].strip()
-            found.headings.append(Heading(line, int(about["level"][1]), words, underlined))
+            found.headings.append(Heading(line, int(detail["level"][1]), words, underlined))
     return found
+
+
+def _events(text: str, found: Outline) -> Iterator[_Event]:
+    for event, span in pyromark.events_with_range(text, options=_OPTIONS):
+        name, detail = _unpack(event)
+        tag, detail = _unpack(detail) if name in ("Start", "End") else (None, detail)
+        if tag == "Image" or (name in ("Html", "InlineHtml") and "<img" in detail.lower()):
+            found.has_images = True
+        yield name, tag, detail, span
 
 
 def _unpack(event: Any) -> tuple[str, Any]:
@@ -68,26 +75,14 @@ def _unpack(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
-def _note_markup(found: Outline, name: str, detail: Any) -> None:
-    if name == "Image" or (name in ("Html", "InlineHtml") and "<img" in detail.lower()):
-        found.has_images = True
-    elif detail and (
-        (name == "CodeBlock" and "Fenced" in detail) or (name == "Link" and detail["link_type"] == "Inline")
-    ):
-        found.has_markup = True
-
-
-def _heading_words(events: Iterator[Any], found: Outline) -> str:
+def _heading_words(events: Iterator[_Event]) -> str:
     """Read on to the heading's end. A badge's description is no part of a title, unless it is all there is."""
     words: list[str] = []
     described: list[str] = []
     into = words
-    for event, _ in events:
-        name, detail = _unpack(event)
-        tag = _unpack(detail)[0] if name in ("Start", "End") else None
+    for name, tag, detail, _ in events:
         if tag == "Heading":
             break
-        _note_markup(found, tag or name, None if tag else detail)
         if tag == "Image":
             into = described if name == "Start" else words
         elif name in ("Text", "Code", "SoftBreak", "HardBreak"):

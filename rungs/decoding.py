@@ -14,6 +14,7 @@ _WINDOWS = ("cp874", "cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp1255",
 _DOCUMENTS = (*UNICODE, *EAST_ASIAN, *_WINDOWS, "koi8-r", "mac-roman")
 # Backspace, the DOS end mark and terminal colours occur in text, so they must not count towards "binary".
 _HARMLESS_CONTROLS = bytes.maketrans(b"\x08\x1a\x1b", b"   ")
+_CONTROLS = re.compile(r"[\x00-\x07]")
 _TERMINAL_CODES = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
 
 
@@ -23,7 +24,10 @@ def encoding_of(data: bytes, among: Sequence[str] = _DOCUMENTS) -> str | None:
 
     sample = data.translate(_HARMLESS_CONTROLS)
     found = chardet.detect(sample, max_bytes=len(sample) or 1, include_encodings=among)["encoding"]
-    return found and found.lower()
+    # Any bytes at all are valid UTF-16, so what it yields has to be free of control characters too.
+    if found is None or (found.startswith("utf-16-") and _CONTROLS.search(sample.decode(found, "replace"))):
+        return None
+    return found.lower()
 
 
 def decode(data: bytes) -> str:

@@ -56,10 +56,9 @@ def route(request: Request) -> Route:
     if request.options.text:
         return Route("text", _TEXT, "content")
     mimetype, source = _identify(path, head)
-    for rung, (_, types) in _RUNGS.items():
-        if mimetype.startswith(types):
-            _refuse_failed_download(path, mimetype)
-            return Route(rung, mimetype, source)
+    _refuse_failed_download(path, mimetype)
+    if rung := _rung_for(mimetype):
+        return Route(rung, mimetype, source)
     raise _refusal(path, mimetype)
 
 
@@ -68,17 +67,25 @@ def read(request: Request, route: Route) -> Reading:
     return reading
 
 
+def _rung_for(mimetype: str) -> str | None:
+    return next((rung for rung, (_, types) in _RUNGS.items() if mimetype.startswith(types)), None)
+
+
 def _identify(path: Path, head: bytes) -> tuple[str, str]:
     mimetype = sniff.magic(head)
     if mimetype is None:
-        return _identify_text(path)
-    if mimetype == sniff.ZIP and (declared := sniff.zip_package(path)):
+        return _identify_unsigned(path)
+    declared = sniff.zip_package(path) if mimetype == sniff.ZIP else None
+    # A package of some other kind, such as a drawing, can still be listed as the zip that it is.
+    if declared and (_rung_for(declared) or declared == sniff.ENCRYPTED_OFFICE):
         return declared, "zip-package"
     return sniff.ole_document(path) if mimetype == sniff.OLE else mimetype, "magic-bytes"
 
 
-def _identify_text(path: Path) -> tuple[str, str]:
+def _identify_unsigned(path: Path) -> tuple[str, str]:
     """The types that have no signature."""
+    import zipfile
+
     from rungs import decoding
     from rungs.tabular.dialect import sniff_dialect
 
@@ -88,10 +95,14 @@ def _identify_text(path: Path) -> tuple[str, str]:
     if sniff.is_notebook(sample, sniff.read_tail(path)):
         return _NOTEBOOK, "content"
     if (encoding := decoding.encoding_of(sample)) is None:
+        if zipfile.is_zipfile(path):  # Behind a self-extracting stub: a zip's index is at its end.
+            return sniff.ZIP, "magic-bytes"
         raise UnrecognisedError("its bytes are of no type that can be read; save it as a PDF or an office file")
     if sniff_dialect(sample.decode(encoding, "replace")):
         return _DELIMITED, "content"
-    raise UnrecognisedError("it is text, but not a table, a notebook or a web page; add --text to ingest it as text")
+    raise UnrecognisedError(
+        "it is text, but no notebook, web page or table of two or more columns; add --text to ingest it"
+    )
 
 
 def _refuse_failed_download(path: Path, mimetype: str) -> None:

@@ -21,6 +21,7 @@ _FENCED = re.compile(r"^(```|~~~).*?^\1", re.M | re.S)
 _CODE_LINE = re.compile(
     r"""[{};\\]$|^[\w.\[\]"'-]+\s*[-+:]?=|^[a-z_][\w.-]*:(?:\s|$)|\w\(.*\):?$|^\S+$|\s--?\w|\$[\w{(]"""
 )
+_MARKDOWN_ONLY = re.compile(r"^```|\[[^\]\n]+\]\([^)\s]*[./#][^)\s]*\)", re.M)
 _OPENS_AS_CODE = re.compile(r"#!|<\?xml|<!doctype|<html", re.I)
 
 
@@ -85,15 +86,17 @@ def _may_be_markdown(name: str, text: str) -> bool:
 
 def _reads_as_markdown(lines: list[str], found: Outline) -> bool:
     """Plain text underlines its titles too, and many languages start a comment with #."""
-    hashed = [heading.line for heading in found.headings if not heading.underlined]
-    if not hashed and not found.has_markup:
-        return False
-    in_runs = sum(
-        lines[line + 1].startswith("# ") or lines[line + 1] == "#" for line in hashed if line + 1 < len(lines)
-    )
-    body = [line for line in _FENCED.sub("", "\n".join(lines)).split("\n") if line[:1].isalpha()]
+    text = "\n".join(lines)
+    hashed = [heading for heading in found.headings if not heading.underlined and re.search(r"\w", heading.title)]
+    following = ["".join(lines[heading.line + 1 : heading.line + 2]).strip() for heading in hashed]
+    in_runs = sum(line == "#" or line.startswith("# ") for line in following) * 4 > len(hashed)
+    body = [line for line in _FENCED.sub("", text).split("\n") if line[:1].isalpha()]
     code = sum(bool(_CODE_LINE.search(line)) and not re.search(r"[^\W\d][.!?。]$", line) for line in body)
-    return in_runs * 4 <= len(hashed) and code * 5 <= len(body) * 2
+    if in_runs or code * 3 > len(body):
+        return False
+    nested = len({heading.level for heading in hashed}) > 1
+    spaced = bool(hashed and body) and not any(following)
+    return nested or spaced or bool(_MARKDOWN_ONLY.search(text))
 
 
 def _divide(name: str, lines: list[str], found: Outline) -> list[Section]:

@@ -4,7 +4,7 @@ from rungs import decoding
 from rungs.facts import Member
 
 # Zip tools on Windows write names in the DOS code page; those on Unix, in the locale's.
-_NAME_ENCODINGS = ("utf-8", *decoding.EAST_ASIAN, "cp437", "cp850", "cp852", "cp866", "cp1251", "cp1252")
+_NAME_ENCODINGS = ("utf-8", *decoding.EAST_ASIAN, "cp437", "cp850", "cp866", "cp1251", "cp1252")
 
 
 def name_encoding(names: list[bytes]) -> str | None:

@@ -3,9 +3,10 @@
 import io
 import re
 from collections import Counter
-from itertools import islice
+from collections.abc import Iterable
+from itertools import dropwhile, islice
 
-from rungs.tabular.header import kind_of
+from rungs.tabular.header import LONGEST_NOTES, kind_of
 from rungs.tabular.records import Dialect, records
 
 SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[ ,;\t]*(?:\r\n?|\n)', re.I)
@@ -13,15 +14,15 @@ SEPARATOR_LINE = re.compile(r'"?sep=([^\r\n"])"?[ ,;\t]*(?:\r\n?|\n)', re.I)
 
 _RECORDS_EXAMINED = 300
 _MARKDOWN = re.compile(r"```|~~~|\|?\s*:?-+:?\s*(?:\|\s*:?-+:?\s*)+\|?$")
-_NOT_A_FIRST_ROW = re.compile(
-    r"""[{}] | </ | /> | <[!?] | :\s*" | "\s*: | [;(\[]$ | \s=\s | ^\#!
-      | ^(?:import|from|def|return|use|select|insert)\s.*,\s
+_CODE = re.compile(
+    r"""[{}] | </ | /> | <[!?] | /\* | :\s*" | "\s*: | [;(\[]$ | \s=\s | :: | \w\(\) | ``
+      | ^[\w\[\]]+= | ^\#(?:!|(?:define|if|ifn?def|include)\b) | ^(?:import|from|def|return)\s.*,\s
       | \d:\d\d,\d{3}\]?\s""",  # The last is a log's time, whose comma marks milliseconds.
     re.X,
 )
 _BACKSLASHED_QUOTE = re.compile(r'\\"[^,;\t|\r\n"]')
 _SENTENCE_END = re.compile(r"[^\W\d]{3}[.!?,:;]$")
-_LONGEST_NAME_WORDS = 4
+_LONGEST_NAME_WORDS = 6
 
 
 def sniff_dialect(sample: str) -> Dialect | None:
@@ -35,22 +36,21 @@ def sniff_dialect(sample: str) -> Dialect | None:
 
 def _fit(sample: str, dialect: Dialect) -> tuple[float, float] | None:
     """How well the dialect explains the sample, or None if what it yields is not a table."""
+    delimiter = dialect.delimiter
     found = islice(records(io.StringIO(sample, newline=""), dialect, []), _RECORDS_EXAMINED)
     rows = [row for row in found if "".join(row).strip()]
-    lines = [dialect.delimiter.join(row).strip() for row in rows]
-    if any(_MARKDOWN.match(line) for line in lines):
+    widths = Counter(len(row) for row in rows if _filled(row) > 1)
+    if not widths or any(_MARKDOWN.match(delimiter.join(row).strip()) for row in rows):
         return None
-    rows = [row for row in rows if len(row) > 1 or not row[0].startswith("#")]
-    split = [row for row in rows if _filled(row) > 1]
-    if not split:
-        return None
-    width, agreeing = Counter(map(len, split)).most_common(1)[0]
+    width, agreeing = widths.most_common(1)[0]
+    rows = list(dropwhile(lambda row: len(row) != width and row[0].startswith("#"), rows))
     start = next(index for index, row in enumerate(rows) if _filled(row) > 1 and len(row) * 2 > width)
-    spaced = _is_spaced(sample, dialect.delimiter)
-    if not _is_table(rows[start:], start, dialect.delimiter, spaced):
+    if not _is_table(rows[:start], rows[start:], width, delimiter):
+        return None
+    if _is_spaced(sample, delimiter) and _reads_as_sentences(rows[start:], width):
         return None
     # Commas also mark decimals and part names, so they win a tie only by giving far more columns.
-    return agreeing / len(rows), width / 2 if dialect.delimiter == "," else width
+    return agreeing / len(rows), width / 2 if delimiter == "," else width
 
 
 def _filled(row: list[str]) -> int:
@@ -64,36 +64,50 @@ def _is_spaced(sample: str, delimiter: str) -> bool:
     return delimiter != "\t" and bare.count(delimiter + " ") > 0.7 * in_line
 
 
-def _is_table(rows: list[list[str]], lines_above: int, delimiter: str, spaced: bool) -> bool:
-    first = rows[0]
-    if lines_above > 3 * len(rows) + 2 or _is_code(first, delimiter):
+def _is_table(above: list[list[str]], rows: list[list[str]], width: int, delimiter: str) -> bool:
+    """Even rows speak for themselves. With notes above or uneven rows below, a header has to vouch for them."""
+    notes = [row for row in above if len(row) != width]
+    even = _share(len(row) == width for row in rows)
+    code = _share(_is_code(row, delimiter) for row in [*notes, *rows])
+    indented = delimiter == "\t" and _share(not row[0] for row in rows[1:]) > 0.2 and even < 0.9
+    if indented or _is_code(rows[0], delimiter) or len(notes) > 2 * len(rows) + 2:
         return False
-    named = all(len(cell.split()) <= _LONGEST_NAME_WORDS and not _SENTENCE_END.search(cell) for cell in first)
-    if len(rows) == 1:
-        return named and not spaced
-    regular = max(Counter(len(row) for row in rows if len(row) > 1).values()) / len(rows)
-    if spaced:
-        return regular >= 0.75 and not _reads_as_sentences(rows, named)
-    if regular >= 0.75:
+    if len(rows) > 1 and even >= 0.95 and not notes:
         return True
-    # Ragged rows, or footnotes beneath a short table: the header has to vouch for it.
-    split = sum(len(row) > 1 for row in rows) / len(rows)
-    opens_evenly = len(first) > 2 and all(len(row) == len(first) for row in rows[:3])
-    code = sum(_is_code(row, delimiter) for row in rows) / len(rows)
-    return code < 0.2 and ((named and split >= 0.6) or (opens_evenly and not lines_above) or split >= 0.9)
+    headed = any(_is_header(row) for row in rows[: LONGEST_NOTES if even >= 0.5 and width > 2 else 1])
+    if len(rows) == 1:
+        return headed and (width > 2 or not notes)
+    if even >= 0.75:
+        return headed and (code < 0.2 or even == 1)
+    opens_evenly = width > 2 and _share(len(row) == width for row in rows[:3]) == 1
+    mostly_split = _share(len(row) > 1 for row in rows) >= 0.7 and _is_header(rows[0])
+    return headed and code < 0.1 and len(notes) < len(rows) and (mostly_split or opens_evenly)
+
+
+def _share(tests: Iterable[bool]) -> float:
+    results = list(tests)
+    return sum(results) / (len(results) or 1)
+
+
+def _is_header(row: list[str]) -> bool:
+    names = [name for name in map(str.strip, row) if name]
+    plain = _share(len(name.split()) <= _LONGEST_NAME_WORDS and not _SENTENCE_END.search(name) for name in names)
+    return len(names) >= max(2, len(row) * 0.6) and plain >= 0.75
 
 
 def _is_code(row: list[str], delimiter: str) -> bool:
     """Whether the row has a program's punctuation, or the separator has cut through brackets."""
     line = delimiter.join(row).strip().rstrip(delimiter)
     cut = any(cell.count("(") > cell.count(")") or cell.count("[") > cell.count("]") for cell in row[:-1])
-    return bool(_NOT_A_FIRST_ROW.search(line)) or (cut and line.count("(") == line.count(")"))
+    return bool(_CODE.search(line)) or (cut and line.count("(") == line.count(")"))
 
 
-def _reads_as_sentences(rows: list[list[str]], named: bool) -> bool:
+def _reads_as_sentences(rows: list[list[str]], width: int) -> bool:
     """Lines of prose can hold the same number of commas by chance."""
-    ended = sum(bool(_SENTENCE_END.search(row[-1].strip())) or not row[-1] for row in rows)
-    has_values = sum(any(kind_of(cell.strip()) != "label" for cell in row) for row in rows[1:]) * 2 >= len(rows)
     bulleted = any(re.match(r"[-*+•]\s|\d+[.)]\s", row[0]) for row in rows[:2])
-    terse = all(len(cell.split()) <= 2 for cell in rows[0]) and len(rows) * len(rows[0]) >= 6
-    return bulleted or not ((has_values and named) or (terse and ended * 2 < len(rows)))
+    if bulleted or _share(len(row) == width for row in rows) < 0.75 or not _is_header(rows[0]):
+        return True
+    has_values = _share(any(kind_of(cell.strip()) != "label" for cell in row) for row in rows[1:]) >= 0.5
+    ended = _share(bool(_SENTENCE_END.search(row[-1].strip())) or not row[-1] for row in rows) >= 0.5
+    terse = all(len(cell.split()) <= 2 for cell in rows[0]) and len(rows) * width >= 6
+    return not has_values and (ended or not terse)

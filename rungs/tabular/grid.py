@@ -8,7 +8,7 @@ from itertools import chain, islice
 from rungs.facts import Sheet
 from rungs.markdown import one_line
 from rungs.request import Request
-from rungs.tabular.header import Row, find_header
+from rungs.tabular.header import Row, continues_header, find_header
 
 Cells = Sequence[object]
 
@@ -30,6 +30,7 @@ class Grid:
         self._width = max((width for _, width, _ in top[start:]), default=0)
         self._header = examined[start] if headed else None
         self._rows_above = start
+        self._header_continues = continues_header(examined[start + 1 :])
 
     @property
     def headers(self) -> list[str]:
@@ -43,6 +44,8 @@ class Grid:
         """What a reader of the record would not otherwise know about the header."""
         if self._header is None:
             return f"{self.name}: no row names the columns." if self._width else None
+        if self._header_continues:
+            return f"{self.name}: row {self._header.number} was taken as the header; the next row may be part of it."
         if self._rows_above:
             return f"{self.name}: the header is row {self._header.number}; the rows above it are not counted."
         return None

@@ -18,10 +18,12 @@ _KINDS = re.compile(
       | (?P<missing>n/?a|nan|null|none|-?inf(?:inity)?|[-–—.?]+|\#[a-z/0]+[!?]|\#n/a)""",
     re.I | re.X,
 )
+_ANNOTATION = re.compile(r"^#\s|:$")
 # A header may leave some columns unnamed, but a title or a row of group names leaves about half or more.
 _LEAST_COVER = 0.6
 _ROWS_COMPARED = 20
-_LONGEST_NOTES = 30
+_MOST_DETAILS = 8
+LONGEST_NOTES = 30
 
 
 class Row(Struct):
@@ -53,7 +55,7 @@ def kind_of(text: str) -> Kind:
 def find_header(rows: Sequence[Row]) -> tuple[int, bool]:
     """The index of the table's first row, and whether that row is a header rather than data."""
     start = _first_full_row(rows)
-    for later in range(start + 1, min(len(rows) - 1, start + _LONGEST_NOTES)):
+    for later in range(start + 1, min(len(rows) - 1, start + LONGEST_NOTES)):
         if rows[later].all_labels and _supersedes(rows, start, later):
             start = later
     if not _is_data(rows[start], rows[start + 1 :]):
@@ -84,10 +86,23 @@ def _supersedes(rows: Sequence[Row], start: int, later: int) -> bool:
     if candidate.names < len(candidate.cells):
         return False
     set_apart = rows[later - 1].number + 1 < candidate.number
-    holds_data = any(len(row.cells) >= len(candidate.cells) and not row.all_labels for row in notes)
-    if set_apart and (notes or not first.all_labels or first.cells[min(first.cells)].endswith(":")):
+    annotates = _ANNOTATION.search(next(iter(first.cells.values())))
+    if annotates or (set_apart and not _is_table(rows[start:later], len(candidate.cells))):
         return candidate.names >= first.names
+    holds_data = any(len(row.cells) >= len(candidate.cells) and not row.all_labels for row in notes)
     return candidate.names > first.names and not holds_data
+
+
+def _is_table(block: Sequence[Row], next_width: int) -> bool:
+    """Whether a block above another table is one too. Notes are few or narrow: a key and its value."""
+    width = len(block[0].cells)
+    even = sum(len(row.cells) == width for row in block)
+    return even >= 3 if width > 2 else even > _MOST_DETAILS and width >= next_width
+
+
+def continues_header(rows: Sequence[Row]) -> bool:
+    """Whether the first of these rows, just under a header, is more names or units rather than data."""
+    return bool(rows) and rows[0].all_labels and len(rows[0].cells) > 1 and _heads_values(rows[0], rows[1:], 2)
 
 
 def _column_kinds(rows: Sequence[Row]) -> dict[int, Kind]:
