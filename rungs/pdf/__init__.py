@@ -1,17 +1,66 @@
 """The PDF rungs: lines, tables, furniture, columns, headings, then sections."""
 
-from rungs.facts import Paged
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import pymupdf
+
+from rungs.facts import Paged, PageLabel
+from rungs.pdf import metadata
+from rungs.pdf.assemble import assemble
+from rungs.pdf.headings import find_tree
+from rungs.pdf.images import list_images
+from rungs.pdf.labels import page_labels
+from rungs.pdf.layout import lay_out
+from rungs.pdf.ocr import recognise
 from rungs.pdf.opening import open_pdf
-from rungs.pdf.pages import read_pages
-from rungs.reading import Pages, Reading, Section
-from rungs.request import Request
+from rungs.pdf.page import Page
+from rungs.pdf.pages import extract_pages
+from rungs.pdf.tree import Tree
+from rungs.reading import Reading
+from rungs.request import Options, Request
 
 
 def read(request: Request) -> Reading:
-    with open_pdf(request.path, request.limits) as document:
-        pages = read_pages(document, request)
-    sections = [
-        Section(f"Page {p.number}", "\n".join(line.text for line in p.lines), Pages(p.number, p.number), "page")
-        for p in pages
-    ]
-    return Reading(Paged(len(pages), "none"), sections)
+    with _without_cycle_collection(), open_pdf(request.path, request.limits) as document:
+        pages = extract_pages(document, request)
+        recognised = recognise(document, pages, request)
+        lay_out(pages)
+        labels, conflicts = page_labels(document, pages)
+        tree = _tree(document, pages, labels, request.options)
+        request.heartbeat()
+        reading = assemble(pages, tree, labels, conflicts, recognised, request.options)
+        _describe(reading, document, pages)
+    return reading
+
+
+def _tree(document: pymupdf.Document, pages: list[Page], labels: list[PageLabel], options: Options) -> Tree:
+    if options.by_page or options.first_page_label is not None:
+        return Tree("none", reason="pages were asked for")
+    return find_tree(document, pages, labels)
+
+
+def _describe(reading: Reading, document: pymupdf.Document, pages: list[Page]) -> None:
+    """Add what the file says about itself, and its pictures."""
+    facts = reading.facts
+    assert isinstance(facts, Paged)
+    first_page = metadata.first_page_text(pages[0])
+    facts.docinfo = metadata.docinfo(document)
+    facts.arxiv, facts.doi = metadata.arxiv_stamp(first_page), metadata.doi(first_page, facts.docinfo)
+    facts.web_capture = metadata.is_web_capture(facts.docinfo)
+    kind, language = document.xref_get_key(document.pdf_catalog(), "Lang")
+    reading.language = language.strip() or None if kind == "string" else None
+    reading.images = list_images([picture for page in pages for picture in page.placed], facts.web_capture)
+
+
+@contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """A page makes thousands of short-lived dicts and no cycles; looking for cycles among them is wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

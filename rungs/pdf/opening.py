@@ -1,17 +1,57 @@
 """Open a PDF, or say why it cannot be read."""
 
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 import pymupdf
+from pymupdf import mupdf
 
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
 
+MUPDF_ERRORS = (RuntimeError, ValueError, mupdf.FzErrorBase)
+_FETCH_AGAIN = "download or export it again"
+
 
 def open_pdf(path: Path, limits: Limits) -> pymupdf.Document:
-    pymupdf.TOOLS.mupdf_display_errors(False)
-    document = pymupdf.open(path, filetype="pdf")
-    if document.needs_pass:
-        raise RefusalError("it is protected by a password; save a copy without one, and ingest that")
-    limits.check("pages", document.page_count)
+    _set_up_mupdf()
+    try:
+        document = pymupdf.open(path, filetype="pdf")
+        _check(document, path, limits)
+    except pymupdf.EmptyFileError:
+        raise RefusalError(f"it is empty; {_FETCH_AGAIN}") from None
+    except MUPDF_ERRORS as error:
+        raise RefusalError(_why_unopened(path, error.__cause__ or error)) from None
     return document
+
+
+def _set_up_mupdf() -> None:
+    pymupdf.TOOLS.mupdf_display_errors(False)
+    pymupdf.TOOLS.reset_mupdf_warnings()
+    # We box each line from its baseline, and PyMuPDF's own mending of boxes takes a third of its extraction time.
+    pymupdf.TOOLS.unset_quad_corrections(True)
+
+
+def _check(document: pymupdf.Document, path: Path, limits: Limits) -> None:
+    if document.needs_pass:
+        raise RefusalError("it is protected by a password; save a copy without the password, and ingest that")
+    # MuPDF rebuilds what it can of a truncated file, and the pages that were lost then look blank.
+    if document.is_repaired and _is_cut_short(path):
+        raise RefusalError(f"it is truncated; {_FETCH_AGAIN}")
+    if not document.page_count:
+        raise RefusalError(f"it has no pages; {_FETCH_AGAIN}")
+    limits.check("pages", document.page_count)
+
+
+def _why_unopened(path: Path, error: BaseException) -> str:
+    if _is_cut_short(path):
+        return f"it is truncated; {_FETCH_AGAIN}"
+    if "encryption" in str(error):
+        return "it is encrypted with a certificate or rights management; save an unprotected copy, and ingest that"
+    return f"it is damaged beyond repair; {_FETCH_AGAIN}"
+
+
+def _is_cut_short(path: Path) -> bool:
+    """Whether no trailer follows the last object. Padding, or even a web page, may follow a whole PDF."""
+    with path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as data:
+        return max(data.rfind(b"%%EOF"), data.rfind(b"trailer")) <= data.rfind(b" obj")

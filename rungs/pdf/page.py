@@ -4,6 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rungs.pdf.picture import Picture
 from rungs.reading import Box, Unread
 
 Word = tuple[float, float, float, float, str]
@@ -22,7 +23,7 @@ class Span(Struct, gc=False):
 
 
 class Line(Struct, gc=False):
-    """Text on one baseline, with the style of most of its characters."""
+    """Text on one baseline, with the style of most of its characters. A superscript reads ^2 or ^(n+1)."""
 
     text: str
     x0: float
@@ -40,7 +41,7 @@ class Line(Struct, gc=False):
     upright: bool = True
     """Runs the way that most of the page does."""
     tag: str = ""
-    """In a tagged PDF, the enclosing structure element's standard name, such as H2 or TD."""
+    """In a tagged PDF, the standard name of the heading element that holds the line: Title, H, H1 to H6."""
     spans: tuple[Span, ...] = ()
     """Only where the style changes within the line."""
 
@@ -58,6 +59,16 @@ class PageTable(Struct):
     """The rest of the last table on the page before."""
     repeated_rows: int = 0
     """How many leading rows of a continuation only repeat the header."""
+    before: int = 0
+    """Index into Page.lines, in reading order, of the line that follows the table."""
+
+
+class Aside(Struct, gc=False):
+    """What the page carries without printing it."""
+
+    kind: Literal["link", "comment"]
+    text: str
+    box: Box
 
 
 class Page(Struct):
@@ -71,9 +82,13 @@ class Page(Struct):
     """The body. Each step moves its own lines out: tables, then furniture; what is left is put in reading order."""
     drawings: list[Box] = []
     """Rules and rectangles."""
+    fills: list[int | None] = []
+    """The colour that fills each of `drawings`; None where it is stroked."""
     curves: list[Box] = []
     """Every other path."""
     pictures: list[Box] = []
+    placed: list[Picture] = []
+    """What each of `pictures` shows."""
     tables: list[PageTable] = []
     furniture: list[Line] = []
     unmapped: int = 0
@@ -81,3 +96,18 @@ class Page(Struct):
     ocr_reason: str | None = None
     """Why the lines came from OCR, where they did."""
     unread: list[Unread] = []
+    asides: list[Aside] = []
+    turn: int = 0
+    """Degrees clockwise by which the displayed page was turned to make its text upright."""
+
+    def displayed(self, box: Box) -> Box:
+        """A box of ours on the page as it is displayed."""
+        x0, y0, x1, y1 = box
+        match self.turn:
+            case 90:
+                return y0, self.width - x1, y1, self.width - x0
+            case 180:
+                return self.width - x1, self.height - y1, self.width - x0, self.height - y0
+            case 270:
+                return self.height - y1, x0, self.height - y0, x1
+        return box

@@ -1,0 +1,109 @@
+"""From laid-out pages and their chapter tree to a Reading."""
+
+from rungs.facts import Diagnostics, Findings, OcrPage, Paged, PageLabel, TocEntry
+from rungs.pdf import captions, figures, sections
+from rungs.pdf.labels import page_labels
+from rungs.pdf.layout import lay_out
+from rungs.pdf.page import Page
+from rungs.pdf.tree import Tree
+from rungs.reading import Furniture, Reading
+from rungs.request import Options, Request
+
+FEW_CHARACTERS = 20
+"""Under this a page counts as without text."""
+
+
+def page_reading(pages: list[Page], request: Request, recognised: list[OcrPage]) -> Reading:
+    """A section for each of the pages of an image file."""
+    lay_out(pages)
+    tree = Tree("none", reason="it is an image file")
+    return assemble(pages, tree, *page_labels(None, pages), recognised, request.options)
+
+
+def assemble(
+    pages: list[Page],
+    tree: Tree,
+    labels: list[PageLabel],
+    label_conflicts: list[str],
+    recognised: list[OcrPage],
+    options: Options,
+) -> Reading:
+    label_of = {label.physical: label.label for label in labels}
+    facts = Paged(
+        len(pages),
+        tree.source,
+        tree.reason if tree.source == "undetermined" else None,
+        _toc(tree, label_of),
+        labels,
+        captions.captions(pages, labels),
+        ocr_pages=recognised,
+        vector_pages=figures.vector_pages(pages),
+    )
+    reading = Reading(facts, note=_note(tree), furniture=_furniture(pages))
+    reading.unread = [unread for page in pages for unread in page.unread]
+    if tree.headings:
+        reading.sections, reading.tables = sections.by_heading(pages, tree.headings, label_of)
+    else:
+        reading.sections, reading.tables = sections.by_page(pages, label_of, options.first_page_label)
+    facts.diagnostics = _diagnostics(reading, facts, pages, tree, label_conflicts)
+    return reading
+
+
+def _toc(tree: Tree, label_of: sections.Labels) -> list[TocEntry]:
+    return [
+        TocEntry(
+            heading.level,
+            heading.title,
+            heading.page,
+            "outline" if tree.source == "outline" else "inferred",
+            heading.number,
+            heading.confidence,
+            heading.evidence,
+            label_of.get(heading.page),
+        )
+        for heading in tree.headings
+    ]
+
+
+def _note(tree: Tree) -> str:
+    if not tree.headings:
+        division = "One section per page; no chapter tree is claimed"
+    elif tree.source == "outline":
+        division = "Split at the PDF's bookmarks"
+    else:
+        division = "Split at headings inferred from the pages"
+    return f"{division}: {tree.reason.rstrip('.')}." if tree.reason else f"{division}."
+
+
+def _furniture(pages: list[Page]) -> list[Furniture]:
+    found = []
+    for page in pages:
+        for line in page.furniture:
+            x0, y0, x1, y1 = map(round, page.displayed((line.x0, line.y0, line.x1, line.y1)))
+            found.append(Furniture(page.number, line.text, (x0, y0, x1, y1)))
+    return found
+
+
+def _diagnostics(reading: Reading, facts: Paged, pages: list[Page], tree: Tree, conflicts: list[str]) -> Diagnostics:
+    without_text = sum([not _has_text_layer(page) for page in pages])
+    return Diagnostics(
+        pages_without_text=without_text,
+        likely_scanned=without_text > len(pages) / 2,
+        toc_entries=len(facts.toc),
+        sections=len(reading.sections),
+        chars_total=sum([len(section.text) for section in reading.sections]),
+        toc_inferred_entries=tree.inferred_entries,
+        toc_inferred_mean_confidence=tree.mean_confidence,
+        toc_inferred_empty_share=tree.empty_share,
+        toc_inferred_method=tree.method,
+        toc_alignment=tree.alignment,
+        figure_entries=len(facts.captions),
+        figure_sequence_gaps=captions.sequence_gaps(facts.captions),
+        page_label_conflicts=Findings.of(conflicts),
+        furniture_lines_stripped=len(reading.furniture),
+    )
+
+
+def _has_text_layer(page: Page) -> bool:
+    characters = sum([len(line.text) for line in page.lines[:FEW_CHARACTERS] + page.furniture])
+    return not page.ocr_reason and (characters >= FEW_CHARACTERS or bool(page.tables))

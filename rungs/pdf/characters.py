@@ -1,0 +1,54 @@
+"""Turn the glyphs that a PDF draws into the characters that a person would type."""
+
+import re
+import unicodedata
+
+from rungs.markdown import clean
+
+_ACCENTS = dict(
+    zip("¨´`ˆ˜ˇ˘˙˚˝¯¸", "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327", strict=True)
+)
+# A grave accent is also a quotation mark, and an acute one an apostrophe, so those count only before a vowel in a word.
+_LOOSE_ACCENT = re.compile(r"([¨ˆ˜ˇ˘˙˚˝¯¸]|´(?=[aeiouyıAEIOU])|(?<=[a-z])`(?=[aeiouı]))([A-Za-zı])")
+# Latin ligatures, Hebrew and Arabic presentation forms, and the radicals that some fonts map ideographs to.
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
+_INVISIBLE = re.compile("\u200b|(?<=[ -])\xad\u2010?")
+_PRINTED_SOFT_HYPHEN = re.compile("\xad(?!\\s*$)")
+"""Within a line, a soft hyphen is what a font calls its ordinary one."""
+_SUSPECT = re.compile("[¨´`ˆ˜ˇ˘˙˚˝¯¸\xad\u0300-\u036f\u200b\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
+_UNRAISED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[oa]|TM|\W+")
+"""Ordinal endings and signs, which read the same on the line."""
+_ONE_MARK = re.compile(r"[-−+]?\w+|\d+(?:[,–-]\d+)+,?|\[.*\]|\(.*\)")
+
+
+def mend(text: str) -> str:
+    text = clean(text)
+    if not _SUSPECT.search(text):
+        return text
+    text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)
+    text = _PRINTED_SOFT_HYPHEN.sub("-", _INVISIBLE.sub("", text))
+    return unicodedata.normalize("NFC", _LOOSE_ACCENT.sub(_accented, text))
+
+
+def _accented(match: re.Match[str]) -> str:
+    """TeX draws an accent as a glyph of its own, before its letter."""
+    letter = unicodedata.normalize("NFC", match[2].replace("ı", "i") + _ACCENTS[match[1]])
+    return letter if len(letter) == 1 else match[0]
+
+
+def raised(text: str) -> str:
+    """A superscript, written so that 10 cubed never reads as 103."""
+    mark = text.strip()
+    if not mark or _UNRAISED.fullmatch(mark):
+        return text
+    written = f"^{mark}" if _ONE_MARK.fullmatch(mark) else f"^({mark})"
+    return written + " " if text[-1] == " " else written
+
+
+def is_unspaced(character: str) -> bool:
+    """Whether it belongs to a script that puts no spaces between words: Chinese, Japanese or Thai."""
+    return "\u2e80" <= character <= "\u9fff" or "\uff00" <= character <= "\uffef" or "\u0e00" <= character <= "\u0eff"
+
+
+def is_right_to_left(text: str) -> bool:
+    return not text.isascii() and 2 * sum(["\u0590" <= character <= "\u08ff" for character in text]) > len(text)

@@ -1,0 +1,207 @@
+"""Reading order: cut the page at its gaps and gutters, and believe the drawing order wherever it is plausible."""
+
+from itertools import pairwise
+from operator import attrgetter
+from statistics import median_low
+
+from rungs.pdf.annotations import FIELD_FONT
+from rungs.pdf.characters import is_right_to_left
+from rungs.pdf.page import Line, Page
+from rungs.pdf.rows import join_neighbours, join_rows
+
+Interval = tuple[float, float]
+
+GUTTER = 0.6
+"""Ems. Wider than the space between words, narrower than any gap between columns."""
+COLUMN_WIDTH = 9.0
+"""Ems. A newspaper's columns are about 14 wide; the cells of a list or form, mostly under 8."""
+MAX_CUTS = 24
+"""How deep the cuts may nest. Text needs a handful; only scattered lettering asks for more."""
+
+_top = attrgetter("y0")
+_left = attrgetter("x0")
+
+
+def put_in_order(page: Page) -> None:
+    """Order the page's lines, join the pieces of each row, and note where each table stands among them."""
+    upright = join_neighbours([line for line in page.lines if line.upright])
+    # A table takes part as one wide line with no text.
+    places = [Line("", *table.box, 10.0, "", block=index, upright=False) for index, table in enumerate(page.tables)]
+    for place in places:
+        following = (n for n, line in enumerate(upright) if line.y0 > place.y0 and _overlap(line, place))
+        upright.insert(min(following, key=lambda n: upright[n].y0, default=len(upright)), place)
+    ordered = _Order(upright).of(upright)
+    if places:
+        ordered = _take_out_tables(ordered, page)
+    page.lines = ordered + [line for line in page.lines if not line.upright]
+
+
+def _overlap(one: Line, other: Line) -> bool:
+    return one.x0 < other.x1 and other.x0 < one.x1
+
+
+def _take_out_tables(ordered: list[Line], page: Page) -> list[Line]:
+    lines: list[Line] = []
+    tables = []
+    for line in ordered:
+        if line.text:
+            lines.append(line)
+        else:
+            tables.append(page.tables[line.block])
+            tables[-1].before = len(lines)
+    page.tables = tables
+    return lines
+
+
+class _Order:
+    def __init__(self, drawn: list[Line]) -> None:
+        self._ranks = {id(line): rank for rank, line in enumerate(drawn)}
+
+    def _rank(self, line: Line) -> int:
+        return self._ranks[id(line)]
+
+    def of(self, lines: list[Line], depth: int = 0) -> list[Line]:
+        bands = _bands(lines)
+        if len(bands) == len(lines):
+            return [band[0] for band in bands]
+        if depth < MAX_CUTS and len(parts := self._cut(lines, bands)) > 1:
+            return [line for part in parts for line in self.of(part, depth + 1)]
+        if self._is_drawn_in_cells(bands):
+            return join_rows(sorted(lines, key=self._rank))
+        return [line for band in bands for line in self._across(band)]
+
+    def _cut(self, lines: list[Line], bands: list[list[Line]]) -> list[list[Line]]:
+        if len(parts := self._cut_at_gaps(bands)) > 1:
+            return parts
+        em = median_low([line.size for line in lines])
+        if gutters := _gutters(_covered(lines, GUTTER * em)):
+            return self._cut_into_columns(lines, gutters, em)
+        return _cut_where_gutters_end(bands, em)
+
+    def _cut_at_gaps(self, bands: list[list[Line]]) -> list[list[Line]]:
+        """Cut where space crosses the whole width, and all above it was drawn before all below."""
+        gaps = [lower[0].y0 - max([line.y1 for line in upper]) for upper, lower in pairwise(bands)]
+        ranks = [[self._rank(line) for line in band] for band in bands]
+        first_below = [min(band) for band in ranks]
+        for index in range(len(bands) - 2, -1, -1):
+            first_below[index] = min(first_below[index], first_below[index + 1])
+        leading, last_above = min(gaps, default=0.0), -1
+        parts = [list(bands[0])]
+        for index, gap in enumerate(gaps, 1):
+            last_above = max(last_above, *ranks[index - 1])
+            if last_above < first_below[index] and gap > leading + 0.5 * bands[index][0].size:
+                parts.append([])
+            parts[-1] += bands[index]
+        return parts
+
+    def _cut_into_columns(self, lines: list[Line], gutters: list[Interval], em: float) -> list[list[Line]]:
+        for _, edge in sorted(gutters, key=lambda gutter: gutter[0] - gutter[1])[:4]:
+            left, right = [line for line in lines if line.x0 < edge], [line for line in lines if line.x0 >= edge]
+            if self._are_columns(left, right, em):
+                return [right, left] if is_right_to_left("".join([line.text for line in lines[:8]])) else [left, right]
+        return [lines]
+
+    def _are_columns(self, left: list[Line], right: list[Line], em: float) -> bool:
+        """Or else they are the two halves of rows: labels and values, titles and page numbers, bullets and items."""
+        if _is_prose(left, em) and _is_prose(right, em):
+            return True
+        if not all(line.text and line.font != FIELD_FONT for line in left + right):
+            return any(not line.text for line in left + right) and min(_width(left), _width(right)) > COLUMN_WIDTH * em
+        left_ranks, right_ranks = [self._rank(line) for line in left], [self._rank(line) for line in right]
+        drawn_apart = max(left_ranks) < min(right_ranks) or max(right_ranks) < min(left_ranks)
+        if not drawn_apart or min(_width(left), _width(right)) < 3 * em:
+            return False
+        fewer, more = sorted((left, right), key=len)
+        baselines = {round(line.y1) + shift for line in more for shift in (-1, 0, 1)}
+        paired = sum([round(line.y1) in baselines for line in fewer])
+        labels = sum([line.text.endswith(":") for line in left])
+        return paired < 0.8 * len(more) or (len(fewer) >= 8 and labels < len(left) / 2)
+
+    def _is_drawn_in_cells(self, bands: list[list[Line]]) -> bool:
+        """Whether the drawing order runs down the page, going back up only to start a cell further right."""
+        drawn = sorted([line for band in bands for line in band], key=self._rank)
+        climbs = [(one, other) for one, other in pairwise(drawn) if other.y1 < one.y0 + 0.3 * one.size]
+        return (
+            bool(climbs)
+            and all(other.x0 > one.x0 and one.y0 - other.y0 < 12 * one.size for one, other in climbs)
+            and (len(climbs) > 1 or drawn[-1].y1 < drawn[0].y1 + 4 * drawn[0].size or len(drawn) > 2 * len(bands))
+            and all(line.font != FIELD_FONT for line in drawn)
+        )
+
+    def _across(self, band: list[Line]) -> list[Line]:
+        if len(band) == 1:
+            return band
+        height = max([line.y1 for line in band]) - band[0].y0
+        is_row = height < 1.8 * median_low([line.size for line in band])
+        return join_rows(sorted(band, key=_left if is_row else self._rank))
+
+
+def _bands(lines: list[Line]) -> list[list[Line]]:
+    """From the top down, the groups of lines that stand beside each other."""
+    bands: list[list[Line]] = []
+    floor = float("-inf")
+    for line in sorted(lines, key=_top):
+        # Tightly set lines overlap by up to a quarter of their size.
+        if line.y0 + 0.3 * line.size > floor:
+            bands.append([line])
+        else:
+            bands[-1].append(line)
+        if line.y1 > floor:
+            floor = line.y1
+    return bands
+
+
+def _merged(intervals: list[Interval], gap: float) -> list[Interval]:
+    intervals.sort()
+    start, end = intervals[0]
+    merged = []
+    for x0, x1 in intervals:
+        if x0 > end + gap:
+            merged.append((start, end))
+            start, end = x0, x1
+        elif x1 > end:
+            end = x1
+    return [*merged, (start, end)]
+
+
+def _covered(lines: list[Line], gap: float) -> list[Interval]:
+    return _merged([(line.x0, line.x1) for line in lines], gap)
+
+
+def _gutters(covered: list[Interval]) -> list[Interval]:
+    return [(left[1], right[0]) for left, right in pairwise(covered)]
+
+
+def _cut_where_gutters_end(bands: list[list[Line]], em: float) -> list[list[Line]]:
+    """Each part is a run of bands that one gutter passes through, or else one of bands with no gutter."""
+    parts: list[list[Line]] = []
+    covered: list[Interval] = []
+    for band in bands:
+        own = _covered(band, GUTTER * em)
+        together = _merged(covered + own, GUTTER * em)
+        if parts and (_keeps_gutter(covered, together) or len(covered) == len(own) == len(together) == 1):
+            parts[-1] += band
+            covered = together
+        else:
+            parts.append(list(band))
+            covered = own
+    return parts
+
+
+def _keeps_gutter(before: list[Interval], after: list[Interval]) -> bool:
+    """A gutter beside a stray page number or bullet does not make up for the loss of the one between the columns."""
+    if len(before) == 1 or len(after) == 1:
+        return len(after) > 1
+    middle = (before[0][0] + before[-1][1]) / 2
+    start, end = min(_gutters(before), key=lambda gutter: abs(gutter[0] + gutter[1] - 2 * middle))
+    reach = (after[-1][1] - after[0][0]) / 5
+    return any((x0 < end and start < x1) or abs(x0 + x1 - 2 * middle) < 2 * reach for x0, x1 in _gutters(after))
+
+
+def _width(lines: list[Line]) -> float:
+    return max([line.x1 for line in lines]) - min([line.x0 for line in lines])
+
+
+def _is_prose(lines: list[Line], em: float) -> bool:
+    wide = sum([line.x1 - line.x0 > COLUMN_WIDTH * em and not line.mono for line in lines])
+    return wide >= 3 and wide >= len(lines) / 2

@@ -1,0 +1,86 @@
+"""Whether a hyphen at a line's end belongs to the word. The document's own spelling decides; doubt keeps it."""
+
+import re
+from functools import cached_property
+
+from rungs.pdf.page import Page
+
+HYPHENS = "-\u2010"
+_PUNCTUATION = ".,;:!?()[]{}\"'“”‘’«»„*/—–"
+_BREAK = "\0"
+_HEAD = re.compile(r"[^\W\d_]+$")
+_TAIL = re.compile(r"[^\W\d_]+")
+_ENDING = re.compile(
+    r"(?:ments?|[ts]ions?|ings?|ed|ers?|ly|ness|it(?:y|ies)|ties|ty|[ct]ally|tive|tures?|ences?|ances?|ous)"
+)
+"""English endings that are no word of their own."""
+_PREFIXES = frozenset(["self", "non", "well", "cross", "anti", "ex", "half", "quasi"])
+_CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "och", "og", "и", "или"])
+"""After these the hyphen stands for a part left out, as in "pre- and post-war"."""
+
+
+class Spelling:
+    def __init__(self, pages: list[Page]) -> None:
+        self._pages = pages
+
+    def join(self, above: str, below: str) -> str:
+        """A line that ends in a hyphen, as it is to be written before the next line."""
+        if above[-2:-1] in (" ", ""):
+            return above + " "
+        word = above[above.rfind(" ") + 1 : -1]
+        head, tail = _HEAD.search(word), _TAIL.match(below)
+        if not head or not tail or "/" in word:
+            return above
+        if tail[0] in _CONJUNCTIONS and not self._knows((head[0] + tail[0]).lower()):
+            return above if below.startswith("-", tail.end()) else above + " "
+        in_compound = "-" in word or below.startswith("-", tail.end())
+        return above[:-1] if self._is_one_word(head[0], tail[0], in_compound) else above
+
+    def join_soft(self, above: str, below: str) -> str:
+        """A soft hyphen marks a broken word, unless the font calls every hyphen so."""
+        head, tail = _HEAD.search(above[-30:-1]), _TAIL.match(below)
+        is_real = not head or not tail or f"{head[0]}-{tail[0]}".lower() in self._words
+        return above[:-1] + "-" * is_real
+
+    def _is_one_word(self, head: str, tail: str, in_compound: bool) -> bool:
+        same_case = tail[0].islower() if head[-1].islower() else tail.isupper()
+        head, tail = head.lower(), tail.lower()
+        if f"{head}-{tail}" in self._words:
+            return False
+        if self._knows(head + tail):
+            return True
+        if not same_case or len(head) < 2 or len(tail) < 2 or head in _PREFIXES:
+            return False
+        if _ENDING.fullmatch(tail):
+            return True
+        head_is_word, tail_is_word = len(head) > 2 and self._knows(head), len(tail) > 2 and self._knows(tail)
+        if in_compound and (head_is_word or tail_is_word):
+            return False
+        return self._hyphenates and not (head_is_word and tail_is_word and head.isascii() and not self._compounds)
+
+    def _knows(self, word: str) -> bool:
+        return word in self._words
+
+    @cached_property
+    def _words(self) -> set[str]:
+        """In lower case. The halves of a broken word stay together, so that neither passes for a word."""
+        tokens: set[str] = set()
+        for page in self._pages:
+            text = "\n".join([line.text for line in page.lines])
+            tokens.update(text.replace("-\n", _BREAK).replace("\u2010\n", _BREAK).replace("\xad\n", "").split())
+        words = {token.strip(_PUNCTUATION).lower() for token in tokens}
+        return words.union(*[word.split("-") for word in words if "-" in word and _BREAK not in word])
+
+    @cached_property
+    def _hyphenates(self) -> bool:
+        """Whether the typesetter breaks words at all; a word processor seldom does."""
+        broken = [word for word in self._words if _BREAK in word]
+        whole = sum([word.replace(_BREAK, "") in self._words for word in broken])
+        return (
+            whole > sum([word.replace(_BREAK, "-") in self._words for word in broken]) / 2 and whole > len(broken) / 8
+        )
+
+    @cached_property
+    def _compounds(self) -> bool:
+        """Whether the language, as German does, writes two words as one."""
+        return sum([len(word) > 15 and word.isalpha() for word in self._words]) > len(self._words) / 50

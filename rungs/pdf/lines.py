@@ -1,0 +1,100 @@
+"""MuPDF's lines and spans as our lines. This runs for every span of every page, so it is written for speed."""
+
+from math import inf
+from typing import Any
+
+from rungs.pdf.characters import mend, raised
+from rungs.pdf.fonts import look
+from rungs.pdf.page import Line, Span
+
+Raw = dict[str, Any]
+
+ASCENT, DESCENT = 0.85, 0.25
+"""Of the size. Fonts' own figures are often wild, so every line gets the same box about its baseline."""
+_FILLED_AND_STROKED = 48
+"""MuPDF's character flags for text made bold by drawing its outline too."""
+
+
+def read_line(raw: Raw, block: int) -> Line | None:
+    """None for a line of white space."""
+    runs = raw["spans"]
+    if len(runs) > 1:
+        runs = _runs_of_one_style(runs)
+    if not runs:
+        return None
+    main = runs[0] if len(runs) == 1 else max(runs, key=_weight)
+    x0, y0, x1, y1 = raw["bbox"]
+    size, font, baseline = main["size"], main["font"], main["origin"][1]
+    upright = raw["dir"][0] > 0.98
+    if upright:
+        if y1 - y0 > 4 * size and size < 3:
+            size = y1 - y0  # A bitmap font gives its size in its own units.
+        y0, y1 = baseline - ASCENT * size, baseline + DESCENT * size
+    bold, italic, mono = look(font, main["flags"])
+    spans: tuple[Span, ...] = ()
+    if len(runs) == 1:
+        padded = main["text"]
+    else:
+        spans = _spans(runs, main, baseline - 0.2 * size if upright else -inf)
+        padded = "".join([span.text for span in spans])
+        mono = mono and all([look(run["font"], run["flags"])[2] or len(run["text"].strip()) < 3 for run in runs])
+    if not (text := padded.strip()) or size <= 0:
+        return None
+    if len(text) < len(padded) and upright:
+        x0, x1 = _without_padding(padded, x0, x1, size, mono)
+    if not (text.isascii() and text.isprintable() and "`" not in text) and not (text := mend(text).strip()):
+        return None
+    bold = bold or main["char_flags"] & _FILLED_AND_STROKED == _FILLED_AND_STROKED
+    return Line(text, x0, y0, x1, y1, size, font, bold, italic, mono, main["color"], block, upright, "", spans)
+
+
+def _runs_of_one_style(spans: list[Raw]) -> list[Raw]:
+    """MuPDF starts a span at every wide space. Join those again, in place."""
+    run = spans[0]
+    runs = [run]
+    for span in spans[1:]:
+        text = span["text"]
+        if text == " " or text.isspace():
+            run["text"] += text
+        elif span["font"] == run["font"] and span["size"] == run["size"] and span["color"] == run["color"]:
+            run["text"] += text
+            run["last"] = span
+        else:
+            runs.append(run := span)
+    return runs
+
+
+def _weight(run: Raw) -> float:
+    """Size counts for much, or the 2 of "x²" and the small capitals of a name would set the line's style."""
+    return len(run["text"].strip()) * run["size"] ** 4  # type: ignore[no-any-return]
+
+
+def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
+    """Text that is smaller than `small` and has its baseline above `high` is a superscript."""
+    small = 0.9 * main["size"]
+    spans: list[Span] = []
+    superscripts: list[int] = []
+    for run in runs:
+        text, size, x1 = run["text"], run["size"], run.get("last", run)["bbox"][2]
+        if size < small and run["origin"][1] < high:
+            if superscripts and superscripts[-1] == len(spans) - 1:
+                spans[-1].text += text
+                spans[-1].x1 = x1
+                continue
+            superscripts.append(len(spans))
+        bold, italic, _ = look(run["font"], run["flags"])
+        spans.append(Span(text, run["bbox"][0], x1, size, run["font"], bold, italic, run["color"]))
+    for index in superscripts:
+        span = spans[index]
+        span.text = raised(span.text)
+        if span.text[0] == "^" and span.text[-1] != " " and spans[index + 1 :] and spans[index + 1].text[0].isalnum():
+            span.text += " "
+    return tuple(spans)
+
+
+def _without_padding(padded: str, x0: float, x1: float, size: float, mono: bool) -> tuple[float, float]:
+    """Where the ink starts and ends: exactly in a typewriter face, else with spaces of about a quarter of an em."""
+    space = (x1 - x0) / len(padded)
+    if not mono and space > size / 4:
+        space = size / 4
+    return x0 + space * (len(padded) - len(padded.lstrip())), x1 - space * (len(padded) - len(padded.rstrip()))

@@ -1,0 +1,52 @@
+"""How a document sets its running text."""
+
+from collections import Counter, defaultdict
+from itertools import pairwise
+
+from msgspec import Struct
+
+from rungs.pdf.page import Page
+
+SAMPLE = 40
+"""Pages, spread over the document. More do not change what is commonest."""
+USUAL_PITCH = 1.3
+"""Ems from baseline to baseline, for a size in which no sentence is seen to wrap."""
+
+
+class Typography(Struct):
+    size: float
+    pitches: dict[int, float]
+    """By size in whole points, the distance between the baselines of a paragraph."""
+    typewritten: bool
+    """Whether its prose is in a typewriter face, which then does not mark code."""
+
+
+def typography(pages: list[Page]) -> Typography:
+    steps: dict[int, Counter[float]] = defaultdict(Counter)
+    sentences: Counter[bool] = Counter()
+    for page in _sample(pages):
+        for above, line in pairwise(page.lines):
+            if len(above.text) > 25 and above.text[-1] not in ".:;。" and abs(above.size - line.size) < 0.5:
+                if 0.9 * line.size < (step := line.y1 - above.y1) < 2.7 * line.size:
+                    steps[round(line.size)][round(2 * step) / 2] += 1
+                sentences[line.mono] += 1
+    pitches = {size: _usual(counts) for size, counts in steps.items()}
+    return Typography(body_size(pages), pitches, sentences[True] > max(3, 4 * sentences[False]))
+
+
+def _usual(steps: Counter[float]) -> float:
+    """The least that is common, as the step from one list item to the next may be commoner."""
+    most = max(steps.values())
+    return min(step for step, count in steps.items() if count > most / 2)
+
+
+def body_size(pages: list[Page]) -> float:
+    characters: Counter[float] = Counter()
+    for page in _sample(pages):
+        for line in page.lines:
+            characters[line.size] += len(line.text)
+    return max(characters, key=characters.__getitem__, default=10.0)
+
+
+def _sample(pages: list[Page]) -> list[Page]:
+    return pages[:: len(pages) // SAMPLE + 1]
