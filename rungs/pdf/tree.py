@@ -21,6 +21,15 @@ class Heading(Struct):
     confidence: float | None = None
     evidence: list[str] = []
 
+    @property
+    def text(self) -> str:
+        return f"{self.number} {self.title}" if self.number else self.title
+
+    @property
+    def is_printed(self) -> bool:
+        """False for a bookmark whose title is not on its page."""
+        return bool(self.length or self.run_in)
+
 
 class Tree(Struct):
     source: Literal["outline", "inferred", "undetermined", "none", "outline-unusable"]
@@ -33,3 +42,5 @@ class Tree(Struct):
     empty_share: float | None = None
     method: Literal["contents", "font"] | None = None
     alignment: TocAlignment | None = None
+    numbering_gaps: list[str] = []
+    """Heading numbers that the document skips."""

@@ -18,6 +18,8 @@ _MACHINE_MADE = re.compile(
     r"|blank page|leere seite|page vierge|untitled|.*\.(?:pdf|docx?|tiff?|jpe?g|png|indd)|",
     re.IGNORECASE,
 )
+LONG_SECTION = 20
+"""Pages."""
 NEAR = 45.0
 """Points. A destination lies a line or two above its heading, or on its baseline."""
 
@@ -67,11 +69,30 @@ def place_bookmarks(bookmarks: list[Bookmark], locator: Locator) -> list[Heading
             line = _line_at(locator.pages[bookmark.page - 1], bookmark.y)
             headings.append(Heading(len(ancestors), *split_title(bookmark.title), bookmark.page, line, 0))
     _order_unprinted(headings)
-    return sorted(headings, key=lambda heading: (heading.page, heading.line, is_printed(heading)))
+    return sorted(headings, key=lambda heading: (heading.page, heading.line, heading.is_printed))
 
 
-def is_printed(heading: Heading) -> bool:
-    return bool(heading.length or heading.run_in)
+def mostly_unprinted(headings: list[Heading], locator: Locator) -> bool:
+    """Whether under half the titles are on their pages. Those on scanned pages get the benefit of the doubt."""
+
+    def is_absent(heading: Heading) -> bool:
+        page = locator.pages[heading.page - 1]
+        if heading.is_printed or page.ocr_reason or not page.lines:
+            return False
+        elsewhere = [
+            *(line.text for line in page.furniture),
+            *(cell for table in page.tables for row in table.rows for cell in row),
+        ]
+        return fold(heading.title) not in locator.on(heading.page).text + fold("".join(elsewhere))
+
+    return 2 * sum(map(is_absent, headings)) > len(headings)
+
+
+def is_coarse(headings: list[Heading], page_count: int) -> bool:
+    """Whether the sections are so few or so long that the pages may print a better tree."""
+    starts = [1, *(heading.page for heading in headings), page_count]
+    longest = max(stop - start for start, stop in pairwise(starts))
+    return len(headings) <= 2 or 2 * longest > page_count or page_count > LONG_SECTION * len(headings)
 
 
 def _find(bookmark: Bookmark, locator: Locator, taken: set[tuple[int, int]]) -> Place | None:
@@ -99,7 +120,7 @@ def _find(bookmark: Bookmark, locator: Locator, taken: set[tuple[int, int]]) -> 
 
 def _printed_heading(level: int, bookmark: Bookmark, place: Place, locator: Locator) -> Heading:
     """The printed words, spelt as the bookmark has them where they agree: it is free of capitals and line breaks."""
-    printed = locator.printed(place)
+    printed = place.text(locator.pages[place.page - 1])
     if fold(printed) == fold(bookmark.title):
         number, title = split_title(bookmark.title)
     elif fold(printed).endswith(fold(bookmark.title)) and (lead := _leading_number(printed, bookmark.title)):
@@ -115,7 +136,7 @@ def _leading_number(printed: str, title: str) -> str | None:
 
 
 def _line_at(page: Page, y: float | None) -> int:
-    if y is None or page.rotation:
+    if y is None or page.turn:
         return 0
     return next((index for index, line in enumerate(page.lines) if line.y1 > y + 1), len(page.lines))
 
@@ -123,10 +144,10 @@ def _line_at(page: Page, y: float | None) -> int:
 def _order_unprinted(headings: list[Heading]) -> None:
     """Keep a heading that is not printed between its neighbours on the page, and outside their printed lines."""
     for heading, following in reversed(list(pairwise(headings))):
-        if not is_printed(heading) and following.page == heading.page:
+        if not heading.is_printed and following.page == heading.page:
             heading.line = min(heading.line, following.line)
     for previous, heading in pairwise(headings):
-        if not is_printed(heading) and previous.page == heading.page:
+        if not heading.is_printed and previous.page == heading.page:
             heading.line = max(heading.line, previous.line + previous.length + bool(previous.run_in))
     inside = {
         (heading.page, heading.line + offset): heading.line

@@ -26,6 +26,16 @@ class Place(Struct, gc=False):
     exact: bool = True
     """Whether the page has the very words that were asked for, number and all."""
 
+    @property
+    def lines(self) -> range:
+        return range(self.line, self.line + self.length + bool(self.run_in))
+
+    def text(self, page: Page) -> str:
+        texts = [line.text for line in page.lines[self.line : self.line + self.length]]
+        if self.run_in:
+            texts.append(page.lines[self.line + self.length].text[: self.run_in])
+        return " ".join(" ".join(texts).split())
+
 
 class Wanted(Struct, gc=False):
     whole: str
@@ -111,13 +121,6 @@ class Locator:
 
     def first_line(self, place: Place) -> Line:
         return self.pages[place.page - 1].lines[place.line]
-
-    def printed(self, place: Place) -> str:
-        lines = self.pages[place.page - 1].lines
-        texts = [line.text for line in lines[place.line : place.line + place.length]]
-        if place.run_in:
-            texts.append(lines[place.line + place.length].text[: place.run_in])
-        return " ".join(" ".join(texts).split())
 
     def prominence(self, place: Place) -> tuple[bool, bool, float, bool]:
         """Orders the places where one title is printed; the heading itself comes highest."""

@@ -92,12 +92,12 @@ def read_number(text: str) -> Number | None:
     return None
 
 
-def split_title(text: str) -> tuple[str | None, str]:
+def split_title(text: str, counted: bool = False) -> tuple[str | None, str]:
     """A heading's number and title. An article's number stays in its title, since it is cited by it."""
     number = read_number(text)
     if not number or number.division == "article" or not (title := text[number.end :].strip()):
         return None, text
-    if is_word_like(number, text):
+    if is_word_like(number, text) and not counted:
         return None, text
     return number.text, title
 

@@ -1,0 +1,191 @@
+"""The printed contents pages, read as a list of titles with their page numbers."""
+
+import re
+from itertools import pairwise
+
+from msgspec import Struct
+
+from rungs.pdf.headings.folding import fold
+from rungs.pdf.headings.locating import Wanted
+from rungs.pdf.headings.numbering import ROMANS, read_number
+from rungs.pdf.headings.vocabulary import CAPTION, CONTENTS, INDEXES, LISTS_OF_FLOATS
+from rungs.pdf.page import Line, Page
+
+FRONT_PAGES = 25
+BACK_PAGES = 6
+"""French and Russian books print their contents last."""
+_LEADER = " .·…_-–—•․‧⋯．\t\u00a0\u2003\ufffd"
+_PAGE_NUMBER = re.compile(
+    r"(?:(?<![^\W_])(?:[A-Z]{1,2}-|\d{1,2}-)?\d{1,4}|(?<=[\s.])(?:[ivxl]{1,7}|[IVX]{1,5}(?<=\.\.[IVX])))$"
+)
+
+
+class Entry(Struct, gc=False):
+    text: str
+    label: str | None
+    """The page number, as printed."""
+    page: int
+    line: int
+    last_line: int
+    indent: float
+    head: str = ""
+    """The lines before the last, of an entry that may be wrapped or may be two."""
+
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted.of(self.text)
+
+
+class Contents(Struct):
+    entries: list[Entry] = []
+    regions: dict[int, range] = {}
+    """By page, the lines that list headings or captions and so are not headings themselves."""
+
+
+def read_contents(pages: list[Page]) -> Contents:
+    contents = Contents()
+    previous = -1
+    of_floats = False
+    for page in pages:
+        follows = page.number == previous + 1
+        if not (follows or page.number <= FRONT_PAGES or page.number > len(pages) - BACK_PAGES):
+            continue
+        titles = _titles(page)
+        announced = next((index for index, title in titles.items() if title in CONTENTS), None)
+        entries = _listing(page, announced, follows)
+        if not entries or (announced is None and INDEXES.intersection(titles.values()) and page.number > FRONT_PAGES):
+            continue
+        previous = page.number
+        contents.regions[page.number] = range(entries[0].line, entries[-1].last_line + 1)
+        of_floats = of_floats and follows and announced is None
+        floats_start = next(
+            (e.line for e in entries if not e.label and fold(e.text) in LISTS_OF_FLOATS),
+            0 if any(title in LISTS_OF_FLOATS and index < entries[0].line for index, title in titles.items()) else None,
+        )
+        if not of_floats:
+            kept = [entry for entry in entries if floats_start is None or entry.line < floats_start]
+            contents.entries += [entry for entry in kept if not CAPTION.match(entry.text)]
+        of_floats = of_floats or floats_start is not None
+    return contents
+
+
+def _titles(page: Page) -> dict[int, str]:
+    """The short lines that could name a list, folded."""
+    return {index: fold(line.text) for index, line in enumerate(page.lines[:60]) if len(line.text) < 36}
+
+
+def _listing(page: Page, announced: int | None, follows: bool) -> list[Entry]:
+    """The page's entries, if it has a list of titles with rising page numbers or one headed "Contents"."""
+    lines = page.lines
+    if announced is None and sum(line.text[-1].isdigit() for line in lines) < (2 if follows else 5):
+        return []
+    rows = _rows(page, 0 if announced is None else announced + 1)
+    numbered = _longest_stretch(rows)
+    if _is_listing(numbered, lines, announced is not None or follows):
+        start, stop = rows.index(numbered[0]), rows.index(numbered[-1]) + 1
+        # What stands just above the first page number is a wrapped title or a part's.
+        if announced is not None and start <= 4:
+            start = 0
+        elif (
+            start
+            and (follows or read_number(rows[start - 1].text))
+            and fold(rows[start - 1].text) not in LISTS_OF_FLOATS
+        ):
+            start -= 1
+        return _unwrap(rows[start:stop], lines)
+    if announced is None:
+        return []
+    short = []
+    for row in rows:
+        if len(row.text) > 80 or (short and lines[row.line].size > 1.25 * lines[short[0].line].size):
+            break
+        short.append(row)
+    return short if len(short) >= 4 else []
+
+
+def _rows(page: Page, start: int) -> list[Entry]:
+    """Each line with the page number that ends it or that stands to its right."""
+    rows: list[Entry] = []
+    loose = []
+    for index, line in enumerate(page.lines[start:], start):
+        text, label = _split_page_number(line.text)
+        if text:
+            rows.append(Entry(text, label, page.number, index, index, line.x0))
+        elif label:
+            loose.append((index, line, label))
+    for index, number, label in loose[:200]:
+        middle = (number.y0 + number.y1) / 2
+        beside = [
+            row for row in rows if (line := page.lines[row.line]).y0 < middle < line.y1 and line.x1 <= number.x0 + 2
+        ]
+        if beside:
+            row = max(beside, key=lambda row: page.lines[row.line].x1)
+            row.text, row.label = page.lines[row.line].text.rstrip(_LEADER), label
+            row.last_line = index if index - row.line < 3 else row.last_line
+    return rows
+
+
+def _split_page_number(text: str) -> tuple[str, str | None]:
+    if text in ROMANS:
+        return "", text
+    match = _PAGE_NUMBER.search(text, max(0, len(text) - 9))
+    if not match or ((number := read_number(text)) and number.division and number.end == len(text)):
+        return text.rstrip(_LEADER), None
+    return text[: match.start()].rstrip(_LEADER), match[0]
+
+
+def _longest_stretch(rows: list[Entry]) -> list[Entry]:
+    """The most rows with page numbers that no paragraph comes between."""
+    stretches: list[list[Entry]] = [[]]
+    between = 0
+    for row in rows:
+        if not row.label:
+            between += 1
+            continue
+        if between > 6:
+            stretches.append([])
+        stretches[-1].append(row)
+        between = 0
+    return max(stretches, key=len)
+
+
+def _is_listing(numbered: list[Entry], lines: list[Line], expected: bool) -> bool:
+    worded = [row for row in numbered if sum(map(str.isalpha, row.text[:24])) >= 2]
+    leaders = sum(lines[row.line].text.count(".") > 6 for row in worded)
+    if len(worded) < (1 if expected and leaders else 3 if expected else 5):
+        return False
+    values = [int(label) for row in worded if (label := row.label or "").isdecimal()]
+    rising = sum(a <= b for a, b in pairwise(values))
+    if 2 * leaders > len(worded):
+        return rising >= 0.7 * (len(values) - 1)
+    dense = 3 * len(worded) > numbered[-1].line - numbered[0].line - len(numbered)
+    return dense and rising >= 0.8 * (len(values) - 1) and (expected or len(set(values)) > 3) and len(values) > 1
+
+
+def _unwrap(rows: list[Entry], lines: list[Line]) -> list[Entry]:
+    """Join each row that has no page number to the next, where that carries on its title."""
+    entries: list[Entry] = []
+    for row in rows:
+        if entries and _wraps(entries[-1], row, lines):
+            head = entries.pop()
+            row = Entry(
+                f"{head.text} {row.text}", row.label, row.page, head.line, row.last_line, head.indent, head.text
+            )
+        entries.append(row)
+    # Facing pages have different margins, which the column of page numbers shares.
+    right = max(lines[entry.last_line].x1 for entry in entries)
+    for entry in entries:
+        entry.indent -= right
+    return entries
+
+
+def _wraps(head: Entry, row: Entry, lines: list[Line]) -> bool:
+    if head.label or fold(head.text) in LISTS_OF_FLOATS:
+        return False
+    number = read_number(row.text)
+    if number and (number.division or number.form == "1" or not row.text[1:2].isspace()):
+        return False
+    if (own := read_number(head.text)) and own.end == len(head.text):
+        return True
+    above, line = lines[head.last_line], lines[row.line]
+    return line.y1 - above.y1 < 1.7 * line.size and abs(above.size - line.size) < 0.15 * line.size

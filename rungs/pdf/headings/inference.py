@@ -1,0 +1,129 @@
+"""Infer a document's headings from all its evidence at once."""
+
+from itertools import accumulate
+
+from msgspec import Struct
+
+from rungs.facts import PageLabel
+from rungs.pdf.headings.candidates import HEADING_TAGS, Candidate, describe, find_candidates
+from rungs.pdf.headings.contents import Contents
+from rungs.pdf.headings.features import Row, own_features
+from rungs.pdf.headings.levels import assign_levels
+from rungs.pdf.headings.listed import Listed, locate_entries
+from rungs.pdf.headings.locating import Locator, Place, Wanted
+from rungs.pdf.headings.model import Model
+from rungs.pdf.headings.numbering import split_title
+from rungs.pdf.headings.runs import link_runs
+from rungs.pdf.headings.typography import Typography
+from rungs.pdf.headings.vocabulary import STOCK_TITLES
+from rungs.pdf.page import Page
+from rungs.pdf.tree import Heading
+
+LEAST_CONFIDENCE = 0.4
+
+
+class Survey(Struct):
+    """A document's candidates, in reading order, with what is known of each."""
+
+    candidates: list[Candidate]
+    rows: list[Row]
+    listed: list[Listed]
+    typography: Typography
+
+
+def survey(locator: Locator, contents: Contents, labels: list[PageLabel]) -> Survey:
+    pages = locator.pages
+    typography = Typography(pages)
+    candidates = [
+        candidate
+        for page in pages
+        for candidate in find_candidates(page, typography)
+        if candidate.place.line not in contents.regions.get(page.number, ())
+    ]
+    listed = locate_entries(contents, [(each.wanted, each.place) for each in candidates], locator, labels)
+    candidates = _with_listed(candidates, listed, pages, typography)
+    starts = [0, *accumulate(len(page.lines) for page in pages)]
+    running_heads = _running_heads(pages)
+    for each in candidates:
+        each.offset = starts[each.place.page - 1] + each.place.line
+        each.in_running_head = 0 <= running_heads.get(each.wanted.title, -9) - each.place.page <= 2
+    link_runs(candidates)
+    contents_page = listed[0].entry.page if listed and 2 * listed[0].entry.page < len(pages) else 0
+    return Survey(candidates, own_features(candidates, pages, typography, contents_page), listed, typography)
+
+
+def choose_headings(found: Survey, model: Model) -> list[Heading]:
+    for candidate, chance in zip(found.candidates, model.chances(found.candidates, found.rows), strict=True):
+        candidate.confidence = chance
+    chosen = _without_title([each for each in found.candidates if each.confidence >= LEAST_CONFIDENCE])
+    link_runs(chosen)
+    return [_heading(each, level, found.typography) for each, level in zip(chosen, assign_levels(chosen), strict=True)]
+
+
+def _with_listed(
+    candidates: list[Candidate], listed: list[Listed], pages: list[Page], typography: Typography
+) -> list[Candidate]:
+    """Mark the candidates that are listed. Where the contents page finds a heading on other lines, it knows better."""
+    by_line = {(each.place.page, line): each for each in candidates for line in each.place.lines}
+    for item in listed:
+        if not (place := item.place):
+            continue
+        candidate = by_line.get((place.page, place.line))
+        if not candidate or (candidate.place.lines != place.lines and not _is_labelled(candidate, place)):
+            rivals = [rival for line in place.lines if (rival := by_line.get((place.page, line)))]
+            if any(rival.listed_indent is not None for rival in rivals):
+                continue
+            if not (candidate := describe(pages[place.page - 1], place, typography)):
+                continue
+            for rival in rivals:
+                for line in rival.place.lines:
+                    by_line.pop((place.page, line), None)
+            by_line.update(((place.page, line), candidate) for line in place.lines)
+        candidate.listed_indent = item.entry.indent
+    return [each for (_, line), each in sorted(by_line.items(), key=lambda item: item[0]) if line == each.place.line]
+
+
+def _is_labelled(candidate: Candidate, place: Place) -> bool:
+    """Whether the candidate is the listed title with its number above it."""
+    return candidate.number is not None and candidate.place.lines.stop == place.lines.stop
+
+
+def _running_heads(pages: list[Page]) -> dict[str, int]:
+    """The first page on which each title is a running head."""
+    first: dict[str, int] = {}
+    for page in pages:
+        for line in page.furniture:
+            first.setdefault(line.text.strip("0123456789 "), page.number)
+    return {Wanted.of(text).title: page for text, page in reversed(first.items())}
+
+
+def _without_title(headings: list[Candidate]) -> list[Candidate]:
+    """The document's own title is not a chapter that all the others belong to."""
+    if len(headings) < 2:
+        return headings
+    first, *others = headings
+    if first.place.page > 1 or first.number or first.listed_indent is not None or first.wanted.title in STOCK_TITLES:
+        return headings
+    return others if all(each.style.size < first.style.size for each in others) else headings
+
+
+def _heading(candidate: Candidate, level: int, typography: Typography) -> Heading:
+    place = candidate.place
+    evidence = {
+        "contents": candidate.listed_indent is not None,
+        "style": candidate.style != typography.body or candidate.capitals,
+        "number": candidate.has_parent or candidate.has_child or candidate.in_run,
+        "tag": candidate.first.tag in HEADING_TAGS,
+        "running-head": candidate.in_running_head,
+        "stock-name": candidate.wanted.title in STOCK_TITLES,
+    }
+    return Heading(
+        level,
+        *split_title(candidate.text, candidate.in_run or candidate.has_child),
+        place.page,
+        place.line,
+        place.length,
+        place.run_in,
+        min(round(candidate.confidence, 2), 0.99),
+        [name for name, holds in evidence.items() if holds] or ["spacing"],
+    )
