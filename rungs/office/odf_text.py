@@ -1,0 +1,229 @@
+"""OpenDocument text and drawings as blocks. Text documents, slides and embedded objects use the same elements."""
+
+import re
+from base64 import b64decode
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from rungs.office import blocks, odf_tables, paragraph_styles
+from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Code, Heading, Item, Line, Paragraph
+from rungs.office.equations import from_mathml
+from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
+from rungs.office.odf import Styles
+from rungs.office.odf_lists import Lists, Numbering
+from rungs.office.package import Package, resolve
+from rungs.office.xml import (
+    Element,
+    attribute,
+    child,
+    children,
+    descendant,
+    descendants,
+    integer,
+    is_true,
+    name,
+    text_of,
+)
+
+_DRAWING = "drawing:1.0}"
+_NOT_TEXT = ("forms", "event-listeners", "script", "number", "page-number", "page-count", "binary-data")
+_WHITE_SPACE = re.compile(r"[ \t\r\n]+")
+_OUTSIDE = re.compile(r"[a-zA-Z][\w+.-]*:|\.\./|/")
+_LONGEST_GAP = 200
+"""More spaces than fit on a line say nothing more."""
+
+
+class OdfText:
+    def __init__(self, package: Package, ledger: Ledger, styles: Styles, folder: str = "") -> None:
+        self.title = ""
+        """The first paragraph in the Title style."""
+        self._package = package
+        self._ledger = ledger
+        self._styles = styles
+        self._folder = folder
+        self._lists = Lists(styles)
+        self._notes = 0
+
+    def blocks(self, elements: Iterable[Element]) -> list[Block]:
+        return [block for element in elements for block in self._block(element)]
+
+    def _block(self, element: Element) -> list[Block]:
+        kind = name(element)
+        match kind:
+            case "p" | "h":
+                return self._paragraph(element)
+            case "list" | "numbered-paragraph":
+                return list(self._list(element, integer(attribute(element, "level"), 1) - 1, None))
+            case "table":
+                return self._table(element)
+            case "annotation":
+                return blocks.comment(text_of(child(element, "creator")), self.blocks(element))
+            case "tracked-changes":
+                if descendant(element, "deletion") is not None:
+                    self._ledger.left_out.add(DELETIONS)
+                return []
+            case "section" if attribute(element, "display") == "none":
+                self._ledger.left_out.add(HIDDEN)
+                return []
+        if kind in _NOT_TEXT or kind.endswith("-source"):
+            return []
+        return self.drawing(element) if _DRAWING in element.tag else self.blocks(element)
+
+    def _paragraph(self, element: Element, marker: str | None = None, depth: int = 0) -> list[Block]:
+        style_name = attribute(element, "style-name")
+        line = Line()
+        self._styled(element, "paragraph", line)
+        lineage = [style_name, *(attribute(style, "name") for style in self._styles.lineage("paragraph", style_name))]
+        role, text = paragraph_styles.role(lineage), line.prose()
+        if level := self._heading_level(element, lineage):
+            number = marker if marker not in (None, "", "-") else self._outline_number(element, level)
+            return [Heading(text, level, number), *line.anchored] if text else line.anchored
+        if role == "code" and marker is None:
+            return [Code(line.text()), *line.anchored]
+        if not text:
+            return line.anchored
+        if role == "title":
+            self.title = self.title or blocks.plain(text)
+        return [Paragraph(text, role == "quote") if marker is None else Item(text, depth, marker), *line.anchored]
+
+    def _heading_level(self, element: Element, lineage: list[str]) -> int | None:
+        styled = self._styles.properties("paragraph", lineage[0]).get("default-outline-level")
+        if name(element) == "h":
+            return max(integer(attribute(element, "outline-level") or styled or "", 1), 1)
+        if styled is not None:
+            return max(integer(styled), 0)
+        return next(filter(None, map(paragraph_styles.heading_level, lineage)), None)
+
+    def _outline_number(self, heading: Element, level: int) -> str | None:
+        unlisted = self._styles.properties("paragraph", attribute(heading, "style-name")).get("list-style-name") == ""
+        if unlisted or is_true(attribute(heading, "is-list-header")):
+            return None
+        return self._lists.outline.next_label(level - 1, attribute(heading, "start-value"))
+
+    def _list(self, element: Element, depth: int, outer: Numbering | None) -> Iterator[Block]:
+        first_style = attribute(descendant(element, "p", "h"), "style-name")
+        implied = self._styles.properties("paragraph", first_style).get("list-style-name", "")
+        numbering = self._lists.begin(element, outer, implied)
+        for item in element if name(element) == "list" else [element]:
+            unlabelled = name(item) != "list-header"
+            for content in item:
+                if name(content) == "list":
+                    yield from self._list(content, depth + 1, numbering)
+                elif name(content) in ("p", "h"):
+                    marker = (numbering.next_label(depth, attribute(item, "start-value")) or "-") if unlabelled else ""
+                    unlabelled = False
+                    yield from self._paragraph(content, marker, depth)
+                else:
+                    yield from self._block(content)
+
+    def _table(self, table: Element) -> list[Block]:
+        return odf_tables.read(table, self.blocks, self._package)
+
+    def _styled(self, element: Element, family: str, line: Line) -> None:
+        properties = self._styles.properties(family, attribute(element, "style-name"))
+        if properties.get("display") == "none":
+            self._ledger.left_out.add(HIDDEN)
+            return
+        start = len(line.parts)
+        self._inline(element, line)
+        position = properties.get("text-position", "0").partition(" ")[0]
+        if position.strip("0.%"):
+            line.mark(start, SUBSCRIPT if position.startswith(("sub", "-")) else SUPERSCRIPT)
+        if properties.get("text-line-through-style", "none") != "none":
+            line.mark(start, STRUCK)
+
+    def _inline(self, parent: Element, line: Line) -> None:
+        if parent.text:
+            line.parts.append(_WHITE_SPACE.sub(" ", parent.text))
+        for element in parent:
+            self._inline_element(element, line)
+            if element.tail:
+                line.parts.append(_WHITE_SPACE.sub(" ", element.tail))
+
+    def _inline_element(self, element: Element, line: Line) -> None:
+        kind, start = name(element), len(line.parts)
+        if _DRAWING in element.tag:
+            self._anchor(self.drawing(element), line)
+        elif kind == "span":
+            self._styled(element, "text", line)
+        elif kind == "s":
+            line.parts.append(" " * min(integer(attribute(element, "c"), 1), _LONGEST_GAP))
+        elif kind in ("tab", "line-break"):
+            line.parts.append("\t" if kind == "tab" else "\n")
+        elif kind == "note":
+            self._notes += 1
+            line.note(str(self._notes), self.blocks(children(child(element, "note-body"))))
+        elif kind == "annotation":
+            line.anchored += self._block(element)
+        elif kind not in _NOT_TEXT:
+            self._inline(element, line)
+            if kind == "a":
+                line.link(start, attribute(element, "href"))
+            elif kind == "ruby-text":
+                line.mark(start, ("(", ")"))
+
+    @staticmethod
+    def _anchor(drawn: list[Block], line: Line) -> None:
+        """An equation is part of its sentence; any other drawing follows the paragraph."""
+        match drawn:
+            case [Paragraph(text)] if text.startswith("$") and text.endswith("$"):
+                line.parts.append(text)
+            case _:
+                line.anchored += drawn
+
+    def drawing(self, shape: Element) -> list[Block]:
+        if name(shape) != "frame":
+            return blocks.aside(self.blocks(shape))
+        # A frame's children are renderings of one thing, best first.
+        for content in shape:
+            kind = name(content)
+            if kind == "image":
+                return self._picture(content, shape) + self.blocks(content)
+            if kind in ("text-box", "table"):
+                return blocks.aside(self._table(content) if kind == "table" else self.blocks(content))
+            if kind == "object" and (found := self._object(content)):
+                return found
+            if kind in ("object", "object-ole", "plugin", "applet", "floating-frame"):
+                self._ledger.miss_object(attribute(shape, "name") or attribute(content, "href"))
+        return []
+
+    def _picture(self, image: Element, frame: Element) -> list[Block]:
+        alt = text_of(child(frame, "desc")) or text_of(child(frame, "title"))
+        style = self._styles.properties("graphic", attribute(frame, "style-name"))
+        decorative = is_true(attribute(frame, "decorative") or style.get("decorative", ""))
+        address = attribute(image, "href")
+        if _OUTSIDE.match(address):
+            return self._ledger.linked_picture(address, alt, decorative)
+        if address:
+            return self._ledger.packed_picture(self._package, resolve(self._folder, address), alt, decorative)
+        with suppress(ValueError):
+            data = b64decode(text_of(child(image, "binary-data")))
+            media = attribute(image, "mime-type").replace("/", ".")
+            return [self._ledger.picture(media, data, alt, decorative)] if data else []
+        self._ledger.miss("picture", "its bytes cannot be decoded")
+        return []
+
+    def _object(self, holder: Element) -> list[Block]:
+        """An embedded equation, chart, sheet or text."""
+        folder = resolve(self._folder, attribute(holder, "href")) + "/"
+        with self._ledger.attempt("embedded object"):
+            if len(holder):
+                root = holder[0]
+            elif len(folder) > len(self._folder) + 1 and folder.startswith(self._folder):
+                root = self._package.xml(folder + "content.xml")
+            else:
+                return []
+            if name(root) == "math":
+                return [Paragraph(from_mathml(root))]
+            inner = OdfText(self._package, self._ledger, Styles(None, root), folder)
+            if (chart := child(root, "body/chart/chart")) is not None:
+                return inner._chart(chart)
+            return blocks.aside(inner.blocks(children(child(root, "body"))))
+        return []
+
+    def _chart(self, chart: Element) -> list[Block]:
+        titles = [title for title in chart if name(title) in ("title", "subtitle", "footer")]
+        found = blocks.labelled("Chart", self.blocks(titles)) or [Paragraph("Chart")]
+        for axis in descendants(chart, "axis"):
+            found += blocks.labelled("Axis", self.blocks(children(axis, "title")))
+        return found + self.blocks(children(chart, "table"))

@@ -1,0 +1,1 @@
+"""Documents without fixed pages, split at their authors' own headings."""

@@ -1,0 +1,38 @@
+"""Word documents and templates."""
+
+from rungs.facts import Prose
+from rungs.office import opc
+from rungs.office.blocks import Block, labelled
+from rungs.office.ledger import Ledger
+from rungs.office.package import open_package
+from rungs.office.xml import DamagedError, child, descendants, name
+from rungs.prose import sections
+from rungs.prose.docx_text import Document, WordText
+from rungs.reading import Reading
+from rungs.request import Request
+
+
+def read(request: Request) -> Reading:
+    ledger = Ledger(request)
+    with open_package(request) as package:
+        main = opc.main_part(package, "word/document.xml")
+        body = child(main.root, "body")
+        if body is None:
+            raise DamagedError(f"{main.path} holds no document")
+        document = Document(main, ledger)
+        blocks = WordText(main, document).blocks(body)
+        margins = _margins(document)
+        properties = opc.core_properties(package, ledger)
+    title = properties.get("title") or document.title
+    language = properties.get("language") or document.styles.language
+    return sections.reading(Prose("docx"), blocks, ledger, title, language, margins)
+
+
+def _margins(document: Document) -> list[Block]:
+    found: list[Block] = []
+    for reference in descendants(document.main.root, "headerReference", "footerReference"):
+        label = "Page " + name(reference).removesuffix("Reference")
+        with document.ledger.attempt(label.lower()):
+            part = document.main.follow(reference)
+            found += labelled(label, WordText(part, document).blocks(part.root))
+    return found

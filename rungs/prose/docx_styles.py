@@ -1,0 +1,161 @@
+"""What Word's styles and numbering definitions make of a paragraph."""
+
+import re
+
+from msgspec import Struct
+
+from rungs.office import paragraph_styles
+from rungs.office.numerals import Counters, numeral
+from rungs.office.paragraph_styles import Role
+from rungs.office.xml import Element, attribute, child, children, integer, is_true, name, value
+
+_BODY_TEXT = 9
+"""The outline level that says: not a heading."""
+_LEVEL_NUMBER = re.compile(r"%([1-9])")
+_NUMERALS = {
+    "lowerLetter": "a",
+    "upperLetter": "A",
+    "lowerRoman": "i",
+    "upperRoman": "I",
+    "decimalZero": "01",
+    "russianLower": "а",
+    "russianUpper": "А",
+    "decimalEnclosedCircle": "①",
+    "decimalEnclosedCircleChinese": "①",
+    **dict.fromkeys(
+        ["chineseCounting", "chineseCountingThousand", "japaneseCounting", "taiwaneseCountingThousand"], "一"
+    ),
+}
+
+
+class Style(Struct):
+    level: int | None
+    """As a heading."""
+    role: Role
+    list_id: str
+    list_level: str
+    lineage: list[str]
+    run: dict[str, str]
+
+
+class Styles:
+    def __init__(self, root: Element | None) -> None:
+        self._elements = {attribute(style, "styleId"): style for style in children(root, "style")}
+        self._resolved: dict[str, Style] = {}
+        self.language = value(root, "docDefaults/rPrDefault/rPr/lang")
+
+    def __getitem__(self, identifier: str) -> Style:
+        if identifier not in self._resolved:
+            self._resolved[identifier] = self._resolve(identifier)
+        return self._resolved[identifier]
+
+    def _resolve(self, identifier: str) -> Style:
+        lineage: dict[str, Element | None] = {}
+        while identifier and identifier not in lineage:
+            lineage[identifier] = self._elements.get(identifier)
+            identifier = value(lineage[identifier], "basedOn")
+        names = [value(style, "name", key) for key, style in lineage.items()]
+        styles = list(lineage.values())
+
+        def inherited(path: str) -> str:
+            return next(filter(None, (value(style, path) for style in styles)), "")
+
+        run = {key: setting for style in reversed(styles) for key, setting in run_settings(child(style, "rPr")).items()}
+        list_id, list_level = inherited("pPr/numPr/numId"), inherited("pPr/numPr/ilvl")
+        return Style(
+            _heading_level(names, styles), paragraph_styles.role(names), list_id, list_level, list(lineage), run
+        )
+
+
+def _heading_level(names: list[str], styles: list[Element | None]) -> int | None:
+    for style_name, style in zip(names, styles, strict=True):
+        if level := paragraph_styles.heading_level(style_name):
+            return level
+        if stated := value(style, "pPr/outlineLvl"):
+            return outline_level(stated)
+    return None
+
+
+def outline_level(stated: str) -> int | None:
+    level = integer(stated, _BODY_TEXT)
+    return level + 1 if 0 <= level < _BODY_TEXT else None
+
+
+def run_settings(properties: Element | None) -> dict[str, str]:
+    """The run properties that change what the text says. A switch with no value is on."""
+    if properties is None:
+        return {}
+    wanted = properties.iterchildren("{*}rStyle", "{*}vertAlign", "{*}vanish", "{*}strike", "{*}dstrike")
+    return {name(setting): attribute(setting, "val", "1") for setting in wanted}
+
+
+class _Level(Struct):
+    start: int = 1
+    form: str = "bullet"
+    text: str = ""
+    legal: bool = False
+    style: str = ""
+
+
+class _List(Struct):
+    levels: dict[int, _Level]
+    counters: Counters
+    restarts: dict[int, int]
+    """Start values that apply the first time that the list is used at a level."""
+
+
+class Numbering:
+    """Counts through the lists as Word does: lists with one abstract definition share their running numbers."""
+
+    def __init__(self, root: Element | None) -> None:
+        abstracts = {attribute(entry, "abstractNumId"): entry for entry in children(root, "abstractNum")}
+        by_style = {value(entry, "styleLink"): key for key, entry in abstracts.items() if value(entry, "styleLink")}
+        self._abstracts = abstracts
+        self._linked = {key: by_style.get(value(entry, "numStyleLink"), key) for key, entry in abstracts.items()}
+        self._counters = {key: Counters() for key in abstracts}
+        self._definitions = {attribute(entry, "numId"): entry for entry in children(root, "num")}
+        self._lists: dict[str, _List | None] = {}
+
+    def _list(self, definition: Element | None) -> _List | None:
+        key = self._linked.get(value(definition, "abstractNumId"))
+        if key is None:
+            return None
+        overrides = {integer(attribute(entry, "ilvl")): entry for entry in children(definition, "lvlOverride")}
+        elements = {integer(attribute(entry, "ilvl")): entry for entry in children(self._abstracts[key], "lvl")}
+        elements |= {depth: level for depth, entry in overrides.items() for level in children(entry, "lvl")}
+        restarts = {
+            depth: integer(start) for depth, entry in overrides.items() if (start := value(entry, "startOverride"))
+        }
+        return _List({depth: _level(entry) for depth, entry in elements.items()}, self._counters[key], restarts)
+
+    def next_marker(self, properties: Element | None, style: Style) -> tuple[str | None, int]:
+        """A paragraph's bullet or number, None if it is in no list, and its depth."""
+        own = child(properties, "numPr")
+        list_id = value(own, "numId", style.list_id)
+        if list_id not in self._lists:
+            self._lists[list_id] = self._list(self._definitions.get(list_id))
+        if (found := self._lists[list_id]) is None:
+            return None, 0
+        of_style = (depth for key in style.lineage for depth, level in found.levels.items() if level.style == key)
+        depth = integer(value(own, "ilvl", style.list_level), next(of_style, 0))
+        level = found.levels.get(depth, _Level())
+        restart = found.restarts.pop(depth, None)
+        for above in found.levels.keys() & range(min(depth, _BODY_TEXT)):
+            found.counters.current.setdefault(above, found.levels[above].start)
+        found.counters.advance(depth, level.start if restart is None else restart, restart is not None)
+        if level.form == "bullet":
+            return "-" if level.text.strip() or depth not in found.levels else "", depth
+        return _LEVEL_NUMBER.sub(lambda slot: _numeral(found, int(slot[1]) - 1, level.legal), level.text).strip(), depth
+
+
+def _level(element: Element) -> _Level:
+    legal = child(element, "isLgl") is not None and is_true(value(element, "isLgl", "1"))
+    form = value(element, "numFmt", "decimal")
+    return _Level(integer(value(element, "start")), form, value(element, "lvlText"), legal, value(element, "pStyle"))
+
+
+def _numeral(numbered: _List, depth: int, legal: bool) -> str:
+    level = numbered.levels.get(depth, _Level())
+    if level.form in ("none", "bullet"):
+        return ""
+    return numeral(numbered.counters.current.get(depth, level.start), "1" if legal else _NUMERALS.get(level.form, "1"))

@@ -1,0 +1,224 @@
+"""The paragraphs, tables and drawings of one Word part, as blocks."""
+
+from collections.abc import Iterable, Iterator
+
+from rungs.office import blocks
+from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Code, Heading, Item, Line, Paragraph
+from rungs.office.drawingml import Drawings
+from rungs.office.equations import from_omml
+from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
+from rungs.office.opc import Part
+from rungs.office.symbols import from_symbol_code, from_symbol_font
+from rungs.office.xml import Element, attribute, child, children, descendant, integer, is_true, name, value
+from rungs.prose import docx_fields
+from rungs.prose.docx_styles import Numbering, Style, Styles, outline_level, run_settings
+
+_CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
+_SCRIPTS = {"superscript": SUPERSCRIPT, "subscript": SUBSCRIPT}
+_REFERENCES = {"footnoteReference": "footnotes", "endnoteReference": "endnotes", "commentReference": "comments"}
+_WRAPPERS = ("sdt", "sdtContent", "customXml", "ins", "moveTo", "smartTag")
+_WIDEST_TABLE = 63
+"""Word's own limit on columns."""
+
+
+class Document:
+    """What the parts of one document share."""
+
+    def __init__(self, main: Part, ledger: Ledger) -> None:
+        self.main = main
+        self.ledger = ledger
+        self.title = ""
+        """The first paragraph in the Title style."""
+        self.styles = Styles(self._optional("styles"))
+        self.numbering = Numbering(self._optional("numbering"))
+        self._notes: dict[str, tuple[Part, dict[str, Element]]] = {}
+        self._counts = {"footnotes": 0, "endnotes": 0}
+
+    def _optional(self, kind: str) -> Element | None:
+        with self.ledger.attempt(kind):
+            return part.root if (part := self.main.related(kind)) else None
+        return None
+
+    def add_note(self, kind: str, identifier: str, line: Line) -> None:
+        with self.ledger.attempt(kind):
+            if kind not in self._notes and (part := self.main.related(kind)):
+                self._notes[kind] = part, {attribute(note, "id"): note for note in part.root}
+            part, waiting = self._notes.get(kind, (self.main, {}))
+            # Taking it out keeps a note that refers to itself from being read for ever.
+            if (note := waiting.pop(identifier, None)) is None:
+                self.ledger.miss(f"{kind}, number {identifier}", "it is missing, or is referred to more than once")
+            elif kind == "comments":
+                line.anchored += blocks.comment(attribute(note, "author"), WordText(part, self).blocks(note))
+            else:
+                self._counts[kind] += 1
+                label = f"{'e' if kind == 'endnotes' else ''}{self._counts[kind]}"
+                line.note(label, WordText(part, self).blocks(note))
+
+
+class WordText:
+    def __init__(self, part: Part, document: Document) -> None:
+        self._part = part
+        self._document = document
+        self._ledger = document.ledger
+        self._drawings = Drawings(part, document.ledger)
+        self._fields = docx_fields.Fields()
+
+    def blocks(self, container: Iterable[Element]) -> list[Block]:
+        found: list[Block] = []
+        line = Line()
+        for element in _unwrapped(container):
+            kind = name(element)
+            if kind == "p":
+                properties = child(element, "pPr")
+                style = self._document.styles[value(properties, "pStyle")]
+                self._inline(element, line, style)
+                if not _runs_on(properties):
+                    found += self._paragraph(line, properties, style) + line.anchored
+                    line = Line()
+            elif kind == "tbl":
+                found += _unfinished(line) + self._table(element)
+                line = Line()
+            elif kind == "altChunk":
+                self._ledger.miss("imported content", "Word converts it on opening; save the file again from Word")
+            elif kind in ("oMath", "oMathPara", "r", "del", "moveFrom"):
+                self._inline([element], line, self._document.styles[""])
+        return found + _unfinished(line)
+
+    def _paragraph(self, line: Line, properties: Element | None, style: Style) -> list[Block]:
+        marker, depth = self._document.numbering.next_marker(properties, style)
+        if style.role == "code" and not marker:
+            return [Code(line.text())]
+        if not (text := line.prose()):
+            return []
+        stated = value(properties, "outlineLvl")
+        if level := outline_level(stated) if stated else style.level:
+            return [Heading(text, level, None if marker == "-" else marker)]
+        if style.role == "title":
+            self._document.title = self._document.title or blocks.plain(text)
+        return [Paragraph(text, style.role == "quote") if marker is None else Item(text, depth, marker)]
+
+    def _table(self, table: Element) -> list[Block]:
+        self._ledger.request.heartbeat()
+        rows = []
+        for row in _unwrapped(table):
+            if name(row) != "tr":
+                continue
+            if child(row, "trPr/del") is not None:
+                self._ledger.left_out.add(DELETIONS)
+                continue
+            cells = _blank_cells(integer(value(row, "trPr/gridBefore")))
+            for cell in _unwrapped(row):
+                if name(cell) == "tc":
+                    cells += [self.blocks(cell), *_blank_cells(integer(value(cell, "tcPr/gridSpan")) - 1)]
+            rows.append(cells)
+        return blocks.grid(rows)
+
+    def _inline(self, parent: Iterable[Element], line: Line, style: Style) -> None:
+        for element in parent:
+            kind, start = name(element), len(line.parts)
+            if kind == "r":
+                self._run(element, line, style)
+            elif kind in ("del", "moveFrom"):
+                self._ledger.left_out.add(DELETIONS)
+            elif kind == "oMath":
+                line.parts.append(from_omml(element))
+            elif not kind.endswith("Pr"):
+                self._inline(element, line, style)
+                if kind == "hyperlink" and (address := self._part.address(element)):
+                    anchor = attribute(element, "anchor")
+                    line.link(start, f"{address}#{anchor}" if anchor else address)
+                elif kind == "fldSimple":
+                    docx_fields.finish(attribute(element, "instr"), line, start)
+
+    def _run(self, run: Element, line: Line, style: Style) -> None:
+        settings = style.run
+        for element in run:
+            kind = name(element)
+            if kind == "rPr":
+                if own := run_settings(element):
+                    settings = settings | self._document.styles[own.get("rStyle", "")].run | own
+            elif kind == "fldChar":
+                self._fields.boundary(element, line)
+            elif kind == "instrText":
+                self._fields.instruct(element.text or "")
+            elif kind in _REFERENCES:
+                self._document.add_note(_REFERENCES[kind], attribute(element, "id"), line)
+            elif not self._fields.showing(line):
+                continue
+            elif settings and is_true(settings.get("vanish", "")):
+                self._ledger.left_out.add(HIDDEN)
+            elif kind == "t":
+                _add_text(line, _characters(element.text or "", run), settings)
+            elif kind == "sym":
+                _add_text(line, from_symbol_code(attribute(element, "char"), attribute(element, "font")), settings)
+            elif kind in _CHARACTERS:
+                line.parts.append(_CHARACTERS[kind])
+            elif kind == "ruby":
+                self._inline(children(element, "rubyBase"), line, style)
+                start = len(line.parts)
+                self._inline(children(element, "rt"), line, style)
+                line.mark(start, ("(", ")"))
+            elif kind in ("drawing", "pict", "object"):
+                line.anchored += self._drawn(element, None)
+
+    def _drawn(self, parent: Element, description: Element | None) -> Iterator[Block]:
+        """Whatever a drawing holds, in DrawingML or in the older VML, however deep its groups."""
+        for element in parent:
+            kind = name(element)
+            if kind == "docPr" or (kind == "cNvPr" and element.get("descr")):
+                description = element
+            elif kind == "nvPicPr" and attribute(own := child(element, "cNvPr"), "descr"):
+                description = description if attribute(description, "descr") else own
+            elif kind == "txbxContent":
+                yield from blocks.aside(WordText(self._part, self._document).blocks(element))
+            elif kind == "txBody":
+                yield from self._drawings.text(element)
+            elif kind == "blip":
+                yield from self._drawings.picture(element, description)
+            elif kind == "imagedata" and self._part.reference(element):
+                yield from self._drawings.picture(element, parent)
+            elif kind == "textpath" and (words := attribute(element, "string").strip()):
+                yield Paragraph(words)
+            elif kind == "OLEObject":
+                self._ledger.miss_object(attribute(element, "ProgID"))
+            elif kind == "graphicData" and any(name(content) in ("chart", "relIds") for content in element):
+                yield from self._drawings.graphic(element, description)
+            else:
+                yield from self._drawn(element, description)
+
+
+def _characters(text: str, run: Element) -> str:
+    return text if text.isascii() else from_symbol_font(text, attribute(child(run, "rPr/rFonts"), "ascii"))
+
+
+def _add_text(line: Line, text: str, settings: dict[str, str]) -> None:
+    line.parts.append(text)
+    if not settings:
+        return
+    if script := _SCRIPTS.get(settings.get("vertAlign", "")):
+        line.mark(len(line.parts) - 1, script)
+    if is_true(settings.get("strike", "")) or is_true(settings.get("dstrike", "")):
+        line.mark(len(line.parts) - 1, STRUCK)
+
+
+def _unwrapped(container: Iterable[Element]) -> Iterator[Element]:
+    for element in container:
+        if name(element) in _WRAPPERS:
+            yield from _unwrapped(element)
+        else:
+            yield element
+
+
+def _runs_on(properties: Element | None) -> bool:
+    """Whether the paragraph is only the start of the next: its end was deleted, or it is a dropped capital."""
+    if properties is None or (mark := descendant(properties, "del", "moveFrom", "framePr")) is None:
+        return False
+    return name(mark) != "framePr" or attribute(mark, "dropCap", "none") != "none"
+
+
+def _unfinished(line: Line) -> list[Block]:
+    return [Paragraph(text), *line.anchored] if (text := line.prose()) else line.anchored
+
+
+def _blank_cells(count: int) -> list[list[Block]]:
+    return [[] for _ in range(min(count, _WIDEST_TABLE))]

@@ -1,0 +1,1 @@
+"""Decks: a section for each slide."""

@@ -1,0 +1,56 @@
+"""A deck as either format's reader hands it over."""
+
+import re
+
+from msgspec import Struct
+
+from rungs.office.blocks import Block, Item, Paragraph, Picture, flatten, plain
+from rungs.reading import Box
+
+_STOCK_TITLE = re.compile(
+    r"powerpoint[ -](presentation|präsentation|presentatie|演示文稿|簡報|プレゼンテーション|프레젠테이션)"
+    r"|(pr[eé]senta\w+|apresentação|презентация)( standard)?( d[eio])? powerpoint|(slide|folie|diapositiv[ae]) 1",
+    re.I,
+)
+"""What PowerPoint calls every new deck."""
+
+
+class Shape(Struct):
+    blocks: list[Block]
+    box: Box | None = None
+    loose: bool = False
+    """Text outside any placeholder, whose place in the reading order nobody may have chosen."""
+
+
+class SlideContent(Struct):
+    title: str = ""
+    """From the title placeholder alone."""
+    title_box: Box | None = None
+    hidden: bool = False
+    shapes: list[Shape] = []
+    template_shapes: list[Shape] = []
+    """Fixed text of a master, layout or notes page."""
+    notes: list[Block] = []
+
+    def take_title(self, placeholder: list[Block], box: Box | None) -> list[Block]:
+        """Make the placeholder's words the title, and return what else it holds."""
+        words, rest = flatten(Paragraph(block.text) if isinstance(block, Item) else block for block in placeholder)
+        self.title, self.title_box = plain(words), box
+        return rest
+
+    def pictures(self) -> list[tuple[Picture, Box | None]]:
+        shapes = [*self.shapes, Shape(self.notes)]
+        return [(block, shape.box) for shape in shapes for block in shape.blocks if isinstance(block, Picture)]
+
+
+class DeckContent(Struct):
+    slides: list[SlideContent]
+    size: tuple[float, float]
+    """A slide's width and height in points; zero where the file does not say."""
+    docinfo: dict[str, str]
+    run_languages: set[str]
+    default_language: str | None
+
+    def title(self) -> str | None:
+        stated = self.docinfo.get("Title")
+        return None if stated is None or _STOCK_TITLE.fullmatch(stated) else stated
