@@ -1,0 +1,1 @@
+"""Links between the documents of a library, and between records that describe the same thing."""

@@ -1,0 +1,127 @@
+"""Join records into groups, best evidence first.
+
+Groups are compared as wholes, so one stray pair does not chain two things together, and one record's missing value is
+made up by another's.
+"""
+
+from collections.abc import Callable
+
+import msgspec
+import numpy as np
+
+from cat.link.records.engine.arrays import Flags, Floats, Ints, pack, run_starts, unpack
+
+Prior = Callable[[Ints, Ints], Floats]
+"""From the sizes of two groups, the odds in bits that they are one thing, before their values are seen."""
+
+SCATTER = np.uint64(0x9E3779B97F4A7C15)
+
+
+class Edges(msgspec.Struct, frozen=True):
+    """The evidence between pairs of groups, summed over the pairs of their records that were compared."""
+
+    left: Ints
+    right: Ints
+    bits: Floats
+    compared: Floats
+    """These two have a row for each field."""
+    pairs: Floats
+    barred: Flags
+    """A person keeps a record of one group apart from a record of the other."""
+    best: Ints
+    """The first of those pairs, which are numbered from the most alike."""
+
+    def __getitem__(self, chosen: Ints | Flags) -> "Edges":
+        return Edges(*(column[..., chosen] for column in msgspec.structs.astuple(self)))
+
+    def regrouped(self, into: Ints) -> "Edges":
+        left, right = into[self.left], into[self.right]
+        apart = np.flatnonzero(left != right)
+        keys = pack(np.minimum(left, right), np.maximum(left, right))
+        order = apart[np.argsort(keys[apart], kind="stable")]
+        starts, kept = run_starts(keys[order]), self[order]
+        if len(starts) == len(order):
+            return Edges(*unpack(keys[order]), kept.bits, kept.compared, kept.pairs, kept.barred, kept.best)
+        bits, compared, pairs = (np.add.reduceat(sums, starts, -1) for sums in (kept.bits, kept.compared, kept.pairs))
+        barred, best = np.logical_or.reduceat(kept.barred, starts), np.minimum.reduceat(kept.best, starts)
+        return Edges(*unpack(keys[order[starts]]), bits, compared, pairs, barred, best)
+
+
+class Links(msgspec.Struct, frozen=True):
+    pairs: Ints
+    """For each link between two groups, the pair of their records that is most alike."""
+    bits: Floats
+    """The odds that the groups are one thing."""
+
+
+class Grouping(msgspec.Struct, frozen=True):
+    groups: Ints
+    """For each record, the lowest record of its group."""
+    made: Links
+    refused: Links
+
+
+def size_prior(groups: Ints) -> Prior:
+    """Learned from the groups so far: where nearly every thing has two records, a third needs more proof."""
+    sizes = np.bincount(groups)
+    expected = 1 / np.arange(1, len(groups) + 1) ** 2
+    # A thin tail of larger groups is always thought possible, or none could ever be found.
+    seen = np.bincount(sizes, minlength=len(groups) + 1)[1:] + expected * (2 + np.count_nonzero(sizes) / 50)
+    of_size = np.log2(np.append(1, seen))
+
+    def prior(one: Ints, other: Ints) -> Floats:
+        lesser, greater = np.minimum(one, other), np.maximum(one, other)
+        # The bounds keep a chance gap or heap among the rare large sizes from deciding.
+        growth = np.clip(of_size[one + other] - of_size[greater] + np.log2(one + other), -8, 3)
+        # Two groups that each hold together by themselves are the likelier to be relatives.
+        bits: Floats = growth - of_size[lesser] - 2 * (lesser > 1)
+        return bits
+
+    return prior
+
+
+def join(edges: Edges, groups: Ints, prior: Prior, least_bits: float) -> Grouping:
+    """In rounds, join the groups that are each other's best, until no two reach `least_bits`."""
+    made, settled = [], []
+    edges = edges.regrouped(groups)
+    while len(edges.left):
+        bits = _odds(edges, np.bincount(groups), prior)
+        good = np.flatnonzero(bits >= least_bits)
+        # Edges that no chain of good ones can change are set aside, so that late rounds cost little.
+        live = np.zeros(len(groups), dtype=bool)
+        live[edges.left[good]] = live[edges.right[good]] = True
+        while (reached := live[edges.left] != live[edges.right]).any():
+            live[edges.left[reached]] = live[edges.right[reached]] = True
+        active = live[edges.left]
+        settled.append(Links(edges.best[~active], bits[~active]))
+        chosen = _mutually_best(edges, good, bits, len(groups))
+        made.append(Links(edges.best[chosen], bits[chosen]))
+        into = np.arange(len(groups), dtype=np.int32)
+        into[edges.right[chosen]] = edges.left[chosen]
+        groups, edges = into[groups], edges[active].regrouped(into)
+    return Grouping(groups, _together(made), _together(settled))
+
+
+def _odds(edges: Edges, sizes: Ints, prior: Prior) -> Floats:
+    ours, theirs = sizes[edges.left], sizes[edges.right]
+    by_field = edges.bits / np.maximum(edges.compared, 1)
+    # A mistake is one record's. For two groups to disagree throughout, it must have been made twice.
+    twice = np.minimum(by_field, 0) * (np.minimum(ours, theirs) > 1) * (edges.compared > 3)
+    coverage = np.log2(np.maximum(edges.pairs, 1) / (ours * theirs))
+    return np.where(edges.barred, -np.inf, (by_field + twice).sum(axis=0) + coverage + prior(ours, theirs))
+
+
+def _mutually_best(edges: Edges, good: Ints, bits: Floats, size: int) -> Ints:
+    # Ties fall in a scattered order; in record order, a chain of copies would shorten by one link a round.
+    ties = pack(edges.left[good], edges.right[good]).astype(np.uint64) * SCATTER
+    ranked = good[np.lexsort((ties, -bits[good]))]
+    left, right, ranks = edges.left[ranked], edges.right[ranked], np.arange(len(ranked))
+    best = np.full(size, len(ranked))
+    np.minimum.at(best, left, ranks)
+    np.minimum.at(best, right, ranks)
+    return ranked[(best[left] == ranks) & (best[right] == ranks)]
+
+
+def _together(parts: list[Links]) -> Links:
+    parts.append(Links(np.empty(0, dtype=int), np.empty(0)))
+    return Links(np.concatenate([part.pairs for part in parts]), np.concatenate([part.bits for part in parts]))

@@ -1,0 +1,113 @@
+"""From fields to groups: find candidates, then group and learn in turn, each from the other."""
+
+from collections.abc import Sequence
+
+import msgspec
+import numpy as np
+
+from cat.link.records.engine import blocking, grouping, relatives
+from cat.link.records.engine.arrays import Flags, Floats, Ints, batches, distinct, pack, unpack
+from cat.link.records.engine.comparing import Comparisons, compare
+from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.engine.weights import Weights, learn
+
+RANDOM_PAIRS = 40_000
+DISTANT_PAIRS = 150_000  # Of the candidates that are plainly no match, about so many are kept to learn from.
+PAIRS_AT_ONCE = 500_000
+# These three are bits beyond the evidence that singles out one record among all.
+KEPT = -12
+JOINABLE = -9
+CLOSE = 4
+# The first round is generous, since later ones learn to part what it joins more readily than to join what it parts.
+FIRST_BITS = -3
+LEARNING_BITS = 0.5
+TRUST_BY_ROUND = (0.5, 1, 1, 1, 1)
+
+
+class Given(msgspec.Struct, frozen=True):
+    """What is known beforehand."""
+
+    groups: Ints
+    """For each record, the lowest record that a person has joined it to, or itself."""
+    apart: Ints
+    """Packed pairs that must not end in one group."""
+    candidates: Ints
+    """Packed pairs to compare even if they share no key."""
+
+
+class Matching(msgspec.Struct, frozen=True):
+    grouping: grouping.Grouping
+    pairs: Comparisons
+    """Those that the grouping's links are numbered by."""
+    bits: Floats
+    related: Flags
+    weights: Weights
+    candidates: int
+
+
+def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
+    size = len(given.groups)
+    one_in_all = float(np.log2(size))
+    candidates = distinct(np.concatenate([blocking.candidates(fields, size), given.candidates]))
+    pairs, stands_for = _evidence(fields, candidates, size)
+
+    weights = learn(fields, pairs, stands_for, np.arange(size), trust=0)
+    first_bits = weights.bits(pairs).sum(axis=0)
+    related = relatives.find(fields, pairs.levels, first_bits > one_in_all + CLOSE)
+
+    def regroup(weights: Weights, prior: grouping.Prior, least_bits: float) -> Matching:
+        bits = weights.bits(pairs)
+        total = bits.sum(axis=0)
+        # A pair that once looked joinable stays in, so that its disagreement still counts between groups.
+        kept = np.flatnonzero(np.maximum(total, first_bits) > one_in_all + JOINABLE)
+        kept = kept[np.argsort(-total[kept], kind="stable")]
+        close, bits = pairs[kept], _without_kinship(bits[:, kept], related[:, kept])
+        found = grouping.join(_edges(close, bits, given.apart), given.groups, prior, least_bits)
+        return Matching(found, close, bits, related[:, kept], weights, len(candidates))
+
+    matching = regroup(weights, lambda one, _: np.full(len(one), -one_in_all), FIRST_BITS)
+    for number, trust in enumerate(TRUST_BY_ROUND, 1):
+        groups = matching.grouping.groups
+        least_bits = gate_bits if number == len(TRUST_BY_ROUND) else LEARNING_BITS
+        matching = regroup(learn(fields, pairs, stands_for, groups, trust), grouping.size_prior(groups), least_bits)
+    return matching
+
+
+def _evidence(fields: Sequence[Field], candidates: Ints, size: int) -> tuple[Comparisons, Floats]:
+    """Compared pairs, and how many of all pairs each stands for.
+
+    Every candidate that might be a match is there, with a sample of the other candidates and one of all the rest.
+    """
+    one, other = np.random.default_rng(0).integers(size, size=(2, RANDOM_PAIRS))
+    drawn = distinct(pack(np.minimum(one, other), np.maximum(one, other))[one != other])
+    random = compare(fields, *unpack(drawn))
+    every_pair = size * (size - 1) / 2
+    rough = learn(fields, random, np.full(len(drawn), every_pair / len(drawn)), np.arange(size), trust=0)
+
+    parts = [random[~np.isin(drawn, candidates, assume_unique=True)]]
+    stands_for = [np.full(len(parts[0]), (every_pair - len(candidates)) / max(len(parts[0]), 1))]
+    stride = len(candidates) // DISTANT_PAIRS + 1
+    for batch in batches(len(candidates), PAIRS_AT_ONCE):
+        pairs = compare(fields, *unpack(candidates[batch]))
+        near = rough.bits(pairs).sum(axis=0) > np.log2(size) + KEPT
+        kept = near | (np.arange(len(pairs)) % stride == 0)
+        parts.append(pairs[kept])
+        stands_for.append(np.where(near[kept], 1.0, stride))
+    columns = zip(*map(msgspec.structs.astuple, parts), strict=True)
+    return Comparisons(*(np.concatenate(column, axis=-1) for column in columns)), np.concatenate(stands_for)
+
+
+def _without_kinship(bits: Floats, related: Flags) -> Floats:
+    """Between relatives, the name that differs takes back all that the other fields gave."""
+    given = np.maximum(bits, 0).sum(axis=0) / np.maximum(related.sum(axis=0), 1)
+    return (bits - related * given).astype(np.float32)
+
+
+def _edges(pairs: Comparisons, bits: Floats, apart: Ints) -> grouping.Edges:
+    """An edge for each pair, then an empty one for each pair kept apart."""
+    left, right = (np.concatenate(sides) for sides in zip((pairs.left, pairs.right), unpack(apart), strict=True))
+    barred, padding = np.arange(len(left)) >= len(pairs), ((0, 0), (0, len(apart)))
+    compared = np.pad(pairs.levels != MISSING, padding).astype(np.float32)
+    return grouping.Edges(
+        left, right, np.pad(bits, padding), compared, (~barred).astype(np.float32), barred, np.arange(len(left))
+    )

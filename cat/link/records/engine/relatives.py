@@ -1,0 +1,46 @@
+"""Notice relatives: different things that agree in most fields, as the people of one household do.
+
+An address, a postcode and a phone number would outvote any name. What gives relatives away is that among close pairs
+the name differs far more often than mistakes could explain, or differs together with another field, which mistakes do
+only by chance.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cat.link.records.engine import scales
+from cat.link.records.engine.arrays import Flags, Ints
+from cat.link.records.engine.fields import MISSING, Field
+
+# Twice what mistakes explain, so that most such pairs are relatives. One part of a person's name is replaced (by a
+# marriage, a second given name) more often than a whole name is.
+PART_OF_NAME_DIFFERS = 0.4
+NAME_DIFFERS = 0.16
+TIMES_CHANCE = 4
+FEW = 2  # Pairs. So few show no pattern.
+
+
+def find(fields: Sequence[Field], levels: Ints, close: Flags) -> Flags:
+    """Mark, in the row of the name that shows it, each pair that differs as the relatives among the `close` do."""
+    by_level = ([level.differs for level in field.scale.levels] + [False] for field in fields)
+    differs = np.array([np.array(flags)[row] for flags, row in zip(by_level, levels, strict=True)])
+    close_differs, close_compared = differs[:, close], levels[:, close] != MISSING
+    related = np.zeros_like(differs)
+    for name, field in enumerate(fields):
+        if not field.identifies or field.scale.key:
+            continue
+        plausible = PART_OF_NAME_DIFFERS if field.scale is scales.NAME else NAME_DIFFERS
+        if close_differs[name].sum() > plausible * close_compared[name].sum() + FEW:
+            related[name] = differs[name]
+            continue
+        for other in range(len(fields)):
+            both = close_compared[name] & close_compared[other]
+            if other != name and _differ_together(close_differs[name, both], close_differs[other, both]):
+                related[name] |= differs[name] & differs[other]
+    return related
+
+
+def _differ_together(name: Flags, other: Flags) -> bool:
+    usual = (other[~name].sum() + 1) / ((~name).sum() + 10)  # One in ten until the pairs say otherwise.
+    return bool(other[name].sum() > TIMES_CHANCE * usual * name.sum() + FEW)

@@ -1,0 +1,120 @@
+"""What each agreement and disagreement is worth, in bits, learned from the groups found so far.
+
+A level's weight is log2(m / u), after Fellegi and Sunter. Two things keep it honest on real data: agreeing on a value
+is worth no more than the value is rare, and agreements that come together in unrelated records count once.
+"""
+
+from collections.abc import Sequence
+from itertools import combinations
+
+import msgspec
+import numpy as np
+
+from cat.link.records.engine.arrays import Flags, Floats, Ints, distinct, pack
+from cat.link.records.engine.comparing import Comparisons
+from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.engine.scales import SAME
+
+# What the scales' expectations count for, in pairs. They rule a file of a dozen records and fade in one of thousands.
+EXPECTED_MATCHES = 20
+EXPECTED_OTHERS = 200
+EXPECTED_TOGETHER = 3
+# How many other things are taken to hold a value that no other is seen to hold.
+UNSEEN = 0.2
+UNSEEN_KEY = 0.02
+AGREEING_BITS = 1.0
+LEAST_OVERLAP = 0.25  # Bits. Less is noise.
+
+
+class FieldWeights(msgspec.Struct, frozen=True):
+    matches: Floats
+    """m, by level."""
+    others: Floats
+    """u, by level."""
+    rarity: Floats
+    """By value: the bits against an unrelated record's holding it too."""
+
+    def bits(self, levels: Ints, ours: Ints, theirs: Ints) -> Floats:
+        # The last place of each table serves MISSING, which says nothing either way.
+        by_level = np.append(np.log2(self.matches / self.others), 0).astype(np.float32)
+        by_level[SAME] = np.inf
+        as_close = np.append(np.log2(np.cumsum(self.matches)), 0).astype(np.float32)
+        return np.minimum(by_level[levels], as_close[levels] + np.minimum(self.rarity[ours], self.rarity[theirs]))
+
+
+class Weights(msgspec.Struct, frozen=True):
+    fields: list[FieldWeights]
+    overlaps: list[tuple[int, int, float]] = []
+    """Two fields, and the bits that agreeing in both says twice."""
+
+    def bits(self, pairs: Comparisons) -> Floats:
+        """A row for each field, a column for each pair."""
+        rows = zip(self.fields, pairs.levels, pairs.ours, pairs.theirs, strict=True)
+        bits = np.array([weights.bits(*compared) for weights, *compared in rows])
+        repeated = np.zeros_like(bits)
+        for one, other, overlap in self.overlaps:
+            lesser = np.minimum(bits[one], bits[other])
+            twice = np.minimum(lesser, overlap) * (lesser >= AGREEING_BITS)
+            weaker = bits[other] <= bits[one]
+            np.maximum(repeated[other], twice * weaker, out=repeated[other])
+            np.maximum(repeated[one], twice * ~weaker, out=repeated[one])
+        return bits - repeated
+
+
+def learn(fields: Sequence[Field], pairs: Comparisons, stands_for: Floats, groups: Ints, trust: float) -> Weights:
+    """The weights that `groups` implies. With every record alone, m is what the scales expect.
+
+    `stands_for` scales the pairs up to all pairs of records. `trust` is the share of each overlap to apply: while
+    groups are still in pieces, the pieces look like unrelated records that agree in everything.
+    """
+    sizes = np.bincount(groups)[groups]
+    ours, theirs = sizes[pairs.left], sizes[pairs.right]
+    matched = groups[pairs.left] == groups[pairs.right]
+    # Groups count by their records and not by their pairs, or one large group would set every weight.
+    as_match = matched * 2 / ours
+    as_other = ~matched * stands_for / (ours * theirs)
+    learned = [
+        FieldWeights(
+            _shares(levels, as_match, [level.matches for level in field.scale.levels], EXPECTED_MATCHES),
+            _shares(levels, as_other, [level.others for level in field.scale.levels], EXPECTED_OTHERS),
+            _rarity(field, fields, groups),
+        )
+        for field, levels in zip(fields, pairs.levels, strict=True)
+    ]
+    if not trust:
+        return Weights(learned)
+    others = pairs[~matched]
+    overlaps = _overlaps(Weights(learned).bits(others) >= AGREEING_BITS, others.levels != MISSING, as_other[~matched])
+    return Weights(learned, [(one, other, bits * trust) for one, other, bits in overlaps])
+
+
+def _shares(levels: Ints, counts: Floats, expected: list[float], confidence: int) -> Floats:
+    seen = np.bincount(levels - MISSING, counts, minlength=len(expected) + 1)[1:] + confidence * np.array(expected)
+    shares: Floats = seen / seen.sum()
+    return shares
+
+
+def _rarity(field: Field, fields: Sequence[Field], groups: Ints) -> Floats:
+    """Counted in things, not records: a name is no commoner for one person's having been entered ten times."""
+    codes = np.concatenate([other.codes for other in fields if other.vocabulary is field.vocabulary])
+    held = codes != MISSING
+    holdings = distinct(pack(codes[held], np.broadcast_to(groups, codes.shape)[held]))
+    holders = np.bincount(holdings >> 32, minlength=len(field.vocabulary))
+    things = np.count_nonzero(np.bincount(groups[held.any(axis=0)]))
+    # Two holders may be the pair in question, not yet joined, or that pair and one other: hence one and a half.
+    others = np.maximum(holders - 1.5, UNSEEN_KEY if field.scale.key else UNSEEN)
+    rarity: Floats = np.log2((things + 1) / others).astype(np.float32)
+    return rarity
+
+
+def _overlaps(agreeing: Flags, present: Flags, counts: Floats) -> list[tuple[int, int, float]]:
+    """How much more often than by chance unrelated records agree in two fields at once, as in town and postcode."""
+
+    def total(rows: Flags, columns: Flags) -> Floats:
+        totals: Floats = np.einsum("ip,jp->ij", rows * counts, columns.astype(float))
+        return totals
+
+    agree_where_present = total(agreeing, present)
+    by_chance = agree_where_present * agree_where_present.T / np.maximum(total(present, present), 1)
+    bits = np.log2((total(agreeing, agreeing) + EXPECTED_TOGETHER) / (by_chance + EXPECTED_TOGETHER))
+    return [(*both, float(bits[both])) for both in combinations(range(len(bits)), 2) if bits[both] > LEAST_OVERLAP]

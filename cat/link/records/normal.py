@@ -1,0 +1,102 @@
+"""Normal forms: what is left of a value when the ways of writing it are taken out. Empty means no value."""
+
+import html
+import re
+
+from anyascii import anyascii
+
+# `Na`, `Nan` and `Null` are names, so only the spellings that programs write count as no value.
+NO_VALUE = frozenset(
+    ["NA", "NULL", "null", "NaN", "nan", "\\N", "#N/A"]
+    + [case(word) for word in ("n/a", "none", "unknown", "tbd") for case in (str.lower, str.upper, str.title)]
+)
+# Mailboxes that reach a desk, not a person (RFC 2142 and their usual kin).
+DESKS = frozenset(
+    "abuse accounts admin billing contact enquiries hello help hostmaster hr info inquiries jobs kontakt mail "
+    "marketing no-reply noemail none noreply office orders post postmaster press reception sales service support team "
+    "webmaster".split()
+)
+MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+LONGEST_PHRASE = 400  # Characters. The rest of a long text costs time and tells little more.
+PHONE_DIGITS = 9  # The end of a number is the same with and without its country code or trunk zero.
+
+WORD = re.compile(r"[a-z0-9]+")
+NUMBER = re.compile(r"\d+")
+JOINER_IN_CODE = re.compile(r"(?<=[a-z])[-/](?=[a-z]*\d)|(?<=\d)[-/](?=[a-z])|'")
+EXTENSION = re.compile(r"(?<=\d)[ ,]*(?:x|ext\.?|extension)\s*(\d+)$")
+WEB_PREFIX = re.compile(r"^(?:[a-z]+://)?(?:www\.)?")
+TIME = re.compile(r"[t ]\d\d?:\d\d.*")
+DATE_PART = re.compile(r"\d+|" + "|".join(MONTHS))
+
+
+def fold(text: str) -> str:
+    """Lower-case ASCII, with other scripts transliterated and HTML entities resolved."""
+    text = text.strip()
+    if text in NO_VALUE:
+        return ""
+    if "&" in text:
+        text = html.unescape(text)
+    return (text if text.isascii() else anyascii(text)).lower()
+
+
+def words(text: str) -> str:
+    """Words and numbers, a space apart. `PS-LX350` and `O'Hara` are one word each."""
+    folded = fold(text)[:LONGEST_PHRASE]
+    return folded if folded.isalnum() else " ".join(WORD.findall(JOINER_IN_CODE.sub("", folded)))
+
+
+def code(text: str) -> str:
+    return "".join(WORD.findall(fold(text)))
+
+
+def phone(text: str) -> str:
+    """The end of the number, and its extension. Fewer than five digits, or one digit repeated, is a filler."""
+    number, *extension = EXTENSION.split(fold(text))
+    digits = "".join(NUMBER.findall(number))[-PHONE_DIGITS:]
+    return digits + "".join(extension) if len(digits) > 4 and len(set(digits)) > 1 else ""
+
+
+def email(text: str) -> str:
+    """The address alone, out of `Name <address>` or `mailto:address`."""
+    return fold(text).rpartition("<")[2].removeprefix("mailto:").strip("> ")
+
+
+def is_desk(address: str) -> bool:
+    return address.partition("@")[0] in DESKS
+
+
+def web(text: str) -> str:
+    return WEB_PREFIX.sub("", fold(text)).rstrip("/")
+
+
+def handle(text: str) -> str:
+    return fold(text).rstrip("/").rpartition("/")[2].removeprefix("@")
+
+
+def date_parts(text: str) -> tuple[str, str, str] | None:
+    """The year and the two other numbers of a date. The month is first of those wherever the writing tells."""
+    parts = DATE_PART.findall(TIME.sub("", fold(text)))
+    if len(parts) != 3:
+        return None
+    year = parts.pop(0 if len(parts[0]) == 4 else 2)
+    if len(year) != 4:
+        return None
+    numbers = [str(MONTHS.index(part) + 1) if part in MONTHS else part for part in parts]
+    if parts[1] in MONTHS or int(numbers[0]) > 12 >= int(numbers[1]):
+        numbers.reverse()
+    return year, numbers[0].zfill(2), numbers[1].zfill(2)
+
+
+def date(text: str) -> str:
+    """YYYYMMDD. `01/02/2024` is not resolved: dates are compared with day and month either way round."""
+    parts = date_parts(text)
+    return "".join(parts) if parts else code(text)
+
+
+def amount(text: str) -> str:
+    """A decimal number without its currency or thousands marks; the last mark before one or two digits is the point."""
+    found = re.search(r"\d[\d.,]*", text)
+    if not found:
+        return ""
+    whole, *fraction = re.split(r"[.,](?=\d\d?$)", found[0])
+    return repr(float(".".join(["".join(NUMBER.findall(whole)), *fraction])))
