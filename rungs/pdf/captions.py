@@ -8,13 +8,14 @@ from typing import Literal
 from msgspec import Struct
 
 from rungs.facts import Caption, PageLabel
+from rungs.pdf.hyphens import HYPHENS, Spelling
 from rungs.pdf.label_tree import roman
 from rungs.pdf.page import Line, Page
 
 Kind = Literal["figure", "table", "box", "chart", "algorithm", "listing"]
 WORDS: dict[Kind, str] = {
-    "figure": "figure fig figura figur figuur abbildung abb bild afbeelding illustration exhibit rysunek rys obrázek obr"
-    " kuva şekil gambar hình рисунок рис εικόνα σχήμα شكل איור 图 圖 図 그림",
+    "figure": "figure fig figura figur figuur abbildung abb bild afbeelding illustration exhibit rysunek rys obrázek"
+    " obr kuva şekil gambar hình рисунок рис εικόνα σχήμα شكل איור 图 圖 図 그림",
     "table": "table tab tabla tabela tabella tabelle tabell tabel tableau cuadro quadro tabulka taulukko tablo bảng"
     " таблица табл таблиця πίνακας جدول טבלה 表 표",
     "box": "box encadré recuadro kasten riquadro вставка",
@@ -32,11 +33,12 @@ CAPTION = re.compile(
     r"\s*(?P<mark>[:：.|–—-]+)?\s*(?P<title>.*)"
 )
 LEADER = re.compile(r"\. ?\. ?\. ?\.|……|···")
-ENDS_IN_PAGE = re.compile(r"\s\d{1,4}$")
+ENDS_IN_PAGE = re.compile(r"\s\d{1,3}$")
 CONTINUED = re.compile(r"\(?(?:continued|cont(?:'d|d|\.)|suite|fortsetzung|continuación|续)\)?\W*$", re.IGNORECASE)
 ROMAN_VALUES = {roman(value).upper(): value for value in range(1, 60)}
 
-CAPTION_LINES = 4
+CAPTION_LINES = 6
+PROSE_LINE = 40
 GRAPHIC_REACH = 60
 """Points between a caption and what it names: room for an axis title or a note."""
 LONGEST_GAP = 20
@@ -54,17 +56,17 @@ def kind_of(word: str) -> Kind:
     return KINDS.get(word.lower(), "figure")
 
 
-def captions(pages: list[Page], labels: list[PageLabel]) -> list[Caption]:
+def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling | None = None) -> list[Caption]:
     """One caption for each kind and number, in page order."""
+    spelling = spelling or Spelling(pages)
     candidates: list[Candidate] = []
     listed: set[tuple[Kind, str]] = set()
     for page in pages:
-        starts = list(caption_starts(page))
-        entries = [match for _, match in starts if LEADER.search(match.string) or ENDS_IN_PAGE.search(match["title"])]
-        if _is_list(page, starts, entries):
+        starts = list(_caption_starts(page))
+        if _is_list(page, [match for _, match in starts]):
             listed |= {(kind_of(match["word"]), match["number"]) for _, match in starts}
         else:
-            candidates += filter(None, (_candidate(page, index, match) for index, match in starts))
+            candidates += filter(None, (_candidate(page, index, match, spelling) for index, match in starts))
         candidates += _table_captions(page)
     if not candidates:
         return []
@@ -75,7 +77,7 @@ def captions(pages: list[Page], labels: list[PageLabel]) -> list[Caption]:
     return found
 
 
-def caption_starts(page: Page) -> Iterator[tuple[int, re.Match[str]]]:
+def _caption_starts(page: Page) -> Iterator[tuple[int, re.Match[str]]]:
     for index, line in enumerate(page.lines):
         text = line.text
         if (text[:2] in OPENINGS or text[:1] in OPENINGS) and (match := CAPTION.match(text)):
@@ -98,23 +100,23 @@ def sequence_gaps(found: list[Caption]) -> list[str]:
     return gaps
 
 
-def _is_list(page: Page, starts: list[tuple[int, re.Match[str]]], entries: list[re.Match[str]]) -> bool:
+def _is_list(page: Page, starts: list[re.Match[str]]) -> bool:
     """A list of figures or tables: most entries end in a page number, or the page holds little else."""
-    if any(LEADER.search(match.string) for match in entries):
+    if any(LEADER.search(match.string) for match in starts):
         return True
-    return len(starts) >= 3 and (2 * len(entries) > len(starts) or len(starts) >= max(8, len(page.lines) / 4))
+    paged = sum(bool(ENDS_IN_PAGE.search(match["title"])) for match in starts)
+    return len(starts) >= 3 and (2 * paged > len(starts) or len(starts) >= max(8, len(page.lines) / 4))
 
 
-def _candidate(page: Page, index: int, match: re.Match[str]) -> Candidate | None:
+def _candidate(page: Page, index: int, match: re.Match[str], spelling: Spelling) -> Candidate | None:
     line, title = page.lines[index], match["title"]
     opening = title[:1]
     if opening in (",", ";", ")") or (opening.islower() and not match["mark"]):
         return None
-    if index and _runs_on(page.lines[index - 1], line) and not page.lines[index - 1].text.endswith((".", ":")):
-        if ":" not in (match["mark"] or "") and len(page.lines[index - 1].text) > 40:
-            return None
+    if index and ":" not in (match["mark"] or "") and _is_mid_sentence(page.lines[index - 1], line):
+        return None
     marked = bool(match["mark"] and title) or line.bold or bool(line.spans and line.spans[0].bold)
-    title = _whole_title(page.lines, index, title)
+    title = _whole_title(page.lines, index, title, spelling)
     evidence = ["graphic"] if _beside_graphic(page, line) else []
     return Candidate(
         Caption(kind_of(match["word"]), match["number"], title, page.number, 0, evidence), match["word"], marked
@@ -128,6 +130,10 @@ def _table_captions(page: Page) -> Iterator[Candidate]:
             yield Candidate(caption, match["word"], True)
 
 
+def _is_mid_sentence(above: Line, line: Line) -> bool:
+    return len(above.text) > PROSE_LINE and not above.text.endswith((".", ":")) and _runs_on(above, line)
+
+
 def _runs_on(above: Line, below: Line) -> bool:
     return (
         -0.6 * below.size < below.y0 - above.y1 < 0.5 * below.size
@@ -138,7 +144,7 @@ def _runs_on(above: Line, below: Line) -> bool:
     )
 
 
-def _whole_title(lines: list[Line], index: int, title: str) -> str:
+def _whole_title(lines: list[Line], index: int, title: str, spelling: Spelling) -> str:
     """With the lines that it wraps onto, or the line below a number that stands alone."""
     for above, below in zip(
         lines[index : index + CAPTION_LINES - 1], lines[index + 1 : index + CAPTION_LINES], strict=False
@@ -146,8 +152,9 @@ def _whole_title(lines: list[Line], index: int, title: str) -> str:
         starts_below = not title and -above.size * 1.5 < below.y0 - above.y1 < above.size
         if CAPTION.match(below.text) or title.endswith(".") or not (starts_below or _runs_on(above, below)):
             break
-        title += below.text if title.endswith("-") or not title else f" {below.text}"
-    return " ".join(title.split())
+        broken = title.endswith(tuple(HYPHENS))
+        title = (spelling.join(title, below.text) if broken else f"{title} ".lstrip()) + below.text
+    return " ".join(title.replace("\xad ", "").split())
 
 
 def _beside_graphic(page: Page, line: Line) -> bool:
@@ -173,7 +180,7 @@ def _mentions(words: set[str], pages: list[Page]) -> set[tuple[Kind, str]]:
     text = "\n".join([line.text for page in pages for line in page.lines])
     found = set()
     for word in words:
-        stem = word.lower()[1:3] or word
+        stem = word[1:3] or word
         for match in re.finditer(
             rf"{stem}(?<=(?i:{word[:3]}))[^\W\d]*\.?\s*({NUMBER})(?![0-9A-Z])(?P<next>.?.?)", text
         ):

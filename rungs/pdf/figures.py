@@ -46,14 +46,15 @@ def _vector_page(page: Page) -> VectorPage | None:
     if not candidates:
         return None
     paths = page.drawings + page.curves
-    labels = [_label(line, paths) for line in (*page.lines, *page.furniture)]
+    labels = [_label(line, page, paths) for line in (*page.lines, *page.furniture)]
     labels.sort(key=lambda label: (label.bbox[1], label.bbox[0]))
     return VectorPage(page.number, page.rotation, len(paths), len(page.pictures), candidates, labels)
 
 
-def _label(line: Line, paths: list[Box]) -> VectorLabel:
+def _label(line: Line, page: Page, paths: list[Box]) -> VectorLabel:
     left, top, right, bottom = line.x0, line.y0, line.x1, line.y1
     touches = any(y0 <= bottom and y1 >= top and x0 <= right and x1 >= left for x0, y0, x1, y1 in paths)
+    left, top, right, bottom = page.displayed((left, top, right, bottom))
     styles = line.spans or (line,)
     return VectorLabel(
         line.text,

@@ -8,10 +8,11 @@ from typing import Any, Literal
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.pdf import image_files
+from rungs.pdf import alt_text, image_files
 from rungs.pdf.metadata import docinfo, is_web_capture
+from rungs.pdf.opening import MUPDF_ERRORS
 from rungs.pdf.picture import Picture
-from rungs.reading import Box, Image, Placement
+from rungs.reading import Box, Image, Placement, Unread
 from rungs.request import Request
 
 SCAN_COVERAGE = 0.8
@@ -30,6 +31,7 @@ def take_pictures(source: pymupdf.Page, text_page: pymupdf.TextPage, request: Re
     sheet = text_page.rect
     shown = [(image, box) for image, whole in shown if (box := _visible_part(whole, sheet))]
     web_capture = request.options.image_files and is_web_capture(docinfo(source.parent))
+    described = alt_text.descriptions(source)
     digests: dict[int, str] = {}
     pictures = []
     for image, box in shown:
@@ -40,8 +42,9 @@ def take_pictures(source: pymupdf.Page, text_page: pymupdf.TextPage, request: Re
         coverage = (box[2] - box[0]) * (box[3] - box[1]) / (sheet.width * sheet.height)
         placement = Placement(source.number + 1, round(coverage, 4), len(shown))
         picture = Picture(digests[address], image_files.extension(image), pixels, box, placement)
+        picture.alt = described.get(address)
         if _role(placement, web_capture) == "figure":
-            picture.stored = request.keep_image(picture.digest, partial(image_files.encode, image))
+            _keep(picture, image, request)
         pictures.append(picture)
     return pictures
 
@@ -65,6 +68,18 @@ def list_images(pictures: list[Picture], web_capture: bool) -> list[Image]:
             )
         )
     return images
+
+
+def unread_pictures(pictures: list[Picture]) -> list[Unread]:
+    pages = sorted({picture.placement.page for picture in pictures if picture.damaged})
+    return [Unread(f"a picture on page {page}", "it is damaged, so it has no file") for page in pages]
+
+
+def _keep(picture: Picture, image: mupdf.FzImage, request: Request) -> None:
+    try:
+        picture.stored = request.keep_image(picture.digest, partial(image_files.encode, image))
+    except MUPDF_ERRORS:
+        picture.damaged = True
 
 
 def _role(placement: Placement, web_capture: bool) -> Role:

@@ -1,7 +1,7 @@
 """The number that each page goes by: printed on it, declared by the PDF, or implied by its neighbours."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from itertools import pairwise
 
 import pymupdf
@@ -12,7 +12,8 @@ from rungs.pdf.label_tree import LabelTreeError, declared_labels, roman
 from rungs.pdf.page import Page
 from rungs.reading import Unread
 
-NUMERAL = r"(?P<prefix>(?:[A-Z]{1,3}|\d{1,2})[-–.]|[A-Z])??(?P<numeral>\d{1,5}|[ivxlc]{1,8}|[IVXLC]{1,8})"
+PREFIX = r"(?:[A-Z][A-Za-z]*|\d{1,2})[-–]|(?:[A-Z]|\d{1,2})\.|[A-Z]"
+NUMERAL = rf"(?P<prefix>{PREFIX})??(?P<numeral>\d{{1,5}}|[ivxlc]{{1,8}}|[IVXLC]{{1,8}})"
 PAGE_WORD = r"\b(?i:page|pg\.?|p\.|seite|p[áa]gina|p[áa]g\.|strona|sida|side|sivu|стр\.|страница)|第"
 OUT_OF = r"\s*(?:/|of|von|de|di|sur|van|av|z|из)\s*\d+"
 ORNAMENT = r"[\s\-–—|•·~*\[\]()]*"
@@ -46,26 +47,29 @@ def page_labels(document: pymupdf.Document | None, pages: list[Page]) -> tuple[l
     """A label for each page, or none at all; and the pages whose printed number is not the one declared."""
     declared = _declared(document, pages)
     printed = _printed_runs(pages, declared)
-    implied = _implied(printed)
-    labels, conflicts = [], []
-    disputed = {run for physical, run in printed.items() if not _agree(declared.get(physical), run.on(physical))}
-    for physical in (page.number for page in pages):
-        stated = declared.get(physical)
-        if run := printed.get(physical):
-            shown = run.on(physical)
-            if stated and _agree(stated, shown):
-                labels.append(PageLabel(physical, shown, "printed", 1.0, ["printed", "pdf-labels"]))
-            else:
-                labels.append(PageLabel(physical, shown, "printed", 0.8 if stated else 0.9, ["printed", "sequence"]))
-                if stated:
-                    conflicts.append(f'page {physical}: printed "{shown}", but the PDF labels it "{stated}"')
-        elif (run := implied.get(physical)) and (not stated or run in disputed):
-            labels.append(PageLabel(physical, run.on(physical), "interpolated", 0.7, ["sequence"]))
-        elif stated:
-            labels.append(PageLabel(physical, stated, "pdf-labels", 0.8, ["pdf-labels"]))
-        else:
-            labels.append(PageLabel(physical, None, None, 0.0, []))
-    return (labels if declared or printed else []), conflicts
+    shown = {physical: run.on(physical) for physical, run in sorted(printed.items())}
+    disputed = [page for page, label in shown.items() if page in declared and not _agree(declared[page], label)]
+    conflicts = [f'page {page}: printed "{shown[page]}", but the PDF labels it "{declared[page]}"' for page in disputed]
+    # Labels that most printed numbers contradict say nothing of the other pages either.
+    trusted = declared if 2 * len(disputed) <= len(printed) else {}
+    disputed_runs = {printed[page] for page in disputed}
+    implied = {
+        page: run.on(page) for page, run in _implied(printed).items() if page not in trusted or run in disputed_runs
+    }
+    numbers = [page.number for page in pages] if declared or printed else []
+    return [_label(page, shown.get(page), implied.get(page), trusted.get(page)) for page in numbers], conflicts
+
+
+def _label(physical: int, shown: str | None, implied: str | None, stated: str | None) -> PageLabel:
+    if shown and _agree(stated, shown):
+        return PageLabel(physical, shown, "printed", 1.0, ["printed", "pdf-labels"])
+    if shown:
+        return PageLabel(physical, shown, "printed", 0.9, ["printed"])
+    if implied:
+        return PageLabel(physical, implied, "interpolated", 0.7, ["sequence"])
+    if stated:
+        return PageLabel(physical, stated, "pdf-labels", 0.8, ["pdf-labels"])
+    return PageLabel(physical, None, None, 0.0, [])
 
 
 def _declared(document: pymupdf.Document | None, pages: list[Page]) -> dict[int, str]:
@@ -92,12 +96,13 @@ def _printed_runs(pages: list[Page], declared: dict[int, str]) -> dict[int, Prin
                 run = runs[Printed(prefix, style, value - page.number)]
                 if page.number not in run[-1:]:
                     run.append(page.number)
+    pages_showing = Counter(way.on(physical) for way, physicals in runs.items() for physical in physicals)
     chosen: dict[int, Printed] = {}
     for way, physicals in sorted(runs.items(), key=lambda item: -len(item[1])):
         in_step = {page for pair in pairwise(physicals) if pair[1] - pair[0] <= NEIGHBOURHOOD for page in pair}
         for physical in physicals:
             alone_but_expected = _agree(declared.get(physical, str(physical)), way.on(physical))
-            if physical in in_step or alone_but_expected:
+            if physical in in_step or (alone_but_expected and pages_showing[way.on(physical)] == 1):
                 chosen.setdefault(physical, way)
     return chosen
 

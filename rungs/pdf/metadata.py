@@ -7,7 +7,7 @@ import pymupdf
 
 from rungs.facts import Arxiv
 from rungs.limits import Limits
-from rungs.pdf.opening import open_pdf
+from rungs.pdf.opening import MUPDF_ERRORS, open_pdf
 from rungs.pdf.page import Page
 
 INFO_KEYS = {
@@ -33,7 +33,7 @@ def identify(path: Path) -> tuple[dict[str, str], Arxiv | None]:
     with open_pdf(path, Limits()) as document:
         try:
             text = document[0].get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP)
-        except (RuntimeError, pymupdf.mupdf.FzErrorBase):
+        except MUPDF_ERRORS:
             text = ""  # Reading the document records the damaged page.
         return docinfo(document), arxiv_stamp(text)
 

@@ -15,3 +15,4 @@ class Picture(Struct, gc=False):
     placement: Placement
     stored: Path | None = None
     alt: str | None = None
+    damaged: bool = False

@@ -43,7 +43,7 @@ class Report(Struct):
 
     @property
     def is_plainly_good(self) -> bool:
-        return self.sure_characters >= max(8, 0.4 * self._characters)
+        return self.sure_characters >= max(4, min(8, self._characters), 0.4 * self._characters)
 
     @property
     def is_unreadable_print(self) -> bool:
@@ -91,7 +91,7 @@ def without_noise(lines: list[TextLine]) -> list[TextLine]:
 def _reads_as_text(words: list[Word]) -> bool:
     characters = sum(len(word.text) for word in words)
     confidence = sum(word.confidence * len(word.text) for word in words) / characters
-    return confidence >= PLAUSIBLE and any(REAL_WORD.search(word.text) for word in words)
+    return confidence >= (PLAUSIBLE if characters >= 6 else SURE) and any(REAL_WORD.search(word.text) for word in words)
 
 
 def _is_short_but_sure(line: TextLine) -> bool:

@@ -16,7 +16,7 @@ FIRST_BLOCK = 100_000
 HEIGHT_OF_TYPE = 0.92
 """Ascender to descender, as a share of the font size, in the common text faces."""
 ASCENT, DESCENT = 0.85, 0.25
-CELL_GAP = 1.5
+CELL_GAP = 1.3
 """A gap of this many font sizes parts table cells, or a running head from its page number."""
 BOLD_STROKE = 1.25
 SAME_SIZE = 0.09

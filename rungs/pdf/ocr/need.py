@@ -15,6 +15,7 @@ OUTLINES = "text drawn as outlines"
 GARBLED = "a font with no usable Unicode map"
 
 STAMP_CHARACTERS = 300
+LARGE_PICTURE, WHOLE_PAGE = 0.3, 0.8
 MARGIN = 0.1
 SAMPLE_LINES = 6
 PARAGRAPH = 100
@@ -34,11 +35,15 @@ def reason_for(page: Page, options: Options) -> str | None:
         return NO_TEXT if page.pictures or page.curves else None
     if _is_garbled(page):
         return GARBLED
-    if page.pictures and (coverage := _coverage(page)) >= 0.3:
+    if page.pictures and (coverage := _coverage(page)) >= LARGE_PICTURE:
         body = _body_characters(page)
-        if body == 0 or (coverage >= 0.8 and body < STAMP_CHARACTERS):
+        if body == 0 or (coverage >= WHOLE_PAGE and body < STAMP_CHARACTERS):
             return STAMPED
     return OUTLINES if len(page.curves) >= 10 and _has_outlined_text(page) else None
+
+
+def is_scan_with_margin_text(page: Page) -> bool:
+    return _coverage(page) >= WHOLE_PAGE and _body_characters(page) == 0
 
 
 def legible_lines(page: Page) -> list[Line]:

@@ -16,6 +16,9 @@ LONGEST_SIDE = 30_000
 """Tesseract holds coordinates in 16 bits."""
 GLANCE_SIDE = 1000
 CONTRAST = 40
+SPECKS = 20
+STRIP = 120
+"""Pixels across: narrow enough that two columns of text seldom share one."""
 LEAST_SKEW, MOST_SKEW = 0.3, 15
 TURNS = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_90}
 
@@ -44,20 +47,24 @@ def turned(image: Image.Image, turn: int) -> Image.Image:
     return image.transpose(TURNS[turn]) if turn else image
 
 
-def glance(image: Image.Image) -> Ink:
+def glance(image: Image.Image, side: int = GLANCE_SIDE) -> Ink:
     """Where a small copy of the page differs from its background."""
-    small = image.reduce(max(1, round(max(image.size) / GLANCE_SIDE)))
+    small = image.reduce(max(1, round(max(image.size) / side)))
     return np.asarray(abs(np.asarray(small, np.int16) - background(small)) > CONTRAST)
 
 
-def is_blank(ink: Ink) -> bool:
-    return int(ink.sum()) < 20
+def is_blank(image: Image.Image) -> bool:
+    return int(glance(image).sum()) < SPECKS
 
 
-def looks_printed(ink: Ink) -> bool:
-    """Mostly bare paper, crossed by rows of many short strokes: unlike a photograph, a logo or a plain ground."""
-    rows = max(int(((lines[:, 1:] & ~lines[:, :-1]).sum(axis=1) >= 15).sum()) for lines in (ink, ink.T))
-    return float(ink.mean()) < 0.3 and rows >= 8
+def looks_printed(image: Image.Image) -> bool:
+    """Mostly bare paper with lines of text. It takes more of them sideways, where covers have their slogans."""
+    ink = glance(straightened(image, lean(glance(image))[1]))
+    return float(ink.mean()) < 0.3 and (_text_lines(ink) >= 2 or _text_lines(ink.T) >= 6)
+
+
+def is_mostly_paper(image: Image.Image) -> bool:
+    return float(glance(image).mean()) < 0.1
 
 
 def lean(ink: Ink) -> tuple[bool, float]:
@@ -72,6 +79,19 @@ def lean(ink: Ink) -> tuple[bool, float]:
     sideways = down[0] > 1.5 * across[0]
     angle = -down[1] if sideways else across[1]
     return sideways, angle if abs(angle) >= LEAST_SKEW else 0.0
+
+
+def looks_inverted(ink: Ink) -> bool:
+    """Of level lines. Most alphabets have more ink above the body of their small letters than below it."""
+    above = below = 0
+    for strip in np.add.reduceat(ink, np.arange(0, ink.shape[1], STRIP), axis=1, dtype=np.int32).T:
+        for top, bottom in _bands(strip > 0):
+            if 6 <= bottom - top <= 60:
+                line = strip[top:bottom]
+                body = np.flatnonzero(line >= line.max() / 2)
+                above += int(line[: body[0]].sum())
+                below += int(line[body[-1] + 1 :].sum())
+    return below > 1.3 * above
 
 
 def straightened(image: Image.Image, angle: float) -> Image.Image:
@@ -92,6 +112,17 @@ def stroke_width(image: Image.Image, box: Box) -> float:
 def background(image: Image.Image) -> int:
     counts = np.cumsum(image.histogram())
     return int(np.searchsorted(counts, counts[-1] / 2))
+
+
+def _text_lines(ink: Ink) -> int:
+    """Bands of rows that cross about as many strokes as five words have."""
+    busy = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1) >= 35
+    return sum(bottom - top >= 3 for top, bottom in _bands(busy))
+
+
+def _bands(rows: Ink) -> list[tuple[int, int]]:
+    edges = np.flatnonzero(np.diff(rows, prepend=False, append=False)).tolist()
+    return list(zip(edges[::2], edges[1::2], strict=True))
 
 
 def _sharpest(along: NDArray[np.intp], across: NDArray[np.intp]) -> tuple[float, float]:

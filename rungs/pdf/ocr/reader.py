@@ -93,18 +93,15 @@ def _read(page: Raster, engine: Engine, file: Path, deadline: float) -> Recognit
         return hocr.parse(engine.hocr(file, dpi, deadline, mode))
 
     def likely_turns() -> Iterator[int]:
-        """Most pages are upright, so orientation detection is paid for only by those that do not look or read so."""
-        if not sideways:
-            yield 0
-            if not readings[0].lines:
-                return
+        """The shape of the lines nearly always tells, so orientation detection is run only after a poor reading."""
+        ink = raster.glance(image, 2 * raster.GLANCE_SIDE)
+        guess = 90 * sideways + 180 * raster.looks_inverted(ink[::-1].T if sideways else ink)
+        yield guess
+        if guess == 0 and not readings[0].lines:
+            return
         image.save(file)
         detected = engine.orientation(file, dpi, deadline)
-        if detected is not None:
-            yield detected
-        if detected is None or detected not in ((90, 270) if sideways else (0, 180)):
-            yield from (90, 270, 0, 180) if sideways else (180, 90, 270)
-        yield 0
+        yield from (0, 180, 90, 270) if detected is None else (detected, 0)
 
     for turn in likely_turns():
         if turn not in readings:

@@ -7,6 +7,7 @@ from PIL import Image
 
 from rungs.pdf.ocr import need, raster
 from rungs.pdf.ocr.raster import Raster
+from rungs.pdf.opening import MUPDF_ERRORS
 from rungs.pdf.page import Line, Page
 from rungs.reading import Unread
 from rungs.request import Request
@@ -28,31 +29,42 @@ def pages_to_read(document: pymupdf.Document, pages: list[Page], request: Reques
                 yield page, drawn
             else:
                 page.ocr_reason = None
-        except (RuntimeError, pymupdf.mupdf.FzErrorBase):
+        except MUPDF_ERRORS:
             page.unread.append(Unread(f"page {page.number}", "it is damaged, and cannot be drawn for OCR", "unmet"))
             page.ocr_reason = None
 
 
 def _drawn_if_needed(source: pymupdf.Page, page: Page) -> Raster | None:
-    scale = raster.scale_for(source.rect.width, source.rect.height, sum(picture.pixels for picture in page.placed))
+    level = [line for line in page.lines if min(line.x1 - line.x0, line.y1 - line.y0) < 2 * line.size]
+    if page.ocr_reason == need.STAMPED and not _shows_more_text(source, page, level):
+        return None
+    scanned_pixels = sum(picture.pixels for picture in page.placed)
+    drawn = _drawn(source, raster.scale_for(source.rect.width, source.rect.height, scanned_pixels))
+    if page.ocr_reason != need.REQUESTED:
+        drawn = _covered(drawn, page, [line for line in level if line.size <= WATERMARK_SIZE])
+    return None if raster.is_blank(drawn.image) else drawn
+
+
+def _shows_more_text(source: pymupdf.Page, page: Page, lines: list[Line]) -> bool:
+    """Tell a stamped scan from a cover, or from a scan that already has its OCR layer."""
+    small = _drawn(source, raster.GLANCE_SIDE / max(source.rect.width, source.rect.height))
+    rest = _covered(small, page, lines).image
+    return raster.looks_printed(rest) or (need.is_scan_with_margin_text(page) and raster.is_mostly_paper(rest))
+
+
+def _drawn(source: pymupdf.Page, scale: float) -> Raster:
     pixmap = source.get_pixmap(matrix=pymupdf.Matrix(scale, scale), colorspace=pymupdf.csGRAY)
-    drawn = Raster(Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples_mv), scale)
     # MuPDF would otherwise hold on to every decoded scan, up to 256 MB.
     pymupdf.TOOLS.store_shrink(100)
-    if page.ocr_reason == need.REQUESTED:
-        return drawn
-    level = [line for line in page.lines if min(line.x1 - line.x0, line.y1 - line.y0) < 2 * line.size]
-    rest = raster.glance(_covered(drawn, page, level).image)
-    if raster.is_blank(rest) or (page.ocr_reason == need.STAMPED and not raster.looks_printed(rest)):
-        return None
-    return _covered(drawn, page, [line for line in level if line.size <= WATERMARK_SIZE])
+    return Raster(Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples_mv), scale)
 
 
 def _covered(drawn: Raster, page: Page, lines: list[Line]) -> Raster:
-    if not lines:
+    boxes = [(line.x0, line.y0, line.x1, line.y1) for line in lines] + [table.box for table in page.tables]
+    if not boxes:
         return drawn
     image, paper = drawn.image.copy(), raster.background(drawn.image)
-    for line in lines:
-        x0, y0, x1, y1 = (round(edge * drawn.scale) for edge in page.displayed((line.x0, line.y0, line.x1, line.y1)))
+    for box in boxes:
+        x0, y0, x1, y1 = (round(edge * drawn.scale) for edge in page.displayed(box))
         image.paste(paper, (x0, y0, x1, y1))
     return Raster(image, drawn.scale)
