@@ -157,7 +157,7 @@ class Sheet(Struct, omit_defaults=True):
 
 
 class Dataset(Struct):
-    format: Literal["xlsx", "xls", "ods", "csv"]
+    format: Literal["xlsx", "xlsb", "xls", "ods", "csv"]
     sheets: list[Sheet]
 
 
@@ -178,7 +178,8 @@ class Member(Struct, gc=False):
 
 
 class Archive(Struct):
-    format: Literal["zip", "tar", "7z"]
+    format: Literal["zip", "tar", "7z", "gzip", "bzip2", "xz", "zstd"]
+    """A compression format's name stands for one compressed file, which is the only member."""
     members: list[Member]
 
 

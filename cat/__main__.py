@@ -1,0 +1,3 @@
+from cat.cli.main import main
+
+main()

@@ -1,0 +1,40 @@
+"""cat check:l1-complete"""
+
+from collections import Counter
+from typing import Annotated
+
+import typer
+
+from cat import gate
+from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
+from cat.cli.terminal import count, say, say_json
+from cat.errors import NothingToCheckError
+from cat.workspace import Workspace
+
+DETAILED = 3
+"""Up to this many entries, what is met is listed too."""
+
+
+def l1_complete(
+    entries: EntriesArgument = None,
+    library: LibraryOption = None,
+    strict: Annotated[bool, typer.Option("--strict", help="Fail on anything but `met`.")] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", "-v", help="List what is met too, for every entry.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Exits 1 if a requirement other than image-descriptions is unmet, and 2 if there is nothing to check."""
+    checked = [(home, entry.slug, gate.check(entry)) for home, entry in Workspace().entries(entries or (), library)]
+    if not checked:
+        raise NothingToCheckError("there is no entry to check; promote one with `cat ingest FILE --promote`")
+    failed = sum(not gate.passes(findings, strict) for _, _, findings in checked)
+    if as_json:
+        say_json([{"slug": slug, "library": home.name, "requirements": found} for home, slug, found in checked])
+    else:
+        for home, slug, findings in checked:
+            states = Counter(finding.state for finding in findings)
+            say(f"{home.name}/{slug}: {', '.join(f'{number} {state}' for state, number in sorted(states.items()))}")
+            for finding in findings:
+                if finding.state != "met" or verbose or len(checked) <= DETAILED:
+                    say(f"  {finding.state:13} {finding.name:21} {finding.detail}")
+        say(f"{count(len(checked), 'entry', 'entries')} checked: {len(checked) - failed} passed, {failed} failed.")
+    raise typer.Exit(1 if failed else 0)

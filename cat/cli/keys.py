@@ -1,0 +1,62 @@
+"""Questions for a person at a terminal. Every answer is one key."""
+
+import getpass
+import os
+import subprocess
+import sys
+import termios
+import tty
+from collections.abc import Sequence
+
+from cat.cli.terminal import tell
+from cat.errors import CatError
+
+PAGE = 8
+"""Choices shown at once, which leaves 9 for the next page and 0 for going back."""
+
+
+def at_terminal() -> bool:
+    return sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def reviewer() -> str:
+    """Who is deciding. An agent's subprocess has no terminal, so it cannot pass for a person by accident."""
+    if not at_terminal():
+        raise CatError("only a person decides this, and there is no terminal here; run the command in one")
+    try:
+        name = subprocess.run(["git", "config", "user.name"], capture_output=True, text=True, timeout=10).stdout
+    except (OSError, subprocess.TimeoutExpired):
+        name = ""
+    return name.strip() or getpass.getuser()
+
+
+def ask(prompt: str, keys: str) -> str:
+    """Wait for one of `keys`, without Enter. Keys pressed before the question was shown are discarded."""
+    descriptor = sys.stdin.fileno()
+    before = termios.tcgetattr(descriptor)
+    try:
+        tty.setcbreak(descriptor, termios.TCSAFLUSH)
+        tell(prompt)
+        while True:
+            # An arrow or function key arrives as several bytes at once, some of them digits.
+            pressed = os.read(descriptor, 64).decode(errors="ignore").lower()
+            if pressed in ("", "\x04"):
+                raise KeyboardInterrupt
+            if pressed[0] in keys:
+                return pressed[0]
+    finally:
+        termios.tcsetattr(descriptor, termios.TCSADRAIN, before)
+
+
+def choose(question: str, choices: Sequence[str]) -> int | None:
+    """The index of the choice made, or None if the person chose to stop."""
+    paged = len(choices) > PAGE + 1
+    start = 0
+    while True:
+        page = choices[start : start + PAGE] if paged else choices
+        rows = {str(number): choice for number, choice in enumerate(page, 1)}
+        rows |= ({"9": "More"} if paged else {}) | {"0": "Stop"}
+        key = ask("\n".join([question, *(f"  {key}  {choice}" for key, choice in rows.items())]), "".join(rows))
+        if not (paged and key == "9"):
+            return start + int(key) - 1 if key != "0" else None
+        start = start + PAGE if start + PAGE < len(choices) else 0

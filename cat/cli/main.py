@@ -1,0 +1,90 @@
+"""Run one command. Only its own module is imported."""
+
+import os
+import signal
+import sys
+from importlib import import_module
+from typing import Any, NoReturn
+
+from cat.commands import COMMANDS
+
+INTERRUPTED = 130
+
+
+def main() -> NoReturn:
+    name, *arguments = sys.argv[1:] or ["--help"]
+    if name in ("--help", "-h"):
+        print(overview())
+        sys.exit(0)
+    if name == "--version":
+        from cat import __version__
+
+        print(f"cat-ingest {__version__}")
+        sys.exit(0)
+    if name not in COMMANDS:
+        from difflib import get_close_matches
+
+        hint = "".join(f" Did you mean `{match}`?" for match in get_close_matches(name, COMMANDS, 1))
+        sys.exit(f"cat: {name!r} is not a command.{hint} `cat --help` lists them.")
+    # Being told to stop cleans up just as Ctrl-C does.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    sys.exit(_run(name, arguments))
+
+
+def overview() -> str:
+    width = max(map(len, COMMANDS))
+    rows = "\n".join(f"  {name:{width}}  {summary}" for name, (_, summary) in COMMANDS.items())
+    return (
+        "Usage: cat COMMAND [OPTIONS]\n\n"
+        "Turn a folder of documents into a library to grep, cite, review and keep in git.\n\n"
+        f"Commands:\n{rows}\n\n"
+        "`cat COMMAND --help` gives a command's options. Any other call goes to the system's cat;\n"
+        "`cat-ingest` is the same tool and never hands over."
+    )
+
+
+def command(name: str) -> Any:
+    import typer
+
+    where, summary = COMMANDS[name]
+    module, function = where.split(":")
+    run = getattr(import_module(f"cat.cli.{module}"), function)
+    app = typer.Typer(add_completion=False, rich_markup_mode=None)
+    app.command(name, help=f"{summary}\n\n{_details(run.__doc__)}")(run)
+    return typer.main.get_command(app)
+
+
+def _details(docstring: str | None) -> str:
+    from inspect import cleandoc
+
+    return cleandoc(docstring or "")
+
+
+def _run(name: str, arguments: list[str]) -> int:
+    import typer
+
+    from cat.cli.terminal import tell
+    from cat.errors import CatError
+    from rungs.refusal import RefusalError
+
+    # For a check, 1 means that something is unmet; a check that could not run must not look like that.
+    failed = 2 if name.startswith("check:") else 1
+    try:
+        code = command(name).main(arguments, prog_name=f"cat {name}", standalone_mode=False)
+        sys.stdout.flush()
+    except typer.TyperException as error:
+        tell(f"cat {name}: {error.format_message()} See `cat {name} --help`.")
+    except CatError as error:
+        tell(f"cat {name}: {error}")
+        return max(error.exit_code, failed)
+    except RefusalError as error:
+        tell(f"cat {name}: {error}")
+    except (KeyboardInterrupt, typer.Abort):
+        return INTERRUPTED
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        tell(f"cat {name}: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+    else:
+        return code if isinstance(code, int) else 0
+    return failed

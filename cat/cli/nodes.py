@@ -1,0 +1,36 @@
+"""cat library:jsonld"""
+
+from typing import Annotated
+
+import typer
+
+from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
+from cat.cli.terminal import command_line, count, say, say_json
+from cat.entry.nodes import regenerate
+from cat.errors import NothingToCheckError
+from cat.gate.finding import some
+from cat.workspace import Workspace
+
+
+def jsonld(
+    entries: EntriesArgument = None,
+    library: LibraryOption = None,
+    check: Annotated[bool, typer.Option("--check", help="Only report drift, and exit 1 if there is any.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    chosen = Workspace().entries(entries or (), library)
+    if not chosen:
+        raise NothingToCheckError("there is no entry; promote one with `cat ingest FILE --promote`")
+    drifted = [(home, entry.slug, names) for home, entry in chosen if (names := regenerate(entry, home, check))]
+    if as_json:
+        say_json([{"slug": slug, "library": home.name, "drifted": names} for home, slug, names in drifted])
+    else:
+        for home, slug, names in drifted:
+            say(f"{home.name}/{slug}: {some(names)}")
+        state = "have drifted" if check else "were regenerated"
+        say(f"The nodes of {len(drifted)} of {count(len(chosen), 'entry', 'entries')} {state}.")
+        if check and drifted:
+            say(
+                f"To regenerate them:\n  {command_line('library:jsonld', *(['--library', library] if library else []))}"
+            )
+    raise typer.Exit(1 if check and drifted else 0)

@@ -1,0 +1,15 @@
+"""Options that many commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+LibraryOption = Annotated[
+    Path | None, typer.Option("--library", metavar="LIB", help="Only this library, not every one in cat.toml.")
+]
+StagingOption = Annotated[Path, typer.Option("--staging", metavar="DIR", help="Where entries wait for promotion.")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothing else, on stdout.")]
+EntriesArgument = Annotated[
+    list[str] | None, typer.Argument(metavar="[ENTRY]...", help="Slugs or entry folders; all by default.")
+]

@@ -1,0 +1,86 @@
+"""images.json, and the files that it lists."""
+
+import re
+from collections import Counter
+
+from cat.entry.entry import Json, NewEntry
+from rungs.facts import Paged
+from rungs.reading import Image, Placement, Reading
+
+IMAGES = "images.json"
+DESCRIBABLE = ("figure", "logo", "decorative")
+AUTHOR = {"kind": "human", "id": "the document's author"}
+"""Whose draft an alt text is. It comes from the source, so reading the source again brings it back."""
+
+
+def write_images(entry: NewEntry, reading: Reading, threshold: float | None) -> dict[str, str]:
+    """Return what identifies each picture, by id. A figure that covers less than `threshold` is furniture."""
+    sidecar: Json = {"$schema": "folio-document-images/v1", "doc_id": entry.slug}
+    if reading.images_undetermined:
+        entry.write_json(IMAGES, sidecar | {"images": None, "undetermined_reason": reading.images_undetermined})
+        return {}
+    on_page: Counter[int] = Counter()
+    listed, digests = [], {}
+    for image in reading.images:
+        page = image.placements[0].page
+        on_page[page] += 1
+        image_id = f"img-p{page:03}-{on_page[page]}"
+        file = f"images/{image_id}.{re.sub('[^a-z0-9]', '', image.extension.lower())[:8] or 'bin'}"
+        listed.append({"id": image_id, "file": file} | _role(image, reading, threshold))
+        if image.stored and listed[-1]["role"] in (*DESCRIBABLE, "undetermined"):
+            entry.adopt(file, image.stored)
+        digests[image_id] = image.digest
+    entry.write_json(IMAGES, sidecar | {"images": listed})
+    return digests
+
+
+def page_of(image: Json) -> int:
+    """Where a listed image is first placed. Its id says so even while its role, and so its basis, is undetermined."""
+    named = re.match(r"img-p(\d+)", image["id"])
+    return int(image.get("basis", {}).get("page") or (named[1] if named else 1))
+
+
+def is_described(image: Json) -> bool:
+    """Whether some language has a description that nobody has rejected."""
+    slot = image.get("narrative") or []
+    return any(
+        narrative["state"] in ("draft", "confirmed") for narrative in (slot if isinstance(slot, list) else [slot])
+    )
+
+
+def _role(image: Image, reading: Reading, threshold: float | None) -> Json:
+    first = image.placements[0]
+    measured = first.coverage is not None and image.role != "undetermined"
+    draft = image.alt or ("Marked as decorative by the author." if image.decorative else None)
+    if image.decorative or (draft and not measured):
+        saw = "The author marked it as decorative." if image.decorative else "The author gave it alt text."
+        basis: Json = {"method": "inspection", "by": AUTHOR, "at": "undated", "saw": saw, "page": first.page}
+        keys: Json = {"role": "decorative" if image.decorative else "figure", "basis": basis}
+    elif measured and not draft and image.role == "figure" and _is_below(image, threshold):
+        basis = {"method": "threshold", **_geometry(first), "value": threshold, "suppliedBy": "caller"}
+        keys = {"role": "furniture", "basis": basis}
+    elif measured:
+        keys = {"role": image.role, "basis": _method(reading) | _geometry(first)}
+    else:
+        return {"role": "undetermined"}
+    if keys["role"] in DESCRIBABLE:
+        written = {"text": draft, "state": "draft", "lang": reading.language or "und", "drafted_by": AUTHOR}
+        keys["narrative"] = [written] if draft else {"text": None, "state": "not-authored"}
+    if measured and len(image.placements) > 1:
+        keys["placements"] = [_geometry(place) for place in image.placements if place.coverage is not None]
+    return keys
+
+
+def _is_below(image: Image, threshold: float | None) -> bool:
+    return threshold is not None and all((place.coverage or 0) < threshold for place in image.placements)
+
+
+def _method(reading: Reading) -> Json:
+    facts = reading.facts
+    if isinstance(facts, Paged) and facts.web_capture:
+        return {"method": "capture", "producer": facts.docinfo["Producer"], "creator": facts.docinfo["Creator"]}
+    return {"method": "geometry"}
+
+
+def _geometry(place: Placement) -> Json:
+    return {"coverage": round(place.coverage or 0, 6), "imagesOnPage": place.images_on_page, "page": place.page}

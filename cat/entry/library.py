@@ -1,0 +1,106 @@
+"""A folder of entries: finding them, and putting one in or taking one out whole."""
+
+import contextlib
+import os
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from cat import swap
+from cat.entry.entry import MANIFEST, Entry
+from cat.files import locked, shown, write_atomically
+
+CONTEXT = "context.jsonld"
+LINKS = "links"
+CACHES = ".cat"
+SOURCES = "sources.sqlite"
+SCHEMAS = Path(__file__).parent.parent / "schemas"
+
+
+class Instance(Struct, frozen=True, forbid_unknown_fields=True):
+    """A published home for the workspace's nodes."""
+
+    name: str
+    iri_base: str
+
+
+class Library(Struct, frozen=True):
+    path: Path
+    home: Path
+    """The folder that holds the library's catalogue, if it has one."""
+    instance: Instance | None = None
+
+    @property
+    def name(self) -> str:
+        return shown(self.path)
+
+    def entries(self) -> list[Entry]:
+        """Every entry, directly in the library or in a group's folder, by slug."""
+        found = []
+        for folder in _folders(self.path):
+            entry = Entry(folder)
+            if entry.has(MANIFEST) or entry.looks_like_one():
+                found.append(entry)
+            else:
+                found += filter(Entry.looks_like_one, map(Entry, _folders(folder)))
+        return sorted(found, key=lambda entry: entry.slug)
+
+    def find(self, slug: str) -> Entry | None:
+        if not slug or "/" in slug or slug.startswith("."):
+            return None
+        direct = self.path / slug
+        if not direct.is_symlink() and (entry := Entry(direct)).looks_like_one():
+            return entry
+        return next((entry for entry in self.entries() if entry.slug == slug), None)
+
+    def cache(self, name: str) -> Path:
+        """A place for something that can always be rebuilt, in a folder that ignores itself in git."""
+        folder = self.path / CACHES
+        if not (ignore := folder / ".gitignore").exists():
+            folder.mkdir(parents=True, exist_ok=True)
+            ignore.write_text("*\n")
+        return folder / name
+
+    def drop_caches(self) -> None:
+        """Remove every cache that could hold the text of an entry that must no longer be here."""
+        for path in self.cache(SOURCES).parent.iterdir():
+            if path.is_dir() and not path.is_symlink():
+                shutil.rmtree(path)
+            elif not path.name.startswith((".", SOURCES)):
+                path.unlink()
+
+    @contextlib.contextmanager
+    def lock(self) -> Iterator[None]:
+        """Hold the library against other writers, first finishing whatever a crash cut short. Not re-entrant."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        with locked(self.path):
+            swap.recover(self.path)
+            yield
+
+    def furnish(self) -> None:
+        """Write the library's own files. Hold the lock."""
+        if not (attributes := self.path / ".gitattributes").exists():
+            write_atomically(attributes, b"# Entries are checked by digest, so git must not convert them.\n* -text\n")
+        context, bundled = self.path / CONTEXT, (SCHEMAS / CONTEXT).read_bytes()
+        if self.instance is None and not (context.exists() and context.read_bytes() == bundled):
+            write_atomically(context, bundled)
+
+    def install(self, folder: Path, target: Path) -> None:
+        """Move a finished entry to `target`, replacing what is there. Hold the lock."""
+        self.furnish()
+        swap.put(folder, target, self.path)
+
+    def remove(self, entry: Entry) -> None:
+        """Hold the lock."""
+        swap.discard(entry.path, self.path)
+
+
+def _folders(parent: Path) -> list[Path]:
+    try:
+        with os.scandir(parent) as children:
+            names = [child.name for child in children if child.is_dir(follow_symlinks=False)]
+    except (FileNotFoundError, NotADirectoryError):
+        return []
+    return [parent / name for name in names if not name.startswith(".") and name != LINKS]

@@ -1,0 +1,85 @@
+"""Where any stretch of a section came from: page, printed label, line and box."""
+
+from bisect import bisect_right
+from typing import Literal
+
+import msgspec
+
+from cat.entry.entry import Entry, SectionInfo
+from cat.entry.record import LOCATIONS
+from rungs.reading import TITLE_OFFSET, Box, Origin
+
+
+class Location(msgspec.Struct, omit_defaults=True):
+    """What was not recorded is None. `page_end` is set where only a range of pages is known."""
+
+    unit: Literal["page", "slide", "cell", "line", "section"]
+    page: int | None = None
+    """The physical page, slide or cell."""
+    label: str | None = None
+    page_end: int | None = None
+    file: str | None = None
+    line: int | None = None
+    box: Box | None = None
+
+    def __str__(self) -> str:
+        if self.unit == "line":
+            return f"{self.file}, line {self.line}"
+        if self.page is None:
+            return ""
+        if self.page_end is not None:
+            return f"{self.unit}s {self.page}-{self.page_end}"
+        if self.label and self.label != str(self.page):
+            return f"p. {self.label} (PDF page {self.page})"
+        return f"{'p.' if self.unit == 'page' else self.unit} {self.page}"
+
+
+def dump(origins: dict[str, list[Origin]]) -> bytes:
+    """A section to a line, so that a change in one shows as one line in a diff."""
+    encode = msgspec.json.encode
+    return b"{\n" + b",\n".join(encode(key) + b":" + encode(value) for key, value in origins.items()) + b"\n}\n"
+
+
+class Locator:
+    def __init__(self, entry: Entry) -> None:
+        self._stored: dict[str, msgspec.Raw] = entry.json(LOCATIONS, dict[str, msgspec.Raw]) or {}
+        self._origins: dict[str, list[Origin]] = {}
+        self._labels = {page["physical"]: page["label"] for page in entry.structure.get("pages", [])}
+        self._slides = entry.structure.get("granularity") == "slide"
+
+    def origins(self, section: SectionInfo) -> list[Origin]:
+        """In order of offset. In a PDF there is one for each printed line and table row."""
+        if section.id not in self._origins:
+            stored = self._stored.get(section.id, b"[]")
+            self._origins[section.id] = msgspec.json.decode(stored, type=list[Origin])
+        return self._origins[section.id]
+
+    def locate(self, section: SectionInfo, text: str, offset: int) -> Location:
+        """The place of `text[offset]`, where `text` is the section's body; TITLE_OFFSET asks for its heading's."""
+        origins = self.origins(section)
+        before = bisect_right(origins, offset, key=lambda origin: origin.offset)
+        if not before:
+            return self._whole(section, offset == TITLE_OFFSET)
+        origin = origins[before - 1]
+        line = origin.line
+        if line is not None and origin.box is None and offset > origin.offset >= 0:
+            line += text.count("\n", origin.offset, offset)
+        return self._at(section, origin.page, line, origin.box)
+
+    def _whole(self, section: SectionInfo, at_start: bool) -> Location:
+        first, last = (section.page_start, section.page_end)
+        if section.cell_start is not None:
+            first, last = section.cell_start, section.cell_end
+        location = self._at(section, first, section.line_start, None)
+        if first != last and not at_start:
+            location.page_end = last
+        return location
+
+    def _at(self, section: SectionInfo, page: int | None, line: int | None, box: Box | None) -> Location:
+        if section.file is not None:
+            return Location("line", file=section.file, line=line)
+        if section.cell_start is not None:
+            return Location("cell", page, line=line)
+        if section.page_start is None:
+            return Location("section")
+        return Location("slide" if self._slides else "page", page, self._labels.get(page), line=line, box=box)

@@ -1,0 +1,100 @@
+"""The folder where entries wait, each with a note of where it is going."""
+
+import contextlib
+import os
+import shutil
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from msgspec import Struct
+
+from cat import swap
+from cat.entry.entry import Entry
+from cat.files import locked
+
+TICKET = ".staged.json"
+WORK = ".work-"
+
+
+class Ticket(Struct):
+    """Paths are relative to the staging folder, so that a workspace can be moved."""
+
+    library: str
+    source: str
+    """Percent-encoded, since a file's name need not be text."""
+    replaces: str | None = None
+    """The source digest of the entry that the user agreed to replace."""
+
+
+class Staged(Struct):
+    entry: Entry
+    library: Path
+    source: Path
+    replaces: str | None
+
+
+class Staging:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()
+
+    def entries(self) -> list[Staged]:
+        names = sorted(child.name for child in self.path.iterdir()) if self.path.is_dir() else []
+        return [staged for name in names if not name.startswith(".") and (staged := self.find(name))]
+
+    def find(self, slug: str) -> Staged | None:
+        from urllib.parse import unquote
+
+        entry = Entry(self.path / slug)
+        if entry.path.is_symlink() or (ticket := entry.json(TICKET, Ticket)) is None:
+            return None
+        source = os.path.normpath(self.path / unquote(ticket.source, errors="surrogateescape"))
+        return Staged(entry, (self.path / ticket.library).resolve(), Path(source), ticket.replaces)
+
+    @contextlib.contextmanager
+    def lock(self) -> Iterator[None]:
+        """Where both are held, take this before a library's."""
+        self.path.mkdir(parents=True, exist_ok=True)
+        with locked(self.path):
+            swap.recover(self.path)
+            yield
+
+    def put(self, staged: Staged) -> Entry:
+        """Move an entry in, in place of any under its slug. Hold the lock."""
+        from urllib.parse import quote
+
+        library, source = (os.path.relpath(path, self.path) for path in (staged.library, staged.source))
+        staged.entry.write_json(TICKET, Ticket(library, quote(os.fsencode(source)), staged.replaces), durable=False)
+        swap.put(staged.entry.path, self.path / staged.entry.slug, self.path)
+        return Entry(self.path / staged.entry.slug)
+
+    def copy(self, entry: Entry, folder: Path) -> Entry:
+        """A staged entry without its ticket, to promote while the original stays safe. Hold the lock."""
+        target = folder / entry.slug
+        shutil.copytree(entry.path, target, symlinks=True, copy_function=_link, ignore=shutil.ignore_patterns(TICKET))
+        return Entry(target)
+
+    def remove(self, entry: Entry) -> None:
+        """Hold the lock."""
+        swap.discard(entry.path, self.path)
+
+    @contextlib.contextmanager
+    def work_folder(self) -> Iterator[Path]:
+        """A private folder for one run, after clearing away those of runs that died."""
+        with contextlib.ExitStack() as stack:
+            with self.lock():
+                for abandoned in self.path.glob(f"{WORK}*"):
+                    with contextlib.suppress(OSError), locked(abandoned, wait=False):
+                        shutil.rmtree(abandoned)
+                folder = Path(tempfile.mkdtemp(prefix=WORK, dir=self.path))
+                stack.enter_context(locked(folder))
+                stack.callback(shutil.rmtree, folder, ignore_errors=True)
+            yield folder
+
+
+def _link(source: str, target: str) -> None:
+    """Files are only ever replaced, never rewritten, so a second name for one is as good as a copy."""
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copyfile(source, target)

@@ -1,0 +1,98 @@
+"""An entry's title: the first of its authorities that has one. A guess from page 1 is never among them."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path, PurePath
+
+from msgspec import Struct
+
+from cat.entry.entry import Entry, Json
+from cat.entry.library import Library
+from cat.errors import DamagedFileError
+from cat.files import load_json, shown
+
+CORRECTION = "title-correction.json"
+
+_JUNK = re.compile(
+    r"untitled(?: document)?|title|document ?\d*|(?:untitled|title)[ -]?\d+|powerpoint presentation|slide \d+"
+    r"|(?:microsoft (?:word|powerpoint|excel) -|arxiv:).*"
+    r"|.*\.(?:docx?|pptx?|xlsx?|pdf|tex|dvi|indd|odt|rtf|txt)",
+    re.S,
+)
+
+
+class Title(Struct):
+    text: str
+    source: str
+    origin: str | None = None
+    """The file and field that it was read from."""
+
+
+def resolve(entry: Entry, library: Library) -> Title:
+    return next(candidates(entry, library))
+
+
+def candidates(entry: Entry, library: Library) -> Iterator[Title]:
+    """Every usable title, in order of authority. The last is always the slug."""
+    metadata: Json = entry.structure.get("metadata") or {}
+    if corrected := (metadata.get("title_correction") or {}).get("title"):
+        yield Title(corrected, "editorial", "structure.json metadata.title_correction")
+    if corrected := (entry.json(CORRECTION, Json) or {}).get("title"):
+        yield Title(corrected, "editorial", f"{CORRECTION} title")
+    yield from _catalogued(entry.slug, library.home)
+    if entry.kind == "referenced" and (stated := entry.description.get("identity", {}).get("title")):
+        yield Title(stated, "referenced", "referenced.json identity.title")
+    for title in _self_declared(entry, metadata):
+        if not is_junk(title.text, entry.source.get("file", ""), entry.slug):
+            yield title
+    yield Title(entry.slug, "slug")
+
+
+def is_junk(title: str, file_name: str, slug: str) -> bool:
+    """Whether a title is a program's default rather than an author's choice."""
+    plain = title.strip().casefold()
+    if plain.startswith("(") and plain.endswith(")"):
+        plain = plain[1:-1].strip()
+    own_names = (file_name.casefold(), PurePath(file_name).stem.casefold(), slug.casefold())
+    return len(plain) < 3 or not any(map(str.isalpha, plain)) or plain in own_names or bool(_JUNK.fullmatch(plain))
+
+
+def _self_declared(entry: Entry, metadata: Json) -> Iterator[Title]:
+    if info := (metadata.get("docinfo") or {}).get("Title"):
+        yield Title(" ".join(info.split()), "pdf-info", "structure.json metadata.docinfo.Title")
+    if named := metadata.get("title"):
+        if entry.structure.get("_schema") != "pdf-structure/v1":
+            yield Title(named, "text-heading", "structure.json metadata.title")
+        elif metadata.get("title_verified") is True:
+            yield Title(named, "corroborated", "structure.json metadata.title")
+
+
+def _catalogued(slug: str, home: Path) -> Iterator[Title]:
+    nodes = home / "catalogue" / "nodes"
+    if not nodes.is_dir() or not (reference := _catalogue(nodes, nodes.stat().st_mtime_ns).get(slug)):
+        return
+    record = (home / reference).resolve()
+    try:
+        if not record.is_relative_to(home):
+            raise ValueError("it lies outside the workspace")
+        titles = [
+            field["values"][0]["value"]
+            for field in load_json(record)["fields"]
+            if field["element"] == "title" and not field.get("qualifier") and field["values"]
+        ]
+    except (OSError, ValueError, LookupError, TypeError) as error:
+        raise DamagedFileError(
+            f"{reference}, which {shown(nodes)} names for {slug}, is not a readable Dublin Core record ({error}); "
+            "correct the record or the node's metadataRef"
+        ) from None
+    yield from (Title(str(title), "dc-record", f"{reference} dc.title") for title in titles[:1])
+
+
+@lru_cache(maxsize=4)
+def _catalogue(nodes: Path, changed: int) -> dict[str, str]:
+    """Each catalogued slug's record. `changed` is only there to retire the cached answer."""
+    loaded = (load_json(path, Json) for path in sorted(nodes.glob("*.json"), reverse=True))
+    return {
+        node["libraryId"]: node["metadataRef"] for node in loaded if node.get("libraryId") and node.get("metadataRef")
+    }

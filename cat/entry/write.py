@@ -1,0 +1,94 @@
+"""The one writer: a Reading becomes an entry's files."""
+
+import msgspec
+
+from cat.entry import images, locations, section_file, structure, tables
+from cat.entry.entry import Json, NewEntry
+from cat.entry.record import FURNITURE, LOCATIONS, RECORD, Record
+from cat.files import sha256
+from rungs.facts import Archive, Dataset, Deck, Paged
+from rungs.reading import Reading
+
+
+def write_entry(entry: NewEntry, reading: Reading, source: Json, record: Record) -> None:
+    """Everything but the nodes. `source` is the common block, with `upstream` for text read at a commit."""
+    facts = reading.facts
+    record.note = reading.note if isinstance(facts, Dataset | Archive) else None
+    if isinstance(facts, Dataset):
+        entry.write_node("tabular.jsonld", _dataset(entry, facts, source))
+    elif isinstance(facts, Archive):
+        entry.write_node("contents.jsonld", _archive(entry, facts, source))
+    else:
+        ids = structure.section_ids(reading)
+        entry.write_node("structure.json", structure.describe(entry.slug, reading, ids, source))
+        record.sections = _write_sections(entry, reading, ids, source)
+        record.images = images.write_images(entry, reading, record.recipe.options.get("role_threshold"))
+        tables.write_tables(entry, reading, ids, source)
+        if isinstance(facts, Paged):
+            _write_page_files(entry, facts, reading)
+        elif isinstance(facts, Deck):
+            entry.write_json("accessibility.json", _accessibility(facts, len(ids), source))
+    record.unread, record.language = reading.unread, reading.language
+    entry.write_json(RECORD, record)
+
+
+def _write_sections(entry: NewEntry, reading: Reading, ids: list[str], source: Json) -> dict[str, str]:
+    digests = {}
+    for section_id, fields, text in structure.section_files(entry.slug, reading, ids, source):
+        stored = section_file.render(fields, text).encode()
+        entry.write(f"sections/{section_id}.md", stored)
+        digests[section_id] = sha256(stored)
+    origins = {key: section.origins for key, section in zip(ids, reading.sections, strict=True) if section.origins}
+    if origins:
+        entry.write(LOCATIONS, locations.dump(origins))
+    return digests
+
+
+def _write_page_files(entry: NewEntry, facts: Paged, reading: Reading) -> None:
+    for page in facts.ocr_pages:
+        entry.write(f"ocr/page-{page.page:03}.txt", f"{page.text}\n".encode())
+    labels: Json = {"$schema": "folio-vector-labels/v1", "doc_id": entry.slug, "pages": facts.vector_pages}
+    if facts.vector_pages is None:
+        labels["undetermined_reason"] = "The source has no text layer to take labels from."
+    entry.write_json("vector-labels.json", labels)
+    if reading.furniture:
+        entry.write(FURNITURE, b"[\n" + b",\n".join(map(msgspec.json.encode, reading.furniture)) + b"\n]\n")
+
+
+def _accessibility(facts: Deck, slides: int, source: Json) -> Json:
+    return {
+        "$schema": "folio-slides-accessibility/v1",
+        "source": {key: source[key] for key in ("file", "sha256", "mimetype_sniffed")},
+        "format": facts.format,
+        "slides": slides,
+        "checks": facts.checks,
+    }
+
+
+def _dataset(entry: NewEntry, facts: Dataset, source: Json) -> Json:
+    return {
+        "@id": entry.node_id("tabular"),
+        "$schema": "folio-tabular-records/v1",
+        "source": source,
+        "format": facts.format,
+        "sheets": msgspec.to_builtins(facts.sheets),
+        "n_sheets": len(facts.sheets),
+        "header_vocabulary": sorted({name for sheet in facts.sheets for name in sheet.headers if name.strip()}),
+        "narrative": {"text": None, "state": "not-authored"},
+    }
+
+
+def _archive(entry: NewEntry, facts: Archive, source: Json) -> Json:
+    files = [member for member in facts.members if member.kind == "file"]
+    return {
+        "@id": entry.node_id("contents"),
+        "$schema": "folio-archive-contents/v1",
+        "archive": source,
+        "source": source,
+        "format": facts.format,
+        "entries": msgspec.to_builtins(facts.members),
+        "n_entries": len(facts.members),
+        "n_files": len(files),
+        "n_directories": sum(member.kind == "directory" for member in facts.members),
+        "uncompressed_bytes": sum(member.bytes or 0 for member in files),
+    }

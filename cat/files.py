@@ -1,0 +1,80 @@
+"""JSON in the one form that we store, writes that a crash cannot tear, and folder locks."""
+
+import contextlib
+import fcntl
+import hashlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from cat.errors import DamagedFileError
+
+PARTIAL = ".partial"
+"""The ending of a file that is still being written. The next write to the same name takes it over."""
+
+
+def dump_json(value: object, indent: int = 2) -> bytes:
+    return msgspec.json.format(msgspec.json.encode(value), indent=indent) + b"\n"
+
+
+def parse_json(data: bytes, name: object, shape: Any = Any) -> Any:
+    try:
+        return msgspec.json.decode(data.removeprefix(b"\xef\xbb\xbf"), type=shape)
+    except msgspec.ValidationError as error:
+        raise DamagedFileError(f"{name}: {error}; correct the file") from None
+    except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        raise DamagedFileError(f"{name}: not valid UTF-8 JSON ({error}); correct it or restore it from git") from None
+
+
+def load_json(path: Path, shape: Any = Any) -> Any:
+    """Parse a file, as `shape` if one is given."""
+    return parse_json(path.read_bytes(), path, shape)
+
+
+def write_atomically(path: Path, data: bytes, durable: bool = True) -> None:
+    """Replace `path` whole. The caller holds the folder's lock. `durable` also outlasts a power cut."""
+    partial = path.with_name(f".{path.name}{PARTIAL}")
+    partial.unlink(missing_ok=True)
+    try:
+        with partial.open("xb") as file:
+            file.write(data)
+            if durable:
+                file.flush()
+                os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def sha256(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def file_sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+@contextlib.contextmanager
+def locked(folder: Path, wait: bool = True) -> Iterator[None]:
+    """Hold a folder against other writers. The system lets go if we die. Without `wait`, raises BlockingIOError."""
+    descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+        yield
+    finally:
+        os.close(descriptor)
+
+
+def shown(path: Path) -> str:
+    """A path as the user would type it: from the working directory, if it lies beneath it."""
+    here = Path.cwd()
+    return as_text(str(path.relative_to(here) if path.is_relative_to(here) else path))
+
+
+def as_text(name: str) -> str:
+    """A file's name need not be UTF-8, but JSON must."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")

@@ -1,0 +1,79 @@
+"""Requirements on what people and agents add to an entry."""
+
+import re
+from collections import Counter
+
+from cat.entry import schemas
+from cat.entry.entry import Entry, Json
+from cat.entry.images import DESCRIBABLE, IMAGES, is_described
+from cat.gate.finding import Subject, Verdict, met, not_derivable, nothing_to_check, some, unmet
+
+_FIGURE_LINE = re.compile(r"\n(?:Fig\.?|Figure) ?(\d+(?:[.-]\d+)*)([.:|\s–—-]+[^\W\d])?")
+
+
+def narrative_review(subject: Subject) -> Verdict:
+    holders = {subject.entry.marker or "": subject.entry.description} | subject.blocks
+    states: Counter[str] = Counter()
+    for name, holder in holders.items():
+        if "narrative" in holder:
+            slot = holder["narrative"]
+            if problem := schemas.problem("narrative", slot):
+                return unmet(f"the narrative in {name} is invalid at {problem}; correct it or restore it from git")
+            states.update(narrative["state"] for narrative in (slot if isinstance(slot, list) else [slot]))
+    if not states:
+        return nothing_to_check("there are no narratives")
+    counts = ", ".join(f"{number} {state}" for state, number in sorted(states.items()))
+    return met(counts + ("; `cat narratives` lists the drafts" if states["draft"] else ""))
+
+
+def block_summaries(subject: Subject) -> Verdict:
+    prose = {str(node.get("@id")): node for node in subject.blocks.values() if node.get("kind") == "prose"}
+    if (sidecar := subject.valid("summaries.json", "summaries")) is None:
+        return nothing_to_check(f"none of the {len(prose)} blocks has a summary yet")
+    if sidecar["entry"] != subject.entry.slug:
+        return unmet(f"summaries.json is for {sidecar['entry']}, not this entry; correct it or move it out")
+    for summary in sidecar["summaries"]:
+        if summary["block"] not in prose:
+            return unmet(f"summaries.json names {summary['block']}, which is not here; correct or remove that record")
+        if f"../{summary['source']}" != prose[summary["block"]].get("text"):
+            return unmet(f"the summary of {summary['block']} names a source that is not its block's; correct it")
+    return met(f"{len(sidecar['summaries'])} of {len(prose)} blocks have a summary")
+
+
+def image_descriptions(subject: Subject) -> Verdict:
+    if (sidecar := subject.valid(IMAGES, "images")) is None:
+        return unmet(f"{IMAGES} is missing; {subject.again}")
+    images: list[Json] | None = sidecar["images"]
+    if images is None:
+        return not_derivable(sidecar["undetermined_reason"])
+    if not images:
+        if drawn := _unaccounted_figures(subject.entry):
+            return not_derivable(
+                f"no picture is placed, yet the text names figure {some(drawn)} without a caption; "
+                "`cat images:next` offers drawn figures to describe"
+            )
+        return nothing_to_check("the source places no images")
+    described = {image["id"] for image in images if is_described(image)}
+    wanting = [image for image in images if image["role"] in (*DESCRIBABLE, "undetermined")]
+    if waiting := [image["id"] for image in wanting if not {image["id"], image.get("same_as")} & described]:
+        waived = (record := subject.entry.record) and "image-descriptions" in record.waived
+        return unmet(
+            f"{len(waiting)} of {len(images)} images have no description ({some(waiting)}); "
+            f"`cat images:next` offers them to describe{'; waived at promotion' if waived else ''}"
+        )
+    return met(f"{len(images)} images, of which the {len(wanting)} that need a description have one")
+
+
+def _unaccounted_figures(entry: Entry) -> list[str]:
+    """Figure numbers that start a line, with neither a caption nor an inspected drawing."""
+    if entry.structure.get("_schema") != "pdf-structure/v1":
+        return []
+    captioned = {figure.get("number") for figure in entry.structure.get("figures", [])}
+    drawn = (entry.json("vector-figures.json", Json) or {}).get("figures") or []
+    inspected = {figure.get("page") for figure in drawn if is_described(figure)}
+    named = set()
+    for section in entry.sections:
+        seen = inspected.intersection(range(section.page_start or 0, (section.page_end or 0) + 1))
+        for number, caption in _FIGURE_LINE.findall(entry.read_text(section.path) or ""):
+            (captioned if caption or seen else named).add(number)
+    return sorted(named - captioned)

@@ -1,0 +1,1 @@
+"""Sniff, read, write to staging, gate, rename into the library. `batch` tells it in order."""

@@ -1,0 +1,36 @@
+"""What became of each file."""
+
+from pathlib import Path
+from typing import Literal
+
+from msgspec import Struct
+
+from cat.gate.finding import Finding
+
+Status = Literal["promoted", "staged", "planned", "refreshed", "unchanged", "skipped", "refused"]
+
+
+class Outcome(Struct, omit_defaults=True):
+    file: str
+    status: Status
+    slug: str | None = None
+    entry: Path | None = None
+    """In the library; in staging for an entry that is staged, or whose promotion was refused."""
+    rung: str | None = None
+    reason: str | None = None
+    """Why it was skipped or refused, and the next step."""
+    summary: str | None = None
+    unmet: list[Finding] = []
+    """Requirements that hold up promotion."""
+    waived: list[str] = []
+    notes: list[str] = []
+    """What could not be read, and what became of earlier work on the entry."""
+    undetermined: bool = False
+    """Refused because its type could not be determined."""
+
+
+def exit_code(outcomes: list[Outcome]) -> int:
+    refused = [outcome for outcome in outcomes if outcome.status == "refused"]
+    if not refused:
+        return 0
+    return 2 if all(outcome.undetermined for outcome in refused) else 1

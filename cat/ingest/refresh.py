@@ -1,0 +1,103 @@
+"""Fill in an older entry's technical metadata from its source, and change nothing else."""
+
+import json
+import re
+import tempfile
+from collections.abc import Sequence
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from cat.entry import title
+from cat.entry.entry import Entry, Json
+from cat.entry.library import Library
+from cat.entry.nodes import write_nodes
+from cat.entry.section_file import front_matter
+from cat.entry.sources import Sources
+from cat.files import dump_json, shown
+from cat.ingest.collect import Source, collect
+from cat.ingest.outcome import Outcome
+from cat.ingest.pool import Pool, available_cores
+from cat.ingest.probe import Probe, probe
+from cat.ingest.settings import Settings
+from cat.ingest.stage import source_block
+from cat.ingest.worker import Failure
+from cat.workspace import Workspace
+from rungs.limits import Limits
+
+
+def refresh_meta(workspace: Workspace, paths: Sequence[Path | str], settings: Settings) -> list[Outcome]:
+    entries = workspace.entries(library=settings.library)
+    collected = collect(workspace.root, paths, settings, {library.path for library, _ in entries})
+    outcomes = [item for item in collected if isinstance(item, Outcome)]
+    sources = [item for item in collected if isinstance(item, Source)]
+    limits = workspace.settings("limits", Limits) or Limits()
+    jobs = settings.jobs or available_cores()
+    with tempfile.TemporaryDirectory() as folder, closing(Pool(jobs, limits, Path(folder))) as pool:
+        for position, result in pool.run([partial(_inspect, source, settings.text, limits) for source in sources]):
+            if isinstance(result, Failure):
+                outcomes.append(Outcome(sources[position].label, "refused", reason=result.reason))
+            else:
+                outcomes.append(_refresh(sources[position], *result, entries, settings))
+    return sorted(outcomes, key=lambda outcome: outcome.file)
+
+
+def _inspect(source: Source, text: bool, limits: Limits) -> tuple[Probe, dict[str, str] | None]:
+    found = probe(source, text, True, limits)
+    if not found.route or found.route.rung != "pdf":
+        return found, None
+    from rungs.pdf.metadata import identify
+
+    return found, identify(source.path)[0]
+
+
+def _refresh(
+    source: Source,
+    found: Probe,
+    docinfo: dict[str, str] | None,
+    entries: list[tuple[Library, Entry]],
+    settings: Settings,
+) -> Outcome:
+    by_digest = [pair for pair in entries if pair[1].source.get("sha256") == found.sha256 and not settings.doc_id]
+    matches = by_digest or [pair for pair in entries if pair[1].slug == (settings.doc_id or found.slug)]
+    if not matches or not matches[0][1].marker:
+        return Outcome(
+            source.label, "refused", reason="no entry was read from it; name one with --doc-id, or ingest it"
+        )
+    library, entry = matches[0]
+    if not found.sha256.startswith(_recorded_digest(entry)):
+        reason = (
+            f"its digest differs from the one in {shown(entry.path)}; ingest it with --replace if it is a new edition"
+        )
+        return Outcome(source.label, "refused", entry.slug, reason=reason)
+    if settings.dry_run:
+        return Outcome(source.label, "planned", entry.slug, entry.path)
+    with library.lock():
+        changed = _fill(Entry(entry.path), library, source_block(source.name, found), docinfo)
+    sources = Sources(library)
+    sources.note_origin(entry.slug, source.origin, found.sha256)
+    sources.save()
+    return Outcome(source.label, "refreshed" if changed else "unchanged", entry.slug, entry.path)
+
+
+def _recorded_digest(entry: Entry) -> str:
+    """An entry with no source block still has the start of the digest in each section's front matter."""
+    first = entry.sections and entry.read_text(entry.sections[0].path)
+    return str(entry.source.get("sha256") or front_matter(first or "").get("source_sha256", ""))
+
+
+def _fill(entry: Entry, library: Library, block: Json, docinfo: dict[str, str] | None) -> bool:
+    name = str(entry.marker)
+    stored, described = entry.read_text(name) or "", entry.json(name)
+    described["source"] = entry.source | {key: value for key, value in block.items() if key not in entry.source}
+    if docinfo is not None and entry.kind == "paged":
+        described["metadata"] = {"title": None} | (described.get("metadata") or {}) | {"docinfo": docinfo}
+    if described == entry.description:
+        return False
+    # Keep the file's own indent and escapes, so that the diff shows only what was added.
+    indent = len(found[1]) if (found := re.search(r"\n( +)", stored)) else 2
+    escaped = stored.isascii()
+    entry.write(name, f"{json.dumps(described, indent=indent)}\n".encode() if escaped else dump_json(described, indent))
+    if title.resolve(entry, library).text != entry.title:
+        write_nodes(entry, library)
+    return True

@@ -1,0 +1,81 @@
+"""The process in which files are parsed. It runs the tasks that it is sent, and may be killed at any moment."""
+
+import contextlib
+import errno
+import fcntl
+import gc
+import os
+import resource
+import signal
+import sys
+from collections.abc import Callable
+from multiprocessing.connection import Connection
+
+from msgspec import Struct
+
+from cat.errors import CatError
+from cat.files import as_text
+from rungs.refusal import RefusalError, UnrecognisedError
+
+OUT_OF_MEMORY = "reading it ran out of memory; if you trust the file, raise `memory_bytes` under [limits] in cat.toml"
+
+_patience = 0
+
+
+class Failure(Struct):
+    reason: str
+    undetermined: bool = False
+
+
+def heartbeat() -> None:
+    """Put off the alarm. Nothing handles it, so it kills the process even deep inside a C library."""
+    signal.alarm(_patience)
+
+
+def failure_of(error: Exception) -> Failure:
+    if isinstance(error, RefusalError | CatError):
+        reason = str(error)
+    elif isinstance(error, MemoryError):
+        reason = OUT_OF_MEMORY
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+        reason = f"its entry could not be written ({error.strerror}); free some disk space and ingest it again"
+    elif isinstance(error, OSError) and error.strerror:
+        reason = (
+            f"{error.strerror}{f' ({error.filename})' if error.filename else ''}; check the path and its permissions"
+        )
+    else:
+        reason = f"it could not be read ({type(error).__name__}: {error}); if it opens elsewhere, save a new copy"
+    return Failure(as_text(" ".join(reason.split())), isinstance(error, UnrecognisedError))
+
+
+def serve() -> None:
+    global _patience
+    descriptor, _patience, memory = map(int, sys.argv[1:])
+    _die_with_parent()
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # macOS does not enforce this one, and a lower hard limit cannot be raised.
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
+    # A reading is millions of small objects without cycles; the default threshold would rescan them constantly.
+    gc.set_threshold(200_000)
+    with Connection(descriptor) as connection, contextlib.suppress(EOFError, BrokenPipeError):
+        while True:
+            connection.send(_run(connection.recv()))
+
+
+def _run(task: Callable[[], object]) -> object:
+    heartbeat()
+    try:
+        return task()
+    except Exception as error:
+        if os.environ.get("CAT_DEBUG"):
+            sys.excepthook(type(error), error, error.__traceback__)
+        return failure_of(error)
+    finally:
+        signal.alarm(0)
+
+
+def _die_with_parent() -> None:
+    """The parent never writes to our stdin, so its closing is the only event; SIGIO then ends our whole group."""
+    fcntl.fcntl(0, fcntl.F_SETOWN, -os.getpgrp())
+    fcntl.fcntl(0, fcntl.F_SETFL, fcntl.fcntl(0, fcntl.F_GETFL) | os.O_ASYNC)

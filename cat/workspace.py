@@ -1,0 +1,96 @@
+"""The working directory, and what its cat.toml declares."""
+
+import tomllib
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+
+from cat.entry.entry import Entry
+from cat.entry.library import Instance, Library
+from cat.errors import CatError, DamagedFileError
+from cat.files import locked, write_atomically
+
+LIBRARY = Path("library")
+STAGING = Path("ingest-staging")
+
+Settings = TypeVar("Settings")
+
+
+class Workspace:
+    def __init__(self, root: Path | str = ".") -> None:
+        self.root = Path(root).resolve()
+        self.file = self.root / "cat.toml"
+
+    @cached_property
+    def _declared(self) -> dict[str, Any]:
+        try:
+            return tomllib.loads(self.file.read_text(encoding="utf-8-sig"))
+        except FileNotFoundError:
+            return {}
+        except (tomllib.TOMLDecodeError, UnicodeError) as error:
+            raise DamagedFileError(f"cat.toml: {error}; correct the file") from None
+
+    def settings(self, key: str, shape: type[Settings]) -> Settings | None:
+        """One key or table of cat.toml, checked against `shape`; None if it is not there."""
+        try:
+            return msgspec.convert(self._declared[key], shape) if key in self._declared else None
+        except msgspec.ValidationError as error:
+            raise DamagedFileError(f"cat.toml: `{key}`: {error}; correct the file") from None
+
+    def library(self, path: Path | str | None = None) -> Library:
+        """The library at `path`, or the default one, whether or not it exists yet."""
+        folder = (self.root / (path or LIBRARY)).resolve()
+        beside = folder.parent / "catalogue"
+        home = self.root if folder.is_relative_to(self.root) and not beside.is_dir() else folder.parent
+        return Library(folder, home, self.settings("instance", Instance))
+
+    def libraries(self, only: Path | str | None = None) -> list[Library]:
+        """The library named, else every declared one that exists."""
+        if only is not None:
+            if not (library := self.library(only)).path.is_dir():
+                raise CatError(f"{only}: there is no such library; `cat ingest FILE --library {only}` starts one")
+            return [library]
+        declared = map(self.library, self.settings("libraries", list[str]) or [LIBRARY])
+        return list({library.path: library for library in declared if library.path.is_dir()}.values())
+
+    def entries(self, names: Iterable[str] = (), library: Path | str | None = None) -> list[tuple[Library, Entry]]:
+        """The entries named by slug or folder, else all, each with its library."""
+        return [self.entry(name, library) for name in names] or [
+            (home, entry) for home in self.libraries(library) for entry in home.entries()
+        ]
+
+    def entry(self, name: str, library: Path | str | None = None) -> tuple[Library, Entry]:
+        libraries = self.libraries(library)
+        for home in libraries:
+            if entry := home.find(name):
+                return home, entry
+        folder = (self.root / name).resolve()
+        if folder.is_dir() and (entry := Entry(folder)).looks_like_one():
+            holders = (home for home in libraries if folder.is_relative_to(home.path))
+            return next(holders, None) or self.library(folder.parent), entry
+        from difflib import get_close_matches
+
+        slugs = [entry.slug for home in libraries for entry in home.entries()]
+        hint = "".join(f" (did you mean {slug}?)" for slug in get_close_matches(name, slugs, 1))
+        raise CatError(f"{name}: there is no such entry{hint}; `cat library:list` lists them")
+
+    def declare(self, library: Library) -> None:
+        """Add a library to cat.toml, keeping the file's comments and layout."""
+        if library.path in (self.library(path).path for path in self.settings("libraries", list[str]) or []):
+            return
+        import tomlkit
+
+        inside = library.path.is_relative_to(self.root)
+        name = str(library.path.relative_to(self.root) if inside else library.path)
+        with locked(self.root):
+            document = tomlkit.parse(self.file.read_text(encoding="utf-8-sig") if self.file.exists() else "")
+            # The default library was in use undeclared, and must stay covered.
+            implied = [str(LIBRARY)] if self.library().entries() else []
+            declared = document.setdefault("libraries", implied)
+            if name not in declared:
+                declared.append(name)
+            write_atomically(self.file, tomlkit.dumps(document).encode())
+        del self._declared
