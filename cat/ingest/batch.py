@@ -24,18 +24,18 @@ from cat.ingest import expand, probe, stage
 from cat.ingest.collect import Source, collect
 from cat.ingest.outcome import Outcome
 from cat.ingest.plan import Order, Planner
-from cat.ingest.pool import Pool, available_cores
 from cat.ingest.probe import Probe
 from cat.ingest.promote import Candidate, Promoter
 from cat.ingest.settings import Settings
 from cat.ingest.summary import summarise
-from cat.ingest.worker import Failure, failure_of
+from cat.workers.pool import Pool, available_cores
+from cat.workers.worker import Failure, failure_of
 from cat.workspace import Workspace
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
 
 if TYPE_CHECKING:
-    from cat.ingest.cluster import Cluster
+    from cat.workers.cluster import Cluster
 
 Progress = Callable[[int, int], None]
 
@@ -121,7 +121,7 @@ class _Batch:
     @cached_property
     def _workers(self) -> "Pool | Cluster":
         if self.settings.scheduler:
-            from cat.ingest.cluster import Cluster
+            from cat.workers.cluster import Cluster
 
             workers: Pool | Cluster = Cluster(self.settings.scheduler, self.limits, self._work)
         else:

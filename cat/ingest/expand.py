@@ -5,7 +5,7 @@ from pathlib import Path
 
 from cat.entry.record import Membership
 from cat.ingest.collect import Source, is_hidden
-from cat.ingest.worker import heartbeat
+from cat.workers.worker import heartbeat
 from rungs.limits import Limits
 from rungs.request import Request
 

@@ -17,11 +17,11 @@ from cat.entry.sources import Sources
 from cat.files import dump_json, shown
 from cat.ingest.collect import Source, collect
 from cat.ingest.outcome import Outcome
-from cat.ingest.pool import Pool, available_cores
 from cat.ingest.probe import Probe, probe
 from cat.ingest.settings import Settings
 from cat.ingest.stage import source_block
-from cat.ingest.worker import Failure
+from cat.workers.pool import Pool, available_cores
+from cat.workers.worker import Failure
 from cat.workspace import Workspace
 from rungs.limits import Limits
 

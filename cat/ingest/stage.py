@@ -16,7 +16,7 @@ from cat.ingest import probe
 from cat.ingest.plan import Order
 from cat.ingest.prepare import prepare
 from cat.ingest.summary import summarise
-from cat.ingest.worker import heartbeat
+from cat.workers.worker import heartbeat
 from rungs import routing
 from rungs.limits import Limits
 from rungs.reading import Reading

@@ -8,8 +8,8 @@ from itertools import islice
 from pathlib import Path
 
 from cat.errors import CatError
-from cat.ingest.pool import Pool, Result
-from cat.ingest.worker import Failure
+from cat.workers.pool import Pool, Result
+from cat.workers.worker import Failure
 from rungs.limits import Limits
 
 CONNECT_SECONDS = 15

@@ -11,7 +11,7 @@ from multiprocessing.connection import Pipe, wait
 from pathlib import Path
 from typing import Any, TypeVar
 
-from cat.ingest.worker import OUT_OF_MEMORY, Failure
+from cat.workers.worker import OUT_OF_MEMORY, Failure
 from rungs.limits import Limits
 
 Result = TypeVar("Result")
@@ -30,7 +30,7 @@ class _Worker:
     def __init__(self, limits: Limits, temporary: Path) -> None:
         self.connection, theirs = Pipe()
         # -P keeps the user's folder, which may hold any .py file, off the import path.
-        program = [sys.executable, "-P", "-c", "from cat.ingest.worker import serve; serve()"]
+        program = [sys.executable, "-P", "-c", "from cat.workers.worker import serve; serve()"]
         with theirs:
             self.process = subprocess.Popen(
                 [*program, *map(str, (theirs.fileno(), limits.stalled_seconds, limits.memory_bytes))],

@@ -1,0 +1,1 @@
+"""Processes that can be killed, in which users' files are parsed."""
