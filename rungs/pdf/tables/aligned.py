@@ -8,10 +8,10 @@ from rungs.pdf.tables.columns import Columns, columns_of
 from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.draft import Draft, Row
 from rungs.pdf.tables.header import header_length, header_rows
-from rungs.pdf.tables.pieces import has_leader, is_typed_rule, pieces_of, without_leader
-from rungs.pdf.tables.rows import Tier, holds_records, merged, split_rows
+from rungs.pdf.tables.pieces import pieces_of, without_leader
+from rungs.pdf.tables.rows import Tier, are_separate, holds_records, merged, split_rows
 from rungs.pdf.tables.rules import Rule
-from rungs.pdf.tables.wording import is_number
+from rungs.pdf.tables.wording import has_leader, is_number, is_typed_rule
 
 
 def read_aligned(region: list[Band], rules: list[Rule], cutter: Cutter) -> Draft | None:
@@ -24,7 +24,7 @@ def read_aligned(region: list[Band], rules: list[Rule], cutter: Cutter) -> Draft
     if sum(len(band.lines) > 1 for band in bands) < 2:
         return None
     dividers = _dividers(rules, left, right)
-    length = header_length(bands, dividers)
+    length = header_length(bands, dividers, rules)
     header, body = bands[:length], bands[length:]
     columns = columns_of(body, header)
     if len(columns.lefts) < 2:
@@ -58,7 +58,7 @@ def _cut(piece: Line, columns: Columns, cutter: Cutter) -> list[Line]:
 
     def parts(before: Token, after: Token) -> bool:
         apart = columns.covered(before[0], before[1])[-1] < columns.covered(after[0], after[1])[0]
-        figures = is_number(after[2]) and (is_number(before[2]) or after[1] >= piece.x1 - 4 and not piece.bold)
+        figures = is_number(after[2]) and (is_number(before[2]) or (after[1] >= piece.x1 - 4 and not piece.bold))
         return apart and bool(after[0] - before[1] > space or figures)
 
     return cutter.cut(piece, parts)
@@ -85,10 +85,7 @@ def _body_rows(tiers: list[Tier], dividers: list[float], columns: Columns) -> li
         strips.setdefault(bisect_right(dividers, tier.middle), []).append(tier)
     rows: list[Row] = []
     for strip in strips.values():
-        if len(strip) == 1:
-            rows.append(strip[0].cells)
-        elif len(strips) > 2 and not holds_records(strip, 2) and sum(0 in tier.cells for tier in strip) < 4:
-            rows.append(merged(strip))
-        else:
-            rows += split_rows(strip, columns.rights)
+        split = split_rows(strip, columns.rights)
+        is_plain = len(split) == 1 or len(strips) < 3 or holds_records(strip, 2) or are_separate(split)
+        rows += split if is_plain else [merged(strip)]
     return rows

@@ -1,50 +1,74 @@
 """The caption that belongs to a table. It stays among the page's lines."""
 
-import re
+from msgspec import Struct
 
-from rungs.pdf.page import Line, Page, PageTable
-from rungs.pdf.tables.bands import bands_of
-from rungs.pdf.tables.wording import cell_text, is_caption
+from rungs.pdf.page import Line, Page
+from rungs.pdf.tables.bands import bands_of, box_of
+from rungs.pdf.tables.wording import BREAK, caption_kind, cell_text
+from rungs.reading import Box
 
-_REACH_ABOVE = 7  # In lines of text: a caption above may run to several, and starts with the farthest.
-_REACH_BELOW = 3.5
-_SENTENCE = re.compile(r"\S+\s+[\w.-]*\w,?\s+[a-z]{2}")  # "Table 3 shows", as against "Table 3: Results".
+_REACH = 3.5  # In text sizes: room for a line that gives the units, or a note.
+_MOST_LINES = 8
+
+
+class Offer(Struct):
+    """A caption that is near enough to a box to be its own."""
+
+    gap: float
+    kind: str
+    start: Line
+    text: str
 
 
 def add_captions(page: Page) -> None:
     """Each caption goes to one table, the nearest pairs first."""
-    offers = []
-    for line in page.lines:
-        if is_caption(line.text) and not _SENTENCE.match(line.text):
-            for index, table in enumerate(page.tables):
-                if offer := _offer(line, table, page.lines):
-                    offers.append((*offer, index, line))
-    taken: set[int] = set()
-    for _, text, index, line in sorted(offers, key=lambda offer: offer[:3]):
-        table = page.tables[index]
-        if table.caption is None and id(line) not in taken:
-            taken.add(id(line))
-            table.caption = text
-            table.caption_source = "above" if line.y0 < table.box[1] else "below"
+    pairs = [(offer, table) for table in page.tables for offer in offers(table.box, page) if offer.kind == "table"]
+    taken: list[Line] = []
+    for offer, table in sorted(pairs, key=lambda pair: pair[0].gap):
+        if table.caption is None and offer.start not in taken:
+            taken.append(offer.start)
+            table.caption = offer.text
+            table.caption_source = "above" if offer.start.y0 < table.box[1] else "below"
 
 
-def _offer(start: Line, table: PageTable, lines: list[Line]) -> tuple[float, str] | None:
-    """The gap between the table and the caption that begins at `start`, and the caption's text."""
-    left, top, right, bottom = table.box
+def captioned_as(box: Box, page: Page) -> str | None:
+    """What the nearest caption calls the box, leaving out captions that are nearer to a table already found."""
+    free = [
+        offer
+        for offer in offers(box, page)
+        if not any((rival := _offer(offer.start, table.box, page)) and rival.gap < offer.gap for table in page.tables)
+    ]
+    if any(offer.kind == "table" for offer in free):
+        return "table"
+    return min(free, key=lambda offer: offer.gap).kind if free else None
+
+
+def offers(box: Box, page: Page) -> list[Offer]:
+    return [offer for line in page.lines if caption_kind(line.text) and (offer := _offer(line, box, page))]
+
+
+def _offer(start: Line, box: Box, page: Page) -> Offer | None:
+    left, top, right, bottom = box
+    length, reach = 1.2 * _MOST_LINES * start.size, _REACH * start.size
+    if (
+        not top - length - reach < start.y0 < bottom + reach
+        or start.x0 > right
+        or not (kind := caption_kind(start.text))
+    ):
+        return None
     above = start.y0 < top
-    if not top - _REACH_ABOVE * 1.2 * start.size < start.y0 < bottom + _REACH_BELOW * start.size:
+    caption = _paragraph(start, page.lines, max(right, start.x1), top - 2 if above else start.y0 + length)
+    _, _, end, lowest = box_of(caption)
+    gap = top - lowest if above else start.y0 - bottom
+    if end < left or not -start.size < gap < reach:
         return None
-    caption = _paragraph(start, lines, max(right, start.x1), top if above else start.y0 + 8 * start.size)
-    if start.x0 > right or max(line.x1 for line in caption) < left:
-        return None
-    gap = top - caption[-1].y1 if above else start.y0 - bottom
-    return (gap, cell_text(caption)) if -start.size < gap < _REACH_BELOW * start.size else None
+    return Offer(gap, kind, start, cell_text(caption).replace(BREAK, ""))
 
 
 def _paragraph(start: Line, lines: list[Line], right: float, bottom: float) -> list[Line]:
-    near = [line for line in lines if start.y0 - 2 < line.y0 < bottom and line.x1 > start.x0 and line.x0 < right]
+    near = [line for line in lines if start.y0 - 2 < line.y0 < bottom and line.x0 < right]
     caption: list[Line] = []
-    for band in bands_of(near):
+    for band in bands_of([line for line in near if line.x1 > start.x0]):
         if caption and (band.lines[0].y0 - caption[-1].y1 > 0.6 * start.size or abs(band.size - start.size) > 1):
             break
         caption += band.lines

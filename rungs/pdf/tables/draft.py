@@ -1,5 +1,6 @@
 """A table whose cells are known, before it is accepted and its lines leave the page."""
 
+from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -13,7 +14,7 @@ Row = dict[int, list[Line]]
 """The pieces of text in each filled column, in reading order. A merged cell stands in its first column."""
 
 
-class Draft(Struct):
+class Draft(Struct, dict=True):
     box: Box
     rows: list[Row]
     edges: list[float]
@@ -21,6 +22,20 @@ class Draft(Struct):
     lines: list[Line]
     """The page's lines that the pieces came from."""
     strategy: Literal["lines", "text"]
+
+    @cached_property
+    def width(self) -> int:
+        """How many columns hold something."""
+        return len(set().union(*self.rows))
+
+    @cached_property
+    def full_rows(self) -> int:
+        """How many rows have two cells or more."""
+        return sum([len(row) > 1 for row in self.rows])
+
+    @cached_property
+    def filled_share(self) -> float:
+        return sum(map(len, self.rows)) / (len(self.rows) * self.width)
 
 
 def finished(draft: Draft) -> PageTable:

@@ -4,37 +4,37 @@ from collections.abc import Callable
 
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.aligned import read_aligned
-from rungs.pdf.tables.bands import Band
+from rungs.pdf.tables.bands import Band, bands_of
+from rungs.pdf.tables.between_rules import labels_start, ruled_regions, stacks_of
 from rungs.pdf.tables.captions import add_captions
 from rungs.pdf.tables.cutting import Cutter
 from rungs.pdf.tables.draft import Draft, finished
-from rungs.pdf.tables.grid import grids_of
-from rungs.pdf.tables.regions import open_regions, ruled_regions, stacks_of
+from rungs.pdf.tables.grid import Grid, grids_of
+from rungs.pdf.tables.lookalikes import is_led_to_pages
+from rungs.pdf.tables.partly_ruled import hides_columns, runs_on_below, with_heads_above
 from rungs.pdf.tables.ruled import read_grid
 from rungs.pdf.tables.rules import Rule, page_rules
+from rungs.pdf.tables.unruled import open_regions
 from rungs.pdf.tables.verdict import aligned_fault, grid_fault
-from rungs.reading import Unread
+from rungs.reading import Box, Unread
 
 MOST_RULES = 1500  # After joining; a page of small print with every cell boxed apart has under a thousand.
 
 
 def find_tables(page: Page, words: Callable[[], list[Word]]) -> None:
     """Move each table's lines out of `page.lines` into `page.tables`. `words` is called only to cut a line."""
-    neighbours = _side_by_side(page.lines)
-    if not neighbours:
+    if not _side_by_side(page.lines):
         return
-    cutter = Cutter(words)
     across, down = _rules(page)
-    for grid in grids_of(across, down) if down else ():
-        for draft in read_grid(grid, page.lines, cutter):
-            if not grid_fault(draft, page):
-                _take(draft, page)
+    search = _Search(page, across, Cutter(words))
+    for grid in grids_of(across, down):
+        search.try_grid(grid)
     for stack in stacks_of(across):
         for region in ruled_regions(stack, page.lines):
-            _try_region(region, across, page, cutter)
-    if (_side_by_side(page.lines) if page.tables else neighbours) > 2:
+            search.try_region(region)
+    if _side_by_side(page.lines) > 2:
         for region in open_regions(page):
-            _try_region(region, across, page, cutter)
+            search.try_region(region)
     if page.tables:
         page.tables.sort(key=lambda table: (table.box[1], table.box[0]))
         add_captions(page)
@@ -42,34 +42,53 @@ def find_tables(page: Page, words: Callable[[], list[Word]]) -> None:
 
 def _side_by_side(lines: list[Line]) -> int:
     """Roughly how many lines stand beside another or hold a run of spaces. Most pages of prose have none."""
-    return len(lines) - len({(line.y0 + line.y1) // 8 for line in lines if "   " not in line.text})
+    return len(lines) - len({line.y1 // 4 for line in lines if "   " not in line.text})
 
 
 def _rules(page: Page) -> tuple[list[Rule], list[Rule]]:
-    if not page.drawings:
-        return [], []
     across, down = page_rules(page)
     if len(across) + len(down) <= MOST_RULES:
         return across, down
-    why = f"its {len(page.drawings):,} drawn lines and boxes are too many to search for ruled tables; its text is kept"
+    why = f"its {len(across) + len(down):,} drawn lines are too many to search for ruled tables; its text is kept"
     page.unread.append(Unread(f"page {page.number}", why))
     return [], []
 
 
-def _try_region(region: list[Band], across: list[Rule], page: Page, cutter: Cutter) -> None:
-    draft = read_aligned(region, across, cutter)
-    if draft:
+class _Search:
+    def __init__(self, page: Page, across: list[Rule], cutter: Cutter) -> None:
+        self._page, self._across, self._cutter = page, across, cutter
+        self._drawings: list[Box] = []
+        """Grids that turned out to be charts or diagrams, whose lettering must not be read as a table either."""
+
+    def try_grid(self, grid: Grid) -> None:
+        page = self._page
+        for draft in read_grid(grid, page.lines, self._cutter):
+            if fault := grid_fault(draft, page):
+                self._drawings += [draft.box] if fault == "drawing" else []
+            elif runs_on_below(draft, page.lines) or labels_start(draft.lines, page.lines):
+                continue
+            elif not (hides_columns(draft) and self.try_region(bands_of(draft.lines), draft.width + 1)):
+                self._take(with_heads_above(draft, page.lines))
+
+    def try_region(self, region: list[Band], fewest_columns: int = 2) -> bool:
+        if is_led_to_pages(region) or self._is_lettering(region[len(region) // 2].lines[0]):
+            return False
+        draft = read_aligned(region, self._across, self._cutter)
+        if not draft or draft.width < fewest_columns or aligned_fault(draft, self._page, self._rules_along(draft)):
+            return False
+        self._take(draft)
+        return True
+
+    def _is_lettering(self, line: Line) -> bool:
+        return any(x0 < line.x1 and line.x0 < x1 and y0 < line.y0 < y1 for x0, y0, x1, y1 in self._drawings)
+
+    def _rules_along(self, draft: Draft) -> int:
         left, top, right, bottom = draft.box
-        reach = 1.5 * region[0].size
-        rules = sum(
-            top - reach < y < bottom + reach and min(x1, right) - max(x0, left) > 0.8 * (right - left)
-            for y, x0, x1 in across
-        )
-        if not aligned_fault(draft, page, rules):
-            _take(draft, page)
+        reach = 1.5 * draft.lines[0].size
+        near = [rule for rule in self._across if top - reach < rule[0] < bottom + reach]
+        return sum(min(x1, right) - max(x0, left) > 0.8 * (right - left) for _, x0, x1 in near)
 
-
-def _take(draft: Draft, page: Page) -> None:
-    page.tables.append(finished(draft))
-    taken = set(map(id, draft.lines))
-    page.lines = [line for line in page.lines if id(line) not in taken]
+    def _take(self, draft: Draft) -> None:
+        taken = set(map(id, draft.lines))
+        self._page.lines = [line for line in self._page.lines if id(line) not in taken]
+        self._page.tables.append(finished(draft))

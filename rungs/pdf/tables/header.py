@@ -1,7 +1,5 @@
 """The column heads of a table that does not draw its cells: heads of several lines, and heads over several columns."""
 
-from itertools import pairwise
-
 from msgspec import Struct
 
 from rungs.pdf.page import Line
@@ -9,7 +7,7 @@ from rungs.pdf.tables.bands import Band
 from rungs.pdf.tables.columns import Columns
 from rungs.pdf.tables.draft import Row
 from rungs.pdf.tables.rules import Rule
-from rungs.pdf.tables.wording import is_number
+from rungs.pdf.tables.wording import is_figure
 
 _MOST_BANDS = 10  # Heads of five lines, set at different heights.
 
@@ -20,36 +18,36 @@ class Head(Struct):
     pieces: list[Line]
 
 
-def header_length(bands: list[Band], dividers: list[float]) -> int:
+def header_length(bands: list[Band], dividers: list[float], rules: list[Rule]) -> int:
     """How many bands come before the first full-width rule or, where figures come sooner, before the figures."""
     top = bands[: _MOST_BANDS + 1]
-    figures = next((index for index, band in enumerate(top) if index and _is_record(band, bands)), None)
-    ruled = [
-        index
-        for index, (above, below) in enumerate(pairwise(top), 1)
-        if any(above.middle < y < below.middle for y in dividers) and any(len(band.lines) > 1 for band in top[:index])
-    ]
-    if ruled and (figures is None or ruled[0] <= figures + 1):
-        return ruled[0]
-    if figures is None:
-        return 1
-    if _is_record(bands[0], bands) and not bands[0].lines[-1].bold:
-        return 1
-    while figures > 1 and len(bands[figures - 1].lines) == 1 and _starts_left(bands[figures - 1], bands[figures]):
-        figures -= 1
-    return figures
+    broadest = max(bands, key=lambda band: len(band.lines))
+    records = [index for index, band in enumerate(top) if _is_record(band, broadest)]
+    first_record = next(filter(None, records), None)
+    parted = next((index for index, band in enumerate(top) if len(band.lines) > 1), 0)
+    ruled = next((index for index in range(parted + 1, len(top)) if _is_ruled_off(top, index, dividers)), None)
+    if ruled and (not first_record or ruled <= first_record + 1):
+        length, levels = ruled, [rule[0] for rule in rules]
+    elif first_record and (records[0] or bands[0].lines[-1].bold):
+        length, levels = first_record, None
+    else:
+        return parted + 1
+    labels = length
+    while labels > parted + 1 and len(bands[labels - 1].lines) == 1 and _starts_left(bands[labels - 1], broadest):
+        labels -= 1
+    return labels if levels is None or _is_ruled_off(bands, labels, levels) else length
 
 
-def _is_record(band: Band, bands: list[Band]) -> bool:
+def _is_ruled_off(bands: list[Band], index: int, levels: list[float]) -> bool:
+    return any(bands[index - 1].middle < y < bands[index].middle for y in levels)
+
+
+def _is_record(band: Band, broadest: Band) -> bool:
     """A label with figures beside it, and the figures are not years."""
-    figures = [piece.text for piece in band.lines[1:] if is_number(piece.text)]
-    if not figures or 2 * len(figures) < len(band.lines) - 1 or not _starts_left(band, max(bands, key=_breadth)):
+    figures = [piece.text for piece in band.lines[1:] if is_figure(piece.text)]
+    if not figures or 2 * len(figures) < len(band.lines) - 1 or not _starts_left(band, broadest):
         return False
     return not all(text[:2] in ("19", "20") and text[:4].isdigit() for text in figures)
-
-
-def _breadth(band: Band) -> int:
-    return len(band.lines)
 
 
 def _starts_left(band: Band, record: Band) -> bool:

@@ -1,10 +1,12 @@
 """Tables that run on from one page to the next."""
 
 import re
+from functools import reduce
 from itertools import pairwise
 
+from rungs.pdf.hyphens import HYPHENS, Spelling
 from rungs.pdf.page import Line, Page, PageTable
-from rungs.pdf.tables.wording import is_caption
+from rungs.pdf.tables.wording import BREAK, caption_kind
 
 _CONTINUED = re.compile(r"\b(?:continue[ds]|cont['’]?d|cont\.|suite|fortsetzung|continuaci|продолжение)|续|続", re.I)
 _NUMBER = re.compile(r"\d+(?:[-.–]\d+)*")
@@ -14,6 +16,7 @@ _SHIFT = 4.0  # Drawn columns repeat exactly, but for the rounding of a mirrored
 
 def join_tables(pages: list[Page]) -> None:
     """Mark each table that is the rest of the one before, and how many of its rows repeat the header."""
+    _mend_broken_words(pages)
     first_part = None
     for before, page in pairwise(pages):
         if not (before.tables and page.tables) or page.number != before.number + 1:
@@ -24,6 +27,16 @@ def join_tables(pages: list[Page]) -> None:
         repeated = _repeated_rows(first_part, table)
         if _nothing_between(before, page, first_part) and _same_columns(last, table, repeated):
             table.continues, table.repeated_rows = True, repeated
+
+
+def _mend_broken_words(pages: list[Page]) -> None:
+    spelling = Spelling(pages)
+
+    def mended(above: str, below: str) -> str:
+        return (spelling.join(above, below) if above[-1] in HYPHENS else spelling.join_soft(above, below)) + below
+
+    for row in (row for page in pages for table in page.tables for row in table.rows):
+        row[:] = [reduce(mended, cell.split(BREAK)) if BREAK in cell else cell for cell in row]
 
 
 def _repeated_rows(first_part: PageTable, table: PageTable) -> int:
@@ -48,7 +61,7 @@ def _nothing_between(before: Page, page: Page, first_part: PageTable) -> bool:
 
 
 def _is_footnote(line: Line, page: Page, row_height: float) -> bool:
-    return line.y0 > 0.75 * page.height and line.y1 - line.y0 < 0.95 * row_height and not is_caption(line.text)
+    return line.y0 > 0.75 * page.height and line.y1 - line.y0 < 0.95 * row_height and not caption_kind(line.text)
 
 
 def _same_number(caption: str | None, other: str | None) -> bool:

@@ -7,16 +7,13 @@ from msgspec.structs import replace
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band
 from rungs.pdf.tables.cutting import Cutter, Token
-from rungs.pdf.tables.wording import is_bullet, is_number
+from rungs.pdf.tables.wording import is_bullet, is_figure, is_number
 
 _LEADER = re.compile(r" ?(?:[.…·] ?){4,}")
-_MAY_PART = re.compile(r"[^.:;?!]  |   |\.\. ?[^. ]|\. \. [^. ]|[\d%)] [-–−$(]?\d[\d.,%)]*(?: [-–−$(\d]|$)")
+_MAY_PART = re.compile(r" [$€£¥]$|[^.:;?!]  |   |\.\. ?[^. ]|\. \. [^. ]|[\d%)] [-–−$(]?\d[\d.,%)]*(?: [-–−$(\d]|$)")
 _THOUSANDS = re.compile(r"[-–−(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")
 _PREFIXES = frozenset("$€£¥")
 _SUFFIXES = frozenset(["%", ")", "%)", ")%", "*", "**", "***"])
-
-is_typed_rule = re.compile(r"[-_=─━═—+| ]{8,}").fullmatch
-has_leader = _LEADER.search
 
 
 def pieces_of(band: Band, cutter: Cutter) -> Band:
@@ -44,7 +41,7 @@ def _cut(line: Line, cutter: Cutter) -> list[Line]:
             return False
         if after[0] - before[1] > widest_space or before[2] == "." or before[2].endswith("..."):
             return True
-        return _are_two_figures(before[2], after[2])
+        return (after[2] in _PREFIXES and bool(is_figure(before[2]))) or _are_two_figures(before[2], after[2])
 
     return cutter.cut(line, parts)
 
@@ -57,7 +54,7 @@ def _are_two_figures(before: str, after: str) -> bool:
 
 def _belong_together(before: Line, after: Line) -> bool:
     if before.text in _PREFIXES:
-        return bool(is_number(after.text)) or after.text in "—–-"
+        return bool(is_figure(after.text))
     gap = after.x0 - before.x1
     if after.text in _SUFFIXES:
         return gap < 0.8 * after.size and bool(is_number(before.text))

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.draft import Row
-from rungs.pdf.tables.wording import is_number
+from rungs.pdf.tables.wording import is_figure, starts_with_bullet
 
 _DANGLING = ("-", ",", "/", "&", " and", " or", " of", " the", " for", " to", " in", " with", " by")
 
@@ -32,14 +32,27 @@ def holds_records(tiers: list[Tier], least: int) -> bool:
     records = 0
     for tier in tiers:
         first, *others = [tier.cells[column][0].text for column in sorted(tier.cells)]
-        figures = sum(1 for text in others if is_number(text) and text[0] != "(")
+        figures = sum(1 for text in others if is_figure(text) and text[0] != "(")
         if 0 in tier.cells and figures and 2 * figures >= len(others) and not (records and first[0] == "("):
             records += 1
     return records >= least
 
 
+def are_separate(rows: list[Row]) -> bool:
+    """Whether rows cut from between two rules each stand alone: all labelled, and none in mid-sentence."""
+    if sum(len(row) > 1 for row in rows) < 3 or not all(0 in row for row in rows):
+        return False
+    return not any(
+        column in above and (_runs_on(above[column], cell[0]) or starts_with_bullet(cell[0].text))
+        for above, below in pairwise(rows)
+        for column, cell in below.items()
+    )
+
+
 def split_rows(tiers: list[Tier], rights: list[float]) -> list[Row]:
     """`rights` says how far the text of each column may run before it has to wrap."""
+    if len(tiers) == 1:
+        return [tiers[0].cells]
     steps = [below.middle - above.middle for above, below in pairwise(tiers)]
     full_steps = sorted([step for step, tier in zip(steps, tiers, strict=False) if step > 0.9 * tier.size])
     tight = full_steps[0] + 0.15 * tiers[0].size if full_steps else 0
@@ -61,7 +74,7 @@ def split_rows(tiers: list[Tier], rights: list[float]) -> list[Row]:
 
 def _has_second_figure(row: Row, tier: Tier) -> bool:
     return any(
-        column in row and is_number(pieces[0].text) and is_number(row[column][-1].text)
+        column in row and is_figure(pieces[0].text) and is_figure(row[column][-1].text)
         for column, pieces in tier.cells.items()
     )
 

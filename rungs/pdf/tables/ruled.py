@@ -5,11 +5,12 @@ from collections import defaultdict
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import bands_of, text_size
-from rungs.pdf.tables.cutting import Cutter
+from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.draft import Draft, Row
 from rungs.pdf.tables.grid import Cell, Grid, cells_of
 from rungs.pdf.tables.rows import Tier, holds_records, split_rows
-from rungs.pdf.tables.wording import is_caption, is_figure_caption, is_heading, is_note, is_number
+from rungs.pdf.tables.signs import is_parted
+from rungs.pdf.tables.wording import caption_kind, is_heading, is_note, is_number
 
 _OVERHANG = 3.0  # A line's box may include a trailing space, which can stick out through the wall.
 
@@ -44,7 +45,8 @@ def _contents(grid: Grid, lines: list[Line], cutter: Cutter) -> dict[Cell, list[
     for line in lines:
         row = cells[bisect_right(grid.ys, (line.y0 + line.y1) / 2) - 1]
         cell = row[_column(xs, line.x0, line.x1)]
-        if not line.upright or (line.x0 > xs[cell.left] - _OVERHANG and line.x1 < xs[cell.right] + _OVERHANG):
+        fits = line.x0 > xs[cell.left] - _OVERHANG and line.x1 < xs[cell.right] + _OVERHANG
+        if not line.upright or (fits and (cell.right - cell.left == 1 or "  " not in line.text)):
             contents[cell].append(line)
         else:
             for piece in _cut_at_walls(line, row, xs, cutter):
@@ -53,7 +55,11 @@ def _contents(grid: Grid, lines: list[Line], cutter: Cutter) -> dict[Cell, list[
 
 
 def _cut_at_walls(line: Line, row: list[Cell], xs: list[float], cutter: Cutter) -> list[Line]:
-    return cutter.cut(line, lambda a, b: row[_column(xs, a[0], a[1])] != row[_column(xs, b[0], b[1])])
+    def parts(before: Token, after: Token) -> bool:
+        first, second = _column(xs, before[0], before[1]), _column(xs, after[0], after[1])
+        return row[first] != row[second] or (first != second and after[0] - before[1] > 0.7 * line.size)
+
+    return cutter.cut(line, parts)
 
 
 def _column(xs: list[float], x0: float, x1: float) -> int:
@@ -64,15 +70,24 @@ def _parts(grid: Grid, cell: Cell, pieces: list[Line]) -> list[tuple[int, int, l
     """Missing walls make a merged cell, unless its text keeps to the rows and columns that are drawn elsewhere."""
     if len(pieces) == 1 or (cell.right - cell.left == 1 and cell.bottom - cell.top == 1):
         return [(cell.top, cell.left, pieces)]
-    columns: dict[int, list[Line]] = defaultdict(list)
-    for piece in pieces:
-        columns[min(max(_column(grid.xs, piece.x0, piece.x1), cell.left), cell.right - 1)].append(piece)
-    inner = grid.xs[cell.left + 1 : cell.right]
-    if len(columns) == 1 or any(piece.x0 + _OVERHANG < x < piece.x1 - _OVERHANG for piece in pieces for x in inner):
-        columns = {cell.left: pieces}
+    columns = _by_column(grid, cell, pieces)
     return [
         (row, column, part) for column, stack in columns.items() for row, part in _by_row(grid, cell, stack).items()
     ]
+
+
+def _by_column(grid: Grid, cell: Cell, pieces: list[Line]) -> dict[int, list[Line]]:
+    starts = [cell.left] + [
+        column
+        for column in range(cell.left + 1, cell.right)
+        if not any(piece.x0 + _OVERHANG < grid.xs[column] < piece.x1 - _OVERHANG for piece in pieces)
+    ]
+    edges = [grid.xs[column] for column in starts]
+    columns: dict[int, list[Line]] = defaultdict(list)
+    for piece in pieces:
+        columns[starts[bisect_right(edges, (piece.x0 + piece.x1) / 2, 1) - 1]].append(piece)
+    is_parted_anywhere = len(columns) > 1 and any(map(is_parted, bands_of(pieces)))
+    return columns if is_parted_anywhere else {cell.left: pieces}
 
 
 def _by_row(grid: Grid, cell: Cell, pieces: list[Line]) -> dict[int, list[Line]]:
@@ -91,7 +106,7 @@ def _runs(rows: dict[int, Row], banners: set[int], size: float) -> list[list[int
     runs: list[list[int]] = [[]]
     for index in sorted(rows):
         first = next(iter(rows[index].values()))[0]
-        if index in banners and (is_caption(first.text) or is_figure_caption(first.text) or is_heading(first, size)):
+        if index in banners and (caption_kind(first.text) or is_heading(first, size)):
             runs.append([])
         else:
             runs[-1].append(index)

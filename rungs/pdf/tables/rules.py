@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from rungs.pdf.page import Page
+from rungs.pdf.page import Line, Page
 from rungs.reading import Box
 
 Rule = tuple[float, float, float]
@@ -10,34 +10,58 @@ Rule = tuple[float, float, float]
 
 THICKEST = 4.0  # Word's heaviest usual border is 3 pt; anything thicker is a shade.
 SNAP = 3.0  # The strokes of a double border lie this close, and no row of text is as low.
+_MOST_PADDING = 20.1  # A 2 pt rule at ten times its size.
 _WHITE = 0xFFFFFF
 _RECENT_SHADES = 4  # Word paints a cell, then each of its lines again in the same colour.
 
 
 def page_rules(page: Page) -> tuple[list[Rule], list[Rule]]:
     """Horizontal and vertical rules, each sorted by position, with dashes and cell-by-cell borders joined up."""
-    across: list[Rule] = []
-    down: list[Rule] = []
+    strokes = [box for box in page.curves if box[3] - box[1] <= 2 or box[2] - box[0] <= 2]
+    outlines: list[Box] = []
     shades: dict[int, list[Box]] = defaultdict(list)
     for box, fill in zip(page.drawings, page.fills, strict=True):
-        x0, y0, x1, y1 = box
-        width, height = x1 - x0, y1 - y0
-        if height <= THICKEST:
-            if width > 2 * height:
-                across.append(((y0 + y1) / 2, x0, x1))
-            elif height > 2 * width:
-                down.append(((x0 + x1) / 2, y0, y1))
-        elif width <= THICKEST:
-            down.append(((x0 + x1) / 2, y0, y1))
+        if box[3] - box[1] <= THICKEST or box[2] - box[0] <= THICKEST:
+            strokes.append(box)
         elif fill is None:
-            across += (y0, x0, x1), (y1, x0, x1)
-            down += (x0, y0, y1), (x1, y0, y1)
+            outlines.append(box)
         elif fill != _WHITE and not _repaints(box, shades[fill]):
             shades[fill].append(box)
+    across = [((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in strokes if x1 - x0 > 2 * (y1 - y0)]
+    down = [((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in strokes if y1 - y0 > 2 * (x1 - x0)]
+    for x0, y0, x1, y1 in _deflated(outlines, page.lines):
+        across += (y0, x0, x1), (y1, x0, x1)
+        down += (x0, y0, y1), (x1, y0, y1)
     for boxes in shades.values():
         across += _outline([(y, x0, x1) for x0, y0, x1, y1 in boxes for y in (y0, y1)])
         down += _outline([(x, y0, y1) for x0, y0, x1, y1 in boxes for x in (x0, x1)])
     return _joined(across), _joined(down)
+
+
+def _deflated(outlines: list[Box], lines: list[Line]) -> list[Box]:
+    """MuPDF pads a stroke by its width before scaling, so on a page drawn at ten times its size a rule looks like a box.
+
+    Such boxes are all equally thick, and no text runs along their middle.
+    """
+    by_thickness: dict[float, list[Box]] = defaultdict(list)
+    for box in outlines:
+        by_thickness[round(min(box[2] - box[0], box[3] - box[1]), 1)].append(box)
+    deflated: list[Box] = []
+    for thickness, boxes in by_thickness.items():
+        sample = boxes[:: len(boxes) // 8 + 1]
+        if thickness <= _MOST_PADDING and sum(_holds_text(box, lines) for box in sample) <= len(sample) / 5:
+            pad = thickness / 2
+            boxes = [(x0 + pad, y0 + pad, x1 - pad, y1 - pad) for x0, y0, x1, y1 in boxes]
+        deflated += boxes
+    return deflated
+
+
+def _holds_text(box: Box, lines: list[Line]) -> bool:
+    x0, y0, x1, y1 = box
+    reach = 0.4 * min(x1 - x0, y1 - y0)
+    if x1 - x0 < y1 - y0:
+        return any(abs(line.x0 + line.x1 - x0 - x1) < reach and y0 < line.y0 < y1 for line in lines)
+    return any(abs(line.y0 + line.y1 - y0 - y1) < reach and x0 < line.x1 and line.x0 < x1 for line in lines)
 
 
 def _repaints(box: Box, shades: list[Box]) -> bool:

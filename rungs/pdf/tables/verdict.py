@@ -1,82 +1,105 @@
 """Whether a draft is a table. The less of it is drawn, the more its text has to show."""
 
+from collections import Counter
+
 from rungs.pdf.page import Page
-from rungs.pdf.tables import lookalikes as like
+from rungs.pdf.tables import lookalikes
+from rungs.pdf.tables.captions import captioned_as
 from rungs.pdf.tables.draft import Draft
-from rungs.pdf.tables.wording import is_caption
+from rungs.pdf.tables.graphics import is_drawing
+from rungs.pdf.tables.wording import is_figure, is_marker
 
 
 def grid_fault(draft: Draft, page: Page) -> str | None:
-    if sum(len(row) > 1 for row in draft.rows) < 2:
-        return "rows"
-    if like.filled_share(draft) < 0.25:
-        return "sparse"
-    return _common_fault(draft, page)
-
-
-def _common_fault(draft: Draft, page: Page) -> str | None:
-    if like.is_running_box(draft, page):
-        return "running"
-    if like.is_drawing(draft, page):
+    """Why a draft with drawn cells is no table, or None if it is one."""
+    if draft.full_rows < 2:
+        return "one row"
+    if is_drawing(draft, page):
         return "drawing"
-    if like.is_contents(draft):
+    if draft.filled_share < 0.25 and max(map(len, draft.rows[:3])) < 0.8 * draft.width:
+        return "sparse"
+    return _page_part(draft, page)
+
+
+def aligned_fault(draft: Draft, page: Page, rules: int) -> str | None:
+    """The same for a draft that was read from its text. `rules` counts those that run its width."""
+    if draft.full_rows < max(2, 0.4 * len(draft.rows)):
+        return "one row"
+    if draft.filled_share < 0.35 or (draft.full_rows > 3 and _aligned_share(draft) < 0.75):
+        return "ragged"
+    caption = captioned_as(draft.box, page)
+    fault = None if caption == "table" and (rules or draft.full_rows > 2) else _uncaptioned(draft, rules, caption)
+    if fault or (fault := _page_part(draft, page)):
+        return fault
+    return "drawing" if is_drawing(draft, page) else "leaves text behind" if _has_strays(draft, page) else None
+
+
+def _page_part(draft: Draft, page: Page) -> str | None:
+    if lookalikes.is_running_box(draft, page):
+        return "running head"
+    if lookalikes.is_contents(draft) and captioned_as(draft.box, page) != "table":
         return "contents"
     return None
 
 
-def aligned_fault(draft: Draft, page: Page, rules: int) -> str | None:
-    full_rows = sum(len(row) > 1 for row in draft.rows)
-    if full_rows < 2 or full_rows < 0.4 * len(draft.rows):
-        return "rows"
-    if fault := _common_fault(draft, page):
-        return fault
-    if _has_strays(draft, page):
-        return "strays"
-    if like.filled_share(draft) < 0.4:
-        return "sparse"
-    figures = like.figure_columns(draft)
-    captioned = _is_captioned(draft, page)
-    if full_rows > 3 and like.aligned_share(draft) < 0.75:
-        return "ragged"
-    if captioned and (rules or full_rows > 2):
-        return None
-    width = len(draft.edges) - 1
-    headed = all(cell[0].bold for cell in draft.rows[0].values()) and not all(
-        cell[0].bold for cell in draft.rows[-1].values()
-    )
-    if like.is_list(draft) and not (headed and rules):
-        return "list"
-    if like.is_code(draft.lines) and not (headed and rules):
+def _uncaptioned(draft: Draft, rules: int, other_caption: str | None) -> str | None:
+    figures, headed = _figure_columns(draft), _is_headed(draft)
+    if other_caption and not (figures and draft.filled_share > 0.8):
+        return "figure"
+    if not _is_convincing(draft, rules, figures, headed):
+        return "too little to go on"
+    if lookalikes.is_listing(draft) and not figures:
         return "code"
-    if like.is_mathematics(draft.lines) and not (rules and figures):
-        return "math"
-    if like.is_prose(draft) and not (headed and rules):
-        return "prose"
-    if rules > 2:
-        return None if full_rows > 2 or figures > 1 or headed else "weak"
-    if full_rows < 3:
-        return "weak"
-    if figures > 1 or (headed and len(draft.rows[0]) == width and (width > 2 or rules or figures)):
+    if headed and rules > 1:
         return None
-    return None if figures and full_rows > 3 and like.filled_share(draft) > 0.8 else "weak"
+    if lookalikes.is_code(draft.lines):
+        return "code"
+    if lookalikes.is_list(draft) and rules < 3:
+        return "list"
+    if lookalikes.is_mathematics(draft) and not (rules > 1 and figures):
+        return "mathematics"
+    if rules < 3 and not figures and (lookalikes.is_prose(draft) or lookalikes.is_written_by_column(draft)):
+        return "prose"
+    return None
+
+
+def _is_convincing(draft: Draft, rules: int, figures: int, headed: bool) -> bool:
+    if draft.full_rows == 2:
+        return rules > 1 and (figures > 1 or headed or (rules > 2 and draft.width > 2))
+    if rules > 2 or figures > 1:
+        return True
+    if headed and len(draft.rows[0]) >= draft.width - figures:
+        return draft.width > 2 or rules > 0 or figures > 0
+    if draft.full_rows > 3 and draft.filled_share > 0.8:
+        return figures > 0 or (draft.width > 2 and draft.filled_share > 0.95)
+    return False
+
+
+def _is_headed(draft: Draft) -> bool:
+    """Whether the first row is bold and the body is not."""
+    first, *_, last = [all(cell[0].bold for cell in row.values()) for row in draft.rows]
+    return first and not (last and all(line.bold for line in draft.lines))
+
+
+def _figure_columns(draft: Draft) -> int:
+    """How many columns after the first hold a figure in at least half of the rows."""
+    texts = [(column, cell[0].text) for row in draft.rows for column, cell in row.items() if column]
+    counts = Counter([column for column, text in texts if is_figure(text) and not is_marker(text)])
+    return sum(count >= max(2, 0.5 * draft.full_rows) for count in counts.values())
+
+
+def _aligned_share(draft: Draft) -> float:
+    """The share of the body's cells that have the same left edge, right edge or centre as another in their column."""
+    marks = [
+        ((column, 0, cell[0].x0 // 3), (column, 1, cell[0].x1 // 3), (column, 2, (cell[0].x0 + cell[0].x1) // 6))
+        for row in draft.rows[1:]
+        for column, cell in row.items()
+    ]
+    counts = Counter([mark for three in marks for mark in three])
+    return sum([counts[left] + counts[right] + counts[centre] > 3 for left, right, centre in marks]) / len(marks)
 
 
 def _has_strays(draft: Draft, page: Page) -> bool:
     left, top, right, bottom = draft.box
-    inside = [
-        line
-        for line in page.lines
-        if top < (line.y0 + line.y1) / 2 < bottom and left <= line.x0 < right and line.upright
-    ]
-    return len(inside) > len(draft.lines)
-
-
-def _is_captioned(draft: Draft, page: Page) -> bool:
-    left, top, right, bottom = draft.box
-    return any(
-        top - 6 * line.size < line.y0 < bottom + 3 * line.size
-        and line.x0 < right
-        and line.x1 > left - 50
-        and is_caption(line.text)
-        for line in page.lines
-    )
+    inside = [line for line in page.lines if top < (line.y0 + line.y1) / 2 < bottom and left <= line.x0 < right]
+    return sum(line.upright for line in inside) > len(draft.lines)

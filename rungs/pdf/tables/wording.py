@@ -2,41 +2,51 @@
 
 import re
 
+from rungs.pdf.captions import CAPTION, OPENINGS, kind_of
+from rungs.pdf.characters import is_unspaced
+from rungs.pdf.hyphens import HYPHENS
 from rungs.pdf.page import Line
 
-_NUMBER = re.compile(r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[-–−+±\d.,:/%‰$€£()\[\]*†‡ \xa0]*")
-_BULLET = re.compile(r"[•◦▪▫■□●○‣⁃∙·►▶➢➤❖◆♦\ue000-\uf8ff\ufffd]")
-_MARKER = re.compile(_BULLET.pattern + r"|[-–—*o]|\(?(?:\d{1,3}|[a-zA-Zа-я]|[ivxIVX]{1,5})[.)]|\[[\w+ -]{1,20}\]")
-_CAPTION = re.compile(
-    r"(?:(?:appendix|annex|supplementary) )?"
-    r"(?:table(?:au)?|tabell[ea]?|tab(?:el)?[al]|tabulka|tab\.|cuadro|quadro|exhibit|таблиц[ая]|πίνακας|表|표)"
-    r"\s*(?:[A-Z]{0,3}[-–.]?\s?\d|[IVX]+\b|[A-Z][.:])",
-    re.I,
-)
-_FIGURE = re.compile(
-    r"(?:fig(?:ur[ea]?|\.)|abb(?:ildung|\.)|chart|рис(?:унок|\.)|图|図|algorithm|listing)\s*[A-Z]?[-.]?\d", re.I
-)
-_NOTE = re.compile(r"(?:notes?|sources?|quelle|fuente|источник|примечание)\s*[:.]|[*†‡]+\s?\w", re.I)
-_UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]")
+BREAK = "\n"
+"""Follows a hyphen that ended a line, until the whole document's spelling can say whether it belongs to the word."""
 
-is_number = _NUMBER.fullmatch
-is_bullet = _BULLET.fullmatch
-is_marker = _MARKER.fullmatch
-is_caption = _CAPTION.match
-is_figure_caption = _FIGURE.match
-is_note = _NOTE.match
+_NUMBER = r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[-–−+±\d.,:/%‰$€£()\[\]*†‡ \xa0]*(?:\^\S+)?"
+_NIL = r"[-–—−†‡#*.…]{1,3}|[nN][./]?[aA]\.?|\([A-Z]{1,2}\)"
+_BULLET = r"[•◦▪▫■□●○‣⁃∙·►▶➢➤❖◆♦\ue000-\uf8ff\ufffd]"
+
+is_number = re.compile(_NUMBER).fullmatch
+is_figure = re.compile(rf"{_NUMBER}(?:[a-zA-Zµ°]{{1,3}})?|{_NIL}").fullmatch
+"""A number, perhaps with a unit, or a sign that stands for a missing one."""
+is_bullet = re.compile(_BULLET).fullmatch
+starts_with_bullet = re.compile(_BULLET + " ").match
+is_marker = re.compile(_BULLET + r"|[-–—*o]|\(?(?:\d{1,3}|[a-zA-Zа-я]|[ivxIVX]{1,5})[.)]|\[[\w+ -]{1,20}\]").fullmatch
+is_note = re.compile(r"(?:notes?|sources?|quelle|fuente|источник|примечание)\s*[:.]|[*†‡]+\s?\w", re.I).match
+is_typed_rule = re.compile(r"[-_=─━═—+| ]{8,}").fullmatch
+
+
+def caption_kind(text: str) -> str | None:
+    """What the line is the caption of: a "table", a "figure" and so on. "Table 3 shows" opens a sentence."""
+    match = (text[:2] in OPENINGS or text[:1] in OPENINGS) and CAPTION.match(text)
+    if not match or (not match["mark"] and match["title"][:1].islower() and match["title"][1:2].islower()):
+        return None
+    return "table" if match["word"].lower() == "exhibit" else kind_of(match["word"])
+
+
+def has_leader(text: str) -> bool:
+    return "...." in text or ". . . ." in text or "……" in text
 
 
 def is_heading(line: Line, text_size: float) -> bool:
     """Tagged as one, or a clear step larger than the text around it."""
-    return line.size > 1.18 * text_size or (line.tag[:1] == "H" and len(line.tag) <= 2)
+    return line.size > 1.18 * text_size or bool(line.tag)
 
 
 def cell_text(pieces: list[Line]) -> str:
-    """A hyphen at a line's end is kept, as a cell gives too little to tell whether it belongs to the word."""
     text = pieces[0].text
     for piece in pieces[1:]:
-        broken = text[-1] == "-" and text[-2:-1].isalnum()
-        unspaced = _UNSPACED.match(text[-1]) and _UNSPACED.match(piece.text)
-        text += piece.text if broken or unspaced else " " + piece.text
-    return " ".join(text.split())
+        if text[-1] in HYPHENS + "\xad" and text[-2:-1].isalnum():
+            text += BREAK
+        elif not (is_unspaced(text[-1]) and is_unspaced(piece.text[0])):
+            text += " "
+        text += piece.text
+    return re.sub("  +", " ", text) if "  " in text else text

@@ -1,0 +1,62 @@
+"""Whether what is drawn among a draft's text makes it a chart or a diagram."""
+
+from collections import defaultdict
+from itertools import pairwise
+
+from rungs.pdf.page import Page
+from rungs.pdf.tables.draft import Draft
+from rungs.pdf.tables.rules import THICKEST
+from rungs.reading import Box
+
+_FEWEST_LENGTHS = 4  # Merged cells come in two or three lengths; bars in as many as there are values.
+
+
+def is_drawing(draft: Draft, page: Page) -> bool:
+    """A table that has nearly every cell filled may hold ticks, icons and bars of its own."""
+    filled = draft.filled_share
+    if filled < 0.8 and (_has_axis(draft) or _has_bars(draft, page)):
+        return True
+    left, _, right, _ = draft.box
+    curves = [box for box in _touching(page.curves, draft.box) if min(box[2] - box[0], box[3] - box[1]) > THICKEST]
+    size = draft.lines[0].size
+    crossing = any(
+        y1 - y0 > 2 * size and any(x0 + size < edge < x1 - size for edge in draft.edges[1:-1])
+        for x0, y0, x1, y1 in curves
+        if filled < 0.7 or x1 - x0 < 0.95 * (right - left)  # As wide as the table, it is a rounded frame or shade.
+    )
+    if draft.strategy == "lines":
+        return (crossing and filled < 0.75) or (len(curves) > 2 and filled < 0.4)
+    return crossing or (len(curves) > 2 and filled < 0.7)
+
+
+def _touching(boxes: list[Box], area: Box) -> list[Box]:
+    left, top, right, bottom = area
+    return [box for box in boxes if box[1] < bottom and box[3] > top and box[0] < right and box[2] > left]
+
+
+def _has_axis(draft: Draft) -> bool:
+    """Numbers down the first column that fall by equal steps."""
+    texts = [row[0][0].text.rstrip("%").replace(",", "").replace(".", "") for row in draft.rows if 0 in row]
+    ticks = [int(text) for text in texts if text.isdecimal() and len(text) < 16]
+    steps = {above - below for above, below in pairwise(ticks)}
+    return len(ticks) > 3 and len(steps) == 1 and ticks[0] > ticks[1] and not 1800 < ticks[-1] < 2100
+
+
+def _has_bars(draft: Draft, page: Page) -> bool:
+    """Rectangles of one thickness that stand on one base, reach different lengths and hold little of the text."""
+    upright: dict[tuple[int, int], dict[int, Box]] = defaultdict(dict)
+    lying: dict[tuple[int, int], dict[int, Box]] = defaultdict(dict)
+    for box in _touching(page.drawings, draft.box):
+        x0, y0, x1, y1 = box
+        if x1 - x0 > 2.5 and y1 - y0 > 2.5:
+            upright[round(y1), round(x1 - x0)][round(y0)] = box
+            lying[round(x0), round(y1 - y0)][round(x1)] = box
+    for bars in (*upright.values(), *lying.values()):
+        if len(bars) >= _FEWEST_LENGTHS and sum(_holds_words(bar, draft) for bar in bars.values()) < len(bars) / 2:
+            return True
+    return False
+
+
+def _holds_words(box: Box, draft: Draft) -> bool:
+    x0, y0, x1, y1 = box
+    return any(y0 < (line.y0 + line.y1) / 2 < y1 and line.x0 < x1 and line.x1 > x0 for line in draft.lines)

@@ -1,0 +1,59 @@
+"""Grids that draw only part of their table."""
+
+from bisect import bisect_right
+from collections import Counter
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from rungs.pdf.page import Line
+from rungs.pdf.tables.bands import bands_of, box_of
+from rungs.pdf.tables.draft import Draft, Row
+from rungs.pdf.tables.signs import is_title
+from rungs.pdf.tables.wording import is_figure
+
+
+def hides_columns(draft: Draft) -> bool:
+    """Whether a drawn column holds two columns of figures, as where only groups of columns are ruled off."""
+    paired = Counter(
+        [column for row in draft.rows for column, cell in row.items() if _holds_two_figures(cell)],
+    )
+    return max(paired.values(), default=0) >= max(2, 0.5 * len(draft.rows))
+
+
+def _holds_two_figures(cell: list[Line]) -> bool:
+    if len(cell) == 1:
+        first, gap, second = cell[0].text.partition("  ")
+        return bool(gap and is_figure(first) and is_figure(second.strip()))
+    return any(
+        b.x0 > a.x1 and len(a.text + b.text) > 2 and a.text != "$" and is_figure(b.text) for a, b in pairwise(cell)
+    )
+
+
+def runs_on_below(draft: Draft, lines: list[Line]) -> bool:
+    """Whether the grid is only the header of a table whose body is not ruled."""
+    left, _, right, bottom = draft.box
+    if len(draft.rows) > 3:
+        return False
+    below = bands_of([line for line in lines if line.y0 + line.y1 > 2 * bottom and line.x1 > left and line.x0 < right])
+    return (
+        len(below) > 1
+        and all(len(band.lines) >= max(3, draft.width - 1) for band in below[:2])
+        and (below[0].middle - bottom < 1.5 * below[0].size)
+    )
+
+
+def with_heads_above(draft: Draft, lines: list[Line]) -> Draft:
+    """Column heads may stand on the top rule, each over its own column."""
+    left, top, right, bottom = draft.box
+    above = [line for line in lines if top - 1.2 * line.size < line.y1 < top + 2 and line.x1 > left and line.x0 < right]
+    if len(above) < max(2, draft.width - 1) or is_title(bands_of(above)[0], draft.lines[0].size):
+        return draft
+    heads: Row = {}
+    for line in above:
+        column = bisect_right(draft.edges, line.x0 + 2) - 1
+        if column in heads or not any(column in row for row in draft.rows) or line.x1 > draft.edges[column + 1] + 2:
+            return draft
+        heads[column] = [line]
+    box = (left, box_of(above)[1], right, bottom)
+    return replace(draft, box=box, rows=[heads, *draft.rows], lines=above + draft.lines)
