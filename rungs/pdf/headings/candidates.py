@@ -17,6 +17,7 @@ PLAIN_CHARACTERS = 70
 """The longest that a heading may be when nothing but the space around it sets it off."""
 HEADING_TAGS = {"H", "H1", "H2", "H3", "H4", "H5", "H6"}
 _TWO_LETTERS = re.compile(r"[^\W\d_]\W?[^\W\d_]")
+_FOOTNOTE_MARK = re.compile(r"\^\S+$")
 _BULLETS = "•◦▪■□●○‣·–—-*➢✓\uf0b7\uf0a7"
 
 
@@ -39,6 +40,8 @@ class Candidate(Struct, gc=False):
     has_parent: bool = False
     has_child: bool = False
     in_running_head: bool = False
+    centred: bool = False
+    space_above: float = 0.0
     confidence: float = 0.0
 
 
@@ -85,9 +88,11 @@ def describe(page: Page, place: Place, typography: Typography) -> Candidate | No
     if not only_number and (not _TWO_LETTERS.search(text) or CAPTION.match(text)):
         return None
     title = text[number.end :] if number and not only_number else text
-    whole = fold(text)
-    wanted = Wanted(whole, fold(title) if number else whole)
+    whole = fold(_FOOTNOTE_MARK.sub("", text) if "^" in text else text)
+    wanted = Wanted(whole, whole[len(fold(text[: len(text) - len(title)])) :] or whole)
     style = typography.style(_title_style(lines[-1], place.run_in))
+    if number and number.division and lines[0].size > 1.1 * style.size:
+        style = style._replace(size=typography.size(lines[0].size))
     return Candidate(place, text, wanted, number, style, lines[0], lines[-1], title.isupper() and len(title) > 4)
 
 
@@ -238,7 +243,7 @@ def _labels(label: Candidate, title: Candidate) -> bool:
     if not -2 * size < title.first.y0 - label.last.y1 < 5 * size:
         return False
     if number.division:
-        return title.style.size > 0.55 * label.style.size and (
+        return title.style.size > 0.45 * label.style.size and (
             number.division != "article" or title.style.bold or title.capitals
         )
     return label.style.size >= 0.95 * title.style.size

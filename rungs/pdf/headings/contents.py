@@ -97,10 +97,14 @@ def _listing(page: Page, announced: int | None, follows: bool) -> list[Entry]:
         return []
     short = []
     for row in rows:
-        if len(row.text) > 80 or (short and lines[row.line].size > 1.25 * lines[short[0].line].size):
+        if len(row.text) > 80 or (short and _ends_list(lines[short[0].line], lines[short[-1].line], lines[row.line])):
             break
         short.append(row)
     return short if len(short) >= 4 else []
+
+
+def _ends_list(first: Line, last: Line, line: Line) -> bool:
+    return line.size > 1.25 * first.size or not -1 < line.y1 - last.y1 < 4 * line.size
 
 
 def _rows(page: Page, start: int) -> list[Entry]:

@@ -5,7 +5,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
-from statistics import fmean
+from statistics import fmean, median
 
 from rungs.pdf.headings.candidates import HEADING_TAGS, Candidate
 from rungs.pdf.headings.typography import Typography
@@ -27,13 +27,14 @@ OWN_FEATURES = {
     "size_over_next": 1, "size_over_previous": 1, "like_next": -1, "like_previous": -1, "after_sentence": 1,
     "prose_follows": 1, "small_follows": -1, "beside": -1, "curves": -1, "first_page": -1, "before_contents": -1,
     "depth": 1, "division": 1, "run_length": 1, "run_spacing": 1, "has_parent": 1, "has_child": 1,
-    "listed": 1, "contents_size": 0, "tag": 1, "running_head": 1, "ocr": 0,
-    "kind_count": 0, "kind_pages": 1, "kind_listed": 1, "kind_in_runs": 1, "kind_prose": 1, "kind_space": 1,
+    "tag": 1, "running_head": 1, "ocr": 0,
+    "kind_count": 0, "kind_pages": 1, "kind_in_runs": 1, "kind_prose": 1, "kind_space": 1,
     "kind_stops": -1, "kind_distinct": 1,
 }  # fmt: skip
 CONTEXT_FEATURES = {
     "odds": 1, "kind_odds": 1, "style_odds": 1, "run_odds": 1, "kind_sure": 1, "larger_than_sure": 1,
-    "sure_before": 1, "sure_numbered": 0, "sure_listed": 0, "lines_to_next": 1, "lines_from_previous": 1,
+    "sure_before": 1, "sure_numbered": 0, "listed": 1, "kind_listed": 1, "passed_over": -1,
+    "lines_to_next": 1, "lines_from_previous": 1,
 }  # fmt: skip
 
 
@@ -48,8 +49,7 @@ def own_features(
     candidates: list[Candidate], pages: list[Page], typography: Typography, contents_page: int
 ) -> list[Row]:
     repeats = Counter(each.wanted.whole for each in candidates)
-    runs = _grouped(candidates, lambda each: each.run)
-    listed = sum(each.listed_indent is not None for each in candidates)
+    runs = grouped(candidates, lambda each: each.run)
     tagged = sum(each.first.tag in HEADING_TAGS for each in candidates) >= 3
     rows = []
     for each in candidates:
@@ -65,8 +65,6 @@ def own_features(
                 *_numbering(
                     each, [candidates[i] for i in (runs[each.run][0], runs[each.run][-1])], len(runs[each.run])
                 ),
-                each.listed_indent is not None,
-                min(listed, 10),
                 (1 if each.first.tag in HEADING_TAGS else -1) if tagged else 0,
                 each.in_running_head,
                 typography.from_ocr,
@@ -120,6 +118,7 @@ def _setting(candidate: Candidate, page: Page, typography: Typography) -> Row:
     left, right = min(line.x0 for line in around), max(line.x1 for line in around)
     centred = first.x0 - left > body and abs(first.x0 - left - (right - first.x1)) < 1.5 * body
     centred = centred or (abs(first.x0 + first.x1 - page.width) < body and first.x0 > 0.2 * page.width)
+    candidate.centred, candidate.space_above = centred, min(space_above, 4.0)
     return [
         space_above,
         space_below,
@@ -169,13 +168,12 @@ def _numbering(candidate: Candidate, run_ends: list[Candidate], run_length: int)
 
 def _add_kind_features(candidates: list[Candidate], rows: list[Row], page_count: int) -> None:
     column = {name: index for index, name in enumerate(OWN_FEATURES)}
-    for members in _grouped(candidates, kind).values():
+    for members in grouped(candidates, kind).values():
         count = len(members)
         columns = list(zip(*(rows[index] for index in members), strict=True))
         shared = [
             count / page_count,
             len({candidates[index].place.page for index in members}) / count if count > 1 else 0.5,
-            sum(columns[column["listed"]]) / count,
             sum(length > 1 for length in columns[column["run_length"]]) / count,
             sum(columns[column["prose_follows"]]) / count,
             sorted(columns[column["space_above"]])[count // 4],
@@ -190,13 +188,14 @@ def context_features(candidates: list[Candidate], odds: list[float]) -> list[Row
     """Given a first opinion on every candidate, what that says of each one's kind, run and neighbours."""
     chances = [probability(each) for each in odds]
     kinds, styles, runs = (
-        _shared(_grouped(candidates, key), chances) for key in (kind, lambda each: each.style, lambda each: each.run)
+        _shared(grouped(candidates, key), chances) for key in (kind, lambda each: each.style, lambda each: each.run)
     )
     sure = [each for each, chance in zip(candidates, chances, strict=True) if chance > 0.6]
     sizes = sorted(each.style.size for each in sure)
     usual_size = sizes[len(sizes) // 2] if sure else math.inf
     numbered = fmean([each.number is not None for each in sure] or [0])
-    listed = fmean([each.listed_indent is not None for each in sure] or [0])
+    kinds_listed = _shared(grouped(candidates, kind), [each.listed_indent is not None for each in candidates])
+    listed_size = median([each.style.size for each in candidates if each.listed_indent is not None] or [math.inf])
     likely = [each.offset for each, chance in zip(candidates, chances, strict=True) if chance > 0.3]
     rows: list[Row] = []
     for index, each in enumerate(candidates):
@@ -211,7 +210,9 @@ def context_features(candidates: list[Candidate], odds: list[float]) -> list[Row
                 each.style.size / usual_size,
                 bool(sure) and each.offset >= sure[0].offset,
                 0 if each.number else numbered,
-                0 if each.listed_indent is not None else listed,
+                each.listed_indent is not None,
+                kinds_listed[index][0],
+                each.listed_indent is None and max(kinds_listed[index][0], 0.5 * (each.style.size > listed_size)),
                 min(likely[after] - each.offset - each.place.length, 20) if after < len(likely) else 20,
                 min(each.offset - likely[before - 1], 20) if before else 20,
             ]
@@ -223,7 +224,7 @@ def probability(log_odds: float) -> float:
     return 1 / (1 + math.exp(-log_odds))
 
 
-def _grouped(candidates: list[Candidate], key: Callable[[Candidate], Hashable]) -> dict[Hashable, list[int]]:
+def grouped(candidates: list[Candidate], key: Callable[[Candidate], Hashable]) -> dict[Hashable, list[int]]:
     groups = defaultdict(list)
     for index, candidate in enumerate(candidates):
         groups[key(candidate)].append(index)

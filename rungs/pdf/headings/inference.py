@@ -8,7 +8,6 @@ from rungs.facts import PageLabel
 from rungs.pdf.headings.candidates import HEADING_TAGS, Candidate, describe, find_candidates
 from rungs.pdf.headings.contents import Contents
 from rungs.pdf.headings.features import Row, own_features
-from rungs.pdf.headings.levels import assign_levels
 from rungs.pdf.headings.listed import Listed, locate_entries
 from rungs.pdf.headings.locating import Locator, Place, Wanted
 from rungs.pdf.headings.model import Model
@@ -57,7 +56,7 @@ def choose_headings(found: Survey, model: Model) -> list[Heading]:
         candidate.confidence = chance
     chosen = _without_title([each for each in found.candidates if each.confidence >= LEAST_CONFIDENCE])
     link_runs(chosen)
-    return [_heading(each, level, found.typography) for each, level in zip(chosen, assign_levels(chosen), strict=True)]
+    return [_heading(each, level, found.typography) for each, level in zip(chosen, model.levels(chosen), strict=True)]
 
 
 def _with_listed(

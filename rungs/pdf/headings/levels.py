@@ -1,191 +1,185 @@
-"""Nest the headings: by their numbers, else the contents page's indents, else tags, else how strongly they are set."""
+"""Nest the headings. Numbers decide where they can; elsewhere the model says which open headings each one closes."""
 
-from collections import defaultdict
-from collections.abc import Hashable
-from statistics import median
+import math
+from collections import Counter
+from collections.abc import Callable, Hashable
+from itertools import accumulate, pairwise
+from statistics import fmean, median
+
+from msgspec import Struct
 
 from rungs.pdf.headings.candidates import Candidate
-from rungs.pdf.headings.features import kind
-from rungs.pdf.headings.vocabulary import OUTERMOST
+from rungs.pdf.headings.features import Row, grouped, kind
+from rungs.pdf.headings.vocabulary import OUTERMOST, STOCK_TITLES
 
-INDENT = 5.0
-"""Points by which a contents line must be set in to be another's child."""
-_DIVISION_RANKS = {"part": 4, "chapter": 3, "appendix": 3, "section": 2, "article": 1}
+DEEPEST = 8
+_DIVISION_RANKS = {"part": 2, "chapter": 1, "appendix": 1, "section": -1, "article": -2, "": 0}
 
-
-def assign_levels(headings: list[Candidate]) -> list[int]:
-    nesting = _Nesting(headings)
-    open_headings: list[Candidate] = []
-    levels = []
-    for heading in headings:
-        del open_headings[nesting.ancestors(heading, open_headings) :]
-        open_headings.append(heading)
-        levels.append(len(open_headings))
-    return levels
+# Of an open heading against a new one. A higher value of most makes it likelier that the new one goes beneath.
+PAIR_FEATURES = {
+    "size": 1, "bold": 1, "upright": 1, "capitals": 1, "own_line": 1, "centred": 1, "page_top": 1, "space": 1,
+    "looks_differ": 1, "kind_open": 1, "style_open": 1, "leads": 1, "comes_first": 1, "rarer": 1, "adjacent": 1,
+    "listed": 1, "contents_indent": 1, "tag": 1, "number_depth": 1, "division": 1, "above_is_part": 1, "numbered": 0,
+    "above_depth": 0, "run_goes_on": 1, "starts_run": 1, "above_outermost": 0, "outermost": -1, "stock_title": -1,
+    "appendix": -1,
+}  # fmt: skip
 
 
-class _Nesting:
+class _Habits(Struct):
+    """How the headings of one kind are set, and where they stand."""
+
+    first: int
+    count: int
+    centred: float
+    page_top: float
+    space: float
+    listed: float
+
+
+class Nesting:
     def __init__(self, headings: list[Candidate]) -> None:
-        self.kinds = {id(heading): kind(heading) for heading in headings}
-        members: dict[Hashable, list[Candidate]] = defaultdict(list)
-        for heading in headings:
-            members[self.kinds[id(heading)]].append(heading)
-        self.indents = {
-            key: median(indents)
-            for key, group in members.items()
-            if 2 * len(indents := [each.listed_indent for each in group if each.listed_indent is not None]) > len(group)
-        }
-        self.last_of_run = {heading.run: heading for heading in headings}
-
-    def ancestors(self, heading: Candidate, open_headings: list[Candidate]) -> int:
-        """How many of the open headings stay open above this one."""
-        for depth in reversed(range(len(open_headings))):
-            if _is_parent_by_number(open_headings[depth], heading):
-                return depth + 1
-            if heading.number and open_headings[depth].run == heading.run:
-                return depth
-        depth = len(open_headings)
-        while depth:
-            above = open_headings[depth - 1]
-            order = self._compare(above, heading)
-            if order > 0:
-                break
-            depth -= 1
-            if order == 0 and not (
-                depth and self._compare(open_headings[depth - 1], heading) <= 0 and _is_outermost(heading)
-            ):
-                break
-        return depth
-
-    def _compare(self, above: Candidate, heading: Candidate) -> int:
-        """Positive if `heading` belongs under `above`, zero if beside it, negative if it closes it."""
-        for rule in (self._by_numbers, self._by_contents, _by_tags, self._by_kind, _by_look, self._by_series):
-            if (order := rule(above, heading)) is not None:
-                return order
-        return 0
-
-    def _by_numbers(self, above: Candidate, heading: Candidate) -> int | None:
-        upper, lower = above.number, heading.number
-        if not upper or not lower:
-            return None
-        if upper.division and lower.division:
-            return _sign(_DIVISION_RANKS[upper.division] - _DIVISION_RANKS[lower.division]) or _sign(
-                len(lower.path) - len(upper.path)
-            )
-        if len(upper.path) > 1 and len(lower.path) > 1:
-            return _sign(len(lower.path) - len(upper.path))
-        if upper.division == "part" and above.style.size >= 0.75 * heading.style.size:
-            return 1
-        return None
-
-    def _by_contents(self, above: Candidate, heading: Candidate) -> int | None:
-        upper, lower = above.listed_indent, heading.listed_indent
-        if upper is None or lower is None:
-            return None
-        if self.kinds[id(above)] == self.kinds[id(heading)] and above.number:
-            return None
-        if abs(lower - upper) > 120:
-            return None
-        if abs(lower - upper) > INDENT:
-            order = _sign(lower - upper)
-            return None if _by_size(above, heading) == -order else order
-        return (
-            0
-            if above.style == heading.style
-            and above.capitals == heading.capitals
-            and not (above.number and heading.number)
-            else None
+        self.headings = headings
+        self.kinds = [0] * len(headings)
+        self.habits: list[_Habits] = []
+        for members in grouped(headings, kind).values():
+            for index in members:
+                self.kinds[index] = len(self.habits)
+            self.habits.append(_habits(members[0], [headings[index] for index in members]))
+        self.last_of_run = {heading.run: index for index, heading in enumerate(headings)}
+        self.leads: Counter[Hashable] = Counter(
+            (self.kinds[upper], self.kinds[lower])
+            for upper, lower in pairwise(range(len(headings)))
+            if _adjacent(headings[upper], headings[lower])
         )
 
-    def _by_kind(self, above: Candidate, heading: Candidate) -> int | None:
-        if self.kinds[id(above)] == self.kinds[id(heading)]:
-            return 0
-        if _by_size(above, heading) is None:
-            upper, lower = self.kinds[id(above)] in self.indents, self.kinds[id(heading)] in self.indents
-            if (
-                upper != lower
-                and not _is_outermost(heading)
-                and not _is_outermost(above)
-                and above.style != heading.style
-            ):
-                return 1 if upper else -1
+    def levels(self, log_odds: Callable[[tuple[float, ...]], float]) -> list[int]:
+        """`log_odds` says, from a row of `pair_features`, whether the open heading is above the new one."""
+        open_headings: list[int] = []
+        levels = []
+        for index in range(len(self.headings)):
+            depth = self._depth_by_number(open_headings, index)
+            if depth is None:
+                totals = list(accumulate((log_odds(tuple(row)) for row in self.pair_features(open_headings, index)), initial=0.0))
+                depth = min(totals.index(max(totals)), DEEPEST - 1)
+            open_headings[depth:] = [index]
+            levels.append(depth + 1)
+        return levels
+
+    def _depth_by_number(self, open_headings: list[int], index: int) -> int | None:
+        heading = self.headings[index]
+        if not heading.number:
+            return None
+        for depth in reversed(range(len(open_headings))):
+            above = self.headings[open_headings[depth]]
+            if above.run == heading.run:
+                return depth
+            if _is_parent_by_number(above, heading):
+                return depth + 1
         return None
 
-    def _by_series(self, above: Candidate, heading: Candidate) -> int | None:
-        """Between headings that look alike."""
-        upper, lower = above.number, heading.number
-        if upper and lower:
-            if len(upper.path) != len(lower.path):
-                return _sign(len(lower.path) - len(upper.path))
-            if upper.form != lower.form or upper.division != lower.division:
-                is_appendix = lower.division == "appendix" or (
-                    lower.form == "A"
-                    and self.last_of_run[above.run] is above
-                    and upper.form == "1"
-                    and upper.path[0] > 2
-                )
-                if is_appendix:
-                    return 0
-                return 1 if lower.path[-1] == 1 else -1
-            return 0
-        if (
-            upper
-            and not _is_outermost(heading)
-            and self.last_of_run[above.run] is not above
-            and heading.listed_indent is None
-        ):
-            return 1
-        if upper and len(upper.path) > 1 and _is_outermost(heading):
-            return 0
-        if lower and len(lower.path) > 1 and _is_outermost(above):
-            return 1
-        return None
+    def pair_features(self, open_headings: list[int], index: int) -> list[Row]:
+        """A row for each open heading, outermost first."""
+        heading = self.headings[index]
+        same_kind = [depth for depth, each in enumerate(open_headings) if self.kinds[each] == self.kinds[index]]
+        same_style = [depth for depth, each in enumerate(open_headings) if self.headings[each].style == heading.style]
+        return [
+            [
+                *self._looks(upper, index),
+                _open_at(same_kind, depth),
+                _open_at(same_style, depth),
+                *self._order(upper, index),
+                *self._declared(upper, index),
+                *self._numbers(upper, index),
+                self.headings[upper].wanted.title in OUTERMOST,
+                heading.wanted.title in OUTERMOST,
+                heading.wanted.title in STOCK_TITLES,
+                _is_appendix(heading),
+            ]
+            for depth, upper in enumerate(open_headings)
+        ]
+
+    def _looks(self, upper: int, lower: int) -> Row:
+        above, heading = self.headings[upper], self.headings[lower]
+        theirs, ours = self.habits[self.kinds[upper]], self.habits[self.kinds[lower]]
+        return [
+            math.log(above.style.size / heading.style.size),
+            above.style.bold - heading.style.bold,
+            heading.style.italic - above.style.italic,
+            above.capitals - heading.capitals,
+            bool(heading.place.run_in) - bool(above.place.run_in),
+            theirs.centred - ours.centred,
+            theirs.page_top - ours.page_top,
+            theirs.space - ours.space,
+            (above.style != heading.style) + (self.kinds[upper] != self.kinds[lower]),
+        ]
+
+    def _order(self, upper: int, lower: int) -> Row:
+        outer, inner = self.kinds[upper], self.kinds[lower]
+        return [
+            max(-3, min(3, self.leads[outer, inner] - self.leads[inner, outer])),
+            _sign(self.habits[inner].first - self.habits[outer].first),
+            math.log(self.habits[inner].count / self.habits[outer].count),
+            _adjacent(self.headings[upper], self.headings[lower]),
+        ]
+
+    def _declared(self, upper: int, lower: int) -> Row:
+        """What the contents page and the tags say. Being level there is evidence too, and less than saying nothing."""
+        above, heading = self.headings[upper], self.headings[lower]
+        indent = tag = 0.0
+        if above.listed_indent is not None and heading.listed_indent is not None:
+            step = heading.listed_indent - above.listed_indent
+            # A step wider than any indent is one to another column.
+            indent = 0 if abs(step) > 120 else 1 if step > 4 else -1 if step > -4 else -2
+        if (outer := above.first.tag[1:]).isdigit() and (inner := heading.first.tag[1:]).isdigit():
+            tag = 1 if inner > outer else -1
+        return [self.habits[self.kinds[upper]].listed - self.habits[self.kinds[lower]].listed, indent, tag]
+
+    def _numbers(self, upper: int, lower: int) -> Row:
+        above, heading = self.headings[upper], self.headings[lower]
+        outer, inner = above.number, heading.number
+        ranks = [_DIVISION_RANKS[number.division] if number else 0 for number in (outer, inner)]
+        return [
+            (_sign(len(inner.path) - len(outer.path)) or -0.5 * (inner.form == outer.form)) if outer and inner else 0,
+            ranks[0] - ranks[1],
+            bool(outer and outer.division == "part"),
+            bool(outer) - bool(inner),
+            len(outer.path) if outer else 0,
+            self.last_of_run[above.run] > lower,
+            (1 if inner.path[-1] == 1 else -1) if inner else 0,
+        ]
 
 
-def _is_parent_by_number(above: Candidate, heading: Candidate) -> bool:
-    upper, lower = above.number, heading.number
-    if not upper or not lower or len(lower.path) <= len(upper.path) or lower.path[: len(upper.path)] != upper.path:
-        return False
-    return (
-        upper.division != "part"
-        and (upper.form[0] == lower.form[0] or upper.division != "")
-        and above.style.size >= 0.85 * heading.style.size
+def _habits(first: int, members: list[Candidate]) -> _Habits:
+    spaces = [each.space_above for each in members if each.place.line]
+    return _Habits(
+        first,
+        len(members),
+        round(fmean([each.centred for each in members])),
+        round(fmean([each.place.line == 0 for each in members]), 1),
+        round(median(spaces), 1) if spaces else 4.0,
+        round(fmean([each.listed_indent is not None for each in members]), 1),
     )
 
 
-def _is_outermost(heading: Candidate) -> bool:
-    return heading.wanted.title in OUTERMOST or bool(heading.number and heading.number.division == "appendix")
+def _open_at(depths: list[int], depth: int) -> int:
+    """1 if the like of the new heading is open only beneath `depth`, -1 if at it or above, 0 if nowhere."""
+    return (1 if depths[-1] > depth else -1) if depths else 0
 
 
-def _by_tags(above: Candidate, heading: Candidate) -> int | None:
-    upper, lower = above.first.tag[1:], heading.first.tag[1:]
-    return _sign(int(lower) - int(upper)) if upper.isdigit() and lower.isdigit() else None
+def _adjacent(upper: Candidate, lower: Candidate) -> bool:
+    return lower.offset == upper.offset + upper.place.length
 
 
-def _by_size(above: Candidate, heading: Candidate) -> int | None:
-    return _sign(above.style.size - heading.style.size) or None
+def _is_appendix(heading: Candidate) -> bool:
+    number = heading.number
+    return number is not None and number.division == "appendix" and len(number.path) == 1
 
 
-def _by_look(above: Candidate, heading: Candidate) -> int | None:
-    def strength(each: Candidate) -> tuple[object, ...]:
-        style = each.style
-        return not each.place.run_in, style.size * (1.15 if each.capitals else 1), style.bold, not style.italic
-
-    upper, lower = strength(above), strength(heading)
-    if (
-        above.style.size != heading.style.size
-        and above.style[1:] == heading.style[1:]
-        and not above.place.run_in
-        and not heading.place.run_in
-    ):
-        return _by_size(above, heading)
-    if (
-        above.style == heading.style
-        and len(above.text) + len(heading.text)
-        and min(len(above.wanted.title), len(heading.wanted.title)) < 0
-    ):
-        return None
-    return (upper > lower) - (upper < lower) or None
+def _is_parent_by_number(above: Candidate, heading: Candidate) -> bool:
+    outer, inner = above.number, heading.number
+    if not outer or not inner or inner.path[:-1] != outer.path or outer.division == "part":
+        return False
+    return (outer.form[0] == inner.form[0] or bool(outer.division)) and above.style.size >= 0.85 * heading.style.size
 
 
 def _sign(value: float) -> int:

@@ -53,6 +53,7 @@ _NAMED = re.compile(
     rf"(?P<word>[^\W\d_]{{3,11}}|§)\.?\s*(?<![^\W\d_])(?:{_PATH}[A-Dªº]?|(?P<spelt>[^\W\d_]{{3,9}}))"
     r"(?P<close>\s*[.:\-–—]+\s*|\s+|$)"
 )
+_SPACED_OUT = re.compile(r"[^\W\d] [^\W\d]{1,2} [^\W\d]{1,2} [^\W\d]\b")
 _HAN = re.compile(
     r"(?:[第제]\s*(?P<named>[一二三四五六七八九十\d]{1,3})\s*(?P<word>部分|[部篇编編卷章节節条條편부장절조])"
     r"|(?P<open>[(（])?(?P<bare>[一二三四五六七八九十]{1,3})[、)）.．]|(?:附录|附錄|付録|附件)\s*(?P<annex>[A-Z\d一二三四五六七八九]))\s*"
@@ -80,6 +81,8 @@ def read_number(text: str) -> Number | None:
         # Alone, "A" and "I" are words far more often than numbers, and a small letter always is.
         if not match["close"] and match["path"].isalpha() and not match["path"].isupper():
             return None
+        if not match["close"] and _SPACED_OUT.match(text):
+            return None
         brackets = "()" if match["open"] else ")" if match["close"][-1:] in (")", "）") else ""
         printed = match[0].strip() if brackets else match["path"]
         return _counted(match["path"], printed, match.end(), "", brackets)
@@ -93,9 +96,9 @@ def read_number(text: str) -> Number | None:
 
 
 def split_title(text: str, counted: bool = False) -> tuple[str | None, str]:
-    """A heading's number and title. An article's number stays in its title, since it is cited by it."""
+    """A heading's number and title. A number stays in the title where it is the name: Article 5, 第三章."""
     number = read_number(text)
-    if not number or number.division == "article" or not (title := text[number.end :].strip()):
+    if not number or number.division == "article" or text[0] in "第제" or not (title := text[number.end :].strip()):
         return None, text
     if is_word_like(number, text) and not counted:
         return None, text
