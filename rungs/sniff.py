@@ -71,8 +71,20 @@ _HTML_FRAGMENT = re.compile(
 )
 _MARKDOWN_SYNTAX = re.compile(rb"^(?:#{1,6} |```|===+\s*$|---+\s*$)|\]\(", re.M)
 _MAIN_PART = re.compile(rb"""ContentType\s*=\s*["']([\w./+-]+)\.main(?:\+xml)?["']""")
+# For the hand-rolled writers that leave the main part undeclared.
+_USUAL_MAIN_PARTS = {
+    "xl/workbook.xml": "spreadsheetml.sheet",
+    "word/document.xml": "wordprocessingml.document",
+    "ppt/presentation.xml": "presentationml.presentation",
+}
 _DECLARATION_BYTES = 2**22
-_OLE_STREAMS = {"encryptedpackage": ENCRYPTED_OFFICE, "worddocument": DOC, "powerpoint document": PPT}
+_OLE_STREAMS = {
+    "encryptedpackage": ENCRYPTED_OFFICE,
+    "worddocument": DOC,
+    "powerpoint document": PPT,
+    "workbook": XLS,
+    "book": XLS,
+}
 
 
 def read_head(path: Path, size: int = HEAD_BYTES) -> bytes:
@@ -146,7 +158,9 @@ def zip_package(path: Path) -> str | None:
         return main[1].decode()
     if "content.xml" in names and (listed := re.search(re.escape(ODF).encode() + rb"[a-z-]+", manifest)):
         return listed[0].decode()
-    return EPUB if "meta-inf/container.xml" in names and any(name.endswith(".opf") for name in names) else None
+    if "meta-inf/container.xml" in names and any(name.endswith(".opf") for name in names):
+        return EPUB
+    return next((OOXML + kind for name, kind in _USUAL_MAIN_PARTS.items() if name in names), None)
 
 
 def ole_document(path: Path) -> str:
@@ -158,5 +172,4 @@ def ole_document(path: Path) -> str:
             streams = {entry[0].lower() for entry in storage.listdir() if len(entry) == 1}
     except Exception as error:  # olefile raises whatever its arithmetic on a damaged sector table does.
         raise RefusalError("it is a damaged or truncated Office file; get a fresh copy") from error
-    known = _OLE_STREAMS | {"workbook": XLS, "book": XLS}
-    return next((mimetype for stream, mimetype in known.items() if stream in streams), OLE)
+    return next((mimetype for stream, mimetype in _OLE_STREAMS.items() if stream in streams), OLE)

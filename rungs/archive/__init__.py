@@ -94,4 +94,6 @@ def _refusing_damage() -> Iterator[None]:
     except (RefusalError, MemoryError):
         raise
     except Exception as error:  # Each container and decompressor has errors of its own.
-        raise RefusalError(f"it is a damaged or truncated archive ({error}); download or copy it again") from error
+        # An office file cut short has lost the index that would say what it is, and so comes here as a plain zip.
+        cause = f"it is a damaged or truncated archive or zipped document ({error})"
+        raise RefusalError(f"{cause}; download or copy it again") from error

@@ -1,6 +1,7 @@
 """Walk a 7z. py7zr reads the index; its extraction holds 128 MB at a time and stops at the first bad member."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import accumulate
 from typing import IO, Any
 
@@ -21,8 +22,8 @@ _INPUT_BYTES = 2**16
 class _Block:
     """Files packed as one stream, which can only be read in order."""
 
-    def __init__(self, file: IO[bytes], folder: Any, start: int, packed_bytes: int) -> None:
-        self._stream = as_stream(_unpack(file, folder, start, packed_bytes))
+    def __init__(self, chunks: Iterator[bytes]) -> None:
+        self._stream = as_stream(chunks)
         self._position = self._claimed = 0
         self._failure = "it is packed together with a damaged member"
 
@@ -53,34 +54,39 @@ def walk(request: Request) -> Iterator[Entry]:
             raise RefusalError(sniff.PASSWORD_PROTECTED) from error
         request.limits.check("archive_members", len(archive.files))
         check_expansion(request, sum(info.uncompressed for info in archive.files))
-        blocks = _blocks(file, archive)
+        extents = _extents(archive)
+
+        @lru_cache(maxsize=1)  # Blocks come in order, and each holds a dictionary of up to many megabytes.
+        def block(folder: Any) -> _Block:
+            return _Block(_unpack(file, folder, extents[folder]))
+
         for info in archive.files:
-            content = () if info.emptystream else blocks[id(info.folder)].claim(info.uncompressed)
+            content = () if info.emptystream else block(info.folder).claim(info.uncompressed)
             yield Entry(_member(info), verified(content, info.uncompressed, info.crc32))
 
 
-def _blocks(file: IO[bytes], archive: py7zr.SevenZipFile) -> dict[int, _Block]:
+def _extents(archive: py7zr.SevenZipFile) -> dict[Any, range]:
+    """Where in the file each block, which 7z calls a folder, lies."""
     streams: Any = archive.header.main_streams
     if streams is None:
         return {}
     starts = list(accumulate(streams.packinfo.packsizes, initial=archive.afterheader + streams.packinfo.packpos))
-    blocks, first = {}, 0
+    extents, first = {}, 0
     for folder in streams.unpackinfo.folders:
         last = first + len(folder.packed_indices)
-        blocks[id(folder)] = _Block(file, folder, starts[first], starts[last] - starts[first])
-        first = last
-    return blocks
+        extents[folder], first = range(starts[first], starts[last]), last
+    return extents
 
 
-def _unpack(file: IO[bytes], folder: Any, start: int, packed_bytes: int) -> Iterator[bytes]:
+def _unpack(file: IO[bytes], folder: Any, extent: range) -> Iterator[bytes]:
     try:
-        decompressor = folder.get_decompressor(packed_bytes)
+        decompressor = folder.get_decompressor(len(extent))
     except PasswordRequired as error:
         raise UnreadableMemberError("it is password-protected") from error
     except UnsupportedCompressionMethodError as error:
         raise UnreadableMemberError("its compression is not supported") from error
     folder.decompressor = None  # Or every block's dictionary would be kept to the end.
-    file.seek(start)
+    file.seek(extent.start)
     left, drained = folder.get_unpack_size(), True
     while left:
         # py7zr reads more on every call, needed or not, which would pile the whole archive up in memory.

@@ -17,6 +17,7 @@ from rungs.archive.entry import Entry, UnreadableMemberError, as_stream, chunks_
 from rungs.archive.expansion import check_expansion
 from rungs.archive.names import name_encoding, set_name
 from rungs.facts import Member
+from rungs.refusal import RefusalError
 from rungs.request import Request
 
 # Numbers from PKWARE's APPNOTE.
@@ -33,11 +34,19 @@ _DEFLATE64_INPUT_BYTES = 2048
 def walk(request: Request) -> Iterator[Entry]:
     with zipfile.ZipFile(request.path) as archive:
         index = archive.infolist()
+        if _is_last_of_several(request):
+            raise RefusalError("it is one part of a split zip; join the parts first: zip -s 0 NAME.zip --out whole.zip")
         request.limits.check("archive_members", len(index))
         check_expansion(request, sum(info.file_size for info in index))
         encoding = name_encoding([_stored_name(info) for info in index if _stated_name(info) is None])
         for info in index:
             yield Entry(_member(info, encoding), verified(_content(archive, info), info.file_size, info.CRC))
+
+
+def _is_last_of_several(request: Request) -> bool:
+    """The record that ends a zip gives the number of its own part, from 0; Zip64 may leave that as 0xFFFF."""
+    _, signature, record = sniff.read_tail(request.path).rpartition(b"PK\x05\x06")
+    return bool(signature) and record[:2] not in (b"\0\0", b"\xff\xff")
 
 
 def _member(info: zipfile.ZipInfo, encoding: str | None) -> Member:

@@ -70,7 +70,8 @@ def _is_table(above: list[list[str]], rows: list[list[str]], width: int, delimit
     even = _share(len(row) == width for row in rows)
     code = _share(_is_code(row, delimiter) for row in [*notes, *rows])
     indented = delimiter == "\t" and _share(not row[0] for row in rows[1:]) > 0.2 and even < 0.9
-    if indented or _is_code(rows[0], delimiter) or len(notes) > 2 * len(rows) + 2:
+    opens_as_code = _is_code(rows[0], delimiter) and (even < 1 or code > 1 / len(rows) or len(rows) == 1)
+    if indented or opens_as_code or len(notes) > 2 * len(rows) + 2:
         return False
     if len(rows) > 1 and even >= 0.95 and not notes:
         return True

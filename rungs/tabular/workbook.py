@@ -4,6 +4,8 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from python_calamine import CalamineWorkbook, PasswordError, SheetMetadata, SheetTypeEnum, SheetVisibleEnum
@@ -50,13 +52,16 @@ def grids(request: Request, unread: list[Unread]) -> Iterator[Grid]:
 
 
 def _open(request: Request) -> CalamineWorkbook:
-    # Given a path, calamine would go by the extension.
-    with request.path.open("rb") as file, _calamine_errors(request):
-        if sniff.magic(file.read(sniff.HEAD_BYTES)) == sniff.ZIP:
-            with zipfile.ZipFile(file) as package:
-                check_expansion(request, sum(part.file_size for part in package.infolist()))
-        file.seek(0)
-        return CalamineWorkbook.from_filelike(file)
+    """Calamine goes by the extension. Given none it tries each format, and then cannot say why the right one failed."""
+    kind = _format(request)
+    with TemporaryDirectory(dir=request.scratch) as folder:
+        link = Path(folder, f"workbook.{kind}")
+        link.symlink_to(request.path.absolute())
+        with _calamine_errors(request):
+            if kind != "xls":
+                with zipfile.ZipFile(link) as package:
+                    check_expansion(request, sum(part.file_size for part in package.infolist()))
+            return CalamineWorkbook.from_path(link)
 
 
 def _grid(book: CalamineWorkbook, index: int, request: Request, unread: list[Unread]) -> Grid | None:
@@ -93,7 +98,7 @@ def _remark(about: SheetMetadata) -> str | None:
 
 
 def _format(request: Request) -> Literal["xlsx", "xlsb", "xls", "ods"]:
-    declared = sniff.zip_package(request.path)
-    if declared is None:
+    is_zip = sniff.magic(sniff.read_head(request.path)) == sniff.ZIP
+    if not is_zip or not (declared := sniff.zip_package(request.path)):
         return "xls"
     return "ods" if declared.startswith(sniff.ODF) else "xlsb" if "binary" in declared else "xlsx"

@@ -141,6 +141,11 @@ def test_a_truncated_archive_is_refused(read, tmp_path, build):
         read(path)
 
 
+def test_one_part_of_a_split_zip_is_refused(read, tmp_path):
+    with pytest.raises(RefusalError, match="split zip"):
+        read(patch(zip_of(tmp_path / "x", {"a": b"1"}), b"PK\5\6\0\0", b"PK\5\6\2\0"))
+
+
 def test_a_damaged_tar_header_is_not_taken_for_the_end(read, tmp_path):
     with pytest.raises(RefusalError, match="damaged"):
         read(patch(tar_of(tmp_path / "x", {"first": b"1", "second": b"2"}), b"second", b"SECOND"))

@@ -100,8 +100,9 @@ def test_ragged_rows_keep_every_cell(read, saved):
         "id,What did you think of the talk and of the room that it was held in?\n1,Fine.\n2,Too long.\n",
         "id,text\n1," + "x" * 200_000 + "\n2,y\n",
         "Price (net),Mass [kg]\n1,2\n3,4\n",
+        "dose,mean (n = 5)\n1,2\n3,4\n",
     ],
-    ids=["json", "angles", "question", "long", "brackets"],
+    ids=["json", "angles", "question", "long", "brackets", "equation"],
 )
 def test_cells_may_look_like_code_or_prose(read, saved, text):
     [sheet] = read(saved(text)).facts.sheets

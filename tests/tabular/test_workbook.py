@@ -8,7 +8,7 @@ from rungs.facts import Sheet
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
 from rungs.request import Request
-from tests.builders.archives import zip_of
+from tests.builders.archives import patch, zip_of
 from tests.builders.sheets import ods, xls, xlsx
 from tests.workspace import load
 
@@ -51,6 +51,24 @@ def test_blank_padding_is_not_expanded(read, tmp_path):
     )
     path = ods(tmp_path / "x.ods", {"S": [["a", "b"], [1, 2], [3, 4]]}, padding)
     assert read(path, limits=Limits(sheet_cells=100)).facts.sheets == [Sheet("S", ["a", "b"], 3, 2, "counted")]
+
+
+def test_repeats_of_real_data_count_against_the_limit(read, tmp_path):
+    cell = '<table:table-cell table:number-columns-repeated="16384" office:value-type="float" office:value="1"/>'
+    repeated = f'<table:table-row table:number-rows-repeated="1048563">{cell}</table:table-row>'
+    with pytest.raises(RefusalError, match="sheet_cells"):
+        read(ods(tmp_path / "x.ods", {"S": []}, repeated))
+
+
+def test_a_workbook_that_does_not_declare_itself_is_known_by_its_parts(read, tmp_path):
+    path = with_part(xlsx(tmp_path / "x", {"S": [["a"]]}), "[Content_Types].xml", "<Types/>")
+    assert read(path).facts.format == "xlsx"
+
+
+def test_a_locked_legacy_workbook_says_so(read, tmp_path):
+    interface_header, file_pass = b"\xe1\0\2\0\xb0\4", b"\x2f\0\2\0\1\0"
+    with pytest.raises(RefusalError, match="password-protected"):
+        read(patch(xls(tmp_path / "x.xls", {"S": [["a"]]}), interface_header, file_pass))
 
 
 def test_hidden_sheets_and_charts_are_noted(read, tmp_path):
