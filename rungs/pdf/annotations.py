@@ -4,8 +4,8 @@ import pymupdf
 from pymupdf import mupdf
 
 from rungs.markdown import one_line
-from rungs.pdf.lines import ASCENT, DESCENT
 from rungs.pdf.page import Aside, Line, Page
+from rungs.pdf.rows import share_row
 from rungs.reading import Box
 
 FIELD_FONT = "form field"
@@ -19,7 +19,8 @@ _HIDDEN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW
 def add_annotations(source: pymupdf.Page, page: Page) -> None:
     pdf_page = mupdf.pdf_page_from_fz_page(source.this)
     if mupdf.pdf_dict_gets(pdf_page.obj(), "Annots").m_internal:
-        page.lines += _field_values(pdf_page, page)
+        for value in _field_values(pdf_page, page):
+            _insert_by_label(value, page.lines)
         page.asides = _comments(pdf_page, page) + _links(source, page)
 
 
@@ -30,12 +31,24 @@ def _field_values(pdf_page: mupdf.PdfPage, page: Page) -> list[Line]:
     while widget.m_internal:
         if not mupdf.pdf_annot_flags(widget) & _HIDDEN and (value := _value(widget)):
             x0, y0, x1, y1 = _turned(mupdf.pdf_bound_widget(widget), page)
-            size = max(1.0, min(_FIELD_SIZE, y1 - y0))
-            top = y0 + min(y1 - y0 - size, size) / 2
-            x1 = min(x1, x0 + len(value) * size / 2)
-            lines.append(Line(value, x0, top, x1, top + (ASCENT + DESCENT) * size, size, FIELD_FONT, block=-1))
+            top = y0 + min(y1 - y0 - _FIELD_SIZE, _FIELD_SIZE) / 2
+            x1 = min(x1, x0 + len(value) * _FIELD_SIZE / 2)
+            lines.append(Line(value, x0, top, x1, top + _FIELD_SIZE, _FIELD_SIZE, FIELD_FONT, block=-1))
         widget = mupdf.pdf_next_widget(widget)
     return lines
+
+
+def _insert_by_label(value: Line, lines: list[Line]) -> None:
+    """As if drawn after the text to its left, or else before that to its right, or else after that above it."""
+    row = [index for index, line in enumerate(lines) if share_row(line, value)]
+    if left := [index for index in row if lines[index].x0 < value.x0]:
+        at = max(left, key=lambda index: lines[index].x0) + 1
+    elif row:
+        at = min(row, key=lambda index: lines[index].x0)
+    else:
+        above = [index for index, line in enumerate(lines) if line.y0 < value.y0 and line.x0 < value.x1]
+        at = max(above, key=lambda index: (round(lines[index].y0), lines[index].x0), default=-1) + 1
+    lines.insert(at, value)
 
 
 def _value(widget: mupdf.PdfAnnot) -> str:

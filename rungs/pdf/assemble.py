@@ -72,7 +72,8 @@ def _note(tree: Tree) -> str:
         division = "Split at the PDF's bookmarks"
     else:
         division = "Split at headings inferred from the pages"
-    return f"{division}: {tree.reason.rstrip('.')}." if tree.reason else f"{division}."
+    note = f"{division}: {tree.reason.rstrip('.')}." if tree.reason else f"{division}."
+    return f"{note} The heading numbers skip {', '.join(tree.numbering_gaps)}." if tree.numbering_gaps else note
 
 
 def _furniture(pages: list[Page]) -> list[Furniture]:

@@ -4,7 +4,6 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median_low
 
-from rungs.pdf.annotations import FIELD_FONT
 from rungs.pdf.characters import is_right_to_left
 from rungs.pdf.page import Line, Page
 from rungs.pdf.rows import join_neighbours, join_rows
@@ -105,8 +104,8 @@ class _Order:
         """Or else they are the two halves of rows: labels and values, titles and page numbers, bullets and items."""
         if _is_prose(left, em) and _is_prose(right, em):
             return True
-        if not all(line.text and line.font != FIELD_FONT for line in left + right):
-            return any(not line.text for line in left + right) and min(_width(left), _width(right)) > COLUMN_WIDTH * em
+        if not all(line.text for line in left + right):
+            return min(_width(left), _width(right)) > COLUMN_WIDTH * em
         left_ranks, right_ranks = [self._rank(line) for line in left], [self._rank(line) for line in right]
         drawn_apart = max(left_ranks) < min(right_ranks) or max(right_ranks) < min(left_ranks)
         if not drawn_apart or min(_width(left), _width(right)) < 3 * em:
@@ -114,6 +113,8 @@ class _Order:
         fewer, more = sorted((left, right), key=len)
         baselines = {round(line.y1) + shift for line in more for shift in (-1, 0, 1)}
         paired = sum([round(line.y1) in baselines for line in fewer])
+        if fewer is right and paired == len(right) < 3 and _width(right) < 1.5 * COLUMN_WIDTH * em:
+            return False  # An equation's number, or a word set flush right.
         labels = sum([line.text.endswith(":") for line in left])
         return paired < 0.8 * len(more) or (len(fewer) >= 8 and labels < len(left) / 2)
 
@@ -125,7 +126,6 @@ class _Order:
             bool(climbs)
             and all(other.x0 > one.x0 and one.y0 - other.y0 < 12 * one.size for one, other in climbs)
             and (len(climbs) > 1 or drawn[-1].y1 < drawn[0].y1 + 4 * drawn[0].size or len(drawn) > 2 * len(bands))
-            and all(line.font != FIELD_FONT for line in drawn)
         )
 
     def _across(self, band: list[Line]) -> list[Line]:
@@ -203,5 +203,9 @@ def _width(lines: list[Line]) -> float:
 
 
 def _is_prose(lines: list[Line], em: float) -> bool:
+    """Mostly long lines, or shorter ones that carry a sentence on."""
     wide = sum([line.x1 - line.x0 > COLUMN_WIDTH * em and not line.mono for line in lines])
-    return wide >= 3 and wide >= len(lines) / 2
+    if wide >= max(3, len(lines) / 2):
+        return True
+    carried = sum([line.text[:1].islower() and " " in line.text and not line.mono for line in lines])
+    return carried >= max(2, len(lines) / 2) and _width(lines) > 0.8 * COLUMN_WIDTH * em

@@ -1,6 +1,7 @@
 """MuPDF's one pass over a page, turned into our lines, boxes and tables."""
 
 from collections import Counter
+from functools import cache
 
 import pymupdf
 
@@ -10,6 +11,8 @@ from rungs.pdf.lines import Raw, read_line
 from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
 from rungs.pdf.overprint import without_overprints
 from rungs.pdf.page import Page, Word
+from rungs.pdf.spacing import mend_spaces
+from rungs.pdf.strays import adopt_bullets, adopt_scripts
 from rungs.pdf.tables import find_tables
 from rungs.pdf.tags import tag_headings
 from rungs.pdf.textpage import text_page
@@ -25,17 +28,22 @@ def extract(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
     if turn:
         page, text, _ = _first_reading(source, request, turn)
     page.lines = without_overprints(page.lines)
-    page.unmapped = "".join([line.text for line in page.lines]).count("\ufffd")
+    characters = "\n".join([line.text for line in page.lines])
+    page.unmapped = characters.count("\ufffd")
+
+    @cache
+    def words() -> list[Word]:
+        return [word[:5] for word in text.extractWORDS()]
+
+    mend_spaces(source, page, characters, words)
     page.ocr_reason = reason_for(page, request.options)
     if tagged:
         tag_headings(source, page)
     add_annotations(source, page)
-
-    def words() -> list[Word]:
-        return [word[:5] for word in text.extractWORDS()]
-
     if page.ocr_reason not in (REQUESTED, GARBLED):
+        adopt_scripts(page, words)
         find_tables(page, words)
+        adopt_bullets(page)
     return page
 
 

@@ -16,6 +16,34 @@ _MONO = re.compile(
 _PROSE_OF_FIXED_WIDTH = re.compile(r"sim|song|hei|kai|ming|mincho|gothic|batang|gulim|dotum|cjk|glyphless|[^ -~]", re.I)
 
 
+_WINGDINGS = dict(zip("\xfb\xfc\xfd\xfe\xa8\x6f\x71\xdf\xe0\xe1\xe2\xe8", "✗✓☒☑☐☐☐←→↑↓→", strict=True))
+_SYMBOL = dict(
+    zip(
+        [*range(0xF020, 0xF07F), *range(0xF0A1, 0xF0E6)],
+        " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
+        "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑",
+        strict=True,
+    )
+)
+"""Word processors store the Symbol font's characters under private codes: 0xF000 plus Adobe's encoding."""
+
+
+@lru_cache(maxsize=4096)
+def is_pictorial(font: str) -> bool:
+    return bool(re.search("symbol(?!a)|wingding|webding|dingbat", font, re.I))
+
+
+def pictured(text: str, font: str) -> str:
+    """The characters that a font of signs shows. A lone ornament that has no meaning of its own is a bullet."""
+    if "symbol" in font.lower():
+        return text.translate(_SYMBOL)
+    sign = text.strip()
+    if len(sign) != 1 or "\xff" < sign < "\uf000":
+        return text
+    is_wingdings = re.search(r"wingdings(?![ -]?[23])", font, re.I)
+    return text.replace(sign, _WINGDINGS.get(chr(ord(sign) % 256), "•") if is_wingdings else "•")
+
+
 @lru_cache(maxsize=4096)
 def look(font: str, flags: int) -> tuple[bool, bool, bool]:
     """Whether a font, with MuPDF's flags for it, is bold, italic and a typewriter face."""

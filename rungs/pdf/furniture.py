@@ -43,7 +43,7 @@ class _Row(Struct, eq=False):
 def strip_furniture(pages: list[Page], body_size: float) -> None:
     _strip_running_tables(pages)
     for from_top in (True, False):
-        _peel([rows for page in pages if (rows := _outer_rows(page, from_top))], len(pages), body_size)
+        _peel([rows for page in pages if (rows := _outer_rows(page, from_top, len(pages) < 4))], len(pages), body_size)
     _strip_lone_numbers(pages, body_size)
     _strip_sideways(pages)
     for page in pages:
@@ -61,8 +61,8 @@ def _move(page: Page, lines: list[Line]) -> None:
     page.lines = [line for line in page.lines if id(line) not in moved]
 
 
-def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
-    """From the edge inwards."""
+def _outer_rows(page: Page, from_top: bool, is_short: bool) -> list[_Row]:
+    """From the edge inwards. A short document's margin may hold a letterhead, so being there is not enough."""
     # Lines just past the zone are taken too, to measure the space beside the last row in it.
     reach = (ZONE + 0.05) * page.height
     if from_top:
@@ -84,7 +84,8 @@ def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
         depth = first.y1 if from_top else page.height - first.y1
         if depth > ZONE * page.height:
             break
-        apart = depth < MARGIN * page.height or _has_space_within(groups[index : index + 3], first.size)
+        in_margin = depth < MARGIN * page.height and not is_short
+        apart = in_margin or _has_space_within(groups[index : index + 3], first.size)
         rows.append(_Row(page, [first, *others], round(depth), first.size, apart))
     return rows
 
@@ -99,13 +100,15 @@ def _has_space_within(groups: list[list[Line]], size: float) -> bool:
 
 def _peel(stacks: list[list[_Row]], page_count: int, body_size: float) -> None:
     """Take off each page's outermost row while, at that depth, most pages repeat themselves."""
+    share = 0.5
     while stacks:
         stripped: set[_Row] = set()
         for band in _at_one_depth([rows[0] for rows in stacks]):
-            for row, lines in _running(band, page_count, body_size):
+            for row, lines in _running(band, share, page_count, body_size):
                 _move(row.page, lines)
                 if len(lines) == len(row.lines):
                     stripped.add(row)
+        share = 0.8  # Further in lie the body's first lines, and table heads repeat too.
         waiting = [rows for rows in stacks if rows[0] not in stripped]
         stacks = [rows[1:] for rows in stacks if rows[0] in stripped and len(rows) > 1]
         # A page that lacks the outer row may have the next; and its body shows where body text starts.
@@ -127,13 +130,13 @@ def _at_one_depth(rows: list[_Row]) -> Iterator[list[_Row]]:
             yield [row for near in range(depth - slack, depth + slack + 1) for row in by_depth.pop(near, [])]
 
 
-def _running(band: list[_Row], page_count: int, body_size: float) -> list[tuple[_Row, list[Line]]]:
-    """The furniture among rows that stand at one depth on their pages."""
+def _running(band: list[_Row], share: float, page_count: int, body_size: float) -> list[tuple[_Row, list[Line]]]:
+    """The furniture among rows that stand at one depth on their pages, if at least `share` of them repeat."""
     if len(band) < min(3, max(2, page_count - 1)):
         return []
     repeating = _repeating_lines(band, page_count, body_size)
     repeated = [row for row in band if repeating[row]]
-    if len(repeated) < max(2, len(band) / 2) or _is_all_there_is(repeated):
+    if len(repeated) < max(2, share * len(band)) or _is_all_there_is(repeated):
         return []
     if sum([row.apart for row in repeated]) < 0.6 * len(repeated):
         return [(row, row.lines) for row in repeated if all(_PAGE_NUMBER.fullmatch(line.text) for line in row.lines)]
@@ -167,13 +170,15 @@ def _repeating_lines(band: list[_Row], page_count: int, body_size: float) -> dic
 
     def repeats(line: Line, row: _Row) -> bool:
         shape, counts_pages = shapes[line.text], any(offsets[offset] > 1 for offset in _offsets(line, row.page))
+        in_margin = row.depth < MARGIN * row.page.height
         if line.size > LARGE * body_size:
             return texts[line.text] > max(3, 0.6 * page_count) or (
                 shape == "0" and counts_pages and len(band) > 0.4 * page_count
             )
         if texts[line.text] > 1:
             return True
-        in_margin = row.depth < MARGIN * row.page.height
+        if shape == "0" and _offsets(line, row.page):
+            return counts_pages or (in_margin and shape_counts[shape] > 2)
         if _LABELLED.fullmatch(line.text) or not (counts_pages or in_margin or shape == "0"):
             return False
         return shape_counts[shape] > 1 or (counts_pages and len(band) > 3)

@@ -14,7 +14,7 @@ _ENDING = re.compile(
     r"(?:ments?|[ts]ions?|ings?|ed|ers?|ly|ness|it(?:y|ies)|ties|ty|[ct]ally|tive|tures?|ences?|ances?|ous)"
 )
 """English endings that are no word of their own."""
-_PREFIXES = frozenset(["self", "non", "well", "cross", "anti", "ex", "half", "quasi"])
+_PREFIXES = frozenset(["self", "non", "well", "cross", "half", "quasi"])
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "och", "og", "и", "или"])
 """After these the hyphen stands for a part left out, as in "pre- and post-war"."""
 
@@ -49,12 +49,12 @@ class Spelling:
             return False
         if self._knows(head + tail):
             return True
-        if not same_case or len(head) < 2 or len(tail) < 2 or head in _PREFIXES:
+        if not same_case or len(head) < 2 or len(tail) < 2:
             return False
         if _ENDING.fullmatch(tail):
             return True
-        head_is_word, tail_is_word = len(head) > 2 and self._knows(head), len(tail) > 2 and self._knows(tail)
-        if in_compound and (head_is_word or tail_is_word):
+        head_is_word, tail_is_word = len(head) > 2 and self._knows(head), self._knows(tail)
+        if head in _PREFIXES or (in_compound and (head_is_word or tail_is_word)):
             return False
         return self._hyphenates and not (head_is_word and tail_is_word and head.isascii() and not self._compounds)
 

@@ -4,7 +4,7 @@ from math import inf
 from typing import Any
 
 from rungs.pdf.characters import mend, raised
-from rungs.pdf.fonts import look
+from rungs.pdf.fonts import is_pictorial, look, pictured
 from rungs.pdf.page import Line, Span
 
 Raw = dict[str, Any]
@@ -33,7 +33,7 @@ def read_line(raw: Raw, block: int) -> Line | None:
     bold, italic, mono = look(font, main["flags"])
     spans: tuple[Span, ...] = ()
     if len(runs) == 1:
-        padded = main["text"]
+        padded = pictured(main["text"], font) if is_pictorial(font) else main["text"]
     else:
         spans = _spans(runs, main, baseline - 0.2 * size if upright else -inf)
         padded = "".join([span.text for span in spans])
@@ -75,15 +75,17 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
     spans: list[Span] = []
     superscripts: list[int] = []
     for run in runs:
-        text, size, x1 = run["text"], run["size"], run.get("last", run)["bbox"][2]
+        text, font, size, x1 = run["text"], run["font"], run["size"], run.get("last", run)["bbox"][2]
+        if is_pictorial(font):
+            text = pictured(text, font)
         if size < small and run["origin"][1] < high:
             if superscripts and superscripts[-1] == len(spans) - 1:
                 spans[-1].text += text
                 spans[-1].x1 = x1
                 continue
             superscripts.append(len(spans))
-        bold, italic, _ = look(run["font"], run["flags"])
-        spans.append(Span(text, run["bbox"][0], x1, size, run["font"], bold, italic, run["color"]))
+        bold, italic, _ = look(font, run["flags"])
+        spans.append(Span(text, run["bbox"][0], x1, size, font, bold, italic, run["color"]))
     for index in superscripts:
         span = spans[index]
         span.text = raised(span.text)

@@ -1,36 +1,52 @@
 """Text drawn twice, a hair apart, to make it bold or give it a shadow, is read once."""
 
+from operator import attrgetter
+
 from rungs.pdf.page import Line
 
-SHIFT = 0.2
+SHIFT = 0.15
 """Of the size: the most by which a second impression is moved."""
 
 
 def without_overprints(lines: list[Line]) -> list[Line]:
-    kept: list[Line] = []
-    by_text: dict[str, Line] = {}
-    last = None
-    for line in lines:
-        twin = by_text.get(line.text)
-        if twin and abs(twin.x0 - line.x0) + abs(twin.y1 - line.y1) < SHIFT * line.size:
-            twin.bold = True
+    row: list[Line] = []
+    for line in sorted(lines, key=attrgetter("y1")):
+        if row and line.y1 - row[0].y1 < SHIFT * line.size:
+            row.append(line)
             continue
-        if last and -1 < last.y1 - line.y1 < 1 and last.x0 - 1 < line.x0 < last.x1 - line.size and line.upright:
-            _trim_repeat(last, line)
-            if not line.text:
-                continue
-        by_text[line.text] = last = line
-        kept.append(line)
-    return kept
+        if len(row) > 1:
+            _blank_repeats(row)
+        row = [line]
+    _blank_repeats(row)
+    return [line for line in lines if line.text]
+
+
+def _blank_repeats(row: list[Line]) -> None:
+    under = None
+    for over in sorted(row, key=attrgetter("x0")):
+        if under and over.x0 < under.x1 - 0.3 * over.size and abs(over.size - under.size) < 1:
+            _trim_repeat(under, over)
+        if over.text and (not under or not under.text or over.x1 > under.x1):
+            under = over
 
 
 def _trim_repeat(under: Line, over: Line) -> None:
-    """Take from `over` what it prints on top of the same characters of `under`."""
-    if over.x1 < under.x1 + SHIFT * over.size:
-        if (over.text in under.text and len(over.text) > 1) or over.text.startswith(under.text):
-            over.text = ""
-        return
-    for length in range(min(len(under.text), len(over.text)), 1, -1):
+    """Leave one copy of the characters that both print. `over` starts within `under`."""
+    slack = SHIFT * over.size
+    starts_together, ends_within = over.x0 < under.x0 + slack, over.x1 < under.x1 + slack
+    if over.text == under.text:
+        if starts_together:
+            over.text, under.bold = "", True
+    elif ends_within and over.text in under.text and (len(over.text) > 1 or starts_together):
+        over.text = ""
+    elif starts_together and over.text.startswith(under.text):
+        (over if ends_within else under).text = ""
+    elif not ends_within:
+        _trim_overlap(under, over)
+
+
+def _trim_overlap(under: Line, over: Line) -> None:
+    for length in range(min(len(under.text), len(over.text) - 1), 1, -1):
         if under.text.endswith(over.text[:length]):
             rest = over.text[length:]
             over.x0 = under.x1 + (over.size / 4 if rest.startswith(" ") else 0)

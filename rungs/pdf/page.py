@@ -37,7 +37,7 @@ class Line(Struct, gc=False):
     mono: bool = False
     color: int = 0
     block: int = 0
-    """Lines that MuPDF or Tesseract grouped share a number."""
+    """Lines that MuPDF or Tesseract grouped share a number; a form field's value has -1."""
     upright: bool = True
     """Runs the way that most of the page does."""
     tag: str = ""

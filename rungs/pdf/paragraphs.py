@@ -9,10 +9,10 @@ from rungs.pdf.page import Line
 from rungs.pdf.typography import USUAL_PITCH, Typography
 from rungs.reading import Origin
 
-BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·✓✔☐\uf0b7\uf0a7\uf0d8\uf0fc\uf076\uf06e\uf06c\uf0a8\uf0a1\uf02d\uf0b2\uf075\uf09f"
-"""With the private codes under which Symbol and Wingdings keep theirs."""
+BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·"
+TICKS = "✓✔✗☐☑☒"
 _MARKER = re.compile(
-    rf"[{BULLETS}] *(?=\S)|(?:[-–—*o\ue000-\uf8ff\ufffd]|\(?(?:\d{{1,3}}|[a-zа-я]|[ivx]{{2,4}})[.)]|\([A-Z]\)|\[\d{{1,3}}\]) +"
+    rf"[{BULLETS}{TICKS}] *(?=\S)|(?:[-–—*o\ue000-\uf8ff\ufffd]|\(?(?:\d{{1,3}}|[a-zа-я]|[ivx]{{2,4}})[.)]|\([A-Z]\)|\[\d{{1,3}}\]) +"
     r"|（[\d一二三四五六七八九十]+）"
 )
 _SENTENCE_END = re.compile(r"[.!?:。！？：؟][\"'”’»)\]]*(?:\^[\d,–]+|\[\^\d+\])?$")
@@ -62,14 +62,21 @@ def _starts_listing(before: list[Line], line: Line) -> bool:
 
 
 def _paragraphs(lines: list[Line], origins: list[Origin]) -> Iterator[Block]:
-    left, right = min([line.x0 for line in lines]), max([line.x1 for line in lines])
+    ends = sorted([line.x1 for line in lines])
+    # One line may overhang, with a long address or a label beside it.
+    left, right = min([line.x0 for line in lines]), ends[-2 if len(ends) > 4 and ends[-2] - ends[-4] < 30 else -1]
     leftward = is_right_to_left(lines[0].text)
     block = _begin(lines[0], origins[0])
     for index in range(1, len(lines)):
         above, line = lines[index - 1], lines[index]
         room = above.x0 - left if leftward else right - above.x1
         indent = above.x1 - line.x1 if leftward else line.x0 - above.x0
-        if room < line.size and -2 < indent < 2 and line.text[:3].isalpha() and above.bold == line.bold:
+        if (
+            room < line.size
+            and -2 < indent < 2
+            and (above.text[-1] + line.text[:3]).isalpha()
+            and above.bold == line.bold
+        ):
             joint = "wrap" if line.text[0].islower() or above.x1 - above.x0 > WRAPPED_WIDTH * line.size else "break"
         else:
             joint = _joint(block, line, room, indent)
@@ -104,10 +111,10 @@ def _joint(block: Block, line: Line, room: float, indent: float) -> str:
     """Whether `line` wraps from the block's last line, follows a line break in it, or begins a new block."""
     above, em = block.lines[-1], line.size
     ended = bool(_SENTENCE_END.search(above.text[-12:]))
-    short = room > _first_word_width(line) + em
+    short = room > _first_word_width(line) + em or _is_gappy(above)
     if marker := _marker(line):
         if (
-            marker[0] in BULLETS
+            marker[0] in BULLETS + TICKS
             or short
             or ended
             or above.text[-1] == ";"
@@ -116,7 +123,7 @@ def _joint(block: Block, line: Line, room: float, indent: float) -> str:
             return "new"
     if line.text[0] == "^" and (short or ended):
         return "new"
-    if above.text[-1].isalnum() and _LEADER.search(above.text[-20:]):
+    if _LEADER.search(above.text[-20:]) or _count_on(above, line):
         return "break"
     if not ended and line.text[0].islower() and (not short or room < (above.x1 - above.x0) / 3):
         return "wrap"
@@ -139,6 +146,17 @@ def _joint(block: Block, line: Line, room: float, indent: float) -> str:
     return "wrap" if is_wide or above.text[-1] in "-\xad" or line.text[0].islower() else "break"
 
 
+def _count_on(above: Line, line: Line) -> bool:
+    """Whether they are numbered lines, as in a listing."""
+    first, second = above.text.partition(" ")[0], line.text.partition(" ")[0]
+    return first.isdecimal() and len(first) < 5 and second == str(int(first) + 1)
+
+
+def _is_gappy(line: Line) -> bool:
+    """Whether it reaches across the column only by a wide gap, as from a title to its page number."""
+    return line.x1 - line.x0 > (0.75 * len(line.text) + 3) * line.size and not any(map(is_unspaced, line.text))
+
+
 def _is_outdented(item: Block, line: Line) -> bool:
     """Whether `line` stands no further in than the item's own marker."""
     return line.x0 < item.lines[0].x0 + line.size / 2
@@ -148,7 +166,7 @@ def _first_word_width(line: Line) -> float:
     if is_unspaced(line.text[0]):
         return 2 * line.size
     word = line.text.partition(" ")[0]
-    return (line.x1 - line.x0) * (len(word) + 2) / len(line.text)
+    return (line.x1 - line.x0) * (1.2 * len(word) + 2) / len(line.text)
 
 
 def rejoin(blocks: list[Block]) -> list[Block]:

@@ -68,7 +68,8 @@ def join(left: Line, right: Line) -> Line:
     main = right if len(right.text) * right.size**4 > len(left.text) * left.size**4 else left
     first, second = (right, left) if is_right_to_left(left.text + right.text) else (left, right)
     head, tail = _lifted(first, main), _lifted(second, main)
-    glue = " " if head[-1].isalnum() and head != first.text else _glue(left, right)
+    follows_mark = "^" in head[-5:] and head[-1].isalnum() and tail[0] not in ".,;:)]"
+    glue = " " if follows_mark else "" if tail[0] == "^" else _glue(left, right)
     spans: tuple[Span, ...] = ()
     if left.spans or right.spans or (left.font, left.size, left.color) != (right.font, right.size, right.color):
         *lead, end = _spans(first, head)
@@ -97,7 +98,7 @@ def _glue(left: Line, right: Line) -> str:
         return " " * min(round(gap / 0.6), 40) if gap > -0.3 else " "
     if gap < 0.6 and is_unspaced(left.text[-1]) and is_unspaced(right.text[0]):
         return ""
-    return "" if -0.3 < gap < 0.1 else " "
+    return "" if -0.3 < gap < 0.1 and left.block >= 0 <= right.block else " "
 
 
 def _spans(line: Line, text: str) -> tuple[Span, ...]:

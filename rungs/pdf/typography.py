@@ -27,7 +27,7 @@ def typography(pages: list[Page]) -> Typography:
     for page in _sample(pages):
         for above, line in pairwise(page.lines):
             if len(above.text) > 25 and above.text[-1] not in ".:;。" and abs(above.size - line.size) < 0.5:
-                if 0.9 * line.size < (step := line.y1 - above.y1) < 2.7 * line.size:
+                if 0.9 * line.size < (step := line.y1 - above.y1) < 3.2 * line.size:
                     steps[round(line.size)][round(2 * step) / 2] += 1
                 sentences[line.mono] += 1
     pitches = {size: _usual(counts) for size, counts in steps.items()}

@@ -8,6 +8,7 @@ from rungs.pdf.characters import is_unspaced
 from rungs.pdf.footnotes import label_of
 from rungs.pdf.hyphens import HYPHENS, Spelling
 from rungs.pdf.page import Line
+from rungs.pdf.paragraphs import TICKS
 from rungs.reading import Origin
 
 _MAY_START_MARKUP = "#>|`~-=_*"
@@ -75,7 +76,7 @@ def _lead(block: Block, depth: int) -> str:
     if block.kind != "item":
         return ""
     marker, indent = block.marker.strip(), "    " * depth
-    if len(marker) == 1:
+    if len(marker) == 1 and marker not in TICKS:
         return f"{indent}- "
     return f"{indent}{marker} " if marker[0].isdigit() else f"{indent}- {marker} "
 
@@ -88,7 +89,7 @@ def _wrapped(above: str, below: str, spelling: Spelling) -> str:
         return spelling.join_soft(above, below)
     if last in "—–/_" and above[-2:-1] != " ":
         return above
-    if last in ".:=?&" and _is_in_address(above, below):
+    if (last in ".:=?&" or below[0] in "_%/.?#&=~") and _is_in_address(above, below):
         return above
     return above if is_unspaced(last) and is_unspaced(below[0]) else above + " "
 
