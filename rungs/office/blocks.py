@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from itertools import zip_longest
 from pathlib import Path
 
 from msgspec import Struct
@@ -93,8 +94,8 @@ class Line:
             self.parts[-1] += marks[1]
 
     def link(self, start: int, target: str) -> None:
-        if not _NOT_AN_ADDRESS.match(target):
-            self.anchored.append(Link(plain("".join(self.parts[start:])), one_line(target)))
+        if target:
+            self.anchored += link("".join(self.parts[start:]), target)
 
     def note(self, label: str, body: list[Block]) -> None:
         text, loose = flatten(body)
@@ -118,6 +119,10 @@ class Line:
 def plain(text: str) -> str:
     """On one line and without marks, as a title is."""
     return one_line(_MARK.sub("", _RAISED_NUMBER.sub(lambda found: found[1].translate(_RAISED), text)))
+
+
+def link(words: str, target: str) -> list[Block]:
+    return [] if _NOT_AN_ADDRESS.match(target) else [Link(plain(words), one_line(target))]
 
 
 def flatten(blocks: Iterable[Block]) -> tuple[str, list[Block]]:
@@ -162,5 +167,6 @@ def grid(cells: list[list[list[Block]]], caption: str | None = None) -> list[Blo
     rows = [texts for row in flat if any(texts := [text for text, _ in row])]
     if not rows:
         return loose
-    width = max(map(len, rows))
-    return [Grid([row + [""] * (width - len(row)) for row in rows], caption), *loose]
+    # Rows and columns with nothing in them only space the others out.
+    columns = [column for column in zip_longest(*rows, fillvalue="") if any(column)]
+    return [Grid([list(row) for row in zip(*columns, strict=True)], caption), *loose]

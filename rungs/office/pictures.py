@@ -28,9 +28,15 @@ _FILE_NAME = re.compile(
 
 
 def alt_verdict(picture: Picture) -> Verdict:
-    alt = one_line(picture.alt)
-    if picture.decorative:
-        return "decorative"
+    return "decorative" if picture.decorative else _wording(one_line(picture.alt))
+
+
+def is_authored(alt: str) -> bool:
+    """Whether a person wrote it: it is no editor's caption and no file name."""
+    return _wording(one_line(alt)) == "ok"
+
+
+def _wording(alt: str) -> Verdict:
     if not alt:
         return "missing"
     if _AUTOMATIC.search(alt):

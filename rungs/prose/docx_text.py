@@ -11,6 +11,7 @@ from rungs.office.opc import Part
 from rungs.office.symbols import from_symbol_code, from_symbol_font
 from rungs.office.xml import Element, attribute, child, children, descendant, integer, is_true, name, value
 from rungs.prose import docx_fields
+from rungs.prose.docx_imports import imported_blocks
 from rungs.prose.docx_styles import Numbering, Style, Styles, outline_level, run_settings
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
@@ -79,7 +80,7 @@ class WordText:
                 found += _unfinished(line) + self._table(element)
                 line = Line()
             elif kind == "altChunk":
-                self._ledger.miss("imported content", "Word converts it on opening; save the file again from Word")
+                found += imported_blocks(self._part, element, self._ledger)
             elif kind in ("oMath", "oMathPara", "r", "del", "moveFrom"):
                 self._inline([element], line, self._document.styles[""])
         return found + _unfinished(line)
@@ -120,6 +121,8 @@ class WordText:
                 self._run(element, line, style)
             elif kind in ("del", "moveFrom"):
                 self._ledger.left_out.add(DELETIONS)
+            elif kind == "subDoc":
+                self._ledger.miss(f"subdocument {self._part.address(element)}", "it is another file; ingest that too")
             elif kind == "oMath":
                 line.parts.append(from_omml(element))
             elif not kind.endswith("Pr"):

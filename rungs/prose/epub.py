@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-import turbohtml
+from turbohtml import Document, escape
 
 from rungs.decoding import decode
 from rungs.facts import Prose
@@ -13,7 +13,7 @@ from rungs.office.ledger import Ledger
 from rungs.office.package import Package, open_package, resolve
 from rungs.office.xml import DamagedError, Element, attribute, child, children, descendant, descendants, text_of
 from rungs.prose import sections
-from rungs.prose.html import Web, shown_body
+from rungs.prose.html import Web, parse, shown_body
 from rungs.prose.html_text import HtmlText
 from rungs.reading import Reading
 from rungs.refusal import RefusalError
@@ -26,7 +26,8 @@ _ENCRYPTION = "META-INF/encryption.xml"
 _ABSOLUTE = re.compile(r"[a-zA-Z][\w+.-]*:|//")
 _SELF_CLOSED = re.compile(r"<(?!br\b)([\w:-]+)((?:\s[^<>]*)?)/>")
 """XHTML may write <title/>, which an HTML parser would leave open to the end of the chapter."""
-_PREFIXED_MATH = re.compile(r"(</?)(?:m|mml|svg):")
+_CDATA = re.compile(r"<!\[CDATA\[(.*?)(?:\]\]>|\Z)", re.S)
+_PREFIX = re.compile(r"(</?)(?:m|mml|svg):")
 
 
 def read(request: Request) -> Reading:
@@ -99,14 +100,15 @@ class _Chapter:
         return self._ledger.packed_picture(self._package, resolve(self._path, address), alt, decorative)
 
 
-def _parse(package: Package, path: str) -> turbohtml.Document:
+def _parse(package: Package, path: str) -> Document:
     """As HTML, because many books are not the well-formed XML that they claim to be."""
     data = package.read(path)
     try:
         markup = decode(data)
     except RefusalError as error:
         raise DamagedError(f"{path} is not text") from error
-    return turbohtml.parse(_PREFIXED_MATH.sub(r"\1", _SELF_CLOSED.sub(r"<\1\2></\1>", markup)), positions=False)
+    markup = _CDATA.sub(lambda found: escape(found[1]), markup)
+    return parse(_PREFIX.sub(r"\1", _SELF_CLOSED.sub(r"<\1\2></\1>", markup)))
 
 
 def _contents(package: Package, book: str, items: list[Element]) -> Iterator[tuple[tuple[str, str], Heading]]:

@@ -15,7 +15,7 @@ from rungs.prose.html_text import HtmlText
 from rungs.reading import Reading
 from rungs.request import Request
 
-_NEVER_SHOWN = "script, style, template, title, desc, metadata, rp, datalist, noembed"
+_NEVER_SHOWN = "script, style, template, title, desc, metadata, rp, datalist, noembed, noframes"
 _STYLED_AWAY = ", ".join(
     f'[style*="{rule}" i]' for rule in ("display:none", "display: none", "visibility:hidden", "visibility: hidden")
 )
@@ -34,12 +34,19 @@ _ONLY_FORMATTING = "font, b, i, u, em, strong, big, small, span:not([id])"
 
 def read(request: Request) -> Reading:
     ledger = Ledger(request)
-    page = turbohtml.parse(request.path.read_bytes(), detect_encoding=True, positions=False)
+    page = parse(request.path.read_bytes())
     title = page.select_one("head > title")
-    title_text, language = "" if title is None else title.text, None if page.root is None else page.root.attr("lang")
+    language = None if page.root is None else page.root.attr("lang")
+    return sections.reading(Prose("html"), page_blocks(page, ledger), ledger, title.text if title else "", language)
+
+
+def parse(markup: bytes | str) -> Document:
+    return turbohtml.parse(markup, detect_encoding=True, positions=False)
+
+
+def page_blocks(page: Document, ledger: Ledger) -> list[Block]:
     with refusing_deep_nesting():
-        blocks = HtmlText(Web(ledger), ledger).blocks(shown_body(page, ledger))
-    return sections.reading(Prose("html"), blocks, ledger, title_text, language)
+        return HtmlText(Web(ledger), ledger).blocks(shown_body(page, ledger))
 
 
 def shown_body(page: Document, ledger: Ledger) -> Element:

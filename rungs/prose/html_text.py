@@ -142,7 +142,9 @@ class HtmlText:
 
     def _inline(self, element: Element, tag: str) -> None:
         line, start = self._line, len(self._line.parts)
-        if tag == "br":
+        if tag == "br" and "".join(line.parts[-2:]).rstrip(" ").endswith("\n"):
+            self._end_paragraph()
+        elif tag == "br":
             line.parts.append("\n")
         elif tag in ("img", "image"):
             line.anchored += self._picture(element)
@@ -151,17 +153,24 @@ class HtmlText:
         elif tag == "input":
             line.parts.append(_input_value(element))
         elif tag in _EMBEDS:
-            self._ledger.miss(
-                f"{tag} {(element.attr('src') or '')[:200]}", "embedded pages, sound and video are not read"
-            )
+            self._miss_embedded(element)
         else:
             self._children(element)
             if tag == "a":
-                line.link(start, self._source.link(element.attr("href") or ""))
+                self._line.anchored += blocks.link(element.text, self._source.link(element.attr("href") or ""))
             elif tag in _MARKS and line is self._line:
                 line.mark(start, _MARKS[tag])
+            elif tag == "object":
+                self._miss_embedded(element)
+            elif tag == "svg":
+                self._ledger.left_out.add("the shapes of inline SVG drawings")
             elif tag in _CONTROLS:
                 self._line.parts.append(" ")
+
+    def _miss_embedded(self, element: Element) -> None:
+        addresses = (part.attr("src") or part.attr("data") for part in (element, *element.select("source")))
+        address = next(filter(None, addresses), "").partition(",")[0]
+        self._ledger.miss(f"{element.tag} {address}", "embedded pages, sound and video are not read")
 
     def _picture(self, element: Element) -> list[Block]:
         addresses = (element.attr(key) for key in ("data-src", "src", "href", "xlink:href", "srcset"))

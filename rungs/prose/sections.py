@@ -10,6 +10,9 @@ from rungs.office.ledger import Ledger
 from rungs.office.pictures import distinct_images
 from rungs.reading import Reading, Section
 
+_DEEPEST = 10
+"""No format defines more levels of heading."""
+
 
 def reading(
     facts: Prose, blocks: list[Block], ledger: Ledger, title: str, language: str | None, margins: Sequence[Block] = ()
@@ -64,7 +67,7 @@ def _distinct(margins: Sequence[Block]) -> list[Block]:
 
 def _headed_section(heading: Heading, content: list[Block]) -> Section:
     number = one_line(heading.number or "").rstrip(".") or None
-    return Section(plain(heading.text), render.render(content), level=heading.level, number=number)
+    return Section(plain(heading.text), render.render(content), level=min(heading.level, _DEEPEST), number=number)
 
 
 def _top_heading(headings: list[Heading]) -> str | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from rungs.office import blocks, opc
-from rungs.office.blocks import Block, Line, Paragraph
+from rungs.office.blocks import Block, Paragraph
 from rungs.office.drawingml import Drawings
 from rungs.office.ledger import Ledger
 from rungs.office.opc import Part
@@ -145,10 +145,9 @@ class _Slides:
             self._ledger.miss("ink", "handwriting is not read")
         if descendant(shape, "videoFile", "audioFile", "wavAudioFile", "quickTimeFile") is not None:
             self._ledger.miss(f"recording {attribute(description, 'name')}", "sound and video are not read")
-        line = Line()
-        line.link(0, drawings.part.address(child(description, "hlinkClick")))
+        link = blocks.link("", drawings.part.address(child(description, "hlinkClick")))
         fill = child(shape, "blipFill/blip" if name(shape) == "pic" else "spPr/blipFill/blip")
-        return drawings.picture(fill, description) + line.anchored
+        return drawings.picture(fill, description) + link
 
     def _comments(self, slide: Part) -> list[Block]:
         part = slide.related("comments")

@@ -3,7 +3,18 @@ import io
 import pytest
 from docx import Document
 
-from tests.builders.office import OOXML, docx, members_of, outline, paragraph, png, relationship, run, write_package
+from tests.builders.office import (
+    OOXML,
+    docx,
+    members_of,
+    outline,
+    paragraph,
+    png,
+    put,
+    relationship,
+    run,
+    write_package,
+)
 from tests.workspace import load
 
 
@@ -95,11 +106,8 @@ def test_lists_count_on_and_restart_as_in_word(word):
 
 
 def test_tracked_changes_are_read_as_accepted(word):
-    changed = (
-        run("Keep ")
-        + "<w:del><w:r><w:delText>gone </w:delText></w:r></w:del>"
-        + f"<w:moveFrom>{run('moved')}</w:moveFrom>"
-    )
+    changed = run("Keep ") + "<w:del><w:r><w:delText>gone </w:delText></w:r></w:del>"
+    changed += f"<w:moveFrom>{run('moved')}</w:moveFrom>"
     deleted_row = f"<w:tbl><w:tr><w:trPr><w:del/></w:trPr><w:tc>{paragraph('row')}</w:tc></w:tr></w:tbl>"
     second = paragraph(f"<w:ins>{run('new')}</w:ins>" + run("secret", "<w:vanish/>"))
     reading = word(paragraph(changed, "", "<w:rPr><w:del/></w:rPr>"), second, deleted_row)
@@ -122,7 +130,7 @@ def test_notes_and_comments_stay_in_their_section(word):
 def test_a_text_box_is_read_once_and_heads_nothing(word):
     box = f"<w:txbxContent>{paragraph('Boxed', 'Heading1')}</w:txbxContent>"
     both = (
-        f'<w:r><mc:AlternateContent><mc:Choice Requires="wps"><w:drawing><wps:txbx>{box}</wps:txbx></w:drawing></mc:Choice>'
+        f'<w:r><mc:AlternateContent><mc:Choice Requires="wps"><w:drawing>{box}</w:drawing></mc:Choice>'
         f"<mc:Fallback><w:pict><v:textbox>{box}</v:textbox></w:pict></mc:Fallback></mc:AlternateContent></w:r>"
     )
     assert outline(word(paragraph(run("Left ") + both + run("right")))) == [(1, "Document", "Left right\n\nBoxed")]
@@ -164,12 +172,26 @@ def test_raised_text_symbols_and_equations(word):
 
 
 def test_what_cannot_be_read_is_reported(word):
-    content = (
-        '<w:r><w:object><o:OLEObject ProgID="Visio"/></w:object>'
-    content += '<w:drawing><a:blip r:embed="lost"/></w:drawing></w:r>'
-    )
+    content = '<w:r><w:object><o:OLEObject ProgID="Visio"/></w:object></w:r>'
+    content += '<w:r><w:drawing><a:blip r:embed="lost"/></w:drawing></w:r>'
     reading = word(paragraph(content), "<w:altChunk/>", links=[relationship("lost", "image", "media/lost.png")])
     assert [unread.where for unread in reading.unread] == ["embedded object Visio", "picture", "imported content"]
+
+
+@pytest.mark.parametrize(
+    ("part", "data"),
+    [
+        ("chunk.html", "<h1>Merged</h1><p>café"),
+        (
+            "chunk.mht",
+            "Content-Type: multipart/related; boundary=B\n\n--B\nContent-Type: text/html; charset=cp1252\n"
+            "Content-Transfer-Encoding: quoted-printable\n\n<h1>Merged</h1><p>caf=E9\n--B--",
+        ),
+    ],
+)
+def test_imported_web_pages_are_read_in_place(tmp_path, read, part, data):
+    path = docx(tmp_path / "a.docx", '<w:altChunk r:id="c"/>', [relationship("c", "aFChunk", part)])
+    assert outline(read(put(path, f"word/{part}", data))) == [(1, "Merged", "café")]
 
 
 def test_strict_ooxml(tmp_path, read):

@@ -7,7 +7,7 @@ from tests.builders.office import epub, members_of, outline, png, put, write_pac
 def test_chapters_run_on_in_spine_order(tmp_path, read):
     chapters = {
         "z.xhtml": "<h1>Un</h1><p>é<a id='x'/>a<br/>b</p>",
-        "a.xhtml": "<p>suite</p><h2>Deux</h2><img src='i/a%20b.png'/>",
+        "a.xhtml": "<p><![CDATA[suite]]></p><h2>Deux</h2><img src='i/a%20b.png'/>",
     }
     reading = read(put(epub(tmp_path / "a.epub", chapters), "OPS/i/a b.png", png()))
     assert outline(reading) == [(1, "Un", "éa\nb\n\nsuite"), (2, "Deux", "[Image]")]

@@ -27,6 +27,7 @@ def test_only_an_authors_words_count_as_alt_text(deck, read):
 
 
 def test_the_entry_records_each_check(deck, ws):
+    deck.presentation.core_properties.title = "PowerPoint Presentation"
     deck.slide("Named").notes_slide.notes_text_frame.text = "Notes"
     text_box(deck.slide(), "Bonjour").text_frame.paragraphs[0].runs[0].font._element.set("lang", "fr-FR")
     checks = load(ws.ingest(deck.save()) / "accessibility.json")["checks"]
