@@ -13,6 +13,8 @@ _FRONT_MATTER = re.compile(
     r"(?:---[ \t]*\n(?=(?:#.*\n|\n)*+[\w\"' -]+:)(?s:.*?)\n(?:---|\.\.\.)|\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+)[ \t]*(?:\n|$)"
 )
 _TITLE_KEY = re.compile(r"""^title\s*[:=][ \t]*(["']?)(?![>|][-+]?$)(.+?)\1[ \t]*$""", re.M)
+# Text copied from a web page has these, and they cannot be seen.
+_NO_BREAK_AFTER_HASH = re.compile(r"^(#{1,6})\xa0", re.M)
 _CONTAINERS = ("BlockQuote", "List", "FootnoteDefinition")
 _OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 
@@ -48,6 +50,7 @@ def outline(text: str) -> Outline:
         title = _TITLE_KEY.search(front[0])
         found.stated_title = one_line(title[2]) if title else None
         line, text = front[0].count("\n"), text[front.end() :]
+    text = _NO_BREAK_AFTER_HASH.sub(r"\1 ", text)
     data = text.encode()  # The parser's offsets are in bytes.
     events = _events(text, found)
     depth = counted = 0

@@ -90,7 +90,9 @@ def _supersedes(rows: Sequence[Row], start: int, later: int) -> bool:
     if annotates or (set_apart and not _is_table(rows[start:later], len(candidate.cells))):
         return candidate.names >= first.names
     holds_data = any(len(row.cells) >= len(candidate.cells) and not row.all_labels for row in notes)
-    return candidate.names > first.names and not holds_data
+    body = _column_kinds(rows[later + 1 :])
+    names_more = candidate.names > first.names or first.cells.keys() & body < candidate.cells.keys() & body
+    return names_more and not holds_data
 
 
 def _is_table(block: Sequence[Row], next_width: int) -> bool:

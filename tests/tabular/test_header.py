@@ -24,6 +24,7 @@ from rungs.tabular.header import Row, find_header
         ("name,city, / Ada,London, / Alan,Wilmslow,moved / Grace,York,", 1),
         ("Masses /  / mass / 1 / 2", 3),
         ("name,city,role / Ada,London,chair / Alan,York,clerk /  / tool,cost,owner / saw,3,Ada", 1),
+        ("Details,,Values / ,label,value / ,hot,22 / ,cold,2", 2),
         ("name,city", 1),
         ("1,2,3 / 4,5,6", None),
         ("Ada,36,2020-01-02 / Alan,41,2021-03-04", None),

@@ -101,6 +101,10 @@ def test_other_text_is_one_verbatim_section(read_text, text):
     assert section.place == Lines("file", 1, text.count("\n") + 1)
 
 
+def test_a_no_break_space_does_not_undo_a_heading(read_text):
+    assert titles(read_text("# One\n\n##\xa0Two\xa0words\n")) == [(1, "One"), (2, "Two words")]
+
+
 def test_nothing_in_a_file_can_close_its_fence(read_text):
     assert read_text("<a>\n```\n</a>", "x.xml").sections[0].text == "````xml\n<a>\n```\n</a>\n````"
 
