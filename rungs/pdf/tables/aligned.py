@@ -9,9 +9,9 @@ from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.draft import Draft, Row
 from rungs.pdf.tables.header import header_length, header_rows
 from rungs.pdf.tables.pieces import pieces_of, without_leader
-from rungs.pdf.tables.rows import Tier, are_separate, holds_records, merged, split_rows
+from rungs.pdf.tables.rows import Tier, are_separate, merged, split_rows
 from rungs.pdf.tables.rules import Rule
-from rungs.pdf.tables.wording import has_leader, is_number, is_typed_rule
+from rungs.pdf.tables.wording import has_leader, is_figure, is_number, is_typed_rule
 
 
 def read_aligned(region: list[Band], rules: list[Rule], cutter: Cutter) -> Draft | None:
@@ -86,6 +86,10 @@ def _body_rows(tiers: list[Tier], dividers: list[float], columns: Columns) -> li
     rows: list[Row] = []
     for strip in strips.values():
         split = split_rows(strip, columns.rights)
-        is_plain = len(split) == 1 or len(strips) < 3 or holds_records(strip, 2) or are_separate(split)
+        is_plain = len(split) == 1 or len(strips) < 3 or sum(map(_has_figure, split)) > 1 or are_separate(split)
         rows += split if is_plain else [merged(strip)]
     return rows
+
+
+def _has_figure(row: Row) -> bool:
+    return 0 in row and any(column and is_figure(cell[0].text) for column, cell in row.items())

@@ -30,13 +30,17 @@ def stacks_of(rules: list[Rule]) -> list[list[Rule]]:
     return sorted([stack for stack in stacks if len(stack) > 1], key=lambda stack: stack[0][1] - stack[0][2])
 
 
-def ruled_regions(stack: list[Rule], lines: list[Line]) -> Iterator[list[Band]]:
+def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> Iterator[list[Band]]:
     """Runs of the strips between the rules, with any heads above the first rule and rows below the last."""
     (top, left, right), bottom = stack[0], stack[-1][0]
-    within = [line for line in lines if top < line.y1 and line.y0 < bottom and line.x1 > left and line.x0 < right]
+    level = [line for line in lines if top < line.y1 and line.y0 < bottom]
+    within = [line for line in level if line.x1 > left and line.x0 < right]
     if len(within) < 2:
         return
-    left = labels_start(within, lines) or left
+    if len(within) < len(level):
+        unruled = beside_rule(stack[0], level, across)
+        labels = labels_start(within, unruled)
+        left, right = labels or left, _figures_end(within, level if labels else unruled, right)
     bands = bands_of([line for line in lines if line.x1 > left and line.x0 < right and line.upright])
     floor = 0
     for start, stop in _runs(bands, [rule[0] for rule in stack], left, right):
@@ -48,6 +52,16 @@ def ruled_regions(stack: list[Rule], lines: list[Line]) -> Iterator[list[Band]]:
             yield bands[start:floor]
 
 
+def beside_rule(top: Rule, lines: list[Line], across: list[Rule]) -> list[Line]:
+    """The lines to either side of a table's top rule, but not those under the top rule of a neighbouring table."""
+    y, left, right = top
+    beside = [line for line in lines if line.x1 < left or line.x0 > right]
+    for level, x0, x1 in across:
+        if abs(level - y) < 2 and x1 - x0 > 2 * _SHORTEST_RULE:
+            beside = [line for line in beside if not x0 < line.x1 <= x1]
+    return beside
+
+
 def labels_start(figures: list[Line], lines: list[Line]) -> float | None:
     """Where only the columns of figures are ruled, the left edge of the row labels beside them."""
     left = min([line.x0 for line in figures])
@@ -55,10 +69,19 @@ def labels_start(figures: list[Line], lines: list[Line]) -> float | None:
         return None
     firsts = [band.lines[0] for band in bands_of(figures) if len(band.lines) > 1]
     rows = [first.y1 for first in firsts if is_figure(first.text) or len(first.text) == 1]
-    labels = [line for line in beside if any(abs(line.y1 - y) < 2 for y in rows)]
+    labels = [line for line in beside if not is_figure(line.text) and any(abs(line.y1 - y) < 2 for y in rows)]
     labelled = len({round(line.y1) for line in labels})
     is_prose = sum(line.text[0].islower() and len(line.text) > 30 for line in labels) > 0.3 * len(labels)
     return min([line.x0 for line in labels]) if labelled >= max(2, 0.6 * len(firsts)) and not is_prose else None
+
+
+def _figures_end(within: list[Line], lines: list[Line], right: float) -> float:
+    """Rules may stop short of the last columns of figures."""
+    rows = {round(line.y1) for line in within}
+    beside = [line for line in lines if line.x0 >= right and round(line.y1) in rows]
+    figures = [line for line in beside if len(line.text) == 1 or is_figure(line.text)]
+    is_column = len({round(line.y1) for line in figures}) >= max(2, 0.6 * len(rows)) and len(figures) > 0.85 * len(beside)
+    return max([line.x1 for line in figures]) if is_column else right
 
 
 def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> Iterator[tuple[int, int]]:

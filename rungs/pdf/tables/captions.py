@@ -15,6 +15,7 @@ class Offer(Struct):
     """A caption that is near enough to a box to be its own."""
 
     gap: float
+    """A line more for a caption below, as most tables have theirs above."""
     kind: str
     start: Line
     text: str
@@ -62,7 +63,7 @@ def _offer(start: Line, box: Box, page: Page) -> Offer | None:
     gap = top - lowest if above else start.y0 - bottom
     if end < left or not -start.size < gap < reach:
         return None
-    return Offer(gap, kind, start, cell_text(caption).replace(BREAK, ""))
+    return Offer(gap if above else gap + start.size, kind, start, cell_text(caption).replace(BREAK, ""))
 
 
 def _paragraph(start: Line, lines: list[Line], right: float, bottom: float) -> list[Line]:

@@ -22,6 +22,8 @@ class Draft(Struct, dict=True):
     lines: list[Line]
     """The page's lines that the pieces came from."""
     strategy: Literal["lines", "text"]
+    walled: float = 0.0
+    """The share of the sides of its rows and columns that are drawn."""
 
     @cached_property
     def width(self) -> int:

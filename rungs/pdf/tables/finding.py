@@ -1,17 +1,17 @@
 """Finding the tables of one page: first those with drawn columns, then those between rules, then the rest."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.aligned import read_aligned
-from rungs.pdf.tables.bands import Band, bands_of
-from rungs.pdf.tables.between_rules import labels_start, ruled_regions, stacks_of
+from rungs.pdf.tables.bands import Band
+from rungs.pdf.tables.between_rules import ruled_regions, stacks_of
 from rungs.pdf.tables.captions import add_captions
 from rungs.pdf.tables.cutting import Cutter
 from rungs.pdf.tables.draft import Draft, finished
 from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.lookalikes import is_led_to_pages
-from rungs.pdf.tables.partly_ruled import hides_columns, runs_on_below, with_heads_above
+from rungs.pdf.tables.partly_ruled import is_partial, with_heads_above
 from rungs.pdf.tables.ruled import read_grid
 from rungs.pdf.tables.rules import Rule, page_rules
 from rungs.pdf.tables.unruled import open_regions
@@ -30,11 +30,9 @@ def find_tables(page: Page, words: Callable[[], list[Word]]) -> None:
     for grid in grids_of(across, down):
         search.try_grid(grid)
     for stack in stacks_of(across):
-        for region in ruled_regions(stack, page.lines):
-            search.try_region(region)
+        search.try_regions(ruled_regions(stack, page.lines, across))
     if _side_by_side(page.lines) > 2:
-        for region in open_regions(page):
-            search.try_region(region)
+        search.try_regions(open_regions(page))
     if page.tables:
         page.tables.sort(key=lambda table: (table.box[1], table.box[0]))
         add_captions(page)
@@ -63,21 +61,34 @@ class _Search:
     def try_grid(self, grid: Grid) -> None:
         page = self._page
         for draft in read_grid(grid, page.lines, self._cutter):
-            if fault := grid_fault(draft, page):
-                self._drawings += [draft.box] if fault == "drawing" else []
-            elif runs_on_below(draft, page.lines) or labels_start(draft.lines, page.lines):
-                continue
-            elif not (hides_columns(draft) and self.try_region(bands_of(draft.lines), draft.width + 1)):
-                self._take(with_heads_above(draft, page.lines))
+            fault = grid_fault(draft, page)
+            if fault == "drawing":
+                self._drawings.append(draft.box)
+            elif not fault:
+                self._take(self._whole_of(draft) or with_heads_above(draft, page.lines))
 
-    def try_region(self, region: list[Band], fewest_columns: int = 2) -> bool:
+    def try_regions(self, regions: Iterable[list[Band]]) -> None:
+        for region in regions:
+            if draft := self._read(region):
+                self._take(draft)
+
+    def _whole_of(self, part: Draft) -> Draft | None:
+        """The table read from its text, where that finds more of it than its grid draws."""
+        lines = self._page.lines
+        if not is_partial(part, lines, self._across):
+            return None
+        left, top, right, bottom = part.box
+        for region in ruled_regions([(top, left, right), (bottom, left, right)], lines, self._across):
+            whole = self._read(region)
+            if whole and (whole.width > part.width or len(whole.rows) > len(part.rows)):
+                return whole
+        return None
+
+    def _read(self, region: list[Band]) -> Draft | None:
         if is_led_to_pages(region) or self._is_lettering(region[len(region) // 2].lines[0]):
-            return False
+            return None
         draft = read_aligned(region, self._across, self._cutter)
-        if not draft or draft.width < fewest_columns or aligned_fault(draft, self._page, self._rules_along(draft)):
-            return False
-        self._take(draft)
-        return True
+        return draft if draft and not aligned_fault(draft, self._page, self._rules_along(draft)) else None
 
     def _is_lettering(self, line: Line) -> bool:
         return any(x0 < line.x1 and line.x0 < x1 and y0 < line.y0 < y1 for x0, y0, x1, y1 in self._drawings)

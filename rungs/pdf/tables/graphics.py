@@ -5,7 +5,6 @@ from itertools import pairwise
 
 from rungs.pdf.page import Page
 from rungs.pdf.tables.draft import Draft
-from rungs.pdf.tables.rules import THICKEST
 from rungs.reading import Box
 
 _FEWEST_LENGTHS = 4  # Merged cells come in two or three lengths; bars in as many as there are values.
@@ -16,17 +15,40 @@ def is_drawing(draft: Draft, page: Page) -> bool:
     filled = draft.filled_share
     if filled < 0.8 and (_has_axis(draft) or _has_bars(draft, page)):
         return True
-    left, _, right, _ = draft.box
-    curves = [box for box in _touching(page.curves, draft.box) if min(box[2] - box[0], box[3] - box[1]) > THICKEST]
+    if draft.strategy == "lines" and draft.walled < 0.55 and filled < 0.6:
+        return True
+    curves = [box for box in _touching(page.curves, draft.box) if min(box[2] - box[0], box[3] - box[1]) > 1]
+    if len(curves) > 4 * len(draft.lines) or _holds_plots(curves, draft):
+        return True
+    if draft.strategy == "lines":
+        return (filled < 0.75 and _crosses_columns(curves, draft)) or (len(curves) > 2 and filled < 0.4)
+    return _crosses_columns(curves, draft) or (len(curves) > 2 and filled < 0.7)
+
+
+def is_wired(draft: Draft, page: Page) -> bool:
+    """Whether upright strokes or curves run among the text, as they do not in a table that has no rules across."""
+    left, top, right, bottom = draft.box
     size = draft.lines[0].size
-    crossing = any(
+    area = (left - size, top - size, right + size, bottom + size)
+    upright = [box for box in _touching(page.drawings, area) if box[3] - box[1] > max(size, box[2] - box[0])]
+    return len(upright) > draft.width or len(_touching(page.curves, area)) > 2
+
+
+def _holds_plots(curves: list[Box], draft: Draft) -> bool:
+    """Small charts set out in a grid, each under its title."""
+    size = draft.lines[0].size
+    plots = [box for box in curves if min(box[2] - box[0], box[3] - box[1]) > 2.5 * size and not _holds_words(box, draft)]
+    return len(plots) >= max(2, sum(map(len, draft.rows)) / 2)
+
+
+def _crosses_columns(curves: list[Box], draft: Draft) -> bool:
+    left, _, right, _ = draft.box
+    size = draft.lines[0].size
+    return any(
         y1 - y0 > 2 * size and any(x0 + size < edge < x1 - size for edge in draft.edges[1:-1])
         for x0, y0, x1, y1 in curves
-        if filled < 0.7 or x1 - x0 < 0.95 * (right - left)  # As wide as the table, it is a rounded frame or shade.
+        if draft.filled_share < 0.7 or x1 - x0 < 0.95 * (right - left)  # A rounded frame is as wide as the table.
     )
-    if draft.strategy == "lines":
-        return (crossing and filled < 0.75) or (len(curves) > 2 and filled < 0.4)
-    return crossing or (len(curves) > 2 and filled < 0.7)
 
 
 def _touching(boxes: list[Box], area: Box) -> list[Box]:

@@ -1,7 +1,8 @@
 """Rules that cross one another, and the cells that they enclose."""
 
 from bisect import bisect_left, bisect_right
-from itertools import pairwise
+from functools import cached_property
+from itertools import pairwise, product
 
 from msgspec import Struct
 
@@ -12,7 +13,7 @@ Place = tuple[int, int]
 """A row and a column."""
 
 
-class Grid(Struct):
+class Grid(Struct, dict=True):
     xs: list[float]
     ys: list[float]
     across: list[Rule]
@@ -21,6 +22,19 @@ class Grid(Struct):
     @property
     def box(self) -> Box:
         return self.xs[0], self.ys[0], self.xs[-1], self.ys[-1]
+
+    @cached_property
+    def sides(self) -> set[Place]:
+        return _walls(self.down, self.xs, self.ys)
+
+    @cached_property
+    def floors(self) -> set[Place]:
+        return _walls(self.across, self.ys, self.xs)
+
+    @property
+    def walled(self) -> float:
+        height, width = len(self.ys) - 1, len(self.xs) - 1
+        return (len(self.sides) + len(self.floors)) / (2 * height * width + height + width)
 
 
 class Cell(Struct, frozen=True, gc=False):
@@ -33,10 +47,12 @@ class Cell(Struct, frozen=True, gc=False):
 
 
 def grids_of(across: list[Rule], down: list[Rule]) -> list[Grid]:
-    """Every set of connected rules with two columns or more, smallest first so that a frame comes after its contents."""
+    """Each set of connected rules with two columns or more, smallest first, so a frame follows its contents."""
     grids = []
     for horizontals, verticals in _connected(across, down):
         xs = _edges([rule[0] for rule in verticals], horizontals)
+        # An underline may touch one wall, but only a border reaches from one to another.
+        horizontals = [rule for rule in horizontals if bisect_right(xs, rule[2] + 2 * SNAP) - bisect_left(xs, rule[1] - 2 * SNAP) > 1]
         ys = _edges([rule[0] for rule in horizontals], verticals)
         if len(xs) > 2 and len(ys) > 1:
             grids.append(Grid(xs, ys, horizontals, verticals))
@@ -73,23 +89,20 @@ def _edges(positions: list[float], crossing: list[Rule]) -> list[float]:
 
 def cells_of(grid: Grid) -> list[list[Cell]]:
     """The cell that covers each row and column. It grows right, then down, until it meets a wall."""
-    sides = _walls(grid.down, grid.xs, grid.ys)
-    floors = _walls(grid.across, grid.ys, grid.xs)
+    sides, floors = grid.sides, grid.floors
     height, width = len(grid.ys) - 1, len(grid.xs) - 1
     owners: dict[Place, Cell] = {}
-    for top in range(height):
-        for left in range(width):
-            if (top, left) in owners:
-                continue
-            right, bottom = left + 1, top + 1
-            while right < width and (right, top) not in sides and (top, right) not in owners:
-                right += 1
-            while bottom < height and (bottom, left) not in floors and _is_open(bottom, left, right, sides, floors):
-                bottom += 1
-            cell = Cell(top, left, bottom, right)
-            for row in range(top, bottom):
-                for column in range(left, right):
-                    owners[row, column] = cell
+    for top, left in product(range(height), range(width)):
+        if (top, left) in owners:
+            continue
+        right, bottom = left + 1, top + 1
+        while right < width and (right, top) not in sides and (top, right) not in owners:
+            right += 1
+        while bottom < height and (bottom, left) not in floors and _is_open(bottom, left, right, sides, floors):
+            bottom += 1
+        cell = Cell(top, left, bottom, right)
+        for place in product(range(top, bottom), range(left, right)):
+            owners[place] = cell
     return [[owners[row, column] for column in range(width)] for row in range(height)]
 
 

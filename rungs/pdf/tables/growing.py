@@ -69,7 +69,7 @@ def rows_below(below: list[Band], core: list[Band], shape: Shape) -> int:
             break
         if is_title(band, shape.size) or is_note(band.lines[0].text):
             break
-        if _is_row(band, core, shape) or (
+        if _is_row(band, core + below[:count], shape) or (
             count == distance - 1 and step < 1.6 and _is_wrap(band, core + below[:count])
         ):
             count = distance
@@ -82,6 +82,8 @@ def rows_below(below: list[Band], core: list[Band], shape: Shape) -> int:
 def _is_row(band: Band, core: list[Band], shape: Shape) -> bool:
     if len(band.lines) < max(2, 0.5 * shape.breadth) or not is_parted(band):
         return False
+    if len(band.lines) >= shape.breadth > 2:
+        return True
     known = lines_of(core[-12:])
     return all(
         any(

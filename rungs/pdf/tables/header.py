@@ -33,7 +33,7 @@ def header_length(bands: list[Band], dividers: list[float], rules: list[Rule]) -
     else:
         return parted + 1
     labels = length
-    while labels > parted + 1 and len(bands[labels - 1].lines) == 1 and _starts_left(bands[labels - 1], broadest):
+    while labels > parted + 1 and len(bands[labels - 1].lines) == 1 and _is_label(bands[labels - 1], broadest):
         labels -= 1
     return labels if levels is None or _is_ruled_off(bands, labels, levels) else length
 
@@ -45,13 +45,15 @@ def _is_ruled_off(bands: list[Band], index: int, levels: list[float]) -> bool:
 def _is_record(band: Band, broadest: Band) -> bool:
     """A label with figures beside it, and the figures are not years."""
     figures = [piece.text for piece in band.lines[1:] if is_figure(piece.text)]
-    if not figures or 2 * len(figures) < len(band.lines) - 1 or not _starts_left(band, broadest):
+    if not figures or 2 * len(figures) < len(band.lines) - 1 or not _is_label(band, broadest):
         return False
     return not all(text[:2] in ("19", "20") and text[:4].isdigit() for text in figures)
 
 
-def _starts_left(band: Band, record: Band) -> bool:
-    return band.lines[0].x0 < record.lines[0].x1
+def _is_label(band: Band, broadest: Band) -> bool:
+    """Whether the band starts in the first column."""
+    first = band.lines[0]
+    return first.x0 < broadest.lines[0].x1 or first.x1 < broadest.lines[1].x0 - 2 * first.size
 
 
 def header_rows(bands: list[Band], columns: Columns, rules: list[Rule]) -> list[Row]:

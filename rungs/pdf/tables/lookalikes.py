@@ -11,7 +11,8 @@ from rungs.pdf.tables.wording import has_leader, is_marker, is_number
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}-)?(\d{1,4})|[ivxlc]{1,6}")
 _SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,4}(?:[.-]\d+)*[.:]?")
 _LED_TO_PAGE = re.compile(r"[.…] *(?:(?:[A-Z\d]{1,2}-)?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
-_PAGE_OF = re.compile(r"\b(?:page|seite|p[áa]gina|стр\.?)\s*:?\s*\d+|\b\d+ (?:of|von|de|sur|из) \d+\b", re.I)
+_PAGE = r"(?:page|seite|p[áa]gina|стр\.?|页)"
+_PAGE_OF = re.compile(rf"\b{_PAGE}\s*:?\s*\d+|\b\d+ (?:of|von|de|sur|из) \d+\b", re.I)
 _MATH_FONT = re.compile(r"CM(?:MI|SY|EX)|MSBM|Math|MT(?:MI|SY|EX)|[tp]x(?:mi|sy|ex)", re.I)
 _RELATION = re.compile(r"[=≤≥≈≡∈⊢⊆→⇒↦∑∫]|::")
 
@@ -41,6 +42,10 @@ def is_contents(draft: Draft) -> bool:
                 numbers.append(int(match[1] or 0))
     if len(numbers) < max(3 if draft.strategy == "text" else 8, 0.5 * len(draft.rows)):
         return False
+    first_row = draft.rows[0]
+    last_head = first_row[max(first_row)][0].text
+    if len(first_row) > 1 and not (_PAGE_NUMBER.fullmatch(last_head) or re.match(_PAGE, last_head, re.I)):
+        return False
     rising = sum(before <= after for before, after in pairwise(numbers)) >= 0.85 * (len(numbers) - 1)
     return rising and len(set(numbers)) > max(2, 0.3 * len(numbers))
 
@@ -48,20 +53,19 @@ def is_contents(draft: Draft) -> bool:
 def is_list(draft: Draft) -> bool:
     """Markers, line numbers or section numbers, each with one thing beside it."""
     rows = [[row[column][0].text for column in sorted(row)] for row in draft.rows if len(row) > 1]
-    items = sum(
-        1 for texts in rows if 2 * sum(map(_is_label, texts[:-1])) >= len(texts) - 1 and not is_number(texts[-1])
-    )
-    return items > 0.6 * len(rows)
+    return sum(map(_is_item, rows)) > 0.6 * len(rows)
 
 
-def _is_label(text: str) -> bool:
-    return bool(is_marker(text)) or text.replace(".", "").rstrip(":").isdigit()
+def _is_item(texts: list[str]) -> bool:
+    *labels, last = texts
+    is_numbered = len(labels) == 1 and labels[0].replace(".", "").rstrip(":").isdigit()
+    return not is_number(last) and (is_numbered or 2 * sum(1 for text in labels if is_marker(text)) >= len(labels))
 
 
 def is_listing(draft: Draft) -> bool:
     """Lines numbered from the very first, where a table would have its header."""
-    numbers = [row[0][0].text.split()[0].rstrip(":") for row in draft.rows[:3] if 0 in row]
-    return numbers[:2] == ["1", "2"]
+    numbers = [row[0][0].text.split()[0].rstrip(":") if 0 in row else "" for row in draft.rows[:2]]
+    return numbers == ["1", "2"]
 
 
 def is_code(lines: list[Line]) -> bool:

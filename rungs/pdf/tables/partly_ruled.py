@@ -8,29 +8,38 @@ from msgspec.structs import replace
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import bands_of, box_of
+from rungs.pdf.tables.between_rules import beside_rule, labels_start
 from rungs.pdf.tables.draft import Draft, Row
+from rungs.pdf.tables.rules import Rule
 from rungs.pdf.tables.signs import is_title
 from rungs.pdf.tables.wording import is_figure
 
 
-def hides_columns(draft: Draft) -> bool:
-    """Whether a drawn column holds two columns of figures, as where only groups of columns are ruled off."""
-    paired = Counter(
-        [column for row in draft.rows for column, cell in row.items() if _holds_two_figures(cell)],
+def is_partial(draft: Draft, lines: list[Line], across: list[Rule]) -> bool:
+    """Whether the table seems to have columns or rows that its grid does not draw."""
+    left, top, right, _ = draft.box
+    return (
+        _hides_columns(draft)
+        or _runs_on_below(draft, lines)
+        or labels_start(draft.lines, beside_rule((top, left, right), lines, across)) is not None
     )
+
+
+def _hides_columns(draft: Draft) -> bool:
+    """Whether a drawn column holds a second column of figures, as where only groups of columns are ruled off."""
+    paired = Counter([column for row in draft.rows for column, cell in row.items() if _ends_in_own_figure(cell)])
     return max(paired.values(), default=0) >= max(2, 0.5 * len(draft.rows))
 
 
-def _holds_two_figures(cell: list[Line]) -> bool:
+def _ends_in_own_figure(cell: list[Line]) -> bool:
     if len(cell) == 1:
         first, gap, second = cell[0].text.partition("  ")
         return bool(gap and is_figure(first) and is_figure(second.strip()))
-    return any(
-        b.x0 > a.x1 and len(a.text + b.text) > 2 and a.text != "$" and is_figure(b.text) for a, b in pairwise(cell)
-    )
+    pieces = [piece for piece in cell if piece.text not in "$€£¥%)"]
+    return any(after.x0 > before.x1 and is_figure(after.text) for before, after in pairwise(pieces))
 
 
-def runs_on_below(draft: Draft, lines: list[Line]) -> bool:
+def _runs_on_below(draft: Draft, lines: list[Line]) -> bool:
     """Whether the grid is only the header of a table whose body is not ruled."""
     left, _, right, bottom = draft.box
     if len(draft.rows) > 3:
@@ -47,7 +56,7 @@ def with_heads_above(draft: Draft, lines: list[Line]) -> Draft:
     """Column heads may stand on the top rule, each over its own column."""
     left, top, right, bottom = draft.box
     above = [line for line in lines if top - 1.2 * line.size < line.y1 < top + 2 and line.x1 > left and line.x0 < right]
-    if len(above) < max(2, draft.width - 1) or is_title(bands_of(above)[0], draft.lines[0].size):
+    if draft.width < 3 or len(above) < draft.width - 1 or is_title(bands_of(above)[0], draft.lines[0].size):
         return draft
     heads: Row = {}
     for line in above:

@@ -33,7 +33,8 @@ def holds_records(tiers: list[Tier], least: int) -> bool:
     for tier in tiers:
         first, *others = [tier.cells[column][0].text for column in sorted(tier.cells)]
         figures = sum(1 for text in others if is_figure(text) and text[0] != "(")
-        if 0 in tier.cells and figures and 2 * figures >= len(others) and not (records and first[0] == "("):
+        is_labelled = 0 in tier.cells or (len(others) > 1 and not is_figure(first))
+        if is_labelled and figures and 2 * figures >= len(others) and not (records and first[0] == "("):
             records += 1
     return records >= least
 

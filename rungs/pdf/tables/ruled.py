@@ -8,7 +8,7 @@ from rungs.pdf.tables.bands import bands_of, text_size
 from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.draft import Draft, Row
 from rungs.pdf.tables.grid import Cell, Grid, cells_of
-from rungs.pdf.tables.rows import Tier, holds_records, split_rows
+from rungs.pdf.tables.rows import Tier, are_separate, holds_records, split_rows
 from rungs.pdf.tables.signs import is_parted
 from rungs.pdf.tables.wording import caption_kind, is_heading, is_note, is_number
 
@@ -130,7 +130,7 @@ def _draft(grid: Grid, run: list[int], rows: dict[int, Row], inside: list[Line])
     bottom = grid.ys[min(later)] if later else grid.ys[-1]
     lines = [line for line in inside if top <= (line.y0 + line.y1) / 2 < bottom]
     split = [row for index, whole in enumerate(ruled) for row in _unruled_rows(whole, grid, index, len(ruled))]
-    return Draft((grid.xs[0], top, grid.xs[-1], bottom), split, grid.xs, lines, "lines")
+    return Draft((grid.xs[0], top, grid.xs[-1], bottom), split, grid.xs, lines, "lines", grid.walled)
 
 
 def _unruled_rows(row: Row, grid: Grid, index: int, ruled_rows: int) -> list[Row]:
@@ -143,7 +143,8 @@ def _unruled_rows(row: Row, grid: Grid, index: int, ruled_rows: int) -> list[Row
         tiers.append(Tier(band.middle, band.size, {}))
         for piece in band.lines:
             tiers[-1].cells.setdefault(column_of[id(piece)], []).append(piece)
-    is_body = ruled_rows <= 3 and index == 1 and len(tiers) > 3
-    if is_body or holds_records(tiers, 2 if index else 4):
+    if holds_records(tiers, 2 if index else 4):
         return split_rows(tiers, grid.xs[1:])
+    if ruled_rows <= 3 and len(tiers) > 3 and are_separate(split := split_rows(tiers, grid.xs[1:])):
+        return split
     return [row]

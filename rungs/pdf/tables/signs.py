@@ -21,7 +21,7 @@ def is_parted(band: Band) -> bool:
 
 
 def _is_justified(band: Band) -> bool:
-    if not band.lines[-1].text[0].isalpha() or not any(line.text[0].islower() for line in band.lines):
+    if any(line.text[0].isdigit() for line in band.lines) or not any(line.text[0].islower() for line in band.lines):
         return False
     gaps = [after.x0 - before.x1 for before, after in pairwise(band.lines)]
     return max(gaps) < 2 * band.size and max(gaps) - min(gaps) < 0.15 * band.size

@@ -6,7 +6,7 @@ from rungs.pdf.page import Page
 from rungs.pdf.tables import lookalikes
 from rungs.pdf.tables.captions import captioned_as
 from rungs.pdf.tables.draft import Draft
-from rungs.pdf.tables.graphics import is_drawing
+from rungs.pdf.tables.graphics import is_drawing, is_wired
 from rungs.pdf.tables.wording import is_figure, is_marker
 
 
@@ -14,10 +14,12 @@ def grid_fault(draft: Draft, page: Page) -> str | None:
     """Why a draft with drawn cells is no table, or None if it is one."""
     if draft.full_rows < 2:
         return "one row"
-    if is_drawing(draft, page):
+    if is_drawing(draft, page) or (min(draft.filled_share, draft.walled) < 0.6 and captioned_as(draft.box, page) in ("figure", "chart")):
         return "drawing"
     if draft.filled_share < 0.25 and max(map(len, draft.rows[:3])) < 0.8 * draft.width:
         return "sparse"
+    if draft.width == 2 and all(0 in row and is_marker(row[0][0].text) for row in draft.rows):
+        return "list"
     return _page_part(draft, page)
 
 
@@ -25,13 +27,15 @@ def aligned_fault(draft: Draft, page: Page, rules: int) -> str | None:
     """The same for a draft that was read from its text. `rules` counts those that run its width."""
     if draft.full_rows < max(2, 0.4 * len(draft.rows)):
         return "one row"
-    if draft.filled_share < 0.35 or (draft.full_rows > 3 and _aligned_share(draft) < 0.75):
+    if draft.filled_share < 0.35 or (draft.full_rows > 3 and _aligned_share(draft) < (0.5 if rules > 1 else 0.75)):
         return "ragged"
     caption = captioned_as(draft.box, page)
     fault = None if caption == "table" and (rules or draft.full_rows > 2) else _uncaptioned(draft, rules, caption)
     if fault or (fault := _page_part(draft, page)):
         return fault
-    return "drawing" if is_drawing(draft, page) else "leaves text behind" if _has_strays(draft, page) else None
+    if is_drawing(draft, page) or (rules < 2 and caption != "table" and is_wired(draft, page)):
+        return "drawing"
+    return "leaves text behind" if _has_strays(draft, page) else None
 
 
 def _page_part(draft: Draft, page: Page) -> str | None:
@@ -71,7 +75,7 @@ def _is_convincing(draft: Draft, rules: int, figures: int, headed: bool) -> bool
     if headed and len(draft.rows[0]) >= draft.width - figures:
         return draft.width > 2 or rules > 0 or figures > 0
     if draft.full_rows > 3 and draft.filled_share > 0.8:
-        return figures > 0 or (draft.width > 2 and draft.filled_share > 0.95)
+        return figures > 0 or (draft.width > 2 and draft.filled_share > 0.95 and len(draft.lines) < 1.2 * draft.width * len(draft.rows))
     return False
 
 

@@ -15,7 +15,7 @@ _NIL = r"[-–—−†‡#*.…]{1,3}|[nN][./]?[aA]\.?|\([A-Z]{1,2}\)"
 _BULLET = r"[•◦▪▫■□●○‣⁃∙·►▶➢➤❖◆♦\ue000-\uf8ff\ufffd]"
 
 is_number = re.compile(_NUMBER).fullmatch
-is_figure = re.compile(rf"{_NUMBER}(?:[a-zA-Zµ°]{{1,3}})?|{_NIL}").fullmatch
+is_figure = re.compile(rf"{_NUMBER}(?:[a-zA-Zµ°]{{1,5}})?|{_NIL}").fullmatch
 """A number, perhaps with a unit, or a sign that stands for a missing one."""
 is_bullet = re.compile(_BULLET).fullmatch
 starts_with_bullet = re.compile(_BULLET + " ").match
