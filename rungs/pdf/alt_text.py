@@ -39,8 +39,7 @@ def _marked_objects(content: bytes) -> Iterator[tuple[int, str]]:
 
 
 def _authored(alt: str) -> str:
-    from rungs.office.blocks import Picture
-    from rungs.office.pictures import authored_alt
+    from rungs.office.pictures import is_authored
 
     alt = " ".join("".join(filter(str.isprintable, word)) for word in alt.split())
-    return authored_alt(Picture(media="", digest="", extension="", stored=None, alt=alt)) or ""
+    return alt if is_authored(alt) else ""

@@ -4,7 +4,7 @@ from PIL import Image, ImageOps
 
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
-from tests.builders.scans import PROSE, encoded, printed
+from tests.builders.scans import PROSE, encoded, photographed, printed, typeset
 
 ORIENTATION = 274
 
@@ -53,6 +53,14 @@ def test_every_frame_of_a_tiff_is_a_page(read_bytes):
     assert reading.facts.pages == 3
     assert [section.text for section in reading.sections] == words
     assert [(image.role, image.placements[0].page) for image in reading.images] == [("page-scan", n) for n in (1, 2, 3)]
+
+
+def test_a_stack_of_large_words_is_not_taken_for_a_page_on_its_side(read_bytes):
+    poster = photographed(typeset(["Hull", "Hill", "Tilt", "Lift"], size=36, font="hebo"))
+    (section,) = read_bytes(encoded(poster)).sections
+    left, top, right, bottom = section.origins[0].box
+    assert section.text.split() == ["Hull", "Hill", "Tilt", "Lift"]
+    assert right - left > bottom - top
 
 
 def test_the_limit_on_pixels_is_checked_before_decoding(read_bytes):

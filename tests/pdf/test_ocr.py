@@ -146,12 +146,18 @@ def test_a_photograph_is_wordless_and_nothing_is_unread(read, tmp_path):
     assert reading.unread == []
 
 
-def test_print_in_a_script_that_the_language_lacks_is_recorded_as_unread(read, tmp_path):
-    lines = ["Жёлтые цыплята шумели за большой изгородью", "пожилой объездчик долго глядел на дождь"] * 2
+@pytest.mark.parametrize(
+    ("font", "lines"),
+    [
+        ("tiro", ["Жёлтые цыплята шумели за большой изгородью", "пожилой объездчик долго глядел на дождь"]),
+        ("cjk", ["港务长每天早晨清点船只并把名字写在窗边的账簿上", "几位船员在天气变化之前回来其余的留在防波堤后面"]),
+    ],
+)
+def test_print_in_a_script_that_the_language_lacks_is_recorded_as_unread(read, tmp_path, font, lines):
     document = pymupdf.open()
     page = document.new_page(width=scans.WIDTH, height=scans.HEIGHT)
-    page.insert_font("embedded", fontbuffer=pymupdf.Font("tiro").buffer)
-    write(page, lines, font="embedded")
+    page.insert_font("embedded", fontbuffer=pymupdf.Font(font).buffer)
+    write(page, lines * 2, font="embedded")
     (unread,) = read(saved(scanned(scans.photographed(document)), tmp_path)).unread
     assert unread.coverage == "unmet"
     assert "--ocr-lang" in unread.why
@@ -171,6 +177,14 @@ def test_columns_and_a_ruled_table_are_found_on_a_scan(read, tmp_path):
     reading = read(saved(scanned(scans.photographed(document)), tmp_path))
     assert " ".join(PROSE * 2) + " The station master" in text_of(reading)
     assert [table.rows for table in reading.tables] == [rows]
+
+
+def test_a_scanned_list_keeps_its_bullets(read, tmp_path):
+    document = typeset(left=45)
+    for row in range(len(PROSE)):
+        document[0].draw_circle((32, 67 + 14.3 * row), 2, fill=0, width=0)
+    text = read(saved(scanned(scans.photographed(document)), tmp_path)).sections[0].text
+    assert text.splitlines() == [f"- {line}" for line in PROSE]
 
 
 def test_always_replaces_a_wrong_text_layer(read, tmp_path):

@@ -47,9 +47,8 @@ class Report(Struct):
 
     @property
     def is_unreadable_print(self) -> bool:
-        """Rows of words, which noise seldom makes, and few of them sure: another script, or handwriting."""
-        rows = sum(sum(len(word.text) >= 4 for word in line.words) >= 3 for line in self.lines)
-        return rows >= 3 and self.sure_characters < 0.3 * self._characters
+        """As in another script, or handwriting."""
+        return rows_of_words(self.lines) >= 3 and self.sure_characters < 0.3 * self._characters
 
     @property
     def _characters(self) -> int:
@@ -88,6 +87,11 @@ def without_noise(lines: list[TextLine]) -> list[TextLine]:
     return [line for index, line in enumerate(lines) if index in kept or _is_short_but_sure(line)]
 
 
+def rows_of_words(lines: list[TextLine]) -> int:
+    """How many lines have several words of some length, which noise seldom does, whether or not they are sure."""
+    return sum(sum(len(word.text) >= 4 for word in line.words) >= 3 for line in lines)
+
+
 def _reads_as_text(words: list[Word]) -> bool:
     characters = sum(len(word.text) for word in words)
     confidence = sum(word.confidence * len(word.text) for word in words) / characters
@@ -109,7 +113,9 @@ def _line(element: etree._Element, paragraph: int) -> TextLine:
     x0, y0, x1, y1 = _box(properties)
     slope, lift = map(float, properties.get("baseline", ("0", "0")))
     height = float(properties["x_size"][0]) if "x_size" in properties else y1 - y0
-    return TextLine(words, paragraph, height, y1 + lift + slope * (x1 - x0) / 2, "textangle" not in properties)
+    # A line that runs down the page is given either an angle or only a steep baseline.
+    upright = "textangle" not in properties and abs(slope) < 1 and y1 - y0 < max(x1 - x0, 2 * height)
+    return TextLine(words, paragraph, height, y1 + lift + slope * (x1 - x0) / 2, upright)
 
 
 def _properties(element: etree._Element) -> dict[str, list[str]]:

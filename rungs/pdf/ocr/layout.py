@@ -18,6 +18,7 @@ HEIGHT_OF_TYPE = 0.92
 ASCENT, DESCENT = 0.85, 0.25
 CELL_GAP = 1.3
 """A gap of this many font sizes parts table cells, or a running head from its page number."""
+RULE_GAP = 0.5
 BOLD_STROKE = 1.25
 SAME_SIZE = 0.09
 UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
@@ -31,7 +32,7 @@ def lay_out(recognised: list[TextLine], scale: float) -> tuple[list[Line], list[
     lines, words = [], []
     for source, height, weight in zip(recognised, heights, weights, strict=True):
         size = height / HEIGHT_OF_TYPE
-        for run in _runs(source.words, CELL_GAP * size):
+        for run in _runs(source.words, size):
             boxes = [in_points(_box_on_line(word, source, size), scale) for word in run]
             words += [(*box, word.text) for box, word in zip(boxes, run, strict=True)]
             x0s, y0s, x1s, y1s = zip(*boxes, strict=True)
@@ -78,13 +79,17 @@ def _box_on_line(word: Word, line: TextLine, size: float) -> Box:
     return word.box[0], line.baseline - ASCENT * size, word.box[2], line.baseline + DESCENT * size
 
 
-def _runs(words: list[Word], gap: float) -> list[list[Word]]:
-    runs = [[words[0]]]
-    for before, word in pairwise(words):
-        if max(word.box[0] - before.box[2], before.box[0] - word.box[2]) > gap:
+def _runs(words: list[Word], size: float) -> list[list[Word]]:
+    """Parted at wide gaps, and at a table's upright rules, which Tesseract reads as bars with room around them."""
+    gaps = [0, *(max(b.box[0] - a.box[2], a.box[0] - b.box[2]) / size for a, b in pairwise(words)), 0]
+    runs: list[list[Word]] = [[]]
+    for word, (before, after) in zip(words, pairwise(gaps), strict=True):
+        is_rule = word.text == "|" and max(before, after) > RULE_GAP
+        if is_rule or before > CELL_GAP:
             runs.append([])
-        runs[-1].append(word)
-    return runs
+        if not is_rule:
+            runs[-1].append(word)
+    return [run for run in runs if run]
 
 
 def _joined(words: list[Word]) -> str:

@@ -7,7 +7,6 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from PIL import Image
 
-from rungs.reading import Box
 
 DPI = 300
 MOST_ENLARGED, MOST_PIXELS = 12_000_000, 64_000_000
@@ -96,17 +95,6 @@ def looks_inverted(ink: Ink) -> bool:
 
 def straightened(image: Image.Image, angle: float) -> Image.Image:
     return image.rotate(angle, Image.Resampling.BILINEAR, fillcolor=background(image)) if angle else image
-
-
-def stroke_width(image: Image.Image, box: Box) -> float:
-    """Twice the ink's area over its outline, which for strokes is their width."""
-    grey = np.asarray(image.crop(box))
-    if not grey.size:
-        return 0.0
-    ink = grey < (int(grey.min()) + int(grey.max())) / 2
-    ink = ~ink if ink.mean() > 0.6 else ink
-    outline = (ink[1:] != ink[:-1]).sum() + (ink[:, 1:] != ink[:, :-1]).sum()
-    return round(float(2 * ink.sum() / max(outline, 1)), 2)
 
 
 def background(image: Image.Image) -> int:

@@ -14,7 +14,7 @@ import msgspec
 from msgspec import Struct
 from PIL import Image
 
-from rungs.pdf.ocr import hocr, raster
+from rungs.pdf.ocr import hocr, raster, typeface
 from rungs.pdf.ocr.hocr import Report
 from rungs.pdf.ocr.raster import Raster
 from rungs.pdf.ocr.tesseract import SPARSE_TEXT, WHOLE_PAGE, Engine, OcrError
@@ -22,6 +22,8 @@ from rungs.request import Request
 
 METHOD = 1
 """Part of the cache key: raise it when the same pixels would give another Recognition."""
+
+FEW_WORDS = 20
 
 Key = TypeVar("Key")
 
@@ -33,6 +35,8 @@ class Recognition(Struct):
     turn: int
     skew: float
     scale: float
+    illegible: bool
+    """The page has lines of print, and hardly any could be read."""
 
 
 def read_rasters(
@@ -111,13 +115,16 @@ def _read(page: Raster, engine: Engine, file: Path, deadline: float) -> Recognit
     turn = max(readings, key=lambda turn: (readings[turn].sure_characters, turn == 0))
     report = readings[turn]
     # Layout analysis takes a few words on a sign or a slide for part of a picture.
-    if not report.sure_characters and (sparse := read_turned(turn, SPARSE_TEXT)).sure_characters >= 8:
+    if not report.sure_characters and (sparse := read_turned(turn, SPARSE_TEXT)).is_plainly_good:
         report = sparse
-    _measure_strokes(report, raster.turned(image, turn))
-    return Recognition(report, turn, skew, page.scale)
-
-
-def _measure_strokes(report: Report, image: Image.Image) -> None:
+    image = raster.turned(image, turn)
     for line in report.lines:
-        x0s, y0s, x1s, y1s = zip(*(word.box for word in line.words), strict=True)
-        line.stroke = raster.stroke_width(image, (min(x0s), min(y0s), max(x1s), max(y1s)))
+        typeface.inspect(line, image)
+    return Recognition(report, turn, skew, page.scale, _is_illegible(report, image))
+
+
+def _is_illegible(report: Report, image: Image.Image) -> bool:
+    """Tesseract reads another script either as unsure words or as none."""
+    if report.is_plainly_good:
+        return False
+    return report.is_unreadable_print or (report.sure_characters < FEW_WORDS and raster.looks_printed(image))

@@ -7,6 +7,7 @@ from rapidfuzz import fuzz
 
 from rungs.facts import OcrPage
 from rungs.pdf.ocr import hocr, layout, need
+from rungs.pdf.ocr.hocr import TextLine
 from rungs.pdf.ocr.raster import Raster
 from rungs.pdf.ocr.reader import Recognition, read_rasters
 from rungs.pdf.ocr.tesseract import OcrError, find_engine
@@ -74,10 +75,11 @@ def _leave_unread(page: Page, error: OcrError) -> None:
 def _apply(page: Page, recognition: Recognition, language: str) -> OcrPage | None:
     """Add the recognised lines to the page. None where it had text, and OCR found no more."""
     reason, scale = page.ocr_reason or "", recognition.scale
-    lines, words = layout.lay_out(hocr.without_noise(recognition.report.lines), scale)
-    if recognition.report.is_unreadable_print:
-        advice = f"OCR could make out little of it in the language {language}; name its language with --ocr-lang"
-        page.unread.append(Unread(f"page {page.number}", f"{reason}, and {advice}", "unmet"))
+    kept = hocr.without_noise(recognition.report.lines)
+    if recognition.illegible:
+        kept = [] if page.lines else [line for line in kept if all(word.confidence >= hocr.SURE for word in line.words)]
+    page.unread += _losses(page, recognition, kept, language)
+    lines, words = layout.lay_out(kept, scale)
     if reason == need.REQUESTED and lines:
         page.lines = []
     lines = [line for line in lines if not _repeats(line, page.lines)]
@@ -94,6 +96,17 @@ def _apply(page: Page, recognition: Recognition, language: str) -> OcrPage | Non
         page.curves = []
         find_tables(page, lambda: words)
     return OcrPage(page.number, reason, "\n".join(line.text for line in lines))
+
+
+def _losses(page: Page, recognition: Recognition, kept: list[TextLine], language: str) -> list[Unread]:
+    if recognition.illegible:
+        advice = f"OCR could make out little of it in the language {language}; name its language with --ocr-lang"
+        return [Unread(f"page {page.number}", f"{page.ocr_reason}, and {advice}", "unmet")]
+    if not kept and page.ocr_reason == need.GARBLED:
+        return [Unread(f"part of page {page.number}", f"{page.ocr_reason}, in which OCR found no words")]
+    if kept and (doubtful := hocr.rows_of_words(recognition.report.lines) - hocr.rows_of_words(kept)):
+        return [Unread(f"part of page {page.number}", f"OCR could not make out {doubtful} of its lines")]
+    return []
 
 
 def _repeats(line: Line, embedded: list[Line]) -> bool:
