@@ -81,7 +81,7 @@ def _listing(page: Page, announced: int | None, follows: bool) -> list[Entry]:
         return []
     rows = _rows(page, 0 if announced is None else announced + 1)
     numbered = _longest_stretch(rows)
-    if _is_listing(numbered, lines, announced is not None or follows):
+    if _is_listing(numbered, lines, announced is not None, follows):
         start, stop = rows.index(numbered[0]), rows.index(numbered[-1]) + 1
         # What stands just above the first page number is a wrapped title or a part's.
         if announced is not None and start <= 4:
@@ -153,7 +153,8 @@ def _longest_stretch(rows: list[Entry]) -> list[Entry]:
     return max(stretches, key=len)
 
 
-def _is_listing(numbered: list[Entry], lines: list[Line], expected: bool) -> bool:
+def _is_listing(numbered: list[Entry], lines: list[Line], announced: bool, follows: bool) -> bool:
+    expected = announced or follows
     worded = [row for row in numbered if sum(map(str.isalpha, row.text[:24])) >= 2]
     leaders = sum(lines[row.line].text.count(".") > 6 for row in worded)
     if len(worded) < (1 if expected and leaders else 3 if expected else 5):
@@ -162,6 +163,9 @@ def _is_listing(numbered: list[Entry], lines: list[Line], expected: bool) -> boo
     rising = sum(a <= b for a, b in pairwise(values))
     if 2 * leaders > len(worded):
         return rising >= 0.7 * (len(values) - 1)
+    right = max(lines[row.last_line].x1 for row in worded)
+    if not announced and 3 * sum(right - lines[row.last_line].x1 < 6 for row in worded) < len(worded) + 4:
+        return False
     dense = 3 * len(worded) > numbered[-1].line - numbered[0].line - len(numbered)
     return dense and rising >= 0.8 * (len(values) - 1) and (expected or len(set(values)) > 3) and len(values) > 1
 

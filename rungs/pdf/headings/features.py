@@ -15,26 +15,30 @@ from rungs.pdf.page import Line, Page
 Row = list[float]
 FAR = 8.0
 """Lines of space, given to a candidate with nothing above or below it in its column."""
+SURE = 0.6
 _SYMBOLS = re.compile(r"[=<>{}\[\]@|\\_;+∈≤≥→∑$%]|https?:|www\.")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
-# Each name has the direction in which it may move the odds: fixing it keeps the model from learning accidents.
+# Each feature's starting weight in log-odds, set by judgement, for the forests to correct. It carries the cases that
+# training seldom shows, and its sign is the only direction in which the feature may move the odds.
 OWN_FEATURES = {
-    "size": 1, "bold": 1, "italic": 0, "other_font": 1, "other_color": 1, "capitals": 1, "mono": -1, "style_share": -1,
-    "run_in": -1, "characters": 0, "lines": -1, "small_initial": -1, "full_stop": -1, "open_end": -1, "letters": 1,
-    "symbols": -1, "commas": -1, "stock_title": 1, "aside": -1, "repeats": -1,
-    "space_above": 1, "space_below": 0, "more_above": 1, "height_on_page": 0, "indent": -1, "centred": 1,
-    "size_over_next": 1, "size_over_previous": 1, "like_next": -1, "like_previous": -1, "after_sentence": 1,
-    "prose_follows": 1, "small_follows": -1, "beside": -1, "curves": -1, "first_page": -1, "before_contents": -1,
-    "depth": 1, "division": 1, "run_length": 1, "run_spacing": 1, "has_parent": 1, "has_child": 1,
-    "tag": 1, "running_head": 1, "ocr": 0,
-    "kind_count": 0, "kind_pages": 1, "kind_in_runs": 1, "kind_prose": 1, "kind_space": 1,
-    "kind_stops": -1, "kind_distinct": 1,
+    "size": 5, "bold": 1.2, "italic": 0.3, "other_font": 0.4, "other_color": 0.3, "capitals": 0.6, "mono": -1,
+    "style_share": -1,
+    "run_in": -1, "length": -1.5, "lines": -0.2, "small_initial": -1.2, "full_stop": -1.2, "open_end": -1, "letters": 2,
+    "symbols": -0.5, "commas": -0.2, "stock_title": 1.5, "aside": -3, "repeats": -0.4,
+    "space_above": 1.2, "space_below": 0.3, "more_above": 0.5, "indent": -0.1, "centred": 0.1,
+    "size_over_next": 1.5, "size_over_previous": 0.5, "like_next": -0.8, "like_previous": -0.5, "after_sentence": 0.3,
+    "prose_follows": 0.2, "small_follows": -0.8, "beside": -1, "curves": -0.2, "first_page": -0.7,
+    "before_contents": -0.7,
+    "depth": 0.2, "division": 1, "run_length": 0.2, "run_spacing": 0.2, "has_parent": 0.8, "has_child": 1,
+    "tag": 1.5, "running_head": 1, "ocr": 0,
+    "kind_count": 0.1, "kind_crowded": -0.3, "kind_pages": 0.5, "kind_in_runs": 0.3, "kind_prose": 0.3,
+    "kind_space": 0.8, "kind_stops": -0.8, "kind_distinct": 0.5,
 }  # fmt: skip
 CONTEXT_FEATURES = {
-    "odds": 1, "kind_odds": 1, "style_odds": 1, "run_odds": 1, "kind_sure": 1, "larger_than_sure": 1,
-    "sure_before": 1, "sure_numbered": 0, "listed": 1, "kind_listed": 1, "passed_over": -1,
-    "lines_to_next": 1, "lines_from_previous": 1,
+    "kind_odds": 1, "style_odds": 0.5, "run_odds": 1, "like_sure": 0.7, "larger_than_sure": 0.3, "sure_before": 0.5,
+    "unnumbered": -0.5, "listed": 3.5, "kind_listed": 1, "passed_over": -1, "lines_to_next": 0.02,
+    "lines_from_previous": 0.02,
 }  # fmt: skip
 
 
@@ -58,7 +62,7 @@ def own_features(
             [
                 *_look(each, typography),
                 *_wording(each),
-                repeats[each.wanted.whole],
+                math.log(repeats[each.wanted.whole]),
                 *_setting(each, page, typography),
                 page.number == 1,
                 page.number < contents_page,
@@ -77,7 +81,7 @@ def own_features(
 def _look(candidate: Candidate, typography: Typography) -> Row:
     style, body = candidate.style, typography.body
     return [
-        style.size / body.size,
+        min(math.log(style.size / body.size), 0.55),
         style.bold - body.bold,
         style.italic,
         style.font != body.font,
@@ -93,14 +97,14 @@ def _wording(candidate: Candidate) -> Row:
     title = text[candidate.number.end :] or text if candidate.number else text
     return [
         bool(candidate.place.run_in),
-        len(title) * (2 if title[0] > "\u2e7f" else 1),
+        max(len(title) * (2 if title[0] > "\u2e7f" else 1) - 40, 0) / 100,
         candidate.place.length,
         title[0].islower(),
-        title[-1] in ".。",
-        2 if title[-1] in ",;-，；" else title[-1] in ":：",
+        title[-1] in ".。" and not candidate.place.run_in,
+        2 if title[-1] in ",;-，；" else title[-1] in ":：" and not candidate.place.run_in,
         len(_NOT_LETTERS.sub("", title)) / len(title),
-        len(_SYMBOLS.findall(title)),
-        title.count(","),
+        min(len(_SYMBOLS.findall(title)), 3),
+        min(title.count(","), 4),
         candidate.wanted.title in STOCK_TITLES,
         bool(ASIDE.match(text) or (text[-1] in ")）" and CONTINUED.search(text))),
     ]
@@ -120,21 +124,20 @@ def _setting(candidate: Candidate, page: Page, typography: Typography) -> Row:
     centred = centred or (abs(first.x0 + first.x1 - page.width) < body and first.x0 > 0.2 * page.width)
     candidate.centred, candidate.space_above = centred, min(space_above, 4.0)
     return [
-        space_above,
-        space_below,
-        space_above - space_below,
-        first.y0 / page.height,
-        0 if centred else (first.x0 - left) / body,
+        _clamp(space_above, -0.3, 1.3),
+        _clamp(space_below, -0.3, 0.6),
+        _clamp(space_above - space_below, -1, 1),
+        0 if centred else _clamp((first.x0 - left) / body, -2, 8),
         centred,
-        candidate.style.size / max(below.size, 1) if below else 1,
-        candidate.style.size / max(above.size, 1) if above else 1.5,
+        _clamp(candidate.style.size / max(below.size, 1) - 1, -0.3, 0.3) if below else 0,
+        _clamp(candidate.style.size / max(above.size, 1) - 1, -0.3, 0.3) if above else 0.3,
         _is_like(candidate, below),
         _is_like(candidate, above),
         above is None or above.text[-1] in ".。!?)”",
         sum(line.x1 - line.x0 > 16 * line.size and line.size > 0.85 * body and not line.mono for line in following),
         bool(below and below.text[0].islower()),
         sum(line is not None and abs(line.y1 - last.y1) < 0.5 * body for line in (above, below)),
-        min(len(page.curves), 200),
+        math.log10(1 + len(page.curves)),
     ]
 
 
@@ -144,6 +147,10 @@ def _space(upper: Line | None, lower: Line | None, typography: Typography) -> fl
         return FAR
     beyond = lower.y1 - upper.y1 - 0.95 * lower.size - 0.25 * upper.size
     return min(beyond / typography.body.size - (typography.leading - 1.2), FAR)
+
+
+def _clamp(value: float, least: float, most: float) -> float:
+    return least if value < least else most if value > most else value
 
 
 def _is_like(candidate: Candidate, line: Line | None) -> bool:
@@ -158,9 +165,7 @@ def _numbering(candidate: Candidate, run_ends: list[Candidate], run_length: int)
     spacing = (run_ends[1].offset - run_ends[0].offset) / max(run_length - 1, 1)
     return [
         min(len(number.path), 2),
-        bool(number.division),
-        run_length,
-        spacing,
+        bool(number.division), math.log(min(run_length, 8)), math.log(1 + min(spacing, 40)),
         candidate.has_parent,
         candidate.has_child,
     ]
@@ -172,9 +177,10 @@ def _add_kind_features(candidates: list[Candidate], rows: list[Row], page_count:
         count = len(members)
         columns = list(zip(*(rows[index] for index in members), strict=True))
         shared = [
-            count / page_count,
+            math.log(min(count, 8)),
+            math.log(max(count / page_count / 2, 1)),
             len({candidates[index].place.page for index in members}) / count if count > 1 else 0.5,
-            sum(length > 1 for length in columns[column["run_length"]]) / count,
+            sum(length > 0 for length in columns[column["run_length"]]) / count,
             sum(columns[column["prose_follows"]]) / count,
             sorted(columns[column["space_above"]])[count // 4],
             (sum(columns[column["full_stop"]]) + sum(columns[column["open_end"]])) / count,
@@ -190,7 +196,8 @@ def context_features(candidates: list[Candidate], odds: list[float]) -> list[Row
     kinds, styles, runs = (
         _shared(grouped(candidates, key), chances) for key in (kind, lambda each: each.style, lambda each: each.run)
     )
-    sure = [each for each, chance in zip(candidates, chances, strict=True) if chance > 0.6]
+    sure = [each for each, chance in zip(candidates, chances, strict=True) if chance > SURE]
+    sure_looks = Counter((each.style, bool(each.place.run_in)) for each in sure)
     sizes = sorted(each.style.size for each in sure)
     usual_size = sizes[len(sizes) // 2] if sure else math.inf
     numbered = fmean([each.number is not None for each in sure] or [0])
@@ -202,12 +209,11 @@ def context_features(candidates: list[Candidate], odds: list[float]) -> list[Row
         before, after = bisect_left(likely, each.offset), bisect_right(likely, each.offset)
         rows.append(
             [
-                odds[index],
-                kinds[index][0],
-                styles[index][0],
-                runs[index][0] if each.number else chances[index],
-                kinds[index][1] - chances[index],
-                each.style.size / usual_size,
+                kinds[index][0] - chances[index],
+                styles[index][0] - chances[index],
+                runs[index][0] - chances[index],
+                sure_looks[each.style, bool(each.place.run_in)] - (chances[index] > SURE) >= 2 and each.space_above > 0.3,
+                _clamp(each.style.size / usual_size - 1, -0.5, 0.5),
                 bool(sure) and each.offset >= sure[0].offset,
                 0 if each.number else numbered,
                 each.listed_indent is not None,

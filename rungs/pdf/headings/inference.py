@@ -108,6 +108,7 @@ def _without_title(headings: list[Candidate]) -> list[Candidate]:
 
 def _heading(candidate: Candidate, level: int, typography: Typography) -> Heading:
     place = candidate.place
+    apart = candidate.number is not None and candidate.number.end > len(candidate.first.text) and candidate.text[0] < "\u2e80"
     evidence = {
         "contents": candidate.listed_indent is not None,
         "style": candidate.style != typography.body or candidate.capitals,
@@ -118,7 +119,7 @@ def _heading(candidate: Candidate, level: int, typography: Typography) -> Headin
     }
     return Heading(
         level,
-        *split_title(candidate.text, candidate.in_run or candidate.has_child),
+        *split_title(candidate.text, candidate.in_run or candidate.has_child, apart),
         place.page,
         place.line,
         place.length,

@@ -10,18 +10,19 @@ from msgspec import Struct
 
 from rungs.pdf.headings.candidates import Candidate
 from rungs.pdf.headings.features import Row, grouped, kind
-from rungs.pdf.headings.vocabulary import OUTERMOST, STOCK_TITLES
+from rungs.pdf.headings.vocabulary import CONTENTS, LISTS_OF_FLOATS, OUTERMOST, STOCK_TITLES
 
 DEEPEST = 8
+_CHILDLESS = CONTENTS | LISTS_OF_FLOATS | {"abstract"}
 _DIVISION_RANKS = {"part": 2, "chapter": 1, "appendix": 1, "section": -1, "article": -2, "": 0}
 
-# Of an open heading against a new one. A higher value of most makes it likelier that the new one goes beneath.
+# Of an open heading against a new one: the starting weights for the new one going beneath it, as in `features`.
 PAIR_FEATURES = {
-    "size": 1, "bold": 1, "upright": 1, "capitals": 1, "own_line": 1, "centred": 1, "page_top": 1, "space": 1,
-    "looks_differ": 1, "kind_open": 1, "style_open": 1, "leads": 1, "comes_first": 1, "rarer": 1, "adjacent": 1,
-    "listed": 1, "contents_indent": 1, "tag": 1, "number_depth": 1, "division": 1, "above_is_part": 1, "numbered": 0,
-    "above_depth": 0, "run_goes_on": 1, "starts_run": 1, "above_outermost": 0, "outermost": -1, "stock_title": -1,
-    "appendix": -1,
+    "size": 9, "bold": 1, "upright": 0.7, "capitals": 0.7, "own_line": 2, "centred": 0.7, "page_top": 0.7, "space": 0.1,
+    "looks_differ": 0.7, "kind_open": 1.5, "style_open": 0.3, "leads": 0.3, "comes_first": 0.2, "rarer": 0.1,
+    "adjacent": 0.7, "listed": 2, "contents_indent": 1.2, "tag": 1.5, "number_depth": 1.5, "division": 0.7,
+    "above_is_part": 2, "numbered": 0.3, "above_depth": 0, "run_goes_on": 2, "starts_run": 1.2, "above_is_list": -3,
+    "outermost": -1.5, "stock_title": -0.3, "appendix": -2,
 }  # fmt: skip
 
 
@@ -90,7 +91,7 @@ class Nesting:
                 *self._order(upper, index),
                 *self._declared(upper, index),
                 *self._numbers(upper, index),
-                self.headings[upper].wanted.title in OUTERMOST,
+                self.headings[upper].wanted.title in _CHILDLESS,
                 heading.wanted.title in OUTERMOST,
                 heading.wanted.title in STOCK_TITLES,
                 _is_appendix(heading),
@@ -102,7 +103,7 @@ class Nesting:
         above, heading = self.headings[upper], self.headings[lower]
         theirs, ours = self.habits[self.kinds[upper]], self.habits[self.kinds[lower]]
         return [
-            math.log(above.style.size / heading.style.size),
+            max(-0.5, min(0.5, math.log(above.style.size / heading.style.size))),
             above.style.bold - heading.style.bold,
             heading.style.italic - above.style.italic,
             above.capitals - heading.capitals,
@@ -140,13 +141,23 @@ class Nesting:
         ranks = [_DIVISION_RANKS[number.division] if number else 0 for number in (outer, inner)]
         return [
             (_sign(len(inner.path) - len(outer.path)) or -0.5 * (inner.form == outer.form)) if outer and inner else 0,
-            ranks[0] - ranks[1],
+            _sign(ranks[0] - ranks[1]) if all(ranks) or max(ranks) > 0 else 0,
             bool(outer and outer.division == "part"),
             bool(outer) - bool(inner),
             len(outer.path) if outer else 0,
             self.last_of_run[above.run] > lower,
-            (1 if inner.path[-1] == 1 else -1) if inner else 0,
+            self._starts_series(upper, lower),
         ]
+
+
+    def _starts_series(self, upper: int, lower: int) -> bool:
+        """Whether the new heading is a 1 or an (a) after a heading numbered another way, and no lettered appendix."""
+        above, heading = self.headings[upper], self.headings[lower]
+        outer, inner = above.number, heading.number
+        if not outer or not inner or inner.path != (1,) or _is_appendix(heading):
+            return False
+        ends_chapters = outer.form == "1" and self.last_of_run[above.run] == upper and above.style == heading.style
+        return (outer.form, outer.division, len(outer.path)) != (inner.form, inner.division, 1) and not (inner.form == "A" and ends_chapters)
 
 
 def _habits(first: int, members: list[Candidate]) -> _Habits:

@@ -18,6 +18,7 @@ _DIVISION_WORDS: dict[Division, str] = {
     "article": "article item note rule clause artikel artículo articulo artigo articolo art статья стаття άρθρο §",
 }
 _DIVISIONS = {word: division for division, words in _DIVISION_WORDS.items() for word in words.split()}
+_MERE_LABELS = {"part", "chapter", "section", "appendix", "annex", "kapitel", "глава"}
 _HAN_DIVISIONS: dict[str, Division] = {
     **dict.fromkeys(("部", "部分", "篇", "编", "編", "卷", "편", "부"), "part"),
     **dict.fromkeys("章장", "chapter"),
@@ -53,6 +54,7 @@ _NAMED = re.compile(
     rf"(?P<word>[^\W\d_]{{3,11}}|§)\.?\s*(?<![^\W\d_])(?:{_PATH}[A-Dªº]?|(?P<spelt>[^\W\d_]{{3,9}}))"
     r"(?P<close>\s*[.:\-–—]+\s*|\s+|$)"
 )
+_ORDINAL = re.compile(r"(?P<path>\d{1,2}|[IVX]{1,4})\. ?(?P<word>(?i:fejezet|rész|bölüm|kapitel|teil|abschnitt))(?:[.:] |$| (?=[A-Z]))")
 _SPACED_OUT = re.compile(r"[^\W\d] [^\W\d]{1,2} [^\W\d]{1,2} [^\W\d]\b")
 _HAN = re.compile(
     r"(?:[第제]\s*(?P<named>[一二三四五六七八九十\d]{1,3})\s*(?P<word>部分|[部篇编編卷章节節条條편부장절조])"
@@ -77,6 +79,8 @@ def read_number(text: str) -> Number | None:
     """The number that `text` starts with."""
     if text[:1] > "\u2e7f" and (match := _HAN.match(text)):
         return _han(match)
+    if (match := _ORDINAL.match(text)) and (division := _DIVISIONS.get(match["word"].lower())):
+        return _counted(match["path"], text[: match.end("word")], match.end(), division, "")
     if match := _BARE.match(text):
         # Alone, "A" and "I" are words far more often than numbers, and a small letter always is.
         if not match["close"] and match["path"].isalpha() and not match["path"].isupper():
@@ -95,10 +99,16 @@ def read_number(text: str) -> Number | None:
     return None
 
 
-def split_title(text: str, counted: bool = False) -> tuple[str | None, str]:
-    """A heading's number and title. A number stays in the title where it is the name: Article 5, 第三章."""
+def split_title(text: str, counted: bool = False, apart: bool = False) -> tuple[str | None, str]:
+    """A heading's number and title.
+
+    A number that names the thing, as Article 5 or Exhibit B does, stays in the title unless it is printed `apart`.
+    A bare capital is a number only if it is `counted` in a run.
+    """
     number = read_number(text)
-    if not number or number.division == "article" or text[0] in "第제" or not (title := text[number.end :].strip()):
+    if not number or not (title := text[number.end :].strip()):
+        return None, text
+    if number.division and not (apart or text.split()[0].lower() in _MERE_LABELS):
         return None, text
     if is_word_like(number, text) and not counted:
         return None, text
