@@ -8,8 +8,8 @@ from typing import Literal
 from msgspec import Struct
 
 from rungs.facts import Caption, PageLabel
+from rungs.office.numerals import numeral
 from rungs.pdf.hyphens import HYPHENS, Spelling
-from rungs.pdf.label_tree import roman
 from rungs.pdf.page import Line, Page
 
 Kind = Literal["figure", "table", "box", "chart", "algorithm", "listing"]
@@ -35,7 +35,7 @@ CAPTION = re.compile(
 LEADER = re.compile(r"\. ?\. ?\. ?\.|……|···")
 ENDS_IN_PAGE = re.compile(r"\s\d{1,3}$")
 CONTINUED = re.compile(r"\(?(?:continued|cont(?:'d|d|\.)|suite|fortsetzung|continuación|续)\)?\W*$", re.IGNORECASE)
-ROMAN_VALUES = {roman(value).upper(): value for value in range(1, 60)}
+ROMAN_VALUES = {numeral(value, "I"): value for value in range(1, 60)}
 
 CAPTION_LINES = 6
 PROSE_LINE = 40
@@ -86,16 +86,16 @@ def _caption_starts(page: Page) -> Iterator[tuple[int, re.Match[str]]]:
 
 def sequence_gaps(found: list[Caption]) -> list[str]:
     """The numbers that a run of captions skips, such as "table 3"."""
-    runs: dict[tuple[Kind, str, bool], set[int]] = defaultdict(set)
+    runs: dict[tuple[Kind, str, str], set[int]] = defaultdict(set)
     for caption in found:
         series, value = _position(caption.number)
-        runs[caption.kind, series, caption.number in ROMAN_VALUES].add(value)
+        runs[caption.kind, series, "I" if caption.number in ROMAN_VALUES else "1"].add(value)
     gaps = []
-    for (kind, series, is_roman), values in runs.items():
+    for (kind, series, style), values in runs.items():
         previous = 0
         for value in sorted(values):
             skipped = range(previous + 1, value) if value - previous <= LONGEST_GAP else ()
-            gaps += [f"{kind} {series}{roman(missing).upper() if is_roman else missing}" for missing in skipped]
+            gaps += [f"{kind} {series}{numeral(missing, style)}" for missing in skipped]
             previous = value
     return gaps
 

@@ -1,4 +1,4 @@
-"""A document's figures and tables as its captions name them, and the lettering of the figures that are drawn."""
+"""Figures that are drawn rather than placed: their lettering, and their page as a picture."""
 
 from pathlib import Path
 
@@ -6,13 +6,11 @@ import pymupdf
 
 from rungs.facts import VectorLabel, VectorPage
 from rungs.limits import Limits
-from rungs.pdf.captions import CAPTION, LEADER, captions, kind_of, sequence_gaps
+from rungs.pdf.captions import CAPTION, LEADER, kind_of
 from rungs.pdf.opening import open_pdf
 from rungs.pdf.page import Line, Page
 from rungs.reading import Box
 from rungs.refusal import RefusalError
-
-__all__ = ["captions", "render_page", "sequence_gaps", "vector_pages"]
 
 RENDER_DPI = 150
 RENDER_LONG_SIDE = 2400

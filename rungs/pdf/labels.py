@@ -8,7 +8,8 @@ import pymupdf
 from msgspec import Struct
 
 from rungs.facts import PageLabel
-from rungs.pdf.label_tree import LabelTreeError, declared_labels, roman
+from rungs.office.numerals import numeral
+from rungs.pdf.label_tree import LabelTreeError, declared_labels
 from rungs.pdf.page import Page
 from rungs.reading import Unread
 
@@ -25,7 +26,7 @@ WAYS_OF_PRINTING = [
         rf"[\s|]{NUMERAL}(?:{OUT_OF})?{ORNAMENT}$",
     )
 ]
-ROMAN_VALUES = {roman(value): value for value in range(1, 200)}
+ROMAN_VALUES = {numeral(value, "i"): value for value in range(1, 200)}
 NEIGHBOURHOOD = 4
 """A number is a page number if another counts in step with it this close by, across a plate and its blank back."""
 
@@ -38,9 +39,7 @@ class Printed(Struct, frozen=True, gc=False):
     offset: int
 
     def on(self, physical: int) -> str:
-        value = physical + self.offset
-        numeral = str(value) if self.style == "arabic" else roman(value)
-        return self.prefix + (numeral.upper() if self.style == "ROMAN" else numeral)
+        return self.prefix + numeral(physical + self.offset, self.style)
 
 
 def page_labels(document: pymupdf.Document | None, pages: list[Page]) -> tuple[list[PageLabel], list[str]]:
@@ -75,8 +74,8 @@ def _label(physical: int, shown: str | None, implied: str | None, stated: str | 
 def _declared(document: pymupdf.Document | None, pages: list[Page]) -> dict[int, str]:
     try:
         return {} if document is None else declared_labels(document)
-    except LabelTreeError as error:
-        pages[0].unread.append(Unread("page labels", f"{error}, so only printed page numbers are used"))
+    except LabelTreeError:
+        pages[0].unread.append(Unread("page labels", "their tree is damaged, so only printed page numbers are used"))
         return {}
 
 
@@ -112,11 +111,11 @@ def _numbers(text: str) -> list[tuple[str, str, int]]:
     found = []
     for pattern in WAYS_OF_PRINTING:
         if match := pattern.search(text):
-            prefix, numeral = match["prefix"] or "", match["numeral"]
-            if numeral.isdecimal():
-                found.append((prefix, "arabic", int(numeral)))
-            elif value := ROMAN_VALUES.get(numeral.lower()):
-                found.append((prefix, "roman" if numeral.islower() else "ROMAN", value))
+            prefix, written = match["prefix"] or "", match["numeral"]
+            if written.isdecimal():
+                found.append((prefix, "1", int(written)))
+            elif value := ROMAN_VALUES.get(written.lower()):
+                found.append((prefix, "i" if written.islower() else "I", value))
     return found
 
 

@@ -114,6 +114,12 @@ def test_text_that_the_text_layer_lacks_or_garbles_is_recognised(read, tmp_path,
     assert text_of(reading) == " ".join(PROSE)
 
 
+def test_real_text_that_only_looks_like_glyph_codes_is_kept_exactly(read, tmp_path):
+    lines = ["MKVLGHWPQRSTDFNCKLMP GHWQRSTVNDFKCLMPGHWQ", "RSTDFNCKLMPWGHQVRSTD FNCKLMPGHWQRSTVDFNCK"] * 2
+    reading = read(saved(typeset(lines), tmp_path))
+    assert (text_of(reading), reading.facts.ocr_pages, reading.unread) == (" ".join(lines), [], [])
+
+
 def test_outlined_text_under_a_real_heading_is_recognised(read, tmp_path):
     document = scans.outlined()
     write(document[0], ["Notice to crews"], top=45)

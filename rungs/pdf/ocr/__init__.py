@@ -3,11 +3,8 @@
 import pymupdf
 
 from rungs.facts import OcrPage
-from rungs.pdf.ocr.need import reason_for
 from rungs.pdf.page import Page
 from rungs.request import Request
-
-__all__ = ["reason_for", "recognise"]
 
 
 def recognise(document: pymupdf.Document, pages: list[Page], request: Request) -> list[OcrPage]:

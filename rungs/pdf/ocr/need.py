@@ -18,7 +18,7 @@ STAMP_CHARACTERS = 300
 LARGE_PICTURE, WHOLE_PAGE = 0.3, 0.8
 MARGIN = 0.1
 SAMPLE_LINES = 6
-PARAGRAPH = 100
+SENTENCE, PARAGRAPH = 20, 100
 """Unmapped characters that are worth OCR however much else the page holds; fewer are bullets and maths signs."""
 
 UNMAPPED = re.compile(r"[\x00-\x08\x0e-\x1f\x80-\x9f\ue000-\uf8ff\ufffd]")
@@ -46,7 +46,16 @@ def is_scan_with_margin_text(page: Page) -> bool:
     return _coverage(page) >= WHOLE_PAGE and _body_characters(page) == 0
 
 
-def legible_lines(page: Page) -> list[Line]:
+def sound_lines(page: Page) -> list[Line]:
+    """The embedded text that is kept whatever OCR finds."""
+    return _legible_lines(page) if page.ocr_reason == GARBLED else page.lines
+
+
+def settle_without_ocr(page: Page) -> None:
+    page.lines, page.ocr_reason = sound_lines(page), None
+
+
+def _legible_lines(page: Page) -> list[Line]:
     """The page's lines, without those whose characters are glyph codes."""
     by_font: dict[str, list[str]] = defaultdict(list)
     for line in page.lines:
@@ -59,9 +68,9 @@ def _is_garbled(page: Page) -> bool:
     sample = page.lines[:: len(page.lines) // SAMPLE_LINES + 1]
     if page.unmapped < PARAGRAPH and not _is_garbage(" ".join([line.text for line in sample])):
         return False
-    legible = {id(line) for line in legible_lines(page)}
+    legible = {id(line) for line in _legible_lines(page)}
     lost = [len(line.text) for line in page.lines if id(line) not in legible]
-    in_sentences = sum(length for length in lost if length >= 20)
+    in_sentences = sum(length for length in lost if length >= SENTENCE)
     return in_sentences >= PARAGRAPH or sum(lost) >= 0.3 * sum(len(line.text) for line in page.lines)
 
 
@@ -71,6 +80,7 @@ def _is_unmapped(text: str) -> bool:
 
 def _is_garbage(text: str) -> bool:
     """Whether text is glyph codes: unmapped, a jumble of signs, letters without vowels, or the wrong code page."""
+    # Most text in the Latin alphabet is cleared by this alone.
     if text.count("e") + text.count("a") > 0.08 * len(text):
         return False
     if _is_unmapped(text):

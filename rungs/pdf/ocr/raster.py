@@ -7,7 +7,6 @@ from msgspec import Struct
 from numpy.typing import NDArray
 from PIL import Image
 
-
 DPI = 300
 MOST_ENLARGED, MOST_PIXELS = 12_000_000, 64_000_000
 """A page is enlarged to a little over A4 at 300 dpi, and kept as scanned up to about A1, where Tesseract nears 1 GB."""

@@ -22,20 +22,18 @@ def pages_to_read(document: pymupdf.Document, pages: list[Page], request: Reques
         if not page.ocr_reason:
             continue
         request.heartbeat()
-        if page.ocr_reason == need.GARBLED:
-            page.lines = need.legible_lines(page)
         try:
             if drawn := _drawn_if_needed(document[page.number - 1], page):
                 yield page, drawn
             else:
-                page.ocr_reason = None
+                need.settle_without_ocr(page)
         except MUPDF_ERRORS:
             page.unread.append(Unread(f"page {page.number}", "it is damaged, and cannot be drawn for OCR", "unmet"))
-            page.ocr_reason = None
+            need.settle_without_ocr(page)
 
 
 def _drawn_if_needed(source: pymupdf.Page, page: Page) -> Raster | None:
-    level = [line for line in page.lines if min(line.x1 - line.x0, line.y1 - line.y0) < 2 * line.size]
+    level = [line for line in need.sound_lines(page) if min(line.x1 - line.x0, line.y1 - line.y0) < 2 * line.size]
     if page.ocr_reason == need.STAMPED and not _shows_more_text(source, page, level):
         return None
     scanned_pixels = sum(picture.pixels for picture in page.placed)

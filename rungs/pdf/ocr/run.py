@@ -1,5 +1,6 @@
 """Put what OCR reads into the pages, and record each page that it could not read."""
 
+import re
 from collections.abc import Iterator
 from itertools import chain
 
@@ -16,6 +17,9 @@ from rungs.pdf.tables import find_tables
 from rungs.reading import Box, Unread
 from rungs.refusal import RefusalError
 from rungs.request import Request
+
+AGREEMENT = 70
+"""Out of 100: how alike two readings of the same words are at the least."""
 
 Rasters = Iterator[tuple[Page, Raster]]
 
@@ -47,11 +51,11 @@ def read_by_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[O
 
 
 def _go_without(rasters: Rasters, pages: list[Page]) -> None:
-    if not any(page.tables or need.legible_lines(page) for page in pages):
+    if not any(page.tables or need.sound_lines(page) for page in pages):
         raise RefusalError("it has no text that can be read without OCR; ingest it without `--ocr never`")
     for page, _ in rasters:
         page.unread.append(Unread(f"page {page.number}", f"{page.ocr_reason}, and OCR is turned off", "not-derivable"))
-        page.ocr_reason = None
+        need.settle_without_ocr(page)
 
 
 def _go_without_engine(rasters: Rasters, pages: list[Page], error: OcrError) -> None:
@@ -69,33 +73,50 @@ def _has_text(pages: list[Page]) -> bool:
 
 def _leave_unread(page: Page, error: OcrError) -> None:
     page.unread.append(Unread(f"page {page.number}", f"{page.ocr_reason}, and {error}", "unmet"))
-    page.ocr_reason = None
+    need.settle_without_ocr(page)
 
 
 def _apply(page: Page, recognition: Recognition, language: str) -> OcrPage | None:
     """Add the recognised lines to the page. None where it had text, and OCR found no more."""
-    reason, scale = page.ocr_reason or "", recognition.scale
+    reason = page.ocr_reason or ""
+    if reason == need.GARBLED and _confirms_text_layer(page, recognition):
+        page.ocr_reason = None
+        find_tables(page, lambda: _words_of(page.lines))
+        return None
+    page.lines = need.sound_lines(page)
     kept = hocr.without_noise(recognition.report.lines)
     if recognition.illegible:
         kept = [] if page.lines else [line for line in kept if all(word.confidence >= hocr.SURE for word in line.words)]
     page.unread += _losses(page, recognition, kept, language)
-    lines, words = layout.lay_out(kept, scale)
+    lines, words = layout.lay_out(kept, recognition.scale)
     if reason == need.REQUESTED and lines:
         page.lines = []
     lines = [line for line in lines if not _repeats(line, page.lines)]
-    if page.lines and not lines:
+    if lines:
+        _merge(page, lines, words, recognition)
+    elif page.lines:
         page.ocr_reason = None
         return None
-    if lines:
-        _turn(page, recognition.turn)
-        words += [word for line in page.lines for word in _words_of(line)]
-        page.lines = _in_place(lines, page.lines)
-        if not page.drawings or recognition.skew:
-            page.drawings = [layout.in_points(rule, scale) for rule in recognition.report.rules]
-            page.fills = [None] * len(page.drawings)
-        page.curves = []
-        find_tables(page, lambda: words)
     return OcrPage(page.number, reason, "\n".join(line.text for line in lines))
+
+
+def _confirms_text_layer(page: Page, recognition: Recognition) -> bool:
+    """Text such as a key in Base64 looks like glyph codes, but is what the page shows, and more exact than OCR."""
+    sound = set(map(id, need.sound_lines(page)))
+    suspect = "".join(line.text for line in page.lines if id(line) not in sound)
+    seen = "".join(word.text for line in recognition.report.lines for word in line.words)
+    return fuzz.ratio(suspect.replace(" ", ""), seen) > AGREEMENT
+
+
+def _merge(page: Page, lines: list[Line], words: list[Word], recognition: Recognition) -> None:
+    _turn(page, recognition.turn)
+    words = words + _words_of(page.lines)
+    page.lines = _in_place(lines, page.lines)
+    if not page.drawings or recognition.skew:
+        page.drawings = [layout.in_points(rule, recognition.scale) for rule in recognition.report.rules]
+        page.fills = [None] * len(page.drawings)
+    page.curves = []
+    find_tables(page, lambda: words)
 
 
 def _losses(page: Page, recognition: Recognition, kept: list[TextLine], language: str) -> list[Unread]:
@@ -111,7 +132,9 @@ def _losses(page: Page, recognition: Recognition, kept: list[TextLine], language
 
 def _repeats(line: Line, embedded: list[Line]) -> bool:
     """Large embedded text is left uncovered, so OCR reads it a second time."""
-    return any(other.size > 0.7 * line.size > 10 and fuzz.ratio(line.text, other.text) > 80 for other in embedded)
+    return any(
+        other.size > 0.7 * line.size > 10 and fuzz.ratio(line.text, other.text) > AGREEMENT for other in embedded
+    )
 
 
 def _in_place(recognised: list[Line], embedded: list[Line]) -> list[Line]:
@@ -120,13 +143,14 @@ def _in_place(recognised: list[Line], embedded: list[Line]) -> list[Line]:
     return [line for line in embedded if line.y0 < top] + recognised + [line for line in embedded if line.y0 >= top]
 
 
-def _words_of(line: Line) -> Iterator[Word]:
-    """Placed as if all characters were of one width."""
-    advance, start = (line.x1 - line.x0) / max(len(line.text), 1), 0
-    for word in line.text.split(" "):
-        if word:
-            yield line.x0 + start * advance, line.y0, line.x0 + (start + len(word)) * advance, line.y1, word
-        start += len(word) + 1
+def _words_of(lines: list[Line]) -> list[Word]:
+    """Placed as if all of a line's characters were of one width."""
+    words = []
+    for line in lines:
+        advance = (line.x1 - line.x0) / max(len(line.text), 1)
+        for word in re.finditer(r"\S+", line.text):
+            words.append((line.x0 + word.start() * advance, line.y0, line.x0 + word.end() * advance, line.y1, word[0]))
+    return words
 
 
 def _turn(page: Page, turn: int) -> None:
