@@ -60,9 +60,8 @@ def find_candidates(page: Page, typography: Typography) -> list[Candidate]:
             above = lines[index - 1]
             if (
                 0 < line.y1 - above.y1 < step * line.size
-                and line.font == above.font
                 and abs(line.size - above.size) <= tolerance * line.size
-                and line.color == above.color
+                and ((line.font == above.font and line.color == above.color) or _is_mid_sentence(line, above))
                 and not _may_open_unspaced(line, above)
             ):
                 continue
@@ -94,6 +93,11 @@ def describe(page: Page, place: Place, typography: Typography) -> Candidate | No
     if number and number.division and lines[0].size > 1.1 * style.size:
         style = style._replace(size=typography.size(lines[0].size))
     return Candidate(place, text, wanted, number, style, lines[0], lines[-1], title.isupper() and len(title) > 4)
+
+
+def _is_mid_sentence(line: Line, above: Line) -> bool:
+    """Whether a line is in another style only because an emphasised phrase fills most of it."""
+    return bool(line.spans or above.spans) and above.text[-1] not in ".:。?!)" and len(above.text) > 45 and not line.bold
 
 
 def _may_open_unspaced(line: Line, above: Line) -> bool:

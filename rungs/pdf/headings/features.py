@@ -16,6 +16,8 @@ Row = list[float]
 FAR = 8.0
 """Lines of space, given to a candidate with nothing above or below it in its column."""
 SURE = 0.6
+SET_OFF = 0.3
+"""Lines of space above."""
 _SYMBOLS = re.compile(r"[=<>{}\[\]@|\\_;+∈≤≥→∑$%]|https?:|www\.")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
@@ -29,9 +31,10 @@ OWN_FEATURES = {
     "space_above": 1.2, "space_below": 0.3, "more_above": 0.5, "indent": -0.1, "centred": 0.1,
     "size_over_next": 1.5, "size_over_previous": 0.5, "like_next": -0.8, "like_previous": -0.5, "after_sentence": 0.3,
     "prose_follows": 0.2, "small_follows": -0.8, "beside": -1, "curves": -0.2, "first_page": -0.7,
-    "before_contents": -0.7,
+    "before_contents": -1.5,
     "depth": 0.2, "division": 1, "run_length": 0.2, "run_spacing": 0.2, "has_parent": 0.8, "has_child": 1,
-    "tag": 1.5, "running_head": 1, "ocr": 0,
+    "in_outline": 1.5,
+    "tag": 2, "running_head": 1, "ocr": 0,
     "kind_count": 0.1, "kind_crowded": -0.3, "kind_pages": 0.5, "kind_in_runs": 0.3, "kind_prose": 0.3,
     "kind_space": 0.8, "kind_stops": -0.8, "kind_distinct": 0.5,
 }  # fmt: skip
@@ -45,8 +48,16 @@ CONTEXT_FEATURES = {
 def kind(candidate: Candidate) -> Hashable:
     """Candidates of one kind are nearly always all headings, or none."""
     number = candidate.number
-    series = (number.division, number.form, len(number.path)) if number else None
+    series = (number.word or number.division, number.form, len(number.path)) if number else None
     return candidate.style, candidate.capitals, bool(candidate.place.run_in), series
+
+
+def _spaced_kind(candidate: Candidate) -> Hashable:
+    return kind(candidate), candidate.number is not None or candidate.space_above > SET_OFF
+
+
+def _look_of(candidate: Candidate) -> Hashable:
+    return candidate.style, candidate.capitals, bool(candidate.place.run_in), candidate.space_above > SET_OFF
 
 
 def own_features(
@@ -65,11 +76,11 @@ def own_features(
                 math.log(repeats[each.wanted.whole]),
                 *_setting(each, page, typography),
                 page.number == 1,
-                page.number < contents_page,
+                page.number < contents_page and each.wanted.title not in STOCK_TITLES,
                 *_numbering(
                     each, [candidates[i] for i in (runs[each.run][0], runs[each.run][-1])], len(runs[each.run])
                 ),
-                (1 if each.first.tag in HEADING_TAGS else -1) if tagged else 0,
+                (1 if each.first.tag in HEADING_TAGS else -0.5) if tagged else 0,
                 each.in_running_head,
                 typography.from_ocr,
             ]
@@ -161,19 +172,20 @@ def _is_like(candidate: Candidate, line: Line | None) -> bool:
 def _numbering(candidate: Candidate, run_ends: list[Candidate], run_length: int) -> Row:
     number = candidate.number
     if not number:
-        return [0, 0, 0, 0, 0, 0]
+        return [0] * 7
     spacing = (run_ends[1].offset - run_ends[0].offset) / max(run_length - 1, 1)
     return [
         min(len(number.path), 2),
         bool(number.division), math.log(min(run_length, 8)), math.log(1 + min(spacing, 40)),
         candidate.has_parent,
         candidate.has_child,
+        candidate.has_parent and candidate.in_run,
     ]
 
 
 def _add_kind_features(candidates: list[Candidate], rows: list[Row], page_count: int) -> None:
     column = {name: index for index, name in enumerate(OWN_FEATURES)}
-    for members in grouped(candidates, kind).values():
+    for members in grouped(candidates, _spaced_kind).values():
         count = len(members)
         columns = list(zip(*(rows[index] for index in members), strict=True))
         shared = [
@@ -194,10 +206,10 @@ def context_features(candidates: list[Candidate], odds: list[float]) -> list[Row
     """Given a first opinion on every candidate, what that says of each one's kind, run and neighbours."""
     chances = [probability(each) for each in odds]
     kinds, styles, runs = (
-        _shared(grouped(candidates, key), chances) for key in (kind, lambda each: each.style, lambda each: each.run)
+        _shared(grouped(candidates, key), chances) for key in (_spaced_kind, _look_of, lambda each: each.run)
     )
     sure = [each for each, chance in zip(candidates, chances, strict=True) if chance > SURE]
-    sure_looks = Counter((each.style, bool(each.place.run_in)) for each in sure)
+    sure_looks = Counter(map(_look_of, sure))
     sizes = sorted(each.style.size for each in sure)
     usual_size = sizes[len(sizes) // 2] if sure else math.inf
     numbered = fmean([each.number is not None for each in sure] or [0])
@@ -212,7 +224,7 @@ def context_features(candidates: list[Candidate], odds: list[float]) -> list[Row
                 kinds[index][0] - chances[index],
                 styles[index][0] - chances[index],
                 runs[index][0] - chances[index],
-                sure_looks[each.style, bool(each.place.run_in)] - (chances[index] > SURE) >= 2 and each.space_above > 0.3,
+                sure_looks[_look_of(each)] - (chances[index] > SURE) >= 2,
                 _clamp(each.style.size / usual_size - 1, -0.5, 0.5),
                 bool(sure) and each.offset >= sure[0].offset,
                 0 if each.number else numbered,

@@ -13,6 +13,8 @@ from rungs.pdf.headings.features import Row, grouped, kind
 from rungs.pdf.headings.vocabulary import CONTENTS, LISTS_OF_FLOATS, OUTERMOST, STOCK_TITLES
 
 DEEPEST = 8
+Q = 0.75
+D = 0
 _CHILDLESS = CONTENTS | LISTS_OF_FLOATS | {"abstract"}
 _DIVISION_RANKS = {"part": 2, "chapter": 1, "appendix": 1, "section": -1, "article": -2, "": 0}
 
@@ -64,6 +66,20 @@ class Nesting:
                 depth = min(totals.index(max(totals)), DEEPEST - 1)
             open_headings[depth:] = [index]
             levels.append(depth + 1)
+        return self._even_out(levels)
+
+    def _even_out(self, depths: list[int]) -> list[int]:
+        """A minor heading is minor even where it stands straight under a chapter, with no section between."""
+        of_kind: dict[int, list[int]] = {}
+        for each, depth in zip(self.kinds, depths, strict=True):
+            of_kind.setdefault(each, []).append(depth)
+        usual = {each: sorted(found)[int(len(found) * Q)] for each, found in of_kind.items()}
+        path = [0]
+        levels = []
+        for heading, each, depth in zip(self.headings, self.kinds, depths, strict=True):
+            is_minor = depth > D and not heading.number and not self.habits[each].listed and heading.wanted.title not in OUTERMOST
+            path[depth:] = [max(path[depth - 1] + 1, usual[each] if is_minor else 0)]
+            levels.append(path[depth])
         return levels
 
     def _depth_by_number(self, open_headings: list[int], index: int) -> int | None:
@@ -157,7 +173,7 @@ class Nesting:
         if not outer or not inner or inner.path != (1,) or _is_appendix(heading):
             return False
         ends_chapters = outer.form == "1" and self.last_of_run[above.run] == upper and above.style == heading.style
-        return (outer.form, outer.division, len(outer.path)) != (inner.form, inner.division, 1) and not (inner.form == "A" and ends_chapters)
+        return (outer.form, outer.word, len(outer.path)) != (inner.form, inner.word, 1) and not (inner.form == "A" and ends_chapters)
 
 
 def _habits(first: int, members: list[Candidate]) -> _Habits:

@@ -12,7 +12,7 @@ _DIVISION_WORDS: dict[Division, str] = {
     "titolo deel część část del osa rész часть раздел книга частина μέρος kısım bagian phần",
     "chapter": "chapter lesson lecture kapitel chapitre capítulo capitulo capitolo hoofdstuk rozdział kapitola "
     "kapittel luku fejezet глава розділ κεφάλαιο bölüm bab chương الفصل פרק अध्याय",
-    "appendix": "appendix annex annexure attachment schedule exhibit addendum anhang anlage annexe appendice anexo "
+    "appendix": "appendix annex annexure függelék attachment schedule exhibit addendum anhang anlage annexe appendice anexo "
     "apéndice apêndice allegato bijlage załącznik příloha bilaga bilag liite приложение додаток παράρτημα lampiran",
     "section": "section abschnitt sección seccion seção secção sezione afdeling",
     "article": "article item note rule clause artikel artículo articulo artigo articolo art статья стаття άρθρο §",
@@ -54,7 +54,7 @@ _NAMED = re.compile(
     rf"(?P<word>[^\W\d_]{{3,11}}|§)\.?\s*(?<![^\W\d_])(?:{_PATH}[A-Dªº]?|(?P<spelt>[^\W\d_]{{3,9}}))"
     r"(?P<close>\s*[.:\-–—]+\s*|\s+|$)"
 )
-_ORDINAL = re.compile(r"(?P<path>\d{1,2}|[IVX]{1,4})\. ?(?P<word>(?i:fejezet|rész|bölüm|kapitel|teil|abschnitt))(?:[.:] |$| (?=[A-Z]))")
+_ORDINAL = re.compile(r"(?P<path>\d{1,2}|[IVX]{1,4}|[A-H])\. ?(?P<word>(?i:fejezet|függelék|rész|bölüm|kapitel|teil|abschnitt))(?:[.:] |$| (?=[A-Z]))")
 _SPACED_OUT = re.compile(r"[^\W\d] [^\W\d]{1,2} [^\W\d]{1,2} [^\W\d]\b")
 _HAN = re.compile(
     r"(?:[第제]\s*(?P<named>[一二三四五六七八九十\d]{1,3})\s*(?P<word>部分|[部篇编編卷章节節条條편부장절조])"
@@ -71,6 +71,8 @@ class Number(Struct, gc=False):
     form: str
     """What numbers of one series share: how the first counter is written, and any brackets."""
     path: tuple[int, ...]
+    word: str = ""
+    """The division's name as printed, in small letters."""
     as_letter: int = 0
     """I, V and X may be letters rather than numerals; this is then their place in the alphabet."""
 
@@ -92,10 +94,10 @@ def read_number(text: str) -> Number | None:
         return _counted(match["path"], printed, match.end(), "", brackets)
     if (match := _NAMED.match(text)) and (division := _DIVISIONS.get(match["word"].lower())):
         printed = text[: match.start("close")]
-        if match["path"]:
-            return _counted(match["path"], printed, match.end(), division, "")
-        if value := _NUMBER_WORDS.get(match["spelt"].lower()):
-            return Number(printed, match.end(), division, "1", (value,))
+        counter = match["path"] or str(_NUMBER_WORDS.get(match["spelt"].lower(), ""))
+        if counter and (number := _counted(counter, printed, match.end(), division, "")):
+            number.word = match["word"].lower()
+            return number
     return None
 
 
@@ -108,7 +110,7 @@ def split_title(text: str, counted: bool = False, apart: bool = False) -> tuple[
     number = read_number(text)
     if not number or not (title := text[number.end :].strip()):
         return None, text
-    if number.division and not (apart or text.split()[0].lower() in _MERE_LABELS):
+    if number.division and not (apart or number.word in _MERE_LABELS):
         return None, text
     if is_word_like(number, text) and not counted:
         return None, text
@@ -130,7 +132,7 @@ def _counted(path: str, printed: str, end: int, division: Division, brackets: st
     letter = _LETTERS.get(small, 0)
     if small in ROMANS and small != "l":
         return Number(
-            printed, end, division, ("I" if first.isupper() else "i") + brackets, (ROMANS[small], *rest), letter
+            printed, end, division, ("I" if first.isupper() else "i") + brackets, (ROMANS[small], *rest), as_letter=letter
         )
     if letter:
         return Number(printed, end, division, ("A" if first.isupper() else "a") + brackets, (letter, *rest))

@@ -34,12 +34,13 @@ def link_runs(candidates: list[Candidate]) -> None:
 def _series(candidate: Candidate, number: Number, path: tuple[int, ...], form: str = "") -> Series:
     # A number such as 3.2 is rarely anything but a heading's, so its run may change style.
     size, bold = (0.0, False) if len(path) > 1 else (candidate.style.size, candidate.style.bold)
-    return number.division, form or number.form, path, size, bold
+    return number.word or number.division, form or number.form, path, size, bold
 
 
 def _predecessor(candidate: Candidate, number: Number, open_runs: dict[Series, Candidate]) -> Candidate | None:
     """The candidate numbered one less, or two, so that one missed heading does not break a run."""
-    for step in (1, 2):
+    # Item 1A follows Item 1.
+    for step in (1, 2, 0) if number.division == "article" else (1, 2):
         path = (*number.path[:-1], number.path[-1] - step)
         if before := open_runs.pop(_series(candidate, number, path), None):
             return before

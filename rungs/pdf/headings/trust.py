@@ -25,10 +25,11 @@ class Trust:
         self.sizes = _section_sizes(headings, pages)
         following = [heading.level for heading in headings[1:]] + [0]
         empty = [
-            size < EMPTY_CHARACTERS and level <= heading.level
+            size < EMPTY_CHARACTERS and level <= heading.level and "contents" not in heading.evidence
             for heading, size, level in zip(headings, self.sizes, following, strict=True)
         ]
         self.empty_share = round(fmean(empty), 3)
+        self.listed = 2 * sum("contents" in heading.evidence for heading in headings) > len(headings)
         self.corroborated = fmean(bool({"contents", "number", "tag"} & set(each.evidence)) for each in headings)
 
     def objection(self) -> str | None:
@@ -51,12 +52,12 @@ class Trust:
         return None
 
     def _concentrated(self) -> str | None:
-        if len(self.headings) < LEAST_TESTED or len(self.pages) <= FEW_PAGES:
+        if len(self.headings) < LEAST_TESTED or len(self.pages) <= FEW_PAGES or self.listed:
             return None
         commonest = Counter(heading.page for heading in self.headings).most_common(2)
         share = sum(count for _, count in commonest) / len(self.headings)
-        # Three headings in five may well share two pages of ten.
-        if share > max(MOST_CONCENTRATION, 4 / len(self.headings)):
+        # Few headings, or few pages, crowd by chance: three in five may well share two pages of ten.
+        if share > max(MOST_CONCENTRATION, 4 / len(self.headings), FEW_PAGES / len(self.pages)):
             return f"{share:.0%} of the headings found start on two pages, as a list read off a page would"
         return None
 
