@@ -114,6 +114,12 @@ def test_text_that_the_text_layer_lacks_or_garbles_is_recognised(read, tmp_path,
     assert text_of(reading) == " ".join(PROSE)
 
 
+def test_a_large_stamp_is_not_read_twice(read, tmp_path):
+    document = scanned(printed())
+    write(document[0], ["CONFIDENTIAL"], top=180, size=28, font="helv")
+    assert text_of(read(saved(document, tmp_path))) == " ".join([*PROSE, "CONFIDENTIAL"])
+
+
 def test_real_text_that_only_looks_like_glyph_codes_is_kept_exactly(read, tmp_path):
     lines = ["MKVLGHWPQRSTDFNCKLMP GHWQRSTVNDFKCLMPGHWQ", "RSTDFNCKLMPWGHQVRSTD FNCKLMPGHWQRSTVDFNCK"] * 2
     reading = read(saved(typeset(lines), tmp_path))

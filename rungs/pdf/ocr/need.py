@@ -17,6 +17,8 @@ GARBLED = "a font with no usable Unicode map"
 STAMP_CHARACTERS = 300
 LARGE_PICTURE, WHOLE_PAGE = 0.3, 0.8
 MARGIN = 0.1
+WATERMARK_SIZE = 20
+"""Larger text may lie across scanned words, which covering it would hide too."""
 SAMPLE_LINES = 6
 SENTENCE, PARAGRAPH = 20, 100
 """Unmapped characters that are worth OCR however much else the page holds; fewer are bullets and maths signs."""

@@ -10,10 +10,7 @@ from rungs.pdf.ocr.raster import Raster
 from rungs.pdf.opening import MUPDF_ERRORS
 from rungs.pdf.page import Line, Page
 from rungs.reading import Unread
-from rungs.request import Request
-
-WATERMARK_SIZE = 20
-"""Larger text may lie across scanned words, which covering it would hide too."""
+from rungs.request import Options, Request
 
 
 def pages_to_read(document: pymupdf.Document, pages: list[Page], request: Request) -> Iterator[tuple[Page, Raster]]:
@@ -23,7 +20,7 @@ def pages_to_read(document: pymupdf.Document, pages: list[Page], request: Reques
             continue
         request.heartbeat()
         try:
-            if drawn := _drawn_if_needed(document[page.number - 1], page):
+            if drawn := _drawn_if_needed(document[page.number - 1], page, request.options):
                 yield page, drawn
             else:
                 need.settle_without_ocr(page)
@@ -32,22 +29,28 @@ def pages_to_read(document: pymupdf.Document, pages: list[Page], request: Reques
             need.settle_without_ocr(page)
 
 
-def _drawn_if_needed(source: pymupdf.Page, page: Page) -> Raster | None:
+def _drawn_if_needed(source: pymupdf.Page, page: Page, options: Options) -> Raster | None:
     level = [line for line in need.sound_lines(page) if min(line.x1 - line.x0, line.y1 - line.y0) < 2 * line.size]
     if page.ocr_reason == need.STAMPED and not _shows_more_text(source, page, level):
         return None
-    scanned_pixels = sum(picture.pixels for picture in page.placed)
-    drawn = _drawn(source, raster.scale_for(source.rect.width, source.rect.height, scanned_pixels))
+    if options.ocr == "never":
+        drawn = _drawn_small(source)  # Only to see whether there is ink to report.
+    else:
+        scanned_pixels = sum(picture.pixels for picture in page.placed)
+        drawn = _drawn(source, raster.scale_for(source.rect.width, source.rect.height, scanned_pixels))
     if page.ocr_reason != need.REQUESTED:
-        drawn = _covered(drawn, page, [line for line in level if line.size <= WATERMARK_SIZE])
+        drawn = _covered(drawn, page, [line for line in level if line.size <= need.WATERMARK_SIZE])
     return None if raster.is_blank(drawn.image) else drawn
 
 
 def _shows_more_text(source: pymupdf.Page, page: Page, lines: list[Line]) -> bool:
     """Tell a stamped scan from a cover, or from a scan that already has its OCR layer."""
-    small = _drawn(source, raster.GLANCE_SIDE / max(source.rect.width, source.rect.height))
-    rest = _covered(small, page, lines).image
+    rest = _covered(_drawn_small(source), page, lines).image
     return raster.looks_printed(rest) or (need.is_scan_with_margin_text(page) and raster.is_mostly_paper(rest))
+
+
+def _drawn_small(source: pymupdf.Page) -> Raster:
+    return _drawn(source, raster.GLANCE_SIDE / max(source.rect.width, source.rect.height))
 
 
 def _drawn(source: pymupdf.Page, scale: float) -> Raster:

@@ -132,9 +132,8 @@ def _losses(page: Page, recognition: Recognition, kept: list[TextLine], language
 
 def _repeats(line: Line, embedded: list[Line]) -> bool:
     """Large embedded text is left uncovered, so OCR reads it a second time."""
-    return any(
-        other.size > 0.7 * line.size > 10 and fuzz.ratio(line.text, other.text) > AGREEMENT for other in embedded
-    )
+    large = [other.text for other in embedded if other.size > need.WATERMARK_SIZE]
+    return any(fuzz.ratio(line.text, text) > AGREEMENT for text in large)
 
 
 def _in_place(recognised: list[Line], embedded: list[Line]) -> list[Line]:
