@@ -86,7 +86,8 @@ def _body_rows(tiers: list[Tier], dividers: list[float], columns: Columns) -> li
     rows: list[Row] = []
     for strip in strips.values():
         split = split_rows(strip, columns.rights)
-        is_plain = len(split) == 1 or len(strips) < 3 or sum(map(_has_figure, split)) > 1 or are_separate(split)
+        is_whole_body = len(strips) < 3 and (len(strips) == 1 or sum(0 in row for row in split) > 1)
+        is_plain = len(split) == 1 or is_whole_body or sum(map(_has_figure, split)) > 1 or are_separate(split)
         rows += split if is_plain else [merged(strip)]
     return rows
 

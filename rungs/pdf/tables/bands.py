@@ -48,3 +48,8 @@ def box_of(lines: list[Line]) -> Box:
 
 def text_size(lines: list[Line]) -> float:
     return sorted([line.size for line in lines])[len(lines) // 2]
+
+
+def side_by_side(lines: list[Line]) -> int:
+    """Roughly how many lines stand beside another or hold a run of spaces. Most pages of prose have none."""
+    return len(lines) - len({line.y1 // 4 for line in lines if "   " not in line.text})

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import Band, bands_of, lines_of, text_size
+from rungs.pdf.tables.bands import Band, bands_of, lines_of, side_by_side, text_size
 from rungs.pdf.tables.growing import heads_above, rows_below, shape_of
 from rungs.pdf.tables.rules import Rule
 from rungs.pdf.tables.signs import is_parted, is_title, second_column
@@ -35,7 +35,7 @@ def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> I
     (top, left, right), bottom = stack[0], stack[-1][0]
     level = [line for line in lines if top < line.y1 and line.y0 < bottom]
     within = [line for line in level if line.x1 > left and line.x0 < right]
-    if len(within) < 2:
+    if not side_by_side(within):
         return
     if len(within) < len(level):
         unruled = beside_rule(stack[0], level, across)
@@ -80,7 +80,9 @@ def _figures_end(within: list[Line], lines: list[Line], right: float) -> float:
     rows = {round(line.y1) for line in within}
     beside = [line for line in lines if line.x0 >= right and round(line.y1) in rows]
     figures = [line for line in beside if len(line.text) == 1 or is_figure(line.text)]
-    is_column = len({round(line.y1) for line in figures}) >= max(2, 0.6 * len(rows)) and len(figures) > 0.85 * len(beside)
+    is_column = len({round(line.y1) for line in figures}) >= max(2, 0.6 * len(rows)) and len(figures) > 0.85 * len(
+        beside
+    )
     return max([line.x1 for line in figures]) if is_column else right
 
 

@@ -8,6 +8,7 @@ from re import finditer
 
 from msgspec.structs import replace
 
+from rungs.pdf.characters import is_right_to_left
 from rungs.pdf.page import Line, Word
 
 Token = tuple[float, float, str]
@@ -20,7 +21,8 @@ class Cutter:
 
     def cut(self, line: Line, parts: Callable[[Token, Token], bool]) -> list[Line]:
         """Cut between each two words that `parts`. Even one piece fits its words, without the spaces around them."""
-        tokens = self._tokens(line)
+        order = -1 if is_right_to_left(line.text) else 1
+        tokens = self._tokens(line, order)
         groups = [[tokens[0]]]
         for before, after in pairwise(tokens):
             if parts(before, after):
@@ -29,7 +31,7 @@ class Cutter:
         return [
             replace(
                 line,
-                text=" ".join([token[2] for token in group]),
+                text=" ".join([token[2] for token in group[::order]]),
                 x0=min([token[0] for token in group]),
                 x1=max([token[1] for token in group]),
                 spans=(),
@@ -42,20 +44,19 @@ class Cutter:
         words = sorted(self._read_words(), key=lambda word: word[1] + word[3])
         return [(word[1] + word[3]) / 2 for word in words], words
 
-    def _tokens(self, line: Line) -> list[Token]:
+    def _tokens(self, line: Line, order: int) -> list[Token]:
         middles, words = self._words
         middle, reach = (line.y0 + line.y1) / 2, 0.4 * line.size
         level = words[bisect_left(middles, middle - reach) : bisect_right(middles, middle + reach)]
         boxes = sorted([word for word in level if line.x0 <= (word[0] + word[2]) / 2 <= line.x1])
-        texts = line.text.split()
+        texts = line.text.split()[::order]
         if len(boxes) == len(texts):
             return [(box[0], box[2], text) for box, text in zip(boxes, texts, strict=True)]
-        return _evenly_spaced(line)
+        return _evenly_spaced(line, order)
 
 
-def _evenly_spaced(line: Line) -> list[Token]:
+def _evenly_spaced(line: Line, order: int) -> list[Token]:
     """Where the page's words do not match the line's, as under overprinting, place each by its share of the text."""
     step = (line.x1 - line.x0) / len(line.text)
-    return [
-        (line.x0 + word.start() * step, line.x0 + word.end() * step, word[0]) for word in finditer(r"\S+", line.text)
-    ]
+    words = finditer(r"\S+", line.text[::order])
+    return [(line.x0 + word.start() * step, line.x0 + word.end() * step, word[0][::order]) for word in words]

@@ -1,6 +1,7 @@
 """A table whose cells are known, before it is accepted and its lines leave the page."""
 
 from functools import cached_property
+from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,8 @@ from rungs.pdf.page import Line, PageTable
 from rungs.pdf.tables.bands import box_of
 from rungs.pdf.tables.wording import cell_text
 from rungs.reading import Box
+
+_WIDEST_SPACER = 20.0  # An empty column narrower than this only sets its neighbours apart.
 
 Row = dict[int, list[Line]]
 """The pieces of text in each filled column, in reading order. A merged cell stands in its first column."""
@@ -41,8 +44,12 @@ class Draft(Struct, dict=True):
 
 
 def finished(draft: Draft) -> PageTable:
-    """Columns that hold nothing, such as the gap inside a double rule, are left out."""
-    columns = sorted({column for row in draft.rows for column in row})
+    filled = set().union(*draft.rows)
+    columns = [
+        column
+        for column, (start, end) in enumerate(pairwise(draft.edges))
+        if column in filled or (draft.strategy == "lines" and end - start > _WIDEST_SPACER)
+    ]
     left, _, right, _ = draft.box
     extents = [box_of([piece for cell in row.values() for piece in cell]) for row in draft.rows]
     return PageTable(

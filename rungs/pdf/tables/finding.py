@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.aligned import read_aligned
-from rungs.pdf.tables.bands import Band
+from rungs.pdf.tables.bands import Band, side_by_side
 from rungs.pdf.tables.between_rules import ruled_regions, stacks_of
 from rungs.pdf.tables.captions import add_captions
 from rungs.pdf.tables.cutting import Cutter
@@ -13,17 +13,16 @@ from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.lookalikes import is_led_to_pages
 from rungs.pdf.tables.partly_ruled import is_partial, with_heads_above
 from rungs.pdf.tables.ruled import read_grid
-from rungs.pdf.tables.rules import Rule, page_rules
+from rungs.pdf.tables.rules import MOST_RULES, Rule, page_rules
 from rungs.pdf.tables.unruled import open_regions
 from rungs.pdf.tables.verdict import aligned_fault, grid_fault
 from rungs.reading import Box, Unread
 
-MOST_RULES = 1500  # After joining; a page of small print with every cell boxed apart has under a thousand.
-
 
 def find_tables(page: Page, words: Callable[[], list[Word]]) -> None:
     """Move each table's lines out of `page.lines` into `page.tables`. `words` is called only to cut a line."""
-    if not _side_by_side(page.lines):
+    neighbours = side_by_side(page.lines)
+    if neighbours < 2 and len(page.drawings) + len(page.curves) < 4:
         return
     across, down = _rules(page)
     search = _Search(page, across, Cutter(words))
@@ -31,16 +30,11 @@ def find_tables(page: Page, words: Callable[[], list[Word]]) -> None:
         search.try_grid(grid)
     for stack in stacks_of(across):
         search.try_regions(ruled_regions(stack, page.lines, across))
-    if _side_by_side(page.lines) > 2:
+    if (side_by_side(page.lines) if page.tables else neighbours) > 2:
         search.try_regions(open_regions(page))
     if page.tables:
         page.tables.sort(key=lambda table: (table.box[1], table.box[0]))
         add_captions(page)
-
-
-def _side_by_side(lines: list[Line]) -> int:
-    """Roughly how many lines stand beside another or hold a run of spaces. Most pages of prose have none."""
-    return len(lines) - len({line.y1 // 4 for line in lines if "   " not in line.text})
 
 
 def _rules(page: Page) -> tuple[list[Rule], list[Rule]]:
@@ -55,16 +49,17 @@ def _rules(page: Page) -> tuple[list[Rule], list[Rule]]:
 class _Search:
     def __init__(self, page: Page, across: list[Rule], cutter: Cutter) -> None:
         self._page, self._across, self._cutter = page, across, cutter
-        self._drawings: list[Box] = []
-        """Grids that turned out to be charts or diagrams, whose lettering must not be read as a table either."""
+        self._refused: list[Box] = []
+        """Grids that turned out to be something else, such as a chart, whose text is no table without them either."""
 
     def try_grid(self, grid: Grid) -> None:
         page = self._page
         for draft in read_grid(grid, page.lines, self._cutter):
-            fault = grid_fault(draft, page)
-            if fault == "drawing":
-                self._drawings.append(draft.box)
-            elif not fault:
+            if draft.full_rows < 2:
+                continue
+            if grid_fault(draft, page):
+                self._refused.append(draft.box)
+            else:
                 self._take(self._whole_of(draft) or with_heads_above(draft, page.lines))
 
     def try_regions(self, regions: Iterable[list[Band]]) -> None:
@@ -85,13 +80,13 @@ class _Search:
         return None
 
     def _read(self, region: list[Band]) -> Draft | None:
-        if is_led_to_pages(region) or self._is_lettering(region[len(region) // 2].lines[0]):
+        if is_led_to_pages(region) or self._is_refused(region[len(region) // 2].lines[0]):
             return None
         draft = read_aligned(region, self._across, self._cutter)
         return draft if draft and not aligned_fault(draft, self._page, self._rules_along(draft)) else None
 
-    def _is_lettering(self, line: Line) -> bool:
-        return any(x0 < line.x1 and line.x0 < x1 and y0 < line.y0 < y1 for x0, y0, x1, y1 in self._drawings)
+    def _is_refused(self, line: Line) -> bool:
+        return any(x0 < line.x1 and line.x0 < x1 and y0 < line.y0 < y1 for x0, y0, x1, y1 in self._refused)
 
     def _rules_along(self, draft: Draft) -> int:
         left, top, right, bottom = draft.box

@@ -15,13 +15,16 @@ def is_drawing(draft: Draft, page: Page) -> bool:
     filled = draft.filled_share
     if filled < 0.8 and (_has_axis(draft) or _has_bars(draft, page)):
         return True
-    if draft.strategy == "lines" and draft.walled < 0.55 and filled < 0.6:
+    if draft.strategy == "lines" and ((draft.walled < 0.55 and filled < 0.6) or _boxes_stand_apart(draft)):
         return True
     curves = [box for box in _touching(page.curves, draft.box) if min(box[2] - box[0], box[3] - box[1]) > 1]
     if len(curves) > 4 * len(draft.lines) or _holds_plots(curves, draft):
         return True
     if draft.strategy == "lines":
-        return (filled < 0.75 and _crosses_columns(curves, draft)) or (len(curves) > 2 and filled < 0.4)
+        stand_apart = len(draft.edges) >= 2 * draft.width > 4  # Boxes joined by arrows leave every other column empty.
+        return (filled < 0.75 and _crosses_columns(curves, draft)) or (
+            len(curves) > 2 and (filled < 0.4 or stand_apart)
+        )
     return _crosses_columns(curves, draft) or (len(curves) > 2 and filled < 0.7)
 
 
@@ -34,10 +37,25 @@ def is_wired(draft: Draft, page: Page) -> bool:
     return len(upright) > draft.width or len(_touching(page.curves, area)) > 2
 
 
+def _boxes_stand_apart(draft: Draft) -> bool:
+    """Boxes joined by lines leave wide columns that no text enters, between the columns that it does."""
+    edges = draft.edges
+    if len(edges) < 2 * draft.width or draft.walled > 0.85:
+        return False
+    gaps = [
+        (start, end)
+        for start, end in pairwise(edges[1:-1])
+        if not any(line.x0 < end and line.x1 > start for line in draft.lines)
+    ]
+    return sum(end - start > draft.lines[0].size for start, end in gaps) >= draft.width - 1
+
+
 def _holds_plots(curves: list[Box], draft: Draft) -> bool:
     """Small charts set out in a grid, each under its title."""
     size = draft.lines[0].size
-    plots = [box for box in curves if min(box[2] - box[0], box[3] - box[1]) > 2.5 * size and not _holds_words(box, draft)]
+    plots = [
+        box for box in curves if min(box[2] - box[0], box[3] - box[1]) > 2.5 * size and not _holds_words(box, draft)
+    ]
     return len(plots) >= max(2, sum(map(len, draft.rows)) / 2)
 
 

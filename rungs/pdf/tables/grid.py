@@ -52,7 +52,11 @@ def grids_of(across: list[Rule], down: list[Rule]) -> list[Grid]:
     for horizontals, verticals in _connected(across, down):
         xs = _edges([rule[0] for rule in verticals], horizontals)
         # An underline may touch one wall, but only a border reaches from one to another.
-        horizontals = [rule for rule in horizontals if bisect_right(xs, rule[2] + 2 * SNAP) - bisect_left(xs, rule[1] - 2 * SNAP) > 1]
+        horizontals = [
+            rule
+            for rule in horizontals
+            if bisect_right(xs, rule[2] + 2 * SNAP) - bisect_left(xs, rule[1] - 2 * SNAP) > 1
+        ]
         ys = _edges([rule[0] for rule in horizontals], verticals)
         if len(xs) > 2 and len(ys) > 1:
             grids.append(Grid(xs, ys, horizontals, verticals))

@@ -26,7 +26,8 @@ def header_length(bands: list[Band], dividers: list[float], rules: list[Rule]) -
     first_record = next(filter(None, records), None)
     parted = next((index for index, band in enumerate(top) if len(band.lines) > 1), 0)
     ruled = next((index for index in range(parted + 1, len(top)) if _is_ruled_off(top, index, dividers)), None)
-    if ruled and (not first_record or ruled <= first_record + 1):
+    is_bold_above = bool(first_record and bands[first_record - 1].lines[-1].bold > bands[first_record].lines[-1].bold)
+    if ruled and (not first_record or ruled <= first_record + (0 if is_bold_above else 1)):
         length, levels = ruled, [rule[0] for rule in rules]
     elif first_record and (records[0] or bands[0].lines[-1].bold):
         length, levels = first_record, None

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from rungs.pdf.hyphens import HYPHENS, Spelling
 from rungs.pdf.page import Line, Page, PageTable
+from rungs.pdf.tables.lone_row import are_same_edges, take_lone_row
 from rungs.pdf.tables.wording import BREAK, caption_kind
 
 _CONTINUED = re.compile(r"\b(?:continue[ds]|cont['’]?d|cont\.|suite|fortsetzung|continuaci|продолжение)|续|続", re.I)
@@ -14,12 +15,19 @@ _MOST_HEADER_ROWS = 4
 _SHIFT = 4.0  # Drawn columns repeat exactly, but for the rounding of a mirrored margin.
 
 
+def take_lone_rows(pages: list[Page]) -> None:
+    """Find the last rows that ran over to a page alone. Lines must still be as drawn, but without furniture."""
+    for before, page in pairwise(pages):
+        if before.tables and _ends_page(before):
+            take_lone_row(before.tables[-1], page)
+
+
 def join_tables(pages: list[Page]) -> None:
     """Mark each table that is the rest of the one before, and how many of its rows repeat the header."""
     _mend_broken_words(pages)
     first_part = None
     for before, page in pairwise(pages):
-        if not (before.tables and page.tables) or page.number != before.number + 1:
+        if not (before.tables and page.tables):
             continue
         last, table = before.tables[-1], page.tables[0]
         if first_part is None or not last.continues:
@@ -52,12 +60,17 @@ def _nothing_between(before: Page, page: Page, first_part: PageTable) -> bool:
     last, table = before.tables[-1], page.tables[0]
     if table.caption_source == "above":
         return _same_number(first_part.caption, table.caption)
-    if last.caption_source == "below" and not _same_number(last.caption, table.caption):
-        return False
-    size = min(bottom - top for _, top, _, bottom in last.row_boxes)
-    after = [line for line in before.lines if line.y0 > last.box[3] - 2 and not _is_footnote(line, before, size)]
-    ahead = [line for line in page.lines if line.y1 < table.box[1] + 2]
-    return last.box[3] > before.height / 2 and all(_CONTINUED.search(line.text) for line in after + ahead)
+    if last.caption_source == "below":
+        return _same_number(last.caption, table.caption)
+    return _ends_page(before) and all(_CONTINUED.search(line.text) for line in page.lines if line.y1 < table.box[1] + 2)
+
+
+def _ends_page(page: Page) -> bool:
+    """Whether nothing but footnotes and a "continued" follows the page's last table."""
+    last = page.tables[-1]
+    height = min(bottom - top for _, top, _, bottom in last.row_boxes)
+    after = [line for line in page.lines if line.y0 > last.box[3] - 2 and not _is_footnote(line, page, height)]
+    return last.box[3] > page.height / 2 and all(_CONTINUED.search(line.text) for line in after)
 
 
 def _is_footnote(line: Line, page: Page, row_height: float) -> bool:
@@ -79,7 +92,4 @@ def _same_columns(last: PageTable, table: PageTable, repeated: int) -> bool:
         return False
     drawn = last.strategy == table.strategy == "lines"
     tolerance = _SHIFT if drawn else 0.08 * (last.box[2] - last.box[0])
-    offset = table.box[0] - last.box[0]
-    return all(
-        abs(new - old - offset) < tolerance for old, new in zip(last.column_edges, table.column_edges, strict=True)
-    )
+    return are_same_edges(last.column_edges, table.column_edges, tolerance)

@@ -13,6 +13,7 @@ from rungs.pdf.tables.signs import is_parted
 from rungs.pdf.tables.wording import caption_kind, is_heading, is_note, is_number
 
 _OVERHANG = 3.0  # A line's box may include a trailing space, which can stick out through the wall.
+_MOST_CELLS_TO_A_LINE = 60  # More than a blank form has under each column head: graph paper or hatching.
 
 
 def read_grid(grid: Grid, lines: list[Line], cutter: Cutter) -> list[Draft]:
@@ -23,7 +24,7 @@ def read_grid(grid: Grid, lines: list[Line], cutter: Cutter) -> list[Draft]:
         for line in lines
         if top < (line.y0 + line.y1) / 2 < bottom and left < (line.x0 + line.x1) / 2 < right and not _is_stamp(line)
     ]
-    if len(inside) < 2:
+    if len(inside) < max(2, len(grid.xs) * len(grid.ys) / _MOST_CELLS_TO_A_LINE):
         return []
     contents = _contents(grid, inside, cutter)
     rows: dict[int, Row] = defaultdict(dict)

@@ -8,6 +8,7 @@ from rungs.reading import Box
 Rule = tuple[float, float, float]
 """Its position across the page, then where it starts and ends along its length."""
 
+MOST_RULES = 1500  # After joining; a page of small print with every cell boxed apart has under a thousand.
 THICKEST = 4.0  # Word's heaviest usual border is 3 pt; anything thicker is a shade.
 SNAP = 3.0  # The strokes of a double border lie this close, and no row of text is as low.
 _MOST_PADDING = 20.1  # A 2 pt rule at ten times its size.

@@ -7,8 +7,9 @@ from operator import attrgetter
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_of
 from rungs.pdf.tables.growing import WIDEST_STEP, heads_above, rows_below, shape_of
+from rungs.pdf.tables.lookalikes import is_code
 from rungs.pdf.tables.signs import is_parted, is_title
-from rungs.pdf.tables.wording import is_typed_rule
+from rungs.pdf.tables.wording import caption_kind, has_leader, is_figure, is_typed_rule
 
 _MOST_BETWEEN = 5  # Bands between two parted ones: a group's label, or the lines of a long cell.
 _MARGIN = 0.06  # Of the page's height. Running heads are still on the page, and are parted too.
@@ -27,7 +28,26 @@ def open_regions(page: Page) -> Iterator[list[Band]]:
                 shape = shape_of(core, left, right)
                 start -= heads_above(bands[floor:start], core[0], shape)
                 floor = stop + rows_below(bands[stop:], core, shape)
-                yield bands[start:floor]
+                if _is_promising(region := bands[start:floor], page):
+                    yield region
+
+
+def _is_promising(region: list[Band], page: Page) -> bool:
+    """A quick look for anything that could bear a table out: figures, bold heads, three columns, rules or a caption."""
+    if sum(1 for band in region for line in band.lines[1:] if is_figure(line.text)) > 2:
+        return True
+    lines = lines_of(region)
+    if is_code(lines) and not page.drawings:
+        return False
+    if region[0].lines[-1].bold or sum(len(band.lines) > 2 or "   " in band.lines[0].text for band in region) > 2:
+        return True
+    _, top, _, bottom = box_of(lines)
+    is_ruled = any(top - 20 < box[1] < bottom + 20 for box in page.drawings)
+    return (
+        is_ruled
+        or any(map(has_leader, [line.text for line in lines]))
+        or any(caption_kind(line.text) for line in page.lines)
+    )
 
 
 def _runs(bands: list[Band]) -> list[list[int]]:
@@ -89,6 +109,8 @@ def _zones(page: Page) -> list[list[Line]]:
 
 def _is_half_page_prose(block: list[Line], width: float) -> bool:
     if block[1].x0 < 0.47 * width and block[1].x1 > 0.53 * width:
+        return False
+    if sum("   " in line.text for line in block) > 1:
         return False
     left, _, right, _ = box_of(block)
     if right - left < 0.28 * width or (left < 0.47 * width and right > 0.53 * width):

@@ -12,9 +12,9 @@ from rungs.pdf.tables.wording import is_figure, is_marker
 
 def grid_fault(draft: Draft, page: Page) -> str | None:
     """Why a draft with drawn cells is no table, or None if it is one."""
-    if draft.full_rows < 2:
-        return "one row"
-    if is_drawing(draft, page) or (min(draft.filled_share, draft.walled) < 0.6 and captioned_as(draft.box, page) in ("figure", "chart")):
+    if is_drawing(draft, page) or (
+        min(draft.filled_share, draft.walled) < 0.6 and captioned_as(draft.box, page) in ("figure", "chart")
+    ):
         return "drawing"
     if draft.filled_share < 0.25 and max(map(len, draft.rows[:3])) < 0.8 * draft.width:
         return "sparse"
@@ -75,7 +75,9 @@ def _is_convincing(draft: Draft, rules: int, figures: int, headed: bool) -> bool
     if headed and len(draft.rows[0]) >= draft.width - figures:
         return draft.width > 2 or rules > 0 or figures > 0
     if draft.full_rows > 3 and draft.filled_share > 0.8:
-        return figures > 0 or (draft.width > 2 and draft.filled_share > 0.95 and len(draft.lines) < 1.2 * draft.width * len(draft.rows))
+        return figures > 0 or (
+            draft.width > 2 and draft.filled_share > 0.95 and len(draft.lines) < 1.2 * draft.width * len(draft.rows)
+        )
     return False
 
 
