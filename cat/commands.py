@@ -37,5 +37,5 @@ COMMANDS = {
     "folio:check": ("folio:check", "Report drift between a working document and its nodes."),
     "slides:a11y": ("slides:a11y", "Compare the accessibility of decks without ingesting them."),
     "doctor": ("doctor:doctor", "Say what is installed, what is missing and how to get it."),
-    "completion": ("completion:completion", "Print a shell completion script."),
+    "completion": ("completion:completion", "Print a completion script for bash."),
 }

@@ -11,6 +11,7 @@ from typing import Any
 import msgspec
 
 from cat.errors import DamagedFileError
+from rungs.request import as_text
 
 PARTIAL = ".partial"
 """The ending of a file that is still being written. The next write to the same name takes it over."""
@@ -73,8 +74,3 @@ def shown(path: Path) -> str:
     """A path as the user would type it: from the working directory, if it lies beneath it."""
     here = Path.cwd()
     return as_text(str(path.relative_to(here) if path.is_relative_to(here) else path))
-
-
-def as_text(name: str) -> str:
-    """A file's name need not be UTF-8, but JSON must."""
-    return name.encode(errors="surrogateescape").decode(errors="replace")

@@ -12,6 +12,7 @@ from cat.entry.entry import Entry
 from cat.entry.library import Instance, Library
 from cat.errors import CatError, DamagedFileError
 from cat.files import locked, write_atomically
+from rungs.limits import Limits
 
 LIBRARY = Path("library")
 STAGING = Path("ingest-staging")
@@ -39,6 +40,10 @@ class Workspace:
             return msgspec.convert(self._declared[key], shape) if key in self._declared else None
         except msgspec.ValidationError as error:
             raise DamagedFileError(f"cat.toml: `{key}`: {error}; correct the file") from None
+
+    @cached_property
+    def limits(self) -> Limits:
+        return self.settings("limits", Limits) or Limits()
 
     def library(self, path: Path | str | None = None) -> Library:
         """The library at `path`, or the default one, whether or not it exists yet."""

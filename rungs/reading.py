@@ -84,6 +84,8 @@ class Image(Struct):
     """A description that the author wrote, never an editor's automatic caption or a file name."""
     decorative: bool = False
     """Marked so by the author."""
+    linked: bool = False
+    """Shown from an address, so the source holds no bytes to look at."""
 
 
 class Table(Struct):

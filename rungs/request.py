@@ -11,6 +11,11 @@ from rungs.limits import Limits
 Ocr = Literal["auto", "never", "always"]
 
 
+def as_text(name: str) -> str:
+    """A file's name need not be UTF-8, but what we store must."""
+    return name.encode(errors="surrogateescape").decode(errors="replace")
+
+
 class Options(Struct, frozen=True, omit_defaults=True):
     """Every choice that changes what is read. The same bytes and options give the same Reading."""
 
@@ -33,6 +38,10 @@ class Request(Struct, frozen=True):
     """A folder that outlives the run, so that no page is recognised twice."""
     heartbeat: Callable[[], object] = lambda: None
     """Called after each page, sheet or member: a reader that stays silent for `limits.stalled_seconds` is killed."""
+
+    @property
+    def stem(self) -> str:
+        return as_text(self.path.stem)
 
     def keep_image(self, digest: str, data: Callable[[], bytes]) -> Path | None:
         """Put a picture's bytes in the scratch folder, once however often it is placed."""

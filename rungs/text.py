@@ -10,7 +10,7 @@ from rungs.commonmark import Outline, outline
 from rungs.facts import Text, TextFile
 from rungs.reading import Lines, Origin, Reading, Section
 from rungs.refusal import RefusalError
-from rungs.request import Request
+from rungs.request import Request, as_text
 
 _NOTE = (
     "Markdown is divided at its own headings, outside code; any other text is one section, fenced as it is. "
@@ -54,7 +54,7 @@ def _load(request: Request, base: Path, path: Path) -> tuple[str, bytes]:
         raise RefusalError(f"{path} is outside {base}; give a --base that holds every file")
     request.limits.check("file_bytes", (base / path).stat().st_size)
     request.heartbeat()
-    return name.as_posix(), (base / path).read_bytes()
+    return as_text(name.as_posix()), (base / path).read_bytes()
 
 
 def _add_file(reading: Reading, listed: list[TextFile], name: str, data: bytes) -> None:

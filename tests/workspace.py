@@ -37,9 +37,9 @@ class Workspace:
     def json(self, *arguments, code=0, env=None):
         return json.loads(self.run(*arguments, "--json", code=code, env=env).stdout)
 
-    def ingest(self, source, *flags):
+    def ingest(self, *arguments):
         """Promote one file, figures undescribed, and return its entry's folder."""
-        report = self.json("ingest", source, "--promote", "--waive", "image-descriptions", *flags)
+        report = self.json("ingest", *arguments, "--promote", "--waive", "image-descriptions")
         return self.root / report["files"][0]["entry"]
 
 

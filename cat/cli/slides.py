@@ -1,6 +1,7 @@
 """Compare copies of a deck before choosing which to ingest."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -8,9 +9,9 @@ import typer
 
 from cat.cli.options import JsonOption
 from cat.cli.terminal import say, say_json, tell
+from cat.workers.pool import supervised
+from cat.workers.worker import Failure
 from cat.workspace import Workspace
-from rungs.limits import Limits
-from rungs.refusal import RefusalError
 from rungs.slides.audit import audit
 
 Report = dict[str, Any]
@@ -21,17 +22,15 @@ def a11y(
     as_json: JsonOption = False,
 ) -> int:
     """Each deck is a column and each check a row. There is no overall score, and nothing is written."""
-    limits = Workspace().settings("limits", Limits) or Limits()
+    limits = Workspace().limits
     reports: list[Report] = []
     refused: list[Report] = []
-    for path in decks:
-        try:
-            deck, unread = audit(path, limits)
-        except (RefusalError, OSError) as error:
-            why = getattr(error, "strerror", None) or str(error)
-            tell(f"{path}: {why}")
-            refused.append({"file": path, "why": why})
+    for path, result in zip(decks, supervised([partial(audit, path, limits) for path in decks], limits), strict=True):
+        if isinstance(result, Failure):
+            tell(f"{path}: {result.reason}")
+            refused.append({"file": path, "why": result.reason})
             continue
+        deck, unread = result
         titles = deck.checks["slide-titles"]
         slides = titles["pass"] + titles["fail"]
         reports.append({"file": path, "format": deck.format, "slides": slides, "checks": deck.checks, "unread": unread})

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 
 from cat.entry.entry import Json, NewEntry
+from cat.entry.record import Record
 from rungs.facts import Paged
 from rungs.reading import Image, Placement, Reading
 
@@ -13,14 +14,15 @@ AUTHOR = {"kind": "human", "id": "the document's author"}
 """Whose draft an alt text is. It comes from the source, so reading the source again brings it back."""
 
 
-def write_images(entry: NewEntry, reading: Reading, threshold: float | None) -> dict[str, str]:
-    """Return what identifies each picture, by id. A figure that covers less than `threshold` is furniture."""
+def write_images(entry: NewEntry, reading: Reading, record: Record) -> None:
+    """And note in `record` what identifies each picture."""
+    threshold = record.recipe.options.get("role_threshold")
     sidecar: Json = {"$schema": "folio-document-images/v1", "doc_id": entry.slug}
     if reading.images_undetermined:
         entry.write_json(IMAGES, sidecar | {"images": None, "undetermined_reason": reading.images_undetermined})
-        return {}
+        return
     on_page: Counter[int] = Counter()
-    listed, digests = [], {}
+    listed = []
     for image in reading.images:
         page = image.placements[0].page
         on_page[page] += 1
@@ -29,9 +31,9 @@ def write_images(entry: NewEntry, reading: Reading, threshold: float | None) -> 
         listed.append({"id": image_id, "file": file} | _role(image, reading, threshold))
         if image.stored and listed[-1]["role"] in (*DESCRIBABLE, "undetermined"):
             entry.adopt(file, image.stored)
-        digests[image_id] = image.digest
+        record.images[image_id] = image.digest
+        record.linked += [image_id] if image.linked else []
     entry.write_json(IMAGES, sidecar | {"images": listed})
-    return digests
 
 
 def page_of(image: Json) -> int:

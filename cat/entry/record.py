@@ -35,6 +35,8 @@ class Record(Struct, omit_defaults=True):
     """The SHA-256 of each section file as written, by section id."""
     images: dict[str, str] = {}
     """What identifies each picture, by image id."""
+    linked: list[str] = []
+    """The ids of pictures that the source only links to."""
     unread: list[Unread] = []
     waived: list[str] = []
     language: str | None = None

@@ -22,7 +22,7 @@ def write_entry(entry: NewEntry, reading: Reading, source: Json, record: Record)
         ids = structure.section_ids(reading)
         entry.write_node("structure.json", structure.describe(entry.slug, reading, ids, source))
         record.sections = _write_sections(entry, reading, ids, source)
-        record.images = images.write_images(entry, reading, record.recipe.options.get("role_threshold"))
+        images.write_images(entry, reading, record)
         tables.write_tables(entry, reading, ids, source)
         if isinstance(facts, Paged):
             _write_page_files(entry, facts, reading)

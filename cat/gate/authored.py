@@ -55,12 +55,17 @@ def image_descriptions(subject: Subject) -> Verdict:
         return nothing_to_check("the source places no images")
     described = {image["id"] for image in images if is_described(image)}
     wanting = [image for image in images if image["role"] in (*DESCRIBABLE, "undetermined")]
-    if waiting := [image["id"] for image in wanting if not {image["id"], image.get("same_as")} & described]:
-        waived = (record := subject.entry.record) and "image-descriptions" in record.waived
+    lacking = [image["id"] for image in wanting if not {image["id"], image.get("same_as")} & described]
+    record = subject.entry.record if lacking else None
+    linked = set(record.linked if record else ())
+    if waiting := [image_id for image_id in lacking if image_id not in linked]:
+        waived = record and "image-descriptions" in record.waived
         return unmet(
             f"{len(waiting)} of {len(images)} images have no description ({some(waiting)}); "
             f"`cat images:next` offers them to describe{'; waived at promotion' if waived else ''}"
         )
+    if lacking:
+        return not_derivable(f"{some(lacking)}: only linked to, so the source holds nothing to look at and describe")
     return met(f"{len(images)} images, of which the {len(wanting)} that need a description have one")
 
 

@@ -31,7 +31,6 @@ from cat.ingest.summary import summarise
 from cat.workers.pool import Pool, available_cores
 from cat.workers.worker import Failure, failure_of
 from cat.workspace import Workspace
-from rungs.limits import Limits
 from rungs.refusal import RefusalError
 
 if TYPE_CHECKING:
@@ -102,7 +101,7 @@ class _Batch:
             # Taking the lock finishes whatever a crash cut short.
             with self.library.lock():
                 pass
-        self.limits = workspace.settings("limits", Limits) or Limits()
+        self.limits = workspace.limits
         self.sources = Sources(self.library)
         self.planner = Planner(workspace, self.library, self.staging, self.sources, settings)
         self.promoter = Promoter(

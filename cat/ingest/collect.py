@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from cat.entry.record import Membership
 from cat.errors import CatError
-from cat.files import as_text, shown
+from cat.files import shown
 from cat.ingest.outcome import Outcome
 from cat.ingest.settings import Settings
+from rungs.request import as_text
 
 # Office's lock files, and what Windows and macOS leave in folders and keep hidden.
 _LITTER = ("~$", "thumbs.db", "desktop.ini", "__macosx", "$recycle.bin")

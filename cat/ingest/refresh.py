@@ -2,9 +2,7 @@
 
 import json
 import re
-import tempfile
 from collections.abc import Sequence
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -20,7 +18,7 @@ from cat.ingest.outcome import Outcome
 from cat.ingest.probe import Probe, probe
 from cat.ingest.settings import Settings
 from cat.ingest.stage import source_block
-from cat.workers.pool import Pool, available_cores
+from cat.workers.pool import supervised
 from cat.workers.worker import Failure
 from cat.workspace import Workspace
 from rungs.limits import Limits
@@ -31,14 +29,12 @@ def refresh_meta(workspace: Workspace, paths: Sequence[Path | str], settings: Se
     collected = collect(workspace.root, paths, settings, {library.path for library, _ in entries})
     outcomes = [item for item in collected if isinstance(item, Outcome)]
     sources = [item for item in collected if isinstance(item, Source)]
-    limits = workspace.settings("limits", Limits) or Limits()
-    jobs = settings.jobs or available_cores()
-    with tempfile.TemporaryDirectory() as folder, closing(Pool(jobs, limits, Path(folder))) as pool:
-        for position, result in pool.run([partial(_inspect, source, settings.text, limits) for source in sources]):
-            if isinstance(result, Failure):
-                outcomes.append(Outcome(sources[position].label, "refused", reason=result.reason))
-            else:
-                outcomes.append(_refresh(sources[position], *result, entries, settings))
+    tasks = [partial(_inspect, source, settings.text, workspace.limits) for source in sources]
+    for source, result in zip(sources, supervised(tasks, workspace.limits, settings.jobs), strict=True):
+        if isinstance(result, Failure):
+            outcomes.append(Outcome(source.label, "refused", reason=result.reason))
+        else:
+            outcomes.append(_refresh(source, *result, entries, settings))
     return sorted(outcomes, key=lambda outcome: outcome.file)
 
 

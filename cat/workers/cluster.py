@@ -12,7 +12,7 @@ from cat.workers.pool import Pool, Result
 from cat.workers.worker import Failure
 from rungs.limits import Limits
 
-CONNECT_SECONDS = 15
+CONNECT_SECONDS = 10
 IN_FLIGHT = 2_000
 """Tasks handed to the scheduler at a time. It holds each in memory, so a million at once would swamp it."""
 
@@ -26,9 +26,12 @@ class Cluster:
     def __init__(self, address: str, limits: Limits, shared: Path) -> None:
         try:
             from distributed import Client
+            from distributed.comm import get_address_host
         except ImportError:
             raise CatError("--scheduler needs Dask; install the `cluster` extra: pip install '.[cluster]'") from None
         try:
+            # A Client given a malformed address hangs for half a minute when it is collected.
+            get_address_host(address)
             self._client = Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
             self._client.wait_for_workers(1, timeout=CONNECT_SECONDS)
         except (OSError, ValueError) as error:

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Pipe, wait
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar
 
 from cat.workers.worker import OUT_OF_MEMORY, Failure
@@ -22,6 +23,18 @@ POLL_SECONDS = 0.5
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def supervised(
+    tasks: Sequence[Callable[[], Result]], limits: Limits, jobs: int | None = None
+) -> list[Result | Failure]:
+    """Run a few tasks, each of which may be killed, and return their results in order."""
+    with (
+        TemporaryDirectory() as folder,
+        contextlib.closing(Pool(jobs or available_cores(), limits, Path(folder))) as pool,
+    ):
+        results = dict(pool.run(tasks))
+    return [results[position] for position in range(len(tasks))]
 
 
 class _Worker:

@@ -14,8 +14,8 @@ from multiprocessing.connection import Connection
 from msgspec import Struct
 
 from cat.errors import CatError
-from cat.files import as_text
 from rungs.refusal import RefusalError, UnrecognisedError
+from rungs.request import as_text
 
 OUT_OF_MEMORY = "reading it ran out of memory; if you trust the file, raise `memory_bytes` under [limits] in cat.toml"
 

@@ -56,7 +56,7 @@ def walk(request: Request) -> Iterator[Entry]:
 def walk_single(request: Request) -> Iterator[Entry]:
     """The one member is named as gunzip would name it."""
     with _unpacked(request) as stream:
-        yield Entry(Member(request.path.stem, "file"), _limited_chunks(request, stream))
+        yield Entry(Member(request.stem, "file"), _limited_chunks(request, stream))
 
 
 def _limited_chunks(request: Request, stream: IO[bytes]) -> Iterator[bytes]:

@@ -48,6 +48,7 @@ class Picture(Struct):
     alt: str
     """As found, whoever or whatever wrote it."""
     decorative: bool = False
+    linked: bool = False
 
 
 class Note(Struct):

@@ -62,7 +62,7 @@ class Ledger:
         """A picture that the file only points at is listed by its address, and never opened."""
         self.left_out.add("the bytes of pictures that are linked, not embedded")
         digest = sha256(address.encode(errors="replace")).hexdigest()
-        return [Picture(address, digest, _extension(address), None, alt, decorative)]
+        return [Picture(address, digest, _extension(address), None, alt, decorative, linked=True)]
 
 
 def _extension(media: str) -> str:

@@ -53,7 +53,9 @@ def distinct_images(placed: list[tuple[Picture, int, float | None]]) -> list[Ima
     on_page = Counter(page for _, page, _ in placed)
     images: dict[str, Image] = {}
     for picture, page, coverage in placed:
-        first = Image(picture.digest, picture.extension, [], stored=picture.stored, decorative=True)
+        first = Image(
+            picture.digest, picture.extension, [], stored=picture.stored, decorative=True, linked=picture.linked
+        )
         image = images.setdefault(picture.digest, first)
         image.placements.append(Placement(page, coverage, on_page[page]))
         image.alt = image.alt or authored_alt(picture)

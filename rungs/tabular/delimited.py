@@ -50,7 +50,7 @@ def _telling_bytes(path: Path) -> bytes:
 
 
 def _grid(request: Request, encoding: str, dialect: Dialect, unread: list[Unread]) -> Grid:
-    return Grid(request.path.stem, _rows(request.path, encoding, dialect, unread), request)
+    return Grid(request.stem, _rows(request.path, encoding, dialect, unread), request)
 
 
 def _rows(path: Path, encoding: str, dialect: Dialect, unread: list[Unread]) -> Iterator[list[str]]:
