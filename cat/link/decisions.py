@@ -11,10 +11,12 @@ from cat.entry.library import Library
 from cat.errors import DamagedFileError
 from cat.files import shown, write_atomically
 from cat.link import store
-from cat.link.proposals import Relation
+from cat.link.proposals import Proposal, Relation
 
 LOG = "decisions.jsonl"
 OPENING = b'{"relation":'
+IDENTIFYING = ("SAME_AS", "SAME_THING_AS")
+"""The relations that make their two ends one thing, and so carry on through a third."""
 
 Verdict = Literal["accepted", "rejected", "withdrawn"]
 Link = tuple[Relation, str, str]
@@ -97,7 +99,7 @@ class Decisions:
     def add(self, decision: Decision) -> None:
         """Take in an acceptance or rejection of a link that had none."""
         relation, left, right = name = link(decision.relation, decision.left, decision.right)
-        identifies = relation in ("SAME_AS", "SAME_THING_AS")
+        identifies = relation in IDENTIFYING
         if decision.verdict == "rejected":
             if identifies:
                 self._apart[self.root(left)].add(right)
@@ -115,13 +117,20 @@ class Decisions:
         """What was decided of a link, or follows from what was. A mention accepted as one thing is no other."""
         if decision := self.standing.get(link(relation, left, right)):
             return "accepted" if decision.verdict == "accepted" else "rejected"
-        if relation in ("SAME_AS", "SAME_THING_AS"):
+        if relation in IDENTIFYING:
             ours, theirs = self.root(left), self.root(right)
             if ours == theirs:
                 return "accepted"
             if any(self.root(other) == theirs for other in self._apart.get(ours, ())):
                 return "rejected"
         return "rejected" if (relation, left) in self.targets else None
+
+    def is_open(self, proposal: Proposal) -> bool:
+        return self.verdict(proposal.relation, proposal.left.key, proposal.right.key) is None
+
+    def joined(self) -> list[tuple[str, str]]:
+        """Each record or mention that people have joined to another, with its root."""
+        return [(key, self.root(key)) for key in {*self._parents, *self._parents.values()}]
 
     def root(self, key: str) -> str:
         """One key for all the records and mentions that people have joined."""

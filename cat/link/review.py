@@ -14,15 +14,14 @@ SURE = 0.99
 """From this confidence up, proposals may be accepted as one band."""
 
 
-def waiting(library: Library, decided: decisions.Decisions | None = None) -> list[Proposal]:
-    """What no decision has settled, the likeliest first."""
-    decided = decided or decisions.read(library)
+def _queued(library: Library) -> list[Proposal]:
     queued = (proposal for source in proposals.SOURCES for proposal in proposals.read(library, source))
-    return sorted((proposal for proposal in queued if _is_open(proposal, decided)), key=lambda one: -one.confidence)
+    return sorted(queued, key=lambda proposal: -proposal.confidence)
 
 
-def _is_open(proposal: Proposal, decided: decisions.Decisions) -> bool:
-    return decided.verdict(proposal.relation, proposal.left.key, proposal.right.key) is None
+def waiting(library: Library) -> list[Proposal]:
+    """What no decision has settled, the likeliest first."""
+    return list(filter(decisions.read(library).is_open, _queued(library)))
 
 
 class Sitting:
@@ -31,18 +30,16 @@ class Sitting:
     def __init__(self, library: Library, reviewer: str) -> None:
         self.library, self.reviewer = library, reviewer
         self.decided = decisions.read(library)
+        self.queue = _queued(library)
         self.made: list[Decision] = []
 
     def waiting(self) -> list[Proposal]:
-        return waiting(self.library, self.decided)
-
-    def is_open(self, proposal: Proposal) -> bool:
-        return _is_open(proposal, self.decided)
+        return list(filter(self.decided.is_open, self.queue))
 
     def decide(self, chosen: Iterable[Proposal], verdict: Verdict, band: float | None = None) -> list[Decision]:
         """Record a verdict on those still open. One that an earlier decision rules out is passed over."""
         now, made = _now(), []
-        for proposal in filter(self.is_open, chosen):
+        for proposal in filter(self.decided.is_open, chosen):
             left, right = proposal.left, proposal.right
             titles = left.title, right.title
             made.append(Decision(proposal.relation, left.key, right.key, verdict, self.reviewer, now, titles, band))
@@ -55,7 +52,21 @@ class Sitting:
         self._save([msgspec.structs.replace(one, verdict="withdrawn", by=self.reviewer, at=now) for one in earlier])
         self.decided = decisions.read(self.library)
 
+    def finish(self) -> None:
+        """Bring the graph up to date. Were this never reached, the next run of either linker would do it."""
+        of_records = [decision for decision in self.made if decision.relation in decisions.IDENTIFYING]
+        if of_records:
+            from cat.link.records import graph
+
+            graph.refresh(self.library, of_records)
+        if len(of_records) < len(self.made):
+            from cat.link import documents
+
+            documents.refresh(self.library)
+
     def _save(self, made: list[Decision]) -> None:
+        if not made:
+            return
         with self.library.lock():
             decisions.append(self.library, made)
         self.made += made

@@ -15,15 +15,9 @@ DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,]\d\d?\D{0,4}")
 COMPACT_DATE = re.compile(r"(1[5-9]|20)\d\d[01]\d[0-3]\d")
 
 
-def _personal_email(text: str) -> str:
-    """A desk's address says where someone works and not who they are, so it is not kept as a key."""
-    address = normal.email(text)
-    return "" if normal.is_desk(address) else address
-
-
 KEYS: dict[str, tuple[Form, scales.Scale]] = {
-    "key:email": (_personal_email, scales.EMAIL),
-    "key:phone": (normal.phone, scales.KEY),
+    "key:email": (normal.email, scales.EMAIL),
+    "key:phone": (normal.phone, scales.PHONE),
     "key:web": (normal.web, scales.KEY),
     "key:handle": (normal.handle, scales.KEY),
     "key:code": (normal.code, scales.KEY),

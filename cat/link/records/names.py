@@ -8,6 +8,9 @@ from cat.link.records import normal
 TITLES = frozenset("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir".split())
 SUFFIXES = frozenset("esq ii iii iv jr md phd sr".split())
 PARTICLES = frozenset("al bin da de del della den der di dos du el la le st ten ter van von zu".split())
+LEGAL_FORMS = frozenset(
+    "ab ag as bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa".split()
+)
 
 # Pairs of spellings that transliteration leaves to the writer: Jürgen, Juergen; Yusuf, Jusuf; Aleksandr, Alexandr.
 SPELLINGS = {"ae": "a", "oe": "o", "ue": "u", "ou": "u", "ph": "f", "ck": "k", "x": "ks", "w": "v", "y": "i", "j": "i"}
@@ -59,3 +62,15 @@ def shortens(one: str, other: str) -> bool:
     """Whether either given name is a nickname of the other, or its first three letters or more."""
     short, full = sorted((one, other), key=len)
     return full in nicknames().get(short, ()) or (len(short) > 2 and full.startswith(short))
+
+
+def are_people(values: list[str]) -> bool:
+    """Whether nearly all of these have the shape of a person's name, and a fair share a known given name."""
+    parts = [(normal.words(given).split(), normal.words(family).split()) for given, family in map(split, values)]
+    shaped = [given for given, family in parts if 0 < len(given) < 4 and all(map(_could_be_name, given + family))]
+    known = sum(given[0] in nicknames() or len(given[0]) == 1 for given in shaped)
+    return len(shaped) > 0.8 * len(values) and known > 0.2 * len(values)
+
+
+def _could_be_name(word: str) -> bool:
+    return word.isalpha() and word not in LEGAL_FORMS and word not in ("and", "for", "of", "the")

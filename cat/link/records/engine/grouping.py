@@ -14,6 +14,12 @@ from cat.link.records.engine.arrays import Flags, Floats, Ints, pack, run_starts
 Prior = Callable[[Ints, Ints], Floats]
 """From the sizes of two groups, the odds in bits that they are one thing, before their values are seen."""
 
+PRESUMED_ALONE = 30
+"""Records without a duplicate that every file is taken to have besides, lest a few matches make all seem likely."""
+ORDINARY_CHANGE = 2
+"""Bits. A disagreement that costs no more, such as a change of address, is no mistake and lasts in later records."""
+LARGE = 12
+"""Blocking finds only some of the pairs in a larger group, so those that are absent say nothing."""
 SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -61,18 +67,24 @@ class Grouping(msgspec.Struct, frozen=True):
     refused: Links
 
 
+def even_prior(records: int) -> Prior:
+    """Before any group is known: one record among all, and a larger group is that much likelier to be met again."""
+    return lambda one, other: np.log2(np.maximum(one, other) / records)
+
+
 def size_prior(groups: Ints) -> Prior:
     """Learned from the groups so far: where nearly every thing has two records, a third needs more proof."""
     sizes = np.bincount(groups)
     expected = 1 / np.arange(1, len(groups) + 1) ** 2
     # A thin tail of larger groups is always thought possible, or none could ever be found.
     seen = np.bincount(sizes, minlength=len(groups) + 1)[1:] + expected * (2 + np.count_nonzero(sizes) / 50)
+    seen[0] += PRESUMED_ALONE
     of_size = np.log2(np.append(1, seen))
 
     def prior(one: Ints, other: Ints) -> Floats:
         lesser, greater = np.minimum(one, other), np.maximum(one, other)
         # The bounds keep a chance gap or heap among the rare large sizes from deciding.
-        growth = np.clip(of_size[one + other] - of_size[greater] + np.log2(one + other), -8, 3)
+        growth = np.clip(of_size[one + other] - of_size[greater] + np.log2(one + other), -8, 5)
         # Two groups that each hold together by themselves are the likelier to be relatives.
         bits: Floats = growth - of_size[lesser] - 2 * (lesser > 1)
         return bits
@@ -106,8 +118,9 @@ def _odds(edges: Edges, sizes: Ints, prior: Prior) -> Floats:
     ours, theirs = sizes[edges.left], sizes[edges.right]
     by_field = edges.bits / np.maximum(edges.compared, 1)
     # A mistake is one record's. For two groups to disagree throughout, it must have been made twice.
-    twice = np.minimum(by_field, 0) * (np.minimum(ours, theirs) > 1) * (edges.compared > 3)
-    coverage = np.log2(np.maximum(edges.pairs, 1) / (ours * theirs))
+    twice = np.minimum(by_field + ORDINARY_CHANGE, 0) * (np.minimum(ours, theirs) > 1) * (edges.compared > 3)
+    expected_pairs = np.minimum(ours, LARGE) * np.minimum(theirs, LARGE)
+    coverage = np.log2(np.clip(edges.pairs, 1, expected_pairs) / expected_pairs)
     return np.where(edges.barred, -np.inf, (by_field + twice).sum(axis=0) + coverage + prior(ours, theirs))
 
 

@@ -65,7 +65,7 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
         found = grouping.join(_edges(close, bits, given.apart), given.groups, prior, least_bits)
         return Matching(found, close, bits, related[:, kept], weights, len(candidates))
 
-    matching = regroup(weights, lambda one, _: np.full(len(one), -one_in_all), FIRST_BITS)
+    matching = regroup(weights, grouping.even_prior(size), FIRST_BITS)
     for number, trust in enumerate(TRUST_BY_ROUND, 1):
         groups = matching.grouping.groups
         least_bits = gate_bits if number == len(TRUST_BY_ROUND) else LEARNING_BITS

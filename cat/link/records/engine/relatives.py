@@ -18,6 +18,7 @@ from cat.link.records.engine.fields import MISSING, Field
 PART_OF_NAME_DIFFERS = 0.4
 NAME_DIFFERS = 0.16
 TIMES_CHANCE = 4
+ENOUGH = 50  # Close pairs. With fewer to learn from, a first name that differs is taken at its word.
 FEW = 2  # Pairs. So few show no pattern.
 
 
@@ -34,11 +35,19 @@ def find(fields: Sequence[Field], levels: Ints, close: Flags) -> Flags:
         if close_differs[name].sum() > plausible * close_compared[name].sum() + FEW:
             related[name] = differs[name]
             continue
+        if close.sum() < ENOUGH and name == 0:
+            related[name] = differs[name] & ~_personal_agreement(fields, levels)
         for other in range(len(fields)):
             both = close_compared[name] & close_compared[other]
             if other != name and _differ_together(close_differs[name, both], close_differs[other, both]):
                 related[name] |= differs[name] & differs[other]
     return related
+
+
+def _personal_agreement(fields: Sequence[Field], levels: Ints) -> Flags:
+    """Whether a pair shares what relatives do not: a date, or a key other than a phone number."""
+    personal = [field.scale is scales.DATE or (field.scale.key and field.scale is not scales.PHONE) for field in fields]
+    return np.any(levels[personal] == scales.SAME, axis=0)
 
 
 def _differ_together(name: Flags, other: Flags) -> bool:

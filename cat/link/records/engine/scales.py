@@ -182,7 +182,9 @@ def _amount(values: Values) -> list[Flags]:
 
 
 def _mailbox(address: str) -> str:
-    return "" if normal.is_desk(address) else address.partition("@")[0]
+    """Only one with a number in it: namesakes choose the same plain mailbox wherever they work."""
+    mailbox = address.partition("@")[0]
+    return mailbox if normal.NUMBER.search(mailbox) else ""
 
 
 def _domain(address: str) -> str:
@@ -191,7 +193,7 @@ def _domain(address: str) -> str:
 
 def _email(values: Values) -> list[Flags]:
     edits, colleagues = values.edits(5), values.share(_domain)
-    return [edits <= np.where(colleagues, 1, 2), values.share(_mailbox), colleagues, edits <= values.shorter // 5]
+    return [edits <= np.where(colleagues, 1, 2), values.share(_mailbox), colleagues, edits <= np.minimum(values.shorter // 5, 5)]
 
 
 def _name_terms(name: str) -> list[str]:
@@ -292,12 +294,14 @@ KEY = Scale(
     _halves,
     key=True,
 )
+PHONE = msgspec.structs.replace(KEY)
+"""Graded as any key is, but a household or an office may share one."""
 EMAIL = Scale(
     (
         Level("the same", 0.72, 0.0001),
         Level("a typo apart", 0.06, 0.0001),
         Level("the same mailbox at another domain", 0.04, 0.0005),
-        Level("the same domain", 0.06, 0.02),
+        Level("the same domain", 0.06, 0.02, differs=True),
         Level("alike", 0.02, 0.0005),
         Level("different", 0.1, 0.979, differs=True),
     ),

@@ -1,0 +1,120 @@
+"""link:records, link:review and link:grade."""
+
+import contextlib
+import gc
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from cat.cli.options import JsonOption, LibraryOption
+from cat.cli.terminal import command_line, count, say, say_json, tell
+from cat.workspace import Workspace
+
+if TYPE_CHECKING:
+    from cat.link.records.run import Report
+
+GateOption = Annotated[float, typer.Option("--gate", metavar="P", help="The least confidence of a proposed group.")]
+OneLibrary = Annotated[Path | None, typer.Option("--library", metavar="LIB", help="The library that keeps the links.")]
+
+
+def records(
+    files: Annotated[list[Path], typer.Argument(metavar="FILE...", help="CSV, workbooks, JSON, or entries' slugs.")],
+    id_column: Annotated[str | None, typer.Option("--id", metavar="COLUMN", help="The column of ids.")] = None,
+    fields: Annotated[Path | None, typer.Option("--fields", metavar="FIELDS.json", help="Each column's role.")] = None,
+    out: Annotated[Path | None, typer.Option("--out", metavar="OUT.csv", help="Write id,entity here.")] = None,
+    gate: GateOption = 0.8,
+    library: OneLibrary = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Groups are proposals: two records become one thing in the graph only when a person accepts, in link:review."""
+    from cat.link.records.inputs import library_for, located
+    from cat.link.records.run import Settings, link_records
+    from rungs.limits import Limits
+
+    workspace = Workspace()
+    home = library_for(workspace, library)
+    settings = Settings(id_column, fields, out, gate, workspace.settings("limits", Limits) or Limits())
+    with located(files, workspace, library) as paths, _without_cycle_collection():
+        report = link_records(home, paths, settings)
+    workspace.declare(home)
+    for note in report.notes:
+        tell(note)
+    if as_json:
+        say_json(report)
+    else:
+        _print_run(report, out, library)
+
+
+@contextlib.contextmanager
+def _without_cycle_collection() -> Iterator[None]:
+    """Millions of rows make no cycles, and searching them for some takes a fifth of the run."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
+def _print_run(report: "Report", out: Path | None, library: Path | None) -> None:
+    from cat.cli.link_review import brief
+
+    for table in report.tables:
+        matched = {"person": "matched as people", "thing": "matched by name", None: "read for mentions"}[table.kind]
+        roles = "roles proposed; --fields changes them" if table.roles_proposed else "roles as given"
+        say(f"{table.name}: {count(table.records, 'record')}, {matched} ({roles})")
+        width = max(map(len, table.roles))
+        for column, role in table.roles.items():
+            say(f"  {column:{width}}  {role}")
+    say()
+    say(f"{count(report.groups, 'group')} of {count(report.records_in_groups, 'record')} at or above {report.gate}.")
+    if report.mentions:
+        say(f"{report.mentions_linked:,} of {count(report.mentions, 'mention')} in text linked.")
+    if out:
+        say(f"Wrote {out}.")
+    if report.proposals:
+        shown = report.proposals[:: -(-len(report.proposals) // 5)]
+        say(f"\n{count(len(report.proposals), 'proposal')} for a person, {report.sure:,} of them sure. For example:")
+        for proposal in shown:
+            say(brief(proposal))
+        say(f"\nTo decide: {command_line('link:review', *(['--library', library] if library else []))}")
+
+
+def review(
+    library: LibraryOption = None,
+    listed: Annotated[bool, typer.Option("--list", help="Only list what waits. Needs no terminal.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Each decision is saved as it is made, and holds in every later run."""
+    from cat.cli import link_review
+    from cat.cli.keys import reviewer
+    from cat.link.review import Sitting, waiting
+
+    if listed or as_json:
+        queue = [proposal for home in Workspace().libraries(library) for proposal in waiting(home)]
+        if as_json:
+            say_json({"proposals": queue})
+        else:
+            say("\n".join([*map(link_review.brief, queue), f"{count(len(queue), 'proposal')} waiting."]))
+        return
+    name = reviewer()
+    link_review.sit([Sitting(home, name) for home in Workspace().libraries(library)])
+
+
+def grade(
+    gold: Annotated[Path, typer.Option("--gold", metavar="FILE", help="lbb.link.gold.v1, or a CSV of id,entity.")],
+    gate: GateOption = 0.8,
+    library: OneLibrary = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Grades what link:records last left in the library."""
+    from cat.link.records.grade import Share, grade_links
+    from cat.link.records.inputs import library_for
+
+    grades = grade_links(library_for(Workspace(), library), gold, gate)
+    if as_json:
+        say_json(grades)
+        return
+    for name, value in grades.items():
+        say(f"{name.replace('_', ' '):36}{value.describe() if isinstance(value, Share) else value}")

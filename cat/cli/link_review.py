@@ -1,0 +1,137 @@
+"""The screens of link:review."""
+
+import shutil
+import textwrap
+from itertools import zip_longest
+
+from cat.cli.keys import ask, choose
+from cat.cli.terminal import count, tell
+from cat.link.decisions import Decision
+from cat.link.proposals import Proposal, Reason
+from cat.link.review import SURE, Sitting
+
+QUESTIONS = {
+    "SAME_AS": "Are these records the same thing?",
+    "SAME_THING_AS": "Does this text mean this record?",
+    "REFERS_TO": "Does this mention refer to this definition?",
+    "SAME_ITEM_AS": "Do these describe the same item?",
+}
+LABEL_WIDTH = 16
+LINES_PER_VALUE = 6
+BAND_EXAMPLES = 5
+
+
+def sit(sittings: list[Sitting]) -> None:
+    busy = [sitting for sitting in sittings if sitting.queue or sitting.decided.standing]
+    if not busy:
+        tell("Nothing waits. `cat link:documents` and `cat link:records` fill the queue.")
+    for sitting in busy:
+        try:
+            _menu(sitting)
+        finally:
+            sitting.finish()
+        tell(
+            f"{sitting.library.name}: {count(len(sitting.made), 'decision')} saved, {len(sitting.waiting()):,} waiting."
+        )
+
+
+def _menu(sitting: Sitting) -> None:
+    while True:
+        waiting = sitting.waiting()
+        sure = [proposal for proposal in waiting if proposal.confidence >= SURE]
+        actions = {
+            f"Go through {count(len(waiting), 'proposal')}, likeliest first": (_walk, waiting),
+            f"Accept the {len(sure):,} at {SURE} or above at once": (_band, sure),
+            f"Go through only the {len(waiting) - len(sure):,} below {SURE}": (_walk, sure and waiting[len(sure) :]),
+        }
+        choices = [label for label, (_, proposals) in actions.items() if proposals]
+        choices += ["Look again at earlier decisions"] if sitting.decided.standing else []
+        chosen = choose(f"\n{sitting.library.name}: {count(len(waiting), 'proposal')} waiting.", choices)
+        if chosen is None:
+            return
+        if choices[chosen] not in actions:
+            _reconsider(sitting)
+            continue
+        action, proposals = actions[choices[chosen]]
+        action(sitting, proposals)
+
+
+def _walk(sitting: Sitting, queue: list[Proposal]) -> None:
+    answered: list[tuple[int, list[Decision]]] = []
+    place = 0
+    while place < len(queue):
+        proposal = queue[place]
+        if not sitting.decided.is_open(proposal):
+            place += 1
+            continue
+        tell(f"\n{place + 1:,} of {len(queue):,}, confidence {proposal.confidence:.4g}\n{_screen(proposal)}")
+        keys = "1 Yes   2 No   3 Skip   " + ("4 Back   " if answered else "") + "0 Stop"
+        key = ask(f"{QUESTIONS[proposal.relation]}   {keys}", "12340" if answered else "1230")
+        if key == "0":
+            return
+        if key == "4":
+            place, made = answered.pop()
+            sitting.withdraw(made)
+            continue
+        answered.append(
+            (place, [] if key == "3" else sitting.decide([proposal], "accepted" if key == "1" else "rejected"))
+        )
+        place += 1
+
+
+def _band(sitting: Sitting, sure: list[Proposal]) -> None:
+    tell("\nThe least sure of them:\n" + "\n".join(map(brief, sure[-BAND_EXAMPLES:])))
+    if ask(f"Accept all {len(sure):,}?   1 Yes   0 No", "10") == "1":
+        made = sitting.decide(sure, "accepted", band=SURE)
+        passed = len(sure) - len(made)
+        tell(
+            f"Accepted {len(made):,}."
+            + (f" {passed:,} followed from those, or you had ruled them out." if passed else "")
+        )
+
+
+def _reconsider(sitting: Sitting) -> None:
+    """Latest first. A band is one decision."""
+    occasions: dict[object, list[Decision]] = {}
+    for decision in sorted(sitting.decided.standing.values(), key=lambda decision: decision.at, reverse=True):
+        occasions.setdefault(decision.at if decision.band else decision, []).append(decision)
+    for made in occasions.values():
+        first = made[0]
+        what = (
+            f"a band of {len(made):,}" if first.band else " ~ ".join(first.titles) + f"  ({first.left}, {first.right})"
+        )
+        key = ask(f"\n{first.by} {first.verdict} {what} on {first.at[:10]}.\n1 Keep   2 Withdraw   0 Stop", "120")
+        if key == "0":
+            return
+        if key == "2":
+            sitting.withdraw(made)
+
+
+def brief(proposal: Proposal) -> str:
+    sides = " ~ ".join(f"{_one_line(side.title)} ({_one_line(side.key)})" for side in (proposal.left, proposal.right))
+    reasons = "; ".join(f"{reason.about}: {reason.finding} {_worth(reason)}".strip() for reason in proposal.reasons)
+    return f"  {proposal.confidence:.4f}  {sides}\n          {_one_line(reasons)}"
+
+
+def _screen(proposal: Proposal) -> str:
+    """The two sides in columns, a row for each detail, and the reasons beneath."""
+    left, right = proposal.left, proposal.right
+    width = max(20, (shutil.get_terminal_size().columns - LABEL_WIDTH - 6) // 2)
+    rows = [("", left.title, right.title), ("key", left.key, right.key)]
+    rows += [(name, left.details.get(name, ""), right.details.get(name, "")) for name in left.details | right.details]
+    lines = []
+    for name, *values in rows:
+        label = textwrap.wrap(name, LABEL_WIDTH, max_lines=2, placeholder="…")
+        wrapped = (textwrap.wrap(value, width, max_lines=LINES_PER_VALUE, placeholder=" …") for value in values)
+        for first, ours, theirs in zip_longest(label, *wrapped, fillvalue=""):
+            lines.append(f"  {first:{LABEL_WIDTH}} {ours:{width}}  {theirs}".rstrip())
+    reasons = (f"  {_worth(one):>6}  {_one_line(f'{one.about}: {one.finding}')}" for one in proposal.reasons)
+    return "\n".join([*lines, "", *reasons])
+
+
+def _worth(reason: Reason) -> str:
+    return "" if reason.bits is None else f"{reason.bits:+.1f}"
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())

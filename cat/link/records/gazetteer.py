@@ -1,0 +1,145 @@
+"""The names and keys of all records, and the records that a span of text may name."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+import msgspec
+from rapidfuzz.distance import OSA
+
+from cat.link.records import keys, names, normal
+from cat.link.records.engine.blocking import STOP_KEY
+from cat.link.records.pools import Pool
+from cat.link.records.records import Records
+
+EACH_SOURCE = 10
+"""Candidates of one mention from strong keys, from other keys and from neighbours: thirty at most."""
+NEIGHBOURS = 50
+HOPS = 2
+
+# What the ways of naming count for, in bits, against the 6 of someone who has no record. These are set and not
+# learned: a family name alone is doubtful, with an initial or a neighbour it passes the usual gate.
+NOBODY = 6.0
+FAMILY, GIVEN, SHORT_FORM, INITIAL, PET_NAME, TYPO = 7.0, 4.5, 3.5, 2.0, 1.0, -1.0
+WHOLE_NAME, ONE_WORD_NAME, FIRST_WORDS = 11.0, 8.5, 6.0
+NEIGHBOUR = 4.5
+STRONG_KEY, DESK, DOMAIN = 20.0, 6.0, 10.0
+
+
+class Fit(msgspec.Struct, frozen=True, gc=False):
+    record: int
+    finding: str
+    bits: float
+    near: bool = False
+
+    @property
+    def total(self) -> float:
+        return self.bits + self.near * NEIGHBOUR
+
+
+class Gazetteer:
+    def __init__(self, records: Records, pools: Sequence[Pool]) -> None:
+        self._records = records
+        self._holders: dict[str, list[int]] = {}
+        self._people = {sheet.name for pool in pools if pool.kind == "person" for sheet in pool.sheets}
+        for pool in pools:
+            for sheet in pool.sheets:
+                for row in range(len(sheet)):
+                    for key in {key for own in keys.own_mentions(sheet, row, pool.kind) for key in own.keys()}:  # noqa: SIM118
+                        self._holders.setdefault(key, []).append(sheet.first + row)
+
+    @property
+    def has_people(self) -> bool:
+        return bool(self._people)
+
+    def holders(self, key: str) -> list[int]:
+        holders = self._holders.get(key, [])
+        return holders if len(holders) <= STOP_KEY else []
+
+    def starts_a_name(self, word: str) -> bool:
+        return f"start:{word}" in self._holders
+
+    def near(self, record: int) -> set[int]:
+        """The nearest records within two hops, such as the people of the deal that a note is about."""
+        reached, frontier = {record: None}, [record]
+        for _ in range(HOPS):
+            steps = (other for one in frontier for other in self._records.neighbours.get(one, [])[:NEIGHBOURS])
+            frontier = [other for other in dict.fromkeys(steps) if other not in reached][
+                : NEIGHBOURS + 1 - len(reached)
+            ]
+            reached |= dict.fromkeys(frontier)
+        return set(reached) - {record}
+
+    def by_key(self, kind: str, span: str, near: set[int]) -> list[Fit]:
+        value = keys.FORMS[kind](span)
+        holders = self.holders(f"{kind}:{value}")
+        if kind == "email" and normal.is_desk(value):
+            fits = [Fit(one, "a shared address", DESK if self._is_person(one) else STRONG_KEY) for one in holders]
+            owners = (one for one in self.holders(f"web:{value.partition('@')[2]}") if not self._is_person(one))
+            return _best(fits + [Fit(one, "an address at its domain", DOMAIN) for one in owners], near)
+        if kind == "phone" and not holders:
+            holders = self.holders(f"code:{normal.code(span)}")
+        return _best([Fit(one, f"the same {kind}", STRONG_KEY) for one in holders], near)
+
+    def things(self, words: list[str], capital: bool, near: set[int]) -> list[Fit]:
+        """`words` are in the form of `keys.thing_words`."""
+        if (capital or len(words) > 1) and (whole := self.holders(f"title:{' '.join(words)}")):
+            bits = WHOLE_NAME if len(words) > 1 else ONE_WORD_NAME
+            return _best([Fit(one, "the whole name", bits) for one in whole], near)
+        begun = self.holders(f"start:{words[0]}") if capital else []
+        fitting = (one for one in begun if _thing_words(self._name(one))[: len(words)] == words)
+        return _best([Fit(one, "the start of the name", FIRST_WORDS + 2 * (len(words) > 1)) for one in fitting], near)
+
+    def people(self, words: list[str], near: set[int]) -> list[Fit]:
+        found = {one for key in keys.person_keys(words) for one in self.holders(key)}
+        found.update(filter(self._is_person, near))
+        if len(words) == 1 or len(words[-1]) == 1:
+            long_forms = names.nicknames().get(words[0], ())
+            found.update(one for name in long_forms for one in self.holders(f"part:{names.spelling(name)}"))
+        return _best(filter(None, (self._person_fit(words, one) for one in found)), near)
+
+    def _is_person(self, record: int) -> bool:
+        return self._records.place(record)[0].name in self._people
+
+    def _name(self, record: int) -> str:
+        sheet, row = self._records.place(record)
+        return sheet.names[row]
+
+    def _person_fit(self, words: list[str], record: int) -> Fit | None:
+        """Each word must be a different word of the record's name, though a middle initial may be extra."""
+        sheet, row = self._records.place(record)
+        given, family = (normal.words(parts[row]).split() for parts in sheet.name_parts)
+        unused = [(part, False) for part in given] + [(part, True) for part in family]
+        counted: dict[bool, tuple[float, str]] = {}
+        for place, word in sorted(enumerate(words), key=lambda item: len(item[1]) == 1):
+            options = [(found, part) for part in unused if (found := _word_fit(word, *part, alone=len(words) == 1))]
+            if options:
+                found, part = max(options)
+                unused.remove(part)
+                counted[part[1]] = max(found, counted.get(part[1], found))
+            elif not (len(word) == 1 and 0 < place < len(words) - 1):
+                return None
+        bits, findings = zip(*(counted[part] for part in sorted(counted)), strict=True)
+        return Fit(record, " and ".join(findings), sum(bits)) if any(len(word) > 1 for word in words) else None
+
+
+_thing_words = lru_cache(maxsize=10_000)(keys.thing_words)
+
+
+def _word_fit(word: str, part: str, is_family: bool, alone: bool) -> tuple[float, str] | None:
+    bits, what = (FAMILY, "the family name") if is_family else (GIVEN, "the given name")
+    if len(word) == 1 or len(part) == 1:
+        return (INITIAL, f"the initial of {what}") if word[0] == part[0] and not alone else None
+    if names.spelling(word) == names.spelling(part):
+        return bits, what
+    if not is_family and names.shortens(word, part) and (not alone or word in names.nicknames()):
+        return SHORT_FORM, f"a short form of {what}"
+    if min(len(word), len(part)) > (6 if alone else 3) and OSA.distance(word, part) == 1:
+        return bits + TYPO, f"{what} but for a typo"
+    if not (is_family or alone) and word[:2] == part[:2] and len(word) < 6 and word[-1] in "iye":
+        return PET_NAME, f"what may be a pet form of {what}"
+    return None
+
+
+def _best(fits: Iterable[Fit], near: set[int]) -> list[Fit]:
+    placed = (Fit(fit.record, fit.finding, fit.bits, fit.record in near) for fit in fits)
+    return sorted(placed, key=lambda fit: (-fit.total, fit.record))

@@ -1,0 +1,148 @@
+"""Gather the sheets whose records may be the same thing, and line their columns up as fields."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+
+import msgspec
+import numpy as np
+
+from cat.link.records import kinds, names, normal
+from cat.link.records.engine.arrays import Ints
+from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.records import REFERENCE_HEADER, Records, Sheet
+from cat.link.records.roles import plain, singular
+from cat.link.records.tables import SEVERAL
+
+PEOPLE = frozenset(["person", "people", "contact", "employee", "staff", "patient", "student", "voter"])
+SYNONYMS = {
+    "organisation": r"(org|organi[sz]ation|company|account|employer)( name)?",
+    "date of birth": r"dob|born|birth ?(date|day)",
+    "postcode": r"zip( ?code)?|post(al)? code",
+    "city": r"town",
+    "address": r"addr|street( address)?",
+}
+SEPARATORS = {"key:email": r"[;,](?![^<]*<)", "key:phone": r"[;|]", "key:web": r"[;,]\s", "key:handle": r"[;,]"}
+MOST_VALUES = 4  # Of one field in one record. Each is compared with each of the other record's.
+SHARED_VALUES = 0.3  # Columns of two sheets that have this share of their values in common are one field.
+
+Slots = dict[str, list[Sequence[str]]]
+"""By sheet name: the columns that give a field its values."""
+
+
+class Pool(msgspec.Struct):
+    kind: str
+    sheets: list[Sheet]
+
+    def records(self) -> Ints:
+        return np.concatenate([np.arange(sheet.first, sheet.first + len(sheet)) for sheet in self.sheets])
+
+
+def gather(records: Records) -> list[Pool]:
+    """People are one pool. Other things share one unless they refer to each other, as a deal does to its company."""
+    named = [sheet for sheet in records.sheets if sheet.having("name", "key:")] or records.sheets
+    people = _people(named)
+    pools = [Pool("person", people)] if people else []
+    for sheet in named:
+        if sheet not in people:
+            things = (pool for pool in pools if pool.kind == "thing")
+            pool = next((pool for pool in things if not any(_refer(sheet, one, records) for one in pool.sheets)), None)
+            if pool is None:
+                pools.append(pool := Pool("thing", []))
+            pool.sheets.append(sheet)
+    return pools
+
+
+def _people(sheets: list[Sheet]) -> list[Sheet]:
+    plainly = [
+        sheet
+        for sheet in sheets
+        if sheet.having("name:") or singular(sheet.subject) in PEOPLE or names.are_people(kinds.sample(sheet.names))
+    ]
+    if len(plainly) in (0, len(sheets)):
+        return plainly
+    known = {word for sheet in plainly for name in sheet.names for word in normal.words(name).split()}
+
+    def alike(sheet: Sheet) -> bool:
+        if not sheet.name_columns:
+            return bool(sheet.with_role("key:email"))
+        return kinds.share(kinds.sample(sheet.names), lambda name: known >= set(normal.words(name).split())) > 0.3
+
+    return [sheet for sheet in sheets if sheet in plainly or alike(sheet)]
+
+
+def _refer(one: Sheet, other: Sheet, records: Records) -> bool:
+    return any(
+        records.place(target)[0] is to
+        for origin, to in ((one, other), (other, one))
+        for column in origin.references.values()
+        for target in chain.from_iterable(column)
+    )
+
+
+def fields(pool: Pool, records: Records) -> list[Field]:
+    """Those with any value, the names first."""
+    found = []
+    if pool.kind == "person":
+        given, family = zip(*(sheet.name_parts for sheet in pool.sheets), strict=True)
+        found += kinds.name_fields(list(chain(*given)), list(chain(*family)))
+    for (label, role), slots in _line_up(pool, records).items():
+        by_sheet = [slots.get(sheet.name, []) for sheet in pool.sheets]
+        columns = [
+            list(chain.from_iterable(part or [""] * len(sheet) for part, sheet in zip(parts, pool.sheets, strict=True)))
+            for parts in zip_longest(*by_sheet)
+        ]
+        if pool.kind == "person" and role == "key:email":
+            # A desk's address says where someone works, not who they are.
+            columns = [["" if normal.is_desk(text.strip().lower()) else text for text in one] for one in columns]
+        found.append(kinds.field(label, role, columns[:MOST_VALUES]))
+    return [field for field in found if (field.codes != MISSING).any()]
+
+
+def values_of(text: str, role: str) -> list[str]:
+    """The several addresses or numbers that one cell may hold."""
+    return [part.strip() for part in re.split(SEPARATORS[role], text)] if role in SEPARATORS else [text]
+
+
+def _line_up(pool: Pool, records: Records) -> dict[tuple[str, str], Slots]:
+    """By label and role. All of a record's phone numbers are one field, and so are its addresses of each kind."""
+    lined: dict[tuple[str, str], Slots] = {}
+    for sheet in pool.sheets:
+        for column in sorted(
+            sheet.roles, key=lambda column: (not sheet.roles[column].startswith("name"), plain(column))
+        ):
+            role, values = str(sheet.roles[column]), sheet.columns[column]
+            if role in ("id", "ignore") or (pool.kind == "person" and column in sheet.name_columns):
+                continue
+            if role in SEPARATORS:
+                several = re.search("[;,|]", "".join(values))
+                slots = zip_longest(*(values_of(text, role) for text in values), fillvalue="") if several else [values]
+                lined.setdefault((role.removeprefix("key:"), role), {}).setdefault(sheet.name, []).extend(slots)
+                continue
+            if role == "ref":
+                values = [SEVERAL.join(map(records.title, targets)) for targets in sheet.references[column]]
+            role = role if role in ("name", "key:code") else "context"
+            label = "name" if column in sheet.name_columns else _label(column, sheet.roles[column])
+            if (label, role) not in lined:
+                label = _same_values(values, role, sheet, lined) or label
+            lined.setdefault((label, role), {}).setdefault(sheet.name, []).append(values)
+    return lined
+
+
+def _label(column: str, role: str) -> str:
+    label = plain(column.rpartition(".")[2]) or column
+    label = re.sub(REFERENCE_HEADER, r"\1", label) if role == "ref" else label
+    return next((name for name, pattern in SYNONYMS.items() if re.fullmatch(pattern, label)), label)
+
+
+def _same_values(values: Sequence[str], role: str, sheet: Sheet, lined: dict[tuple[str, str], Slots]) -> str | None:
+    """The field of an earlier sheet that holds what this column holds, under another header."""
+    own = {_label(column, its) for column, its in sheet.roles.items()}
+    shares = Counter[str]()
+    for (label, its_role), slots in lined.items():
+        if its_role == role and sheet.name not in slots and label not in own:
+            theirs = {text.strip().casefold() for columns in slots.values() for text in columns[0]}
+            ours = {text.strip().casefold() for text in kinds.sample(values)}
+            shares[label] = len(ours & theirs) if len(ours & theirs) > SHARED_VALUES * len(ours) else 0
+    return next((label for label, shared in shares.most_common(1) if shared), None)
