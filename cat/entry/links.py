@@ -1,0 +1,114 @@
+"""The links between a library's documents, as links/documents.jsonld holds them.
+
+Every node quotes only the entry that its `entry` names, so leaving out an entry's nodes leaves out all its lines.
+"""
+
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+import msgspec
+from msgspec import Struct, field
+
+from cat.entry.library import LINKS, Library
+from cat.errors import DamagedFileError
+from cat.files import shown, write_atomically
+from rungs.reading import Box
+
+GRAPH = "documents"
+Kind = Literal["code", "clause", "document", "item"]
+
+
+class _Node(Struct, kw_only=True, omit_defaults=True, tag_field="@type", tag=True, gc=False):
+    id: str = field(name="@id")
+
+
+class _Quoting(_Node, kw_only=True):
+    entry: str
+    kind: Kind
+    section: str | None = None
+    """A section's id, or a sheet's name."""
+    page: int | None = None
+    line: int | None = None
+    """Within the page or file; in a sheet, the row, counting the header as 1 and no empty ones."""
+    box: Box | None = None
+    line_text: str = ""
+
+
+class DocEntry(_Quoting, kw_only=True):
+    """Something that a document defines."""
+
+    identifier: str
+    context: str = ""
+    defined_in: str = field(name="DEFINED_IN")
+
+
+class DocMention(_Quoting, kw_only=True):
+    """Without a relation, it waits for review."""
+
+    span: str
+    mentioned_in: str = field(name="MENTIONED_IN")
+    refers_to: str | None = field(name="REFERS_TO", default=None)
+    same_item_as: str | None = field(name="SAME_ITEM_AS", default=None)
+    confidence: float | None = None
+    basis: Literal["rules", "model", "person"] | None = None
+
+    @property
+    def target(self) -> str | None:
+        return self.refers_to or self.same_item_as
+
+
+class LinkRun(_Node, kw_only=True):
+    """The settings that the graph was made with."""
+
+    gate: float
+    defines: list[str] = []
+    refers: list[str] = []
+
+
+Node = DocEntry | DocMention | LinkRun
+
+
+class _Graph(Struct):
+    context: msgspec.Raw = field(name="@context")
+    nodes: list[Node] = field(name="@graph")
+
+
+def _path(library: Library) -> Path:
+    return library.path / LINKS / f"{GRAPH}.jsonld"
+
+
+def _load(path: Path) -> _Graph:
+    try:
+        return msgspec.json.decode(path.read_bytes(), type=_Graph)
+    except (msgspec.DecodeError, UnicodeError) as error:
+        raise DamagedFileError(f"{shown(path)}: {error}; run `cat link:documents` to write it again") from None
+
+
+def read(library: Library) -> list[Node]:
+    return _load(path).nodes if (path := _path(library)).exists() else []
+
+
+def pairs(library: Library) -> Iterator[tuple[DocMention, DocEntry]]:
+    """Each linked mention, with the definition that it leads to."""
+    nodes = read(library)
+    definitions = {node.id: node for node in nodes if isinstance(node, DocEntry)}
+    for node in nodes:
+        if isinstance(node, DocMention) and (definition := definitions.get(node.target or "")):
+            yield node, definition
+
+
+def forget(library: Library, slug: str) -> None:
+    """Take out an entry's lines, and the links that led to it. Hold the lock, and drop the library's caches too."""
+    path = _path(library)
+    if not path.exists() or msgspec.json.encode(slug) not in path.read_bytes():
+        return
+    try:
+        graph = _load(path)
+    except DamagedFileError:
+        path.unlink()  # Its lines cannot be told apart, and the next run makes it again.
+        return
+    gone = {node.id for node in graph.nodes if isinstance(node, _Quoting) and node.entry == slug}
+    gone |= {node.id for node in graph.nodes if isinstance(node, DocMention) and node.target in gone}
+    lines = b",\n".join(msgspec.json.encode(node) for node in graph.nodes if node.id not in gone)
+    write_atomically(path, b'{"@context":%b,\n"@graph":[\n%b\n]}\n' % (bytes(graph.context), lines))
