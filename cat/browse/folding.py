@@ -1,0 +1,57 @@
+"""Text as it is searched: without case or accents, and with each Chinese, Japanese or Thai character a word.
+
+Each character folds by itself, so a place in folded text leads back to a place in the original.
+"""
+
+import re
+import unicodedata
+from bisect import bisect_right
+from collections.abc import Callable
+from itertools import accumulate
+
+UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff"
+"""The scripts whose words cannot be told by spaces. Korean joins its particles to the word."""
+BARRIER = "\u3007\u3007\u3007"
+"""A word that stands for Chinese punctuation, so that the characters on its two sides are not neighbours."""
+
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_ACCENTS = re.compile("[\u0300-\u036f\u0591-\u05bd\u05bf\u05c1\u05c2\u05c7\u0640\u064b-\u065f\u0670\ufe00-\ufe0f]")
+_STOPS = "，。、；：？！"
+# Letters whose accent Unicode does not take apart.
+_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "ħ": "h", "ı": "i", "æ": "ae", "œ": "oe"})
+
+
+class _Folds(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        self[code] = _fold_character(chr(code))
+        return self[code]
+
+
+def _fold_character(character: str) -> str:
+    category = unicodedata.category(character)
+    if character in _STOPS:
+        return f" {BARRIER} "
+    if category == "Cf" and character != "\u200b":
+        return ""
+    if category[0] not in "LNM" and not _UNSPACED.match(unicodedata.normalize("NFKC", character)):
+        return " "
+    whole = unicodedata.normalize("NFKC", character)
+    # A footnote mark or an exponent is no part of the word before it.
+    if _UNSPACED.match(whole) or unicodedata.decomposition(character).startswith("<super>"):
+        return f" {whole} "
+    return _ACCENTS.sub("", unicodedata.normalize("NFD", whole.casefold())).translate(_PLAIN)
+
+
+_FOLDS = _Folds()
+
+
+def fold(text: str) -> str:
+    return text.translate(_FOLDS)
+
+
+def unfolder(text: str) -> Callable[[int], int]:
+    """From an offset in `fold(text)` to the offset in `text` of the character that it came from."""
+    if text.isascii():
+        return lambda offset: offset
+    ends = list(accumulate(map(len, map(_FOLDS.__getitem__, map(ord, text)))))
+    return lambda offset: bisect_right(ends, offset)

@@ -1,0 +1,78 @@
+"""Each entry's keywords.json: what is frequent in a section or document, and rare across its library."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+
+from msgspec import to_builtins
+
+from cat.browse.keywords.scoring import Weights, choose
+from cat.browse.keywords.words import Vocabulary, language_of, vocabulary
+from cat.browse.texts import one_at_a_time, own_heading, source_text
+from cat.entry.entry import Entry, Json
+from cat.entry.library import Library
+from cat.errors import DamagedFileError
+from cat.files import as_text
+
+KEYWORDS = "keywords.json"
+FOR_DOCUMENT, FOR_SECTION = 12, 8
+FEWEST_SECTIONS = 3
+"""With fewer, "rare across the library" means nothing."""
+
+
+def compute(library: Library) -> Iterator[tuple[Entry, Json | None]]:
+    """Each entry, with what its keywords.json should hold, or None if it should have none. Writes nothing."""
+    weights, languages = Weights(), {}
+    for entry in one_at_a_time(library):
+        texts = [source_text(entry, section) for section in entry.sections]
+        languages[entry.path] = language_of(texts)
+        for text in texts:
+            weights.add(vocabulary(languages[entry.path]).words(text))
+    name = as_text(os.path.relpath(library.path, library.home))
+    corpus = {"library": name, "sections": weights.sections, "terms": len(weights), "weighting": "log-entropy"}
+    for path, language in languages.items():
+        entry = Entry(path)
+        if weights.sections < FEWEST_SECTIONS or not entry.sections:
+            yield entry, None
+        else:
+            header = {"$schema": "folio-keywords/v1", "entry": entry.slug, "corpus": corpus}
+            yield entry, header | _keywords(entry, vocabulary(language), weights)
+
+
+def _keywords(entry: Entry, words: Vocabulary, weights: Weights) -> Json:
+    whole: Counter[str] = Counter()
+    sections = {}
+    for section in entry.sections:
+        said = words.spellings(source_text(entry, section))
+        whole.update(said)
+        if chosen := choose(said, [own_heading(section)], FOR_SECTION, words, weights):
+            sections[section.id] = to_builtins(chosen)
+    headings = [own_heading(section) for section in entry.sections]
+    return {"document": to_builtins(choose(whole, headings, FOR_DOCUMENT, words, weights)), "sections": sections}
+
+
+def stale(library: Library) -> list[str]:
+    """The slugs of the entries whose file is missing, out of date, or should not be there."""
+    return [entry.slug for entry, wanted in compute(library) if not _holds(entry, wanted)]
+
+
+def write(library: Library) -> list[str]:
+    """Bring every file up to date, and return the slugs of the entries in which that changed something."""
+    changed = []
+    with library.lock():
+        for entry, wanted in compute(library):
+            if _holds(entry, wanted):
+                continue
+            changed.append(entry.slug)
+            if wanted is None:
+                entry.remove(KEYWORDS)
+            else:
+                entry.write_node(KEYWORDS, wanted)
+    return changed
+
+
+def _holds(entry: Entry, wanted: Json | None) -> bool:
+    try:
+        return bool(entry.json(KEYWORDS) == wanted)
+    except DamagedFileError:
+        return False
