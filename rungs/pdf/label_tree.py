@@ -55,10 +55,3 @@ def _rules(tree: mupdf.PdfObj) -> Iterator[tuple[int, mupdf.PdfObj]]:
 def _items(node: mupdf.PdfObj, key: str) -> list[mupdf.PdfObj]:
     array = mupdf.pdf_dict_gets(node, key)
     return [mupdf.pdf_array_get(array, index) for index in range(mupdf.pdf_array_len(array))]
-
-
-LONGEST_SPELLED = 3999
-
-
-def roman(value: int) -> str:
-    return numeral(value, "i")
