@@ -42,13 +42,15 @@ class VectorLabel(Struct, rename="camel", gc=False):
     sizes: list[float]
 
 
-class VectorPage(Struct, rename="camel"):
+class VectorPage(Struct, rename="camel", omit_defaults=True):
     page: int
     rotation: int
     drawings: int
     raster_images_on_page: int
     caption_candidates: list[str]
     labels: list[VectorLabel]
+    digest: str = ""
+    """Identifies the drawing, on whichever page it stands."""
 
 
 class Findings(Struct):

@@ -36,6 +36,10 @@ def write_images(entry: NewEntry, reading: Reading, record: Record) -> None:
     entry.write_json(IMAGES, sidecar | {"images": listed})
 
 
+def drawing_id(page: int) -> str:
+    return f"vfig-p{page:03}"
+
+
 def page_of(image: Json) -> int:
     """Where a listed image is first placed. Its id says so even while its role, and so its basis, is undetermined."""
     named = re.match(r"img-p(\d+)", image["id"])

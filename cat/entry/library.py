@@ -8,7 +8,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cat import swap
+from cat import journal, swap
 from cat.entry.entry import MANIFEST, Entry
 from cat.files import locked, shown, write_atomically
 
@@ -77,6 +77,7 @@ class Library(Struct, frozen=True):
         self.path.mkdir(parents=True, exist_ok=True)
         with locked(self.path):
             swap.recover(self.path)
+            journal.recover(self.path)
             yield
 
     def furnish(self) -> None:

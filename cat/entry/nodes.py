@@ -15,7 +15,7 @@ from cat.files import shown
 INGESTED = "ingested source material, attributed to its document"
 REFERENCED = "referenced source: recorded, with its text withheld"
 
-_DERIVED = re.compile(r"(?:sections/.+|sheets/sheet-\d+|blocks/(?:prose-.+|figure-img-.+|table-\d+))\.jsonld")
+DERIVED = re.compile(r"(?:sections/.+|sheets/sheet-\d+|blocks/(?:prose-.+|figure-img-.+|table-\d+))\.jsonld")
 
 
 def regenerate(entry: Entry, library: Library, check_only: bool = False) -> list[str]:
@@ -43,7 +43,7 @@ def drift(entry: Entry, nodes: dict[str, Json]) -> list[str]:
     """Node files that are missing, different or left over."""
     held = {f"{folder}/{name}" for folder in ("sections", "sheets", "blocks") for name in entry.names(folder)}
     held.update(entry.names())
-    left_over = sorted(name for name in held - nodes.keys() if _DERIVED.fullmatch(name))
+    left_over = sorted(name for name in held - nodes.keys() if DERIVED.fullmatch(name))
     return [name for name, node in nodes.items() if name not in held or not _holds(entry, name, node)] + left_over
 
 

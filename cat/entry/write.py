@@ -25,7 +25,7 @@ def write_entry(entry: NewEntry, reading: Reading, source: Json, record: Record)
         images.write_images(entry, reading, record)
         tables.write_tables(entry, reading, ids, source)
         if isinstance(facts, Paged):
-            _write_page_files(entry, facts, reading)
+            _write_page_files(entry, facts, reading, record)
         elif isinstance(facts, Deck):
             entry.write_json("accessibility.json", _accessibility(facts, len(ids), source))
     record.unread, record.language = reading.unread, reading.language
@@ -44,12 +44,15 @@ def _write_sections(entry: NewEntry, reading: Reading, ids: list[str], source: J
     return digests
 
 
-def _write_page_files(entry: NewEntry, facts: Paged, reading: Reading) -> None:
+def _write_page_files(entry: NewEntry, facts: Paged, reading: Reading, record: Record) -> None:
     for page in facts.ocr_pages:
         entry.write(f"ocr/page-{page.page:03}.txt", f"{page.text}\n".encode())
-    labels: Json = {"$schema": "folio-vector-labels/v1", "doc_id": entry.slug, "pages": facts.vector_pages}
+    labels: Json = {"$schema": "folio-vector-labels/v1", "doc_id": entry.slug, "pages": None}
     if facts.vector_pages is None:
         labels["undetermined_reason"] = "The source has no text layer to take labels from."
+    else:
+        labels["pages"] = [msgspec.structs.replace(page, digest="") for page in facts.vector_pages]
+        record.images |= {images.drawing_id(page.page): page.digest for page in facts.vector_pages}
     entry.write_json("vector-labels.json", labels)
     if reading.furniture:
         entry.write(FURNITURE, b"[\n" + b",\n".join(map(msgspec.json.encode, reading.furniture)) + b"\n]\n")

@@ -1,7 +1,8 @@
 """Requirements on an entry's folder, its structure and its text."""
 
+from cat.entry.authored import is_as_written
 from cat.entry.entry import MANIFEST, MARKERS, Entry
-from cat.files import file_sha256, sha256
+from cat.files import file_sha256
 from cat.gate.finding import Subject, Verdict, met, not_derivable, nothing_to_check, some, unmet
 
 _FOLDERS = {"sections", "sheets", "blocks", "images", "ocr", "figures", "transcript", "figure-data", "tables"}
@@ -21,11 +22,15 @@ def permitted_children(subject: Subject) -> Verdict:
     names = [name for name in entry.names() if not name.startswith(".")]
     # Asking for each path is what refuses a link.
     paths = {name: entry.file(name) for name in names}
-    if strays := [name for name in paths if name not in _PERMITTED and not _is_excused(entry, name)]:
+    if strays := [name for name in paths if not is_permitted(entry, name)]:
         return unmet(f"{some(strays)}: not part of an entry; move it out, or start its name with a dot")
     for name, schema in _OWN_SCHEMAS.items():
         subject.valid(name, schema)
     return met(f"{len(names)} files and folders, all permitted")
+
+
+def is_permitted(entry: Entry, name: str) -> bool:
+    return name in _PERMITTED or _is_excused(entry, name)
 
 
 def _is_excused(entry: Entry, name: str) -> bool:
@@ -78,11 +83,6 @@ def sections(subject: Subject) -> Verdict:
     if unlisted := [f"sections/{key}.md" for key in sorted(held - listed.keys())]:
         return unmet(f"{some(unlisted)}: not listed in structure.json; move it out")
     return met(f"{len(listed)} section files, each as it was written")
-
-
-def is_as_written(entry: Entry, name: str, digest: str | None) -> bool:
-    stored = entry.read(name) or b""
-    return sha256(stored) == digest or sha256(stored.replace(b"\r\n", b"\n")) == digest
 
 
 def text_coverage(subject: Subject) -> Verdict:

@@ -1,11 +1,12 @@
 """The last steps before an entry may be staged or promoted. Safe to repeat."""
 
 from cat import gate
-from cat.entry.entry import Entry
+from cat.entry.entry import Entry, NewEntry
 from cat.entry.library import Library
 from cat.entry.nodes import write_nodes
 from cat.entry.record import RECORD
 from cat.gate.finding import Finding
+from cat.ingest.carry import carry
 from cat.ingest.summary import unread_notes
 
 
@@ -16,9 +17,12 @@ def prepare(
 
     `earlier` holds the entries that this one succeeds: the staged one, then the library's, where they exist.
     """
+    # A worker cannot see the earlier entries, whose ids a verdict may mean, so verdicts wait for the locks too.
+    in_worker = isinstance(entry, NewEntry) and not earlier
+    notes = [] if in_worker else carry(entry, library, earlier)
     _record_waivers(entry, waive)
     write_nodes(entry, library, depth)
-    return gate.check(entry), unread_notes(entry)
+    return gate.check(entry), unread_notes(entry) + notes
 
 
 def _record_waivers(entry: Entry, waive: tuple[str, ...]) -> None:

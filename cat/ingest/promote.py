@@ -5,11 +5,13 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from cat.entry import bindings
 from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.slugs import folded
 from cat.entry.sources import Sources
 from cat.entry.staging import Staged, Staging
+from cat.entry.verdicts import Verdicts
 from cat.errors import CatError
 from cat.files import shown
 from cat.gate.finding import Finding
@@ -66,7 +68,7 @@ class Promoter:
             entry = self.staging.copy(staged.entry, folder)
             try:
                 candidate = Candidate(entry, staged.source, entry.source.get("sha256", ""), staged.replaces, "")
-                outcome = self._promote(candidate, None)
+                outcome = self._promote(candidate, staged.entry)
             finally:
                 shutil.rmtree(entry.path, ignore_errors=True)
             outcome.entry = outcome.entry or staged.entry.path
@@ -77,7 +79,6 @@ class Promoter:
         if self._current(slug) is None:
             # Asked before taking the lock, so that a refusal does not even create the library.
             self._gate(candidate, staged, None)
-            staged = None
             if (outcome := self._outcome(candidate)).unmet:
                 return _refused(outcome)
         with self.library.lock():
@@ -91,6 +92,7 @@ class Promoter:
                 outcome.notes += [HISTORY_WARNING] if current and current.kind != "referenced" else []
                 self.library.drop_caches()
             self.workspace.declare(self.library)
+            bindings.settle(self.library, candidate.entry)
             self.library.install(candidate.entry.path, outcome.entry)
             self.sources.note_entry(Entry(outcome.entry), candidate.digest)
         self.sources.note_origin(slug, candidate.source, candidate.digest)
@@ -123,9 +125,9 @@ class Promoter:
             )
 
     def _gate(self, candidate: Candidate, staged: Entry | None, current: Entry | None) -> None:
-        """The worker's findings stand, unless there is earlier work to carry over."""
+        """The worker's findings stand, unless there is earlier work to carry over or there are verdicts to lay."""
         earlier = [entry for entry in (staged, current) if entry and entry.looks_like_one()]
-        if earlier or candidate.findings is None:
+        if earlier or candidate.findings is None or Verdicts(self.library).of(candidate.entry.slug):
             depth = len(current.path.relative_to(self.library.path).parts) if current else 1
             candidate.findings, candidate.notes = prepare(candidate.entry, self.library, earlier, self.waive, depth)
 

@@ -1,5 +1,7 @@
 """Figures that are drawn rather than placed: their lettering, and their page as a picture."""
 
+import hashlib
+from collections.abc import Sequence
 from pathlib import Path
 
 import pymupdf
@@ -15,6 +17,8 @@ from rungs.refusal import RefusalError
 RENDER_DPI = 150
 RENDER_LONG_SIDE = 2400
 """Pixels: enough to read the ticks of a chart, while a poster stays a small file."""
+LETTERING_REACH = 24
+"""Points from a drawing within which its ticks, axis titles and legend lie: two lines of type."""
 
 
 def vector_pages(pages: list[Page]) -> list[VectorPage] | None:
@@ -46,7 +50,22 @@ def _vector_page(page: Page) -> VectorPage | None:
     paths = page.drawings + page.curves
     labels = [_label(line, page, paths) for line in (*page.lines, *page.furniture)]
     labels.sort(key=lambda label: (label.bbox[1], label.bbox[0]))
-    return VectorPage(page.number, page.rotation, len(paths), len(page.pictures), candidates, labels)
+    digest = _drawing_digest(page.lines, paths)
+    return VectorPage(page.number, page.rotation, len(paths), len(page.pictures), candidates, labels, digest)
+
+
+def _drawing_digest(lines: Sequence[Line], paths: list[Box]) -> str:
+    """Of the paths' places among themselves and of the lettering around them, captions apart."""
+    lefts, tops, rights, bottoms = zip(*paths, strict=True)
+    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
+    shapes = [[round(edge, 1) for edge in (x0 - left, y0 - top, x1 - left, y1 - top)] for x0, y0, x1, y1 in paths]
+    lettering = [
+        line.text
+        for line in lines
+        if max(left - line.x1, line.x0 - right, top - line.y1, line.y0 - bottom) <= LETTERING_REACH
+        and not CAPTION.match(line.text)
+    ]
+    return hashlib.sha256(ascii((shapes, lettering)).encode()).hexdigest()
 
 
 def _label(line: Line, page: Page, paths: list[Box]) -> VectorLabel:

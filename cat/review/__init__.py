@@ -1,0 +1,1 @@
+"""Agents draft and a person decides: summaries, descriptions, titles and licences."""
