@@ -10,6 +10,7 @@ demo: install  ## Ingest the samples in uploads/ into library/
 
 install: .venv/installed  ## The tool, as .venv/bin/cat, and Tesseract
 	@scripts/install-program tesseract
+	@$(BIN)/python -m compileall -q cat rungs
 
 dev: install .venv/installed-dev  ## And what the tests and linters need
 	@scripts/install-program chromium
