@@ -3,7 +3,7 @@
 from bisect import bisect_right
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import Band, box_of, lines_of
+from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_of
 from rungs.pdf.tables.columns import Columns, columns_of
 from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.draft import Draft, Row
@@ -29,6 +29,10 @@ def read_aligned(region: list[Band], rules: list[Rule], cutter: Cutter) -> Draft
     columns = columns_of(body, header)
     if len(columns.lefts) < 2:
         return None
+    if _is_prose(bands[-1], columns):
+        return read_aligned(region[:-1], rules, cutter)
+    if rest := _without_prose_beside(region, bands, columns):
+        return read_aligned(rest, rules, cutter)
     header = [_cut_heads(band, columns, cutter) for band in header]
     tiers = [_tier(band, columns, cutter) for band in body]
     rows = header_rows(header, columns, rules) + _body_rows(tiers, dividers, columns)
@@ -44,6 +48,26 @@ def _dividers(rules: list[Rule], left: float, right: float) -> list[float]:
         starts.setdefault(y, x0)
     width = right - left
     return [y for y, length in lengths.items() if length > 0.7 * width and starts[y] < left + 0.05 * width]
+
+
+def _is_prose(band: Band, columns: Columns) -> bool:
+    """A paragraph that opens with a run-in heading passes for a row, until the columns are known."""
+    last = band.lines[-1]
+    return len(band.lines) < 3 and len(last.text) > 50 and len(columns.overlapped(last.x0, last.x1)) > 2
+
+
+def _without_prose_beside(region: list[Band], bands: list[Band], columns: Columns) -> list[Band]:
+    """The rest of the region, where its first or last column is a paragraph that flows around the table."""
+    for side in (0, -1) if len(columns.lefts) > 2 else ():
+        left, right = columns.lefts[side], columns.rights[side]
+        beside = [band.lines[side] for band in bands if len(band.lines) > 1]
+        flowing = [line for line in beside if line.x1 - line.x0 > max(0.8 * (right - left), 14 * line.size)]
+        if len(flowing) > max(3, 0.7 * len(beside)) and 2 * sum(line.text[0].islower() for line in flowing) > len(
+            flowing
+        ):
+            rest = [line for line in lines_of(region) if line.x1 < left or line.x0 > right]
+            return bands_of(rest) if len(rest) < len(lines_of(region)) else []
+    return []
 
 
 def _cut_heads(band: Band, columns: Columns, cutter: Cutter) -> Band:
@@ -93,4 +117,5 @@ def _body_rows(tiers: list[Tier], dividers: list[float], columns: Columns) -> li
 
 
 def _has_figure(row: Row) -> bool:
-    return 0 in row and any(column and is_figure(cell[0].text) for column, cell in row.items())
+    _, *others = sorted(row)
+    return any(is_figure(row[column][0].text) for column in others)

@@ -91,11 +91,12 @@ def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> 
     middles = [band.middle for band in bands]
     cuts = sorted({bisect_right(middles, level) for level in levels})
     second = second_column(bands[cuts[0] : cuts[-1]]) or (left + right) / 2
+    steps = sorted([below - above for above, below in pairwise(middles[cuts[0] : cuts[-1]])])
     run = None
     for start, stop in pairwise(cuts):
         strip = bands[start:stop]
         may_be_rows = _may_be_rows(strip, left, second, right)
-        if run and (not may_be_rows or _stands_apart(bands[start - 1], strip)):
+        if run and (not may_be_rows or _stands_apart(bands, start, stop, steps[len(steps) // 2])):
             yield run
             run = None
         if may_be_rows and any(map(is_parted, strip)):
@@ -104,10 +105,15 @@ def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> 
         yield run
 
 
-def _stands_apart(above: Band, strip: list[Band]) -> bool:
-    """A lone line needs less space above it than a row does to be a heading between two tables."""
-    step = (strip[0].middle - above.middle) / above.size
-    return step > _WIDEST_STEP or (step > 3 and not any(map(is_parted, strip)))
+def _stands_apart(bands: list[Band], start: int, stop: int, usual_step: float) -> bool:
+    """Whether the strip follows a wide gap, or is a heading between two tables: one column with space around it."""
+    above, first, last = bands[start - 1], bands[start], bands[stop - 1]
+    if first.middle - above.middle > _WIDEST_STEP * above.size:
+        return True
+    if stop == len(bands) or any(map(is_parted, bands[start:stop])):
+        return False
+    space = first.middle - above.middle + bands[stop].middle - last.middle
+    return space > max(3.2 * usual_step, 4.5 * above.size)
 
 
 def _may_be_rows(strip: list[Band], left: float, second: float, right: float) -> bool:

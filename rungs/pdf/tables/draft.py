@@ -1,7 +1,6 @@
 """A table whose cells are known, before it is accepted and its lines leave the page."""
 
 from functools import cached_property
-from itertools import pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -45,11 +44,7 @@ class Draft(Struct, dict=True):
 
 def finished(draft: Draft) -> PageTable:
     filled = set().union(*draft.rows)
-    columns = [
-        column
-        for column, (start, end) in enumerate(pairwise(draft.edges))
-        if column in filled or (draft.strategy == "lines" and end - start > _WIDEST_SPACER)
-    ]
+    columns = [column for column in range(len(draft.edges) - 1) if column in filled or _is_left_blank(draft, column)]
     left, _, right, _ = draft.box
     extents = [box_of([piece for cell in row.values() for piece in cell]) for row in draft.rows]
     return PageTable(
@@ -59,3 +54,10 @@ def finished(draft: Draft) -> PageTable:
         [left, *[draft.edges[column] for column in columns[1:]], right],
         draft.strategy,
     )
+
+
+def _is_left_blank(draft: Draft, column: int) -> bool:
+    """Whether a column in which no cell starts is a real one, and no spacer or part of a merged cell."""
+    start, end = draft.edges[column : column + 2]
+    is_entered = any(line.x0 < end - 2 and line.x1 > start + 2 for line in draft.lines)
+    return draft.strategy == "lines" and end - start > _WIDEST_SPACER and not is_entered

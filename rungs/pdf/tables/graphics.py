@@ -28,6 +28,11 @@ def is_drawing(draft: Draft, page: Page) -> bool:
     return _crosses_columns(curves, draft) or (len(curves) > 2 and filled < 0.7)
 
 
+def may_be_figure(draft: Draft, page: Page) -> bool:
+    """Whether a grid is irregular enough for a figure's caption to settle it. Some tables are captioned as figures."""
+    return min(draft.filled_share, draft.walled) < 0.6 or len(_touching(page.curves, draft.box)) > 2
+
+
 def is_wired(draft: Draft, page: Page) -> bool:
     """Whether upright strokes or curves run among the text, as they do not in a table that has no rules across."""
     left, top, right, bottom = draft.box

@@ -97,7 +97,12 @@ def _is_row(band: Band, core: list[Band], shape: Shape) -> bool:
 
 
 def _is_wrap(band: Band, rows: list[Band]) -> bool:
-    """Whether the band finishes a cell, other than the first, of the row above."""
+    """Whether the band finishes a cell of the row above. Under its label, only a lower-case start shows that."""
     line = band.lines[0]
     row = next((band for band in reversed(rows) if len(band.lines) > 1), None)
-    return row is not None and any(abs(line.x0 - cell.x0) < 2 and " " in cell.text for cell in row.lines[1:])
+    if row is None:
+        return False
+    label, *cells = row.lines
+    if line.x1 < cells[0].x0:
+        return line.text[0].islower() and label.text[0].isupper() and line.x0 > label.x0 - 1 and line.size == label.size
+    return any(abs(line.x0 - cell.x0) < 2 and " " in cell.text for cell in cells)

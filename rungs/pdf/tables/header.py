@@ -22,7 +22,7 @@ def header_length(bands: list[Band], dividers: list[float], rules: list[Rule]) -
     """How many bands come before the first full-width rule or, where figures come sooner, before the figures."""
     top = bands[: _MOST_BANDS + 1]
     broadest = max(bands, key=lambda band: len(band.lines))
-    records = [index for index, band in enumerate(top) if _is_record(band, broadest)]
+    records = [index for index, band in enumerate(top) if _has_figures(band) and _is_labelled(band, top, broadest)]
     first_record = next(filter(None, records), None)
     parted = next((index for index, band in enumerate(top) if len(band.lines) > 1), 0)
     ruled = next((index for index in range(parted + 1, len(top)) if _is_ruled_off(top, index, dividers)), None)
@@ -43,12 +43,17 @@ def _is_ruled_off(bands: list[Band], index: int, levels: list[float]) -> bool:
     return any(bands[index - 1].middle < y < bands[index].middle for y in levels)
 
 
-def _is_record(band: Band, broadest: Band) -> bool:
-    """A label with figures beside it, and the figures are not years."""
+def _has_figures(band: Band) -> bool:
+    """Mostly figures after its first piece, and not years, which head columns."""
     figures = [piece.text for piece in band.lines[1:] if is_figure(piece.text)]
-    if not figures or 2 * len(figures) < len(band.lines) - 1 or not _is_label(band, broadest):
-        return False
-    return not all(text[:2] in ("19", "20") and text[:4].isdigit() for text in figures)
+    are_years = all(text[:2] in ("19", "20") and text[:4].isdigit() for text in figures)
+    return 2 * len(figures) >= len(band.lines) - 1 and not are_years
+
+
+def _is_labelled(band: Band, bands: list[Band], broadest: Band) -> bool:
+    """Figures may stand half a line off, centred beside a label of two lines."""
+    around = [other for other in bands if 0 < abs(other.middle - band.middle) < 0.9 * band.size]
+    return _is_label(band, broadest) or sum(_is_label(other, broadest) for other in around) > 1
 
 
 def _is_label(band: Band, broadest: Band) -> bool:
@@ -62,18 +67,18 @@ def header_rows(bands: list[Band], columns: Columns, rules: list[Rule]) -> list[
     heads: list[Head] = []
     for index, band in enumerate(bands):
         lower = bands[index + 1 :]
-        taken = 0
-        for position, piece in enumerate(band.lines):
-            span = columns.covered(piece.x0, piece.x1)
-            underline = _underline(piece, band, lower, columns, rules)
-            if underline:
-                span = underline
-            elif len(span) > 1 or not columns.overlapped(piece.x0, piece.x1):
-                following = band.lines[position + 1 : position + 2]
-                stop = columns.covered(following[0].x0, following[0].x1).start if following else len(columns.lefts)
-                span = (
-                    _centred(piece, span, range(max(taken, 1), stop), columns) if lower else _main(piece, span, columns)
-                )
+        spans = [columns.covered(piece.x0, piece.x1) for piece in band.lines]
+        stops = [span.start for span in spans[1:]] + [len(columns.lefts)]
+        taken = 1
+        for piece, span, stop in zip(band.lines, spans, stops, strict=True):
+            rule = _rule_under(piece, band, lower, rules)
+            underlined = columns.covered(rule[1] + 2, rule[2] - 2) if rule else None
+            if underlined and len(underlined) > 1 and underlined.start:
+                span = underlined
+            elif not lower or (not rule and len(span) < 3 and _is_stacked(piece, lower)):
+                span = _main(piece, span, columns)
+            else:
+                span = _centred(piece, span, range(taken, stop), columns)
             taken = span.stop
             _place(heads, Head(span, 0, [piece]))
     rows: list[Row] = [{} for _ in range(max(head.level for head in heads) + 1)]
@@ -82,20 +87,27 @@ def header_rows(bands: list[Band], columns: Columns, rules: list[Rule]) -> list[
     return rows
 
 
-def _underline(piece: Line, band: Band, lower: list[Band], columns: Columns, rules: list[Rule]) -> range | None:
-    """The columns under a rule that this head alone stands on."""
-    if not lower:
-        return None
-    for y, x0, x1 in rules:
+def _rule_under(piece: Line, band: Band, lower: list[Band], rules: list[Rule]) -> Rule | None:
+    """A rule within the header that this head, of one line or two, alone stands on."""
+    for rule in rules if lower else ():
+        y, x0, x1 = rule
         if band.middle < y < min(lower[-1].middle, band.middle + 2.6 * band.size):
             standing = [other for other in band.lines if x0 < (other.x0 + other.x1) / 2 < x1]
-            between = [
-                line for below in lower if below.middle < y for line in below.lines if x0 < line.x1 and line.x0 < x1
-            ]
+            between = [line for below in lower if below.middle < y for line in below.lines if x0 < line.x1 < x1]
             if standing == [piece] and len(between) <= 1:
-                span = columns.covered(x0 + 2, x1 - 2)
-                return span if len(span) > 1 and span.start else None
+                return rule
     return None
+
+
+def _is_stacked(piece: Line, lower: list[Band]) -> bool:
+    """Whether the head goes on in a line that is set flush with it, or centred under it."""
+    slack = 0.7 * piece.size
+    under = [line for band in lower[:2] for line in band.lines if line.x0 < piece.x1 and line.x1 > piece.x0]
+    if not under:
+        return True
+    left, right = under[0].x0 - piece.x0, under[0].x1 - piece.x1
+    is_alone = all(line.x0 < under[0].x1 for line in under)
+    return is_alone and min(abs(left), abs(right), abs(left + right) / 2) < slack
 
 
 def _centred(piece: Line, span: range, free: range, columns: Columns) -> range:

@@ -1,6 +1,7 @@
 """Which bands of text are one row, where no rule says so."""
 
 from itertools import pairwise
+from operator import or_
 
 from msgspec import Struct
 
@@ -50,6 +51,17 @@ def are_separate(rows: list[Row]) -> bool:
     )
 
 
+def spaced_rows(tiers: list[Tier]) -> list[Row] | None:
+    """The rows between two rules, if blank lines across every column part them and each starts with its label."""
+    groups = [[tiers[0]]]
+    for above, tier in pairwise(tiers):
+        if tier.middle - above.middle > 1.8 * tier.size:
+            groups.append([])
+        groups[-1].append(tier)
+    labelled = all(0 in group[0].cells and not group[0].cells[0][0].text[0].islower() for group in groups)
+    return list(map(merged, groups)) if labelled and sum(len(group[0].cells) > 1 for group in groups) > 1 else None
+
+
 def split_rows(tiers: list[Tier], rights: list[float]) -> list[Row]:
     """`rights` says how far the text of each column may run before it has to wrap."""
     if len(tiers) == 1:
@@ -95,9 +107,13 @@ def _continues(row: Row, tier: Tier, following: Tier | None, rights: list[float]
         return False
     label, stub = row[0][-1], tier.cells[0][0]
     if len(row) == 1:
-        return _runs_on(row[0], stub) or (filled[0] and (spaced or stub.x0 > label.x0 + 1) and " " in label.text)
+        # A label's second line hangs in; the rows under a group's label stay in.
+        hangs = stub.x0 > label.x0 + 1
+        stays_in = hangs and following is not None and 0 in following.cells and following.cells[0][0].x0 > stub.x0 - 1
+        return _runs_on(row[0], stub) or (filled[0] and (spaced or hangs) and not stays_in and " " in label.text)
     if len(tier.cells) >= len(row):
-        return all(runs_on) or (spaced and all(filled) and any(runs_on))
+        wrapped = all(map(or_, runs_on, filled))
+        return all(runs_on) or (spaced and wrapped and any(runs_on)) or (runs_on[0] and label.text.endswith(_DANGLING))
     if _runs_on(row[0], stub):
         return True
     if following and 0 in following.cells and _runs_on([stub], following.cells[0][0]):

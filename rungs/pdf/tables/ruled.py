@@ -8,7 +8,7 @@ from rungs.pdf.tables.bands import bands_of, text_size
 from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.draft import Draft, Row
 from rungs.pdf.tables.grid import Cell, Grid, cells_of
-from rungs.pdf.tables.rows import Tier, are_separate, holds_records, split_rows
+from rungs.pdf.tables.rows import Tier, are_separate, holds_records, spaced_rows, split_rows
 from rungs.pdf.tables.signs import is_parted
 from rungs.pdf.tables.wording import caption_kind, is_heading, is_note, is_number
 
@@ -146,6 +146,8 @@ def _unruled_rows(row: Row, grid: Grid, index: int, ruled_rows: int) -> list[Row
             tiers[-1].cells.setdefault(column_of[id(piece)], []).append(piece)
     if holds_records(tiers, 2 if index else 4):
         return split_rows(tiers, grid.xs[1:])
+    if index and (spaced := spaced_rows(tiers)):
+        return spaced
     if ruled_rows <= 3 and len(tiers) > 3 and are_separate(split := split_rows(tiers, grid.xs[1:])):
         return split
     return [row]

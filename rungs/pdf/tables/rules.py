@@ -1,5 +1,6 @@
 """The straight edges that a reader sees on a page, whether drawn as lines, as outlines or as the sides of a shade."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 
 from rungs.pdf.page import Line, Page
@@ -12,6 +13,7 @@ MOST_RULES = 1500  # After joining; a page of small print with every cell boxed 
 THICKEST = 4.0  # Word's heaviest usual border is 3 pt; anything thicker is a shade.
 SNAP = 3.0  # The strokes of a double border lie this close, and no row of text is as low.
 _MOST_PADDING = 20.1  # A 2 pt rule at ten times its size.
+_MOST_INSET = 9.0
 _WHITE = 0xFFFFFF
 _RECENT_SHADES = 4  # Word paints a cell, then each of its lines again in the same colour.
 
@@ -33,7 +35,9 @@ def page_rules(page: Page) -> tuple[list[Rule], list[Rule]]:
     for x0, y0, x1, y1 in _deflated(outlines, page.lines):
         across += (y0, x0, x1), (y1, x0, x1)
         down += (x0, y0, y1), (x1, y0, y1)
-    for boxes in shades.values():
+    walls = sorted({round(rule[0]) for rule in down}) if shades else []
+    for painted in shades.values():
+        boxes = [box for box in painted if not _is_inset(box, walls)]
         across += _outline([(y, x0, x1) for x0, y0, x1, y1 in boxes for y in (y0, y1)])
         down += _outline([(x, y0, y1) for x0, y0, x1, y1 in boxes for x in (x0, x1)])
     return _joined(across), _joined(down)
@@ -71,6 +75,14 @@ def _repaints(box: Box, shades: list[Box]) -> bool:
         if left - 1 <= x0 and x1 <= right + 1 and top - 1 <= y0 and y1 <= bottom + 1:
             return True
     return False
+
+
+def _is_inset(box: Box, walls: list[int]) -> bool:
+    """Whether a shade stops a cell's padding short of the rules on both sides, as a paragraph's does."""
+    before, after = bisect_right(walls, box[0] + 1) - 1, bisect_left(walls, box[2] - 1)
+    if before < 0 or after == len(walls):
+        return False
+    return SNAP < box[0] - walls[before] < _MOST_INSET and SNAP < walls[after] - box[2] < _MOST_INSET
 
 
 def _outline(sides: list[Rule]) -> list[Rule]:

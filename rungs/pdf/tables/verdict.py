@@ -6,15 +6,13 @@ from rungs.pdf.page import Page
 from rungs.pdf.tables import lookalikes
 from rungs.pdf.tables.captions import captioned_as
 from rungs.pdf.tables.draft import Draft
-from rungs.pdf.tables.graphics import is_drawing, is_wired
+from rungs.pdf.tables.graphics import is_drawing, is_wired, may_be_figure
 from rungs.pdf.tables.wording import is_figure, is_marker
 
 
 def grid_fault(draft: Draft, page: Page) -> str | None:
     """Why a draft with drawn cells is no table, or None if it is one."""
-    if is_drawing(draft, page) or (
-        min(draft.filled_share, draft.walled) < 0.6 and captioned_as(draft.box, page) in ("figure", "chart")
-    ):
+    if is_drawing(draft, page) or (may_be_figure(draft, page) and captioned_as(draft.box, page) in ("figure", "chart")):
         return "drawing"
     if draft.filled_share < 0.25 and max(map(len, draft.rows[:3])) < 0.8 * draft.width:
         return "sparse"
@@ -30,7 +28,11 @@ def aligned_fault(draft: Draft, page: Page, rules: int) -> str | None:
     if draft.filled_share < 0.35 or (draft.full_rows > 3 and _aligned_share(draft) < (0.5 if rules > 1 else 0.75)):
         return "ragged"
     caption = captioned_as(draft.box, page)
-    fault = None if caption == "table" and (rules or draft.full_rows > 2) else _uncaptioned(draft, rules, caption)
+    fault = (
+        None
+        if caption == "table" and (rules or max(draft.full_rows, draft.width) > 2)
+        else _uncaptioned(draft, rules, caption)
+    )
     if fault or (fault := _page_part(draft, page)):
         return fault
     if is_drawing(draft, page) or (rules < 2 and caption != "table" and is_wired(draft, page)):
