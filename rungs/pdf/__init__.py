@@ -10,7 +10,7 @@ from rungs.facts import Paged, PageLabel
 from rungs.pdf import metadata
 from rungs.pdf.assemble import assemble
 from rungs.pdf.headings import find_tree
-from rungs.pdf.images import list_images
+from rungs.pdf.images import list_images, unread_pictures
 from rungs.pdf.labels import page_labels
 from rungs.pdf.layout import lay_out
 from rungs.pdf.ocr import recognise
@@ -51,7 +51,9 @@ def _describe(reading: Reading, document: pymupdf.Document, pages: list[Page]) -
     facts.web_capture = metadata.is_web_capture(facts.docinfo)
     kind, language = document.xref_get_key(document.pdf_catalog(), "Lang")
     reading.language = language.strip() or None if kind == "string" else None
-    reading.images = list_images([picture for page in pages for picture in page.placed], facts.web_capture)
+    pictures = [picture for page in pages for picture in page.placed]
+    reading.images = list_images(pictures, facts.web_capture)
+    reading.unread += unread_pictures(pictures)
 
 
 @contextmanager

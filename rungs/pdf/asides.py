@@ -42,9 +42,6 @@ def _distance(box: Box, line: Line) -> float:
 
 
 def _written(aside: Aside, page: Page) -> tuple[Line, Origin]:
-    if aside.kind == "comment":
-        text = f"> {aside.text}"
-    else:
-        text = "Link: " + aside.text.replace(" ", "%20")
+    text = f"> {aside.text}" if aside.kind == "comment" else "Link: " + aside.text.replace(" ", "%20")
     x0, y0, x1, y1 = map(round, page.displayed(aside.box))
     return Line(text, *aside.box, 0.0, ""), Origin(0, page.number, None, (x0, y0, x1, y1))

@@ -2,6 +2,7 @@
 
 from rungs.facts import Diagnostics, Findings, OcrPage, Paged, PageLabel, TocEntry
 from rungs.pdf import captions, figures, sections
+from rungs.pdf.hyphens import Spelling
 from rungs.pdf.labels import page_labels
 from rungs.pdf.layout import lay_out
 from rungs.pdf.page import Page
@@ -29,22 +30,23 @@ def assemble(
     options: Options,
 ) -> Reading:
     label_of = {label.physical: label.label for label in labels}
+    spelling = Spelling(pages)
     facts = Paged(
         len(pages),
         tree.source,
         tree.reason if tree.source == "undetermined" else None,
         _toc(tree, label_of),
         labels,
-        captions.captions(pages, labels),
+        captions.captions(pages, labels, spelling),
         ocr_pages=recognised,
         vector_pages=figures.vector_pages(pages),
     )
     reading = Reading(facts, note=_note(tree), furniture=_furniture(pages))
     reading.unread = [unread for page in pages for unread in page.unread]
     if tree.headings:
-        reading.sections, reading.tables = sections.by_heading(pages, tree.headings, label_of)
+        reading.sections, reading.tables = sections.by_heading(pages, tree.headings, label_of, spelling)
     else:
-        reading.sections, reading.tables = sections.by_page(pages, label_of, options.first_page_label)
+        reading.sections, reading.tables = sections.by_page(pages, label_of, options.first_page_label, spelling)
     facts.diagnostics = _diagnostics(reading, facts, pages, tree, label_conflicts)
     return reading
 

@@ -17,7 +17,7 @@ class Block(Struct, eq=False):
     """One for each line. Offsets are filled in when the text is written."""
     marker: str = ""
     """A list item's bullet or number, or a footnote's label, as its first line starts with it."""
-    breaks: tuple[int, ...] = ()
+    breaks: set[int] = set()
     """The lines that the author began afresh, as in an address; all others are wrapped."""
     open_ended: bool = False
     """Its last line is full, so it may go on in the next column."""

@@ -122,10 +122,11 @@ class _Order:
         """Whether the drawing order runs down the page, going back up only to start a cell further right."""
         drawn = sorted([line for band in bands for line in band], key=self._rank)
         climbs = [(one, other) for one, other in pairwise(drawn) if other.y1 < one.y0 + 0.3 * one.size]
+        is_label_and_value = len(drawn) == 2 * len(bands) and len(climbs) == 1
         return (
             bool(climbs)
+            and not is_label_and_value
             and all(other.x0 > one.x0 and one.y0 - other.y0 < 12 * one.size for one, other in climbs)
-            and (len(climbs) > 1 or drawn[-1].y1 < drawn[0].y1 + 4 * drawn[0].size or len(drawn) > 2 * len(bands))
         )
 
     def _across(self, band: list[Line]) -> list[Line]:

@@ -6,8 +6,10 @@ from functools import cache
 import pymupdf
 
 from rungs.pdf.annotations import add_annotations
+from rungs.pdf.bidi import RIGHT_TO_LEFT, in_logical_order
+from rungs.pdf.damage import damage_to
 from rungs.pdf.images import take_pictures
-from rungs.pdf.lines import Raw, read_line
+from rungs.pdf.lines import Raw, read_lines
 from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
 from rungs.pdf.overprint import without_overprints
 from rungs.pdf.page import Page, Word
@@ -18,23 +20,24 @@ from rungs.pdf.tags import tag_headings
 from rungs.pdf.textpage import text_page
 from rungs.request import Request
 
-_TEXT, _VECTOR = 0, 3
+_VECTOR = 3
 _TURNS: dict[tuple[int, int], int] = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 """By the direction in which text runs, the clockwise turn that sets it upright."""
 
 
 def extract(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
-    page, text, turn = _first_reading(source, request, 0)
-    if turn:
-        page, text, _ = _first_reading(source, request, turn)
-    page.lines = without_overprints(page.lines)
-    characters = "\n".join([line.text for line in page.lines])
-    page.unmapped = characters.count("\ufffd")
+    page, text = _upright(source, request)
+    page.unread += damage_to(source)
 
     @cache
     def words() -> list[Word]:
         return [word[:5] for word in text.extractWORDS()]
 
+    characters = "\n".join([line.text for line in page.lines])
+    page.unmapped = characters.count("\ufffd")
+    if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
+        page.lines = read_lines(in_logical_order(text.extractRAWDICT()["blocks"]))
+    page.lines = without_overprints(page.lines)
     mend_spaces(source, page, characters, words)
     page.ocr_reason = reason_for(page, request.options)
     if tagged:
@@ -47,24 +50,28 @@ def extract(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
     return page
 
 
-def _first_reading(source: pymupdf.Page, request: Request, turn: int) -> tuple[Page, pymupdf.TextPage, int]:
-    """Also says by how much more the page must be turned for most of its text to be upright."""
+def _upright(source: pymupdf.Page, request: Request, turn: int = 0) -> tuple[Page, pymupdf.TextPage]:
+    """A page whose text lies on its side is read a second time, turned."""
     text = text_page(source, turn)
     placed = take_pictures(source, text, request)
     content = text.extractDICT()
-    page = Page(source.number + 1, content["width"], content["height"], source.rotation, turn=turn)
+    blocks = content["blocks"]
+    lines = read_lines(blocks)
+    if not turn and not all(line.upright for line in lines) and (needed := _commonest_turn(blocks)):
+        return _upright(source, request, needed)
+    page = Page(source.number + 1, content["width"], content["height"], source.rotation, lines, turn=turn)
     page.placed, page.pictures = placed, [picture.box for picture in placed]
-    for number, block in enumerate(content["blocks"]):
-        if block["type"] == _TEXT:
-            page.lines += [line for raw in block["lines"] if (line := read_line(raw, number))]
-        elif block["type"] == _VECTOR:
-            if block["isrect"]:
-                page.drawings.append(block["bbox"])
-                page.fills.append(None if block["stroked"] else block["color"])
-            else:
-                page.curves.append(block["bbox"])
-    is_upright = all([line.upright for line in page.lines])
-    return page, text, 0 if is_upright else _commonest_turn(content["blocks"])
+    _add_paths(page, [block for block in blocks if block["type"] == _VECTOR])
+    return page, text
+
+
+def _add_paths(page: Page, paths: list[Raw]) -> None:
+    for path in paths:
+        if path["isrect"]:
+            page.drawings.append(path["bbox"])
+            page.fills.append(None if path["stroked"] else path["color"])
+        else:
+            page.curves.append(path["bbox"])
 
 
 def _commonest_turn(blocks: list[Raw]) -> int:

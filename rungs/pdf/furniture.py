@@ -1,4 +1,4 @@
-"""Running heads, footers, page numbers and watermarks. They move from Page.lines to Page.furniture; doubt keeps them."""
+"""Running heads, footers, page numbers and watermarks. They move to Page.furniture, unless there is doubt."""
 
 import re
 from collections import Counter, defaultdict
@@ -172,9 +172,8 @@ def _repeating_lines(band: list[_Row], page_count: int, body_size: float) -> dic
         shape, counts_pages = shapes[line.text], any(offsets[offset] > 1 for offset in _offsets(line, row.page))
         in_margin = row.depth < MARGIN * row.page.height
         if line.size > LARGE * body_size:
-            return texts[line.text] > max(3, 0.6 * page_count) or (
-                shape == "0" and counts_pages and len(band) > 0.4 * page_count
-            )
+            is_on_most = texts[line.text] > max(3, 0.6 * page_count) and len(row.page.lines) > 5
+            return is_on_most or (shape == "0" and counts_pages and len(band) > 0.4 * page_count)
         if texts[line.text] > 1:
             return True
         if shape == "0" and _offsets(line, row.page):

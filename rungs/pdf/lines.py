@@ -15,7 +15,17 @@ _FILLED_AND_STROKED = 48
 """MuPDF's character flags for text made bold by drawing its outline too."""
 
 
-def read_line(raw: Raw, block: int) -> Line | None:
+def read_lines(blocks: list[Raw]) -> list[Line]:
+    return [
+        line
+        for number, block in enumerate(blocks)
+        if "lines" in block
+        for raw in block["lines"]
+        if (line := _line(raw, number))
+    ]
+
+
+def _line(raw: Raw, block: int) -> Line | None:
     """None for a line of white space."""
     runs = raw["spans"]
     if len(runs) > 1:
@@ -37,7 +47,7 @@ def read_line(raw: Raw, block: int) -> Line | None:
     else:
         spans = _spans(runs, main, baseline - 0.2 * size if upright else -inf)
         padded = "".join([span.text for span in spans])
-        mono = mono and all([look(run["font"], run["flags"])[2] or len(run["text"].strip()) < 3 for run in runs])
+        mono = mono and all(look(run["font"], run["flags"])[2] or len(run["text"].strip()) < 3 for run in runs)
     if not (text := padded.strip()) or size <= 0:
         return None
     if len(text) < len(padded) and upright:

@@ -27,7 +27,6 @@ def open_pdf(path: Path, limits: Limits) -> pymupdf.Document:
 
 def _set_up_mupdf() -> None:
     pymupdf.TOOLS.mupdf_display_errors(False)
-    pymupdf.TOOLS.reset_mupdf_warnings()
     # We box each line from its baseline, and PyMuPDF's own mending of boxes takes a third of its extraction time.
     pymupdf.TOOLS.unset_quad_corrections(True)
 

@@ -24,7 +24,9 @@ def without_overprints(lines: list[Line]) -> list[Line]:
 def _blank_repeats(row: list[Line]) -> None:
     under = None
     for over in sorted(row, key=attrgetter("x0")):
-        if under and over.x0 < under.x1 - 0.3 * over.size and abs(over.size - under.size) < 1:
+        if under and _echoes_bullet(under, over):
+            over.text = ""
+        elif under and over.x0 < under.x1 - 0.15 * over.size and abs(over.size - under.size) < 1:
             _trim_repeat(under, over)
         if over.text and (not under or not under.text or over.x1 > under.x1):
             under = over
@@ -37,12 +39,22 @@ def _trim_repeat(under: Line, over: Line) -> None:
     if over.text == under.text:
         if starts_together:
             over.text, under.bold = "", True
-    elif ends_within and over.text in under.text and (len(over.text) > 1 or starts_together):
+    elif ends_within and over.text in under.text and (len(over.text) > 1 or starts_together or _ends(under, over)):
         over.text = ""
     elif starts_together and over.text.startswith(under.text):
         (over if ends_within else under).text = ""
     elif not ends_within:
         _trim_overlap(under, over)
+
+
+def _ends(under: Line, over: Line) -> bool:
+    return over.text in under.text[-3:] and over.x0 > under.x1 - over.size
+
+
+def _echoes_bullet(under: Line, over: Line) -> bool:
+    """InDesign follows an ornament with the letter under which its font keeps it, squeezed into no room."""
+    is_squeezed = len(over.text) == 1 and over.x1 - over.x0 < 0.3 * over.size
+    return is_squeezed and under.text[0] == "•" and over.x0 < under.x0 + over.size and over.text not in "iIl"
 
 
 def _trim_overlap(under: Line, over: Line) -> None:

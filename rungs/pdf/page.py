@@ -44,6 +44,8 @@ class Line(Struct, gc=False):
     """In a tagged PDF, the standard name of the heading element that holds the line: Title, H, H1 to H6."""
     spans: tuple[Span, ...] = ()
     """Only where the style changes within the line."""
+    gapped: bool = False
+    """Joined across a gap too wide for a space, as from a label to its value or a title to its page number."""
 
 
 class PageTable(Struct):

@@ -43,6 +43,7 @@ def extract_pages(document: pymupdf.Document, request: Request) -> list[Page]:
 def _in_turn(document: pymupdf.Document, numbers: range, request: Request) -> Iterator[Page]:
     tagged = is_tagged(document)
     for number in numbers:
+        pymupdf.TOOLS.reset_mupdf_warnings()
         try:
             yield extract(document.load_page(number - 1), request, tagged)
         except MUPDF_ERRORS as error:

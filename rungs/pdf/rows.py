@@ -9,6 +9,8 @@ from rungs.pdf.page import Line, Span
 
 MARKER_LENGTH = 12
 """Characters in the longest number or label that leads a line, such as "Appendix A.1"."""
+WIDE_GAP = 3.0
+"""Ems. The spaces of a badly justified line stay under this."""
 
 
 def share_row(one: Line, other: Line) -> bool:
@@ -82,6 +84,7 @@ def join(left: Line, right: Line) -> Line:
         mono=main.mono and (left.mono or len(left.text) < 4) and (right.mono or len(right.text) < 3),
         tag=left.tag or right.tag,
         spans=spans,
+        gapped=left.gapped or right.gapped or right.x0 - left.x1 > WIDE_GAP * main.size,
     )
 
 

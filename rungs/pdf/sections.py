@@ -3,22 +3,25 @@
 import re
 from itertools import groupby
 
+from rungs.office.numerals import numeral
+from rungs.pdf.continuation import rejoin
 from rungs.pdf.flow import Draft, Flow
 from rungs.pdf.hyphens import Spelling
-from rungs.pdf.label_tree import LONGEST_SPELLED, roman
 from rungs.pdf.page import Page
-from rungs.pdf.paragraphs import rejoin
 from rungs.pdf.tree import Heading
 from rungs.pdf.writing import write
 from rungs.reading import Pages, Section, Table
 from rungs.refusal import RefusalError
 
+LARGEST_ROMAN = 3999
 Labels = dict[int, str | None]
 """By physical page."""
 
 
-def by_heading(pages: list[Page], headings: list[Heading], labels: Labels) -> tuple[list[Section], list[Table]]:
-    flow, spelling = Flow(pages), Spelling(pages)
+def by_heading(
+    pages: list[Page], headings: list[Heading], labels: Labels, spelling: Spelling
+) -> tuple[list[Section], list[Table]]:
+    flow = Flow(pages)
     on_page = {number: list(own) for number, own in groupby(headings, key=lambda heading: heading.page)}
     flow.begin(pages[0])
     for page in pages:
@@ -50,8 +53,10 @@ def _cover(sections: list[Section], page_count: int, labels: Labels) -> None:
             place.end, place.label_end = next_start - 1, labels.get(next_start - 1)
 
 
-def by_page(pages: list[Page], labels: Labels, first_label: str | None) -> tuple[list[Section], list[Table]]:
-    flow, spelling = Flow(pages), Spelling(pages)
+def by_page(
+    pages: list[Page], labels: Labels, first_label: str | None, spelling: Spelling
+) -> tuple[list[Section], list[Table]]:
+    flow = Flow(pages)
     if first_label is not None:
         labels = _counted_from(first_label, len(pages))
     for page in pages:
@@ -68,8 +73,8 @@ def _counted_from(first: str, count: int) -> Labels:
     first = first.strip()
     if numbered := re.fullmatch(r"([\w.-]*?)(\d{1,9})", first):
         return {page + 1: f"{numbered[1]}{int(numbered[2]) + page:0{len(numbered[2])}}" for page in range(count)}
-    for value in range(1, LONGEST_SPELLED):
-        if roman(value).lower() == first.lower():
-            case = str.upper if first.isupper() else str.lower
-            return {page + 1: case(roman(value + page)) for page in range(count)}
+    style = "I" if first.isupper() else "i"
+    for value in range(1, LARGEST_ROMAN + 1):
+        if numeral(value, style) == first:
+            return {page + 1: numeral(value + page, style) for page in range(count)}
     raise RefusalError(f"its pages cannot be counted on from {first!r}; give --first-page-label as 177, S-12 or iv")

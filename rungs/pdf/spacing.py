@@ -7,7 +7,7 @@ from itertools import pairwise
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.pdf.lines import read_line
+from rungs.pdf.lines import read_lines
 from rungs.pdf.page import Page, Word
 from rungs.pdf.textpage import text_page
 
@@ -37,7 +37,7 @@ def _close_up_ligatures(page: Page, words: list[Word]) -> None:
 def _close_up_letters(source: pymupdf.Page, page: Page) -> None:
     """MuPDF puts a space in every wide gap. Where the page draws its spaces itself, those are the true ones."""
     blocks = text_page(source, page.turn, mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_INHIBIT_SPACES).extractDICT()["blocks"]
-    as_drawn = [line for block in blocks for raw in block["lines"] if (line := read_line(raw, 0))]
+    as_drawn = read_lines(blocks)
     text = "".join([line.text for line in as_drawn])
     if text.count(" ") < len(text) / 20:
         return

@@ -15,9 +15,11 @@ def text_page(source: pymupdf.Page, turn: int = 0, flags: int = TEXT_AND_GRAPHIC
         bounds = mupdf.fz_transform_rect(bounds, matrix)
     text = mupdf.FzStextPage(bounds)
     device, cookie = mupdf.fz_new_stext_device(text, mupdf.FzStextOptions(flags)), mupdf.FzCookie()
+    mupdf.fz_disable_icc()  # Building colour profiles can take longer than the text, and no colour need be exact.
     try:
         mupdf.fz_run_page_contents(source.this, device, matrix, cookie)
         mupdf.fz_run_page_annots(source.this, device, matrix, cookie)
     finally:
+        mupdf.fz_enable_icc()
         mupdf.fz_close_device(device)
     return pymupdf.TextPage(text)

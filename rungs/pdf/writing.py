@@ -7,8 +7,8 @@ from rungs.pdf.block import Block
 from rungs.pdf.characters import is_unspaced
 from rungs.pdf.footnotes import label_of
 from rungs.pdf.hyphens import HYPHENS, Spelling
+from rungs.pdf.joints import TICKS
 from rungs.pdf.page import Line
-from rungs.pdf.paragraphs import TICKS
 from rungs.reading import Origin
 
 _MAY_START_MARKUP = "#>|`~-=_*"
@@ -59,7 +59,7 @@ def _texts(block: Block, depth: int, spelling: Spelling) -> list[str]:
     texts = [" ".join(text.split()) or text if "  " in text else text for text in texts]
     for index in range(1, len(texts)):
         above = texts[index - 1]
-        if block.breaks and index in block.breaks:
+        if index in block.breaks:
             texts[index - 1] = above + "\n" + "    " * (depth + 1) * bool(lead)
         elif "a" <= above[-1] <= "z" or above[-1] == ",":
             texts[index - 1] = above + " "
@@ -76,9 +76,9 @@ def _lead(block: Block, depth: int) -> str:
     if block.kind != "item":
         return ""
     marker, indent = block.marker.strip(), "    " * depth
-    if len(marker) == 1 and marker not in TICKS:
+    if len(marker) == 1 and marker not in TICKS + "*":
         return f"{indent}- "
-    return f"{indent}{marker} " if marker[0].isdigit() else f"{indent}- {marker} "
+    return f"{indent}{marker} " if marker[0].isdigit() or marker == "*" else f"{indent}- {marker} "
 
 
 def _wrapped(above: str, below: str, spelling: Spelling) -> str:

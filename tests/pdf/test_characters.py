@@ -1,0 +1,121 @@
+import pymupdf
+import pytest
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.cidfonts import UnicodeCIDFont
+
+from rungs.pdf.characters import mend
+from rungs.pdf.fonts import pictured
+from tests.builders.pdf import LEFT, Pdf, edited, prose
+
+
+@pytest.fixture
+def pdf(tmp_path):
+    return Pdf(tmp_path / "text.pdf")
+
+
+@pytest.fixture
+def text_of(read):
+    return lambda path: read(path).sections[0].text
+
+
+def test_ligatures_drawn_as_runs_of_their_own_are_plain_letters(pdf, text_of):
+    def write(document):
+        writer, font = pymupdf.TextWriter(document[0].rect), pymupdf.Font("tiro")
+        at = (72, 100)
+        for run in ["veri", "\ufb01", "cation and a", "\ufb03", "nity in ", "\ufb02", "ow"]:
+            _, at = writer.append(at, run, font)
+        writer.write_text(document[0])
+
+    assert text_of(edited(pdf.page().save(), write)) == "verification and affinity in flow"
+
+
+def test_a_space_that_the_next_letter_is_drawn_over_is_not_a_space(pdf, text_of):
+    line = pdf.canvas.beginText(72, 700)
+    line.setFont("Helvetica", 10)
+    line._code.append("[(we defi ) 278 (ne the wifi network)] TJ")
+    pdf.canvas.drawText(line)
+    assert text_of(pdf.save()) == "we define the wifi network"
+
+
+@pytest.mark.parametrize("piece", ["line", "word", "letter"])
+def test_overprinted_bold_is_read_once(pdf, text_of, piece):
+    text, x = "Balance still 1100", LEFT
+    for run in {"line": [text], "word": ["Balance ", "still ", "1100"], "letter": text}[piece]:
+        pdf.at(x + 0.3, 100, run)
+        x = pdf.at(x, 100, run)
+    assert text_of(pdf.save()) == text
+
+
+def test_a_page_drawn_twice_is_read_once_and_equal_lines_elsewhere_stay(pdf, text_of):
+    for shift in (0, 0.4):
+        for y in (100, 130):
+            pdf.at(LEFT + shift, y + shift, "Paid in full")
+    assert text_of(pdf.save()) == "Paid in full\n\nPaid in full"
+
+
+@pytest.mark.parametrize("marks_last", [False, True])
+def test_superscripts_stay_apart_from_their_neighbours(pdf, text_of, marks_last):
+    x, later = LEFT, []
+    for run, mark in [("As Smith", "3"), (" found, it is 10", "3"), (" litres by the 4", "th")]:
+        x = pdf.at(x, 100, run)
+        later.append((x, 96, mark, 6))
+        if not marks_last:
+            pdf.at(*later.pop())
+        x += 2.9 * len(mark)
+    pdf.at(x, 100, " of May.")
+    for mark in later:
+        pdf.at(*mark)
+    assert text_of(pdf.save()) == "As Smith^3 found, it is 10^3 litres by the 4th of May."
+
+
+def test_a_subscript_stays_in_its_word(pdf, text_of):
+    pdf.at(pdf.at(pdf.at(LEFT, 100, "Pure H"), 102, "2", 6), 100, "O boils.")
+    assert text_of(pdf.save()) == "Pure H2O boils."
+
+
+def test_widely_set_letters_are_one_word(pdf, text_of):
+    pdf.canvas.setFont("Helvetica", 10)
+    pdf.canvas.drawString(72, 720, "ANNUAL ACCOUNTS", charSpace=2.5)
+    assert text_of(pdf.paragraph(prose(2)).save()).startswith("ANNUAL ACCOUNTS\n")
+
+
+@pytest.mark.parametrize(
+    ("shown", "typed"),
+    [
+        (".(30 ךרעב) Python Guide רפס 2024 םלוע םולש", "שלום עולם 2024 ספר Python Guide (בערך 30)."),
+        ("The words םלוע םולש are a greeting.", "The words שלום עולם are a greeting."),
+        ("\ufee1\ufefc\ufeb3 15.5 \ufe8e\ufe92\ufea3\ufeae\ufee3", "مرحبا 15.5 سلام"),
+    ],
+)
+def test_right_to_left_text_is_in_the_order_typed(pdf, text_of, shown, typed):
+    def draw_from_the_left(document):
+        writer = pymupdf.TextWriter(document[0].rect)
+        writer.append((72, 100), shown, pymupdf.Font("helv"))
+        writer.write_text(document[0])
+
+    assert text_of(edited(pdf.page().save(), draw_from_the_left)) == typed
+
+
+def test_chinese_lines_join_without_a_space(pdf, text_of):
+    pdfmetrics.registerFont(UnicodeCIDFont("STSong-Light"))
+    lines = ["本公司董事会及全体董事保证季度报告内容的真", "实准确完整并承担个别和连带的法律责任同时公", "告如下。"]
+    assert text_of(pdf.lines(*lines, font="STSong-Light").save()) == "".join(lines)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "typed"),
+    [
+        ("Universit¨at Erd˝os caf´e", "Universität Erdős café"),
+        ("don´t run `ls`", "don´t run `ls`"),
+        ("\ufee3\ufeae\ufea3\ufe92\ufe8e", "مرحبا"),
+        ("Internet\xadbased", "Internet-based"),
+        ("e\u0301te\u0301\x07", "été"),
+    ],
+)
+def test_glyphs_become_typed_characters(drawn, typed):
+    assert mend(drawn) == typed
+
+
+def test_signs_under_private_codes_get_their_meaning():
+    assert pictured("\uf0a3 10 \uf06d", "SymbolMT") == "≤ 10 μ"
+    assert [pictured(sign, "Wingdings-Regular") for sign in "\uf0fe\uf0a8\uf0a7"] == ["☑", "☐", "•"]
