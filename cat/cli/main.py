@@ -44,20 +44,17 @@ def overview() -> str:
 
 
 def command(name: str) -> Any:
+    from inspect import cleandoc
+
     import typer
 
     where, summary = COMMANDS[name]
     module, function = where.split(":")
     run = getattr(import_module(f"cat.cli.{module}"), function)
     app = typer.Typer(add_completion=False, rich_markup_mode=None)
-    app.command(name, help=f"{summary}\n\n{_details(run.__doc__)}")(run)
+    details = cleandoc(run.__doc__ or "")
+    app.command(name, help=f"{summary}\n\n{details}", context_settings=getattr(run, "context_settings", None))(run)
     return typer.main.get_command(app)
-
-
-def _details(docstring: str | None) -> str:
-    from inspect import cleandoc
-
-    return cleandoc(docstring or "")
 
 
 def _run(name: str, arguments: list[str]) -> int:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cat.entry import bindings
+from cat.entry import bindings, links
 from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.slugs import folded
@@ -90,6 +90,7 @@ class Promoter:
             outcome.entry = current.path if current else self.library.path / slug
             if referenced := candidate.entry.has("referenced.json"):
                 outcome.notes += [HISTORY_WARNING] if current and current.kind != "referenced" else []
+                links.forget(self.library, slug)
                 self.library.drop_caches()
             self.workspace.declare(self.library)
             bindings.settle(self.library, candidate.entry)
