@@ -104,19 +104,12 @@ class _Order:
         """Or else they are the two halves of rows: labels and values, titles and page numbers, bullets and items."""
         if _is_prose(left, em) and _is_prose(right, em):
             return True
+        narrower = min(_width(left), _width(right))
         if not all(line.text for line in left + right):
-            return min(_width(left), _width(right)) > COLUMN_WIDTH * em
+            return narrower > COLUMN_WIDTH * em
         left_ranks, right_ranks = [self._rank(line) for line in left], [self._rank(line) for line in right]
         drawn_apart = max(left_ranks) < min(right_ranks) or max(right_ranks) < min(left_ranks)
-        if not drawn_apart or min(_width(left), _width(right)) < 3 * em:
-            return False
-        fewer, more = sorted((left, right), key=len)
-        baselines = {round(line.y1) + shift for line in more for shift in (-1, 0, 1)}
-        paired = sum([round(line.y1) in baselines for line in fewer])
-        if fewer is right and paired == len(right) < 3 and _width(right) < 1.5 * COLUMN_WIDTH * em:
-            return False  # An equation's number, or a word set flush right.
-        labels = sum([line.text.endswith(":") for line in left])
-        return paired < 0.8 * len(more) or (len(fewer) >= 8 and labels < len(left) / 2)
+        return drawn_apart and narrower >= 3 * em and not _pair_off(left, right, em)
 
     def _is_drawn_in_cells(self, bands: list[list[Line]]) -> bool:
         """Whether the drawing order runs down the page, going back up only to start a cell further right."""
@@ -197,6 +190,16 @@ def _keeps_gutter(before: list[Interval], after: list[Interval]) -> bool:
     start, end = min(_gutters(before), key=lambda gutter: abs(gutter[0] + gutter[1] - 2 * middle))
     reach = (after[-1][1] - after[0][0]) / 5
     return any((x0 < end and start < x1) or abs(x0 + x1 - 2 * middle) < 2 * reach for x0, x1 in _gutters(after))
+
+
+def _pair_off(left: list[Line], right: list[Line], em: float) -> bool:
+    """Whether the two sides stand baseline to baseline, and are too few or too like labels to be a list in columns."""
+    left_rows, right_rows = {round(line.y1) for line in left}, {round(line.y1) for line in right}
+    paired = sum([not left_rows.isdisjoint((row - 1, row, row + 1)) for row in right_rows])
+    if paired == len(right) < 3 and _width(right) < 1.5 * COLUMN_WIDTH * em:
+        return True  # An equation's number, or a word set flush right.
+    labels = sum([line.text.endswith(":") for line in left])
+    return paired >= 0.8 * max(len(left_rows), len(right_rows)) and (paired < 8 or labels >= len(left) / 2)
 
 
 def _width(lines: list[Line]) -> float:

@@ -36,7 +36,8 @@ def _start_of(rest: Block, earlier: list[Block]) -> Block | None:
         if is_text and not _CAPTION.match(block.lines[0].text):
             if block.open_ended and _runs_on(block, rest, passed):
                 return block
-            if len(block.lines) > 1 or not first.text[0].islower() or ends_sentence(last):
+            is_lettering = block.kind == "prose" and len(block.lines) == 1 and not ends_sentence(last)
+            if not (is_lettering and first.text[0].islower()):
                 return None
     return None
 
@@ -49,6 +50,8 @@ def _runs_on(block: Block, rest: Block, passed: int) -> bool:
     """`passed` is how many other blocks lie between the two."""
     last, first, pages = block.lines[-1], rest.lines[0], _pages_between(block, rest)
     if pages > 2 or ends_sentence(last) or is_contents_line(last):
+        return False
+    if len(block.lines) == 1 and last.x1 - last.x0 < 0.7 * (first.x1 - first.x0):
         return False
     if not pages and first.y1 > last.y1:
         # Further down the same column, only a tall formula or a wide leading can have parted them.

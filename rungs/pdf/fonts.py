@@ -30,7 +30,7 @@ _SYMBOL = dict(
 
 @lru_cache(maxsize=4096)
 def is_pictorial(font: str) -> bool:
-    return bool(re.search("symbol(?!a)|wingding|webding|dingbat", font, re.I))
+    return bool(re.search("symbol(?!a)|wingding|webding", font, re.I))
 
 
 def pictured(text: str, font: str) -> str:

@@ -51,7 +51,7 @@ def joint(block: Block, line: Line, room: float, indent: float) -> Joint:
         return "new"
     if is_contents_line(above) or _count_on(above, line):
         return "break"
-    if not ended and line.text[0].islower() and (not short or room < (above.x1 - above.x0) / 3):
+    if not ended and line.text[0].islower() and (not short or room < (above.x1 - above.x0) / 5):
         return "wrap"
     if above.bold != line.bold and not (above.spans or line.spans):
         return "new"

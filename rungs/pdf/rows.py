@@ -23,13 +23,26 @@ def join_neighbours(lines: list[Line]) -> list[Line]:
     joined = lines[:1]
     for line in lines[1:]:
         last = joined[-1]
-        if line.y0 < last.y1 and line.x0 > last.x0 and share_row(last, line):
-            reach = 3.0 if len(last.text) <= MARKER_LENGTH and line.size < 2 * last.size else 0.85
-            if -last.size < line.x0 - last.x1 < reach * line.size and not _is_drop_cap(last, line):
-                joined[-1] = join(last, line)
-                continue
-        joined.append(line)
+        if (
+            line.y0 < last.y1
+            and line.x0 > last.x0
+            and share_row(last, line)
+            # A subscript starts again beneath the superscript before it.
+            and -2.5 * last.size < line.x0 - last.x1 < _reach(joined, line) * line.size
+            and not _is_drop_cap(last, line)
+        ):
+            joined[-1] = join(last, line)
+        else:
+            joined.append(line)
     return joined
+
+
+def _reach(earlier: list[Line], line: Line) -> float:
+    """In ems, the widest gap before `line` that cannot be a gutter."""
+    last, above = earlier[-1], earlier[-2:][0]
+    follows_marker = len(last.text) <= MARKER_LENGTH and line.size < 2 * last.size
+    is_stretched_space = above.x0 < last.x1 < line.x0 < above.x1 and 0 < line.y1 - above.y1 < 1.6 * line.size
+    return WIDE_GAP if follows_marker or (is_stretched_space and above.size == line.size == last.size) else 0.85
 
 
 def join_rows(lines: Iterable[Line]) -> list[Line]:
@@ -58,7 +71,11 @@ def _is_drop_cap(letter: Line, line: Line) -> bool:
 
 def _is_side_heading(left: Line, right: Line) -> bool:
     stands_out = left.size > 1.15 * right.size or right.size > 1.6 * left.size
-    return stands_out and abs(right.x0 - left.x1) > right.size and min(len(left.text), len(right.text)) > 3
+    return (
+        stands_out
+        and max(right.x0 - left.x1, left.x0 - right.x1) > right.size
+        and min(len(left.text), len(right.text)) > 3
+    )
 
 
 def _join_leftward(first: Line, second: Line) -> Line:

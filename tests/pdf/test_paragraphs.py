@@ -23,6 +23,15 @@ def test_paragraphs_are_parted_by_space_or_by_an_indent(pdf, text_of):
     assert text_of(pdf).split("\n\n") == [prose(4), prose(5, 10), prose(5, 20)]
 
 
+def test_a_line_stretched_to_the_margin_is_one_line(pdf, text_of):
+    first, stretched, *rest = textwrap.wrap(prose(5), 80)
+    pdf.lines(first)
+    x = LEFT
+    for piece in textwrap.wrap(stretched, 28):
+        x = pdf.at(x, pdf.y, piece) + 11
+    assert text_of(pdf.skip(12).lines(*rest)) == prose(5)
+
+
 def test_double_spaced_lines_are_one_paragraph(pdf, text_of):
     for line in textwrap.wrap(prose(12), 90):
         pdf.lines(line).skip(12)
