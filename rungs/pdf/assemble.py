@@ -12,6 +12,7 @@ from rungs.request import Options, Request
 
 FEW_CHARACTERS = 20
 """Under this a page counts as without text."""
+GAPS_NAMED = 20
 
 
 def page_reading(pages: list[Page], request: Request, recognised: list[OcrPage]) -> Reading:
@@ -75,7 +76,9 @@ def _note(tree: Tree) -> str:
     else:
         division = "Split at headings inferred from the pages"
     note = f"{division}: {tree.reason.rstrip('.')}." if tree.reason else f"{division}."
-    return f"{note} The heading numbers skip {', '.join(tree.numbering_gaps)}." if tree.numbering_gaps else note
+    gaps = list(dict.fromkeys(tree.numbering_gaps))
+    more = f" and {len(gaps) - GAPS_NAMED} more" if len(gaps) > GAPS_NAMED else ""
+    return f"{note} The heading numbers skip {', '.join(gaps[:GAPS_NAMED])}{more}." if gaps else note
 
 
 def _furniture(pages: list[Page]) -> list[Furniture]:

@@ -1,19 +1,18 @@
 """Reading order: cut the page at its gaps and gutters, and believe the drawing order wherever it is plausible."""
 
+from functools import cached_property
 from itertools import pairwise
 from operator import attrgetter
 from statistics import median_low
 
 from rungs.pdf.characters import is_right_to_left
 from rungs.pdf.page import Line, Page
-from rungs.pdf.rows import join_neighbours, join_rows
+from rungs.pdf.rows import COLUMN_WIDTH, join_neighbours, join_rows
 
 Interval = tuple[float, float]
 
 GUTTER = 0.6
 """Ems. Wider than the space between words, narrower than any gap between columns."""
-COLUMN_WIDTH = 9.0
-"""Ems. A newspaper's columns are about 14 wide; the cells of a list or form, mostly under 8."""
 MAX_CUTS = 24
 """How deep the cuts may nest. Text needs a handful; only scattered lettering asks for more."""
 
@@ -55,6 +54,14 @@ def _take_out_tables(ordered: list[Line], page: Page) -> list[Line]:
 class _Order:
     def __init__(self, drawn: list[Line]) -> None:
         self._ranks = {id(line): rank for rank, line in enumerate(drawn)}
+        self._drawn = drawn
+
+    @cached_property
+    def _least_gap(self) -> float:
+        """Ems. Where columns are drawn a row at a time, a gap that they share by chance says nothing."""
+        wide = [line for line in self._drawn if line.x1 - line.x0 > COLUMN_WIDTH * line.size]
+        crossings = sum([one.x1 < other.x0 and abs(one.y1 - other.y1) < one.size for one, other in pairwise(wide)])
+        return 3.0 if crossings >= 6 else 0.5
 
     def _rank(self, line: Line) -> int:
         return self._ranks[id(line)]
@@ -88,7 +95,7 @@ class _Order:
         parts = [list(bands[0])]
         for index, gap in enumerate(gaps, 1):
             last_above = max(last_above, *ranks[index - 1])
-            if last_above < first_below[index] and gap > leading + 0.5 * bands[index][0].size:
+            if last_above < first_below[index] and gap > leading + self._least_gap * bands[index][0].size:
                 parts.append([])
             parts[-1] += bands[index]
         return parts

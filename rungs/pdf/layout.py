@@ -3,12 +3,13 @@
 from rungs.pdf.columns import put_in_order
 from rungs.pdf.furniture import strip_furniture
 from rungs.pdf.page import Page
-from rungs.pdf.tables import join_tables
+from rungs.pdf.tables import join_tables, take_lone_rows
 from rungs.pdf.typography import body_size
 
 
 def lay_out(pages: list[Page]) -> None:
     strip_furniture(pages, body_size(pages))
+    take_lone_rows(pages)
     for page in pages:
         put_in_order(page)
     join_tables(pages)

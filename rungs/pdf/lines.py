@@ -1,6 +1,7 @@
 """MuPDF's lines and spans as our lines. This runs for every span of every page, so it is written for speed."""
 
 from math import inf
+from sys import intern
 from typing import Any
 
 from rungs.pdf.characters import mend, raised
@@ -34,7 +35,7 @@ def _line(raw: Raw, block: int) -> Line | None:
         return None
     main = runs[0] if len(runs) == 1 else max(runs, key=_weight)
     x0, y0, x1, y1 = raw["bbox"]
-    size, font, baseline = main["size"], main["font"], main["origin"][1]
+    size, font, baseline = main["size"], intern(main["font"]), main["origin"][1]
     upright = raw["dir"][0] > 0.98
     if upright:
         if y1 - y0 > 4 * size and size < 3:
@@ -85,7 +86,7 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
     spans: list[Span] = []
     superscripts: list[int] = []
     for run in runs:
-        text, font, size, x1 = run["text"], run["font"], run["size"], run.get("last", run)["bbox"][2]
+        text, font, size, x1 = run["text"], intern(run["font"]), run["size"], run.get("last", run)["bbox"][2]
         if is_pictorial(font):
             text = pictured(text, font)
         if size < small and run["origin"][1] < high:

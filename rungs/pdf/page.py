@@ -102,6 +102,12 @@ class Page(Struct):
     turn: int = 0
     """Degrees clockwise by which the displayed page was turned to make its text upright."""
 
+    def set_aside(self, lines: list[Line]) -> None:
+        """Move some of the body's lines to the furniture."""
+        moved = set(map(id, lines))
+        self.furniture += lines
+        self.lines = [line for line in self.lines if id(line) not in moved]
+
     def displayed(self, box: Box) -> Box:
         """A box of ours on the page as it is displayed."""
         x0, y0, x1, y1 = box

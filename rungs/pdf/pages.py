@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 import pymupdf
+from pymupdf import mupdf
 
 from rungs.pdf.extract import extract
 from rungs.pdf.layout import lay_out
@@ -17,6 +18,8 @@ from rungs.request import Request
 PAGES_PER_PROCESS = 60
 """Starting a process and loading the fonts again costs about as much as reading 30 pages."""
 BATCH = 20
+PAGES_PER_CACHE = 200
+"""MuPDF keeps every font and picture that it has loaded until it is told to let go."""
 _A4 = (595.0, 842.0)
 
 
@@ -44,6 +47,8 @@ def _in_turn(document: pymupdf.Document, numbers: range, request: Request) -> It
     tagged = is_tagged(document)
     for number in numbers:
         pymupdf.TOOLS.reset_mupdf_warnings()
+        if number % PAGES_PER_CACHE == 0:
+            mupdf.fz_empty_store()
         try:
             yield extract(document.load_page(number - 1), request, tagged)
         except MUPDF_ERRORS as error:

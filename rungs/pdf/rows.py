@@ -9,6 +9,8 @@ from rungs.pdf.page import Line, Span
 
 MARKER_LENGTH = 12
 """Characters in the longest number or label that leads a line, such as "Appendix A.1"."""
+COLUMN_WIDTH = 9.0
+"""Ems. A newspaper's columns are about 14 wide; the cells of a list or form, mostly under 8."""
 WIDE_GAP = 3.0
 """Ems. The spaces of a badly justified line stay under this."""
 
@@ -40,9 +42,13 @@ def join_neighbours(lines: list[Line]) -> list[Line]:
 def _reach(earlier: list[Line], line: Line) -> float:
     """In ems, the widest gap before `line` that cannot be a gutter."""
     last, above = earlier[-1], earlier[-2:][0]
-    follows_marker = len(last.text) <= MARKER_LENGTH and line.size < 2 * last.size
+    leads_row = above is last or not share_row(above, last)
+    follows_marker = leads_row and len(last.text) <= MARKER_LENGTH and line.size < 2 * last.size
     is_stretched_space = above.x0 < last.x1 < line.x0 < above.x1 and 0 < line.y1 - above.y1 < 1.6 * line.size
-    return WIDE_GAP if follows_marker or (is_stretched_space and above.size == line.size == last.size) else 0.85
+    are_columns = min(last.x1 - last.x0, line.x1 - line.x0) > COLUMN_WIDTH * line.size
+    if follows_marker or (is_stretched_space and not are_columns and above.size == line.size == last.size):
+        return WIDE_GAP
+    return 0.85
 
 
 def join_rows(lines: Iterable[Line]) -> list[Line]:

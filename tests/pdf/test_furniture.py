@@ -61,6 +61,16 @@ def test_a_watermark_is_furniture(book):
     assert book(decorate) == (bodies(), [(number, "DRAFT") for number in range(1, 7)])
 
 
+def test_a_manuscripts_line_numbers_are_furniture(book):
+    def decorate(pdf, number):
+        for line in range(11):
+            pdf.at(40, 100 + 12 * line, str(11 * number + line), 7)
+
+    texts, furniture = book(decorate)
+    assert texts == bodies()
+    assert len(furniture) == 66
+
+
 def test_a_head_ruled_like_a_table_is_furniture(book):
     def decorate(pdf, number):
         pdf.y = 30
