@@ -97,7 +97,9 @@ def describe(page: Page, place: Place, typography: Typography) -> Candidate | No
 
 def _is_mid_sentence(line: Line, above: Line) -> bool:
     """Whether a line is in another style only because an emphasised phrase fills most of it."""
-    return bool(line.spans or above.spans) and above.text[-1] not in ".:。?!)" and len(above.text) > 45 and not line.bold
+    return (
+        bool(line.spans or above.spans) and above.text[-1] not in ".:。?!)" and len(above.text) > 45 and not line.bold
+    )
 
 
 def _may_open_unspaced(line: Line, above: Line) -> bool:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from rungs.pdf.headings.folding import fold
 from rungs.pdf.headings.locating import Wanted
 from rungs.pdf.headings.numbering import ROMANS, read_number
-from rungs.pdf.headings.vocabulary import CAPTION, CONTENTS, INDEXES, LISTS_OF_FLOATS
+from rungs.pdf.headings.vocabulary import CAPTION, CONTENTS, LISTS_OF_FLOATS
 from rungs.pdf.page import Line, Page
 
 FRONT_PAGES = 25
@@ -48,12 +48,14 @@ def read_contents(pages: list[Page]) -> Contents:
     of_floats = False
     for page in pages:
         follows = page.number == previous + 1
-        if not (follows or page.number <= FRONT_PAGES or page.number > len(pages) - BACK_PAGES):
+        in_front = page.number <= min(FRONT_PAGES, len(pages) // 2 + 2)
+        if not (follows or in_front or (page.number > len(pages) - BACK_PAGES and not contents.entries)):
             continue
         titles = _titles(page)
         announced = next((index for index, title in titles.items() if title in CONTENTS), None)
-        entries = _listing(page, announced, follows)
-        if not entries or (announced is None and INDEXES.intersection(titles.values()) and page.number > FRONT_PAGES):
+        if announced is None and not (in_front or follows):
+            continue
+        if not (entries := _listing(page, announced, follows)):
             continue
         previous = page.number
         contents.regions[page.number] = range(entries[0].line, entries[-1].last_line + 1)
@@ -66,6 +68,9 @@ def read_contents(pages: list[Page]) -> Contents:
             kept = [entry for entry in entries if floats_start is None or entry.line < floats_start]
             contents.entries += [entry for entry in kept if not CAPTION.match(entry.text)]
         of_floats = of_floats or floats_start is not None
+    # A short table of contents often comes before the full one.
+    last = {(fold(entry.text), entry.label or index): entry for index, entry in enumerate(contents.entries)}
+    contents.entries = sorted(last.values(), key=lambda entry: (entry.page, entry.line))
     return contents
 
 

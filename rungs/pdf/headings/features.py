@@ -5,6 +5,8 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable
+from itertools import pairwise
+from operator import or_
 from statistics import fmean, median
 
 from rungs.pdf.headings.candidates import HEADING_TAGS, Candidate
@@ -16,9 +18,12 @@ Row = list[float]
 FAR = 8.0
 """Lines of space, given to a candidate with nothing above or below it in its column."""
 SURE = 0.6
+MOST_DRAWINGS = 100
+LINK_BLUE = 0x0000FF
 SET_OFF = 0.3
 """Lines of space above."""
 _SYMBOLS = re.compile(r"[=<>{}\[\]@|\\_;+∈≤≥→∑$%]|https?:|www\.")
+_LONG_WORDS = re.compile(r"\b[^\W\d_][a-zà-ÿ]{4,}")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
 
 # Each feature's starting weight in log-odds, set by judgement, for the forests to correct. It carries the cases that
@@ -27,10 +32,10 @@ OWN_FEATURES = {
     "size": 5, "bold": 1.2, "italic": 0.3, "other_font": 0.4, "other_color": 0.3, "capitals": 0.6, "mono": -1,
     "style_share": -1,
     "run_in": -1, "length": -1.5, "lines": -0.2, "small_initial": -1.2, "full_stop": -1.2, "open_end": -1, "letters": 2,
-    "symbols": -0.5, "commas": -0.2, "stock_title": 1.5, "aside": -3, "repeats": -0.4,
+    "symbols": -0.5, "commas": -0.2, "title_case": 0.4, "stock_title": 1.5, "aside": -3, "repeats": -0.25,
     "space_above": 1.2, "space_below": 0.3, "more_above": 0.5, "indent": -0.1, "centred": 0.1,
     "size_over_next": 1.5, "size_over_previous": 0.5, "like_next": -0.8, "like_previous": -0.5, "after_sentence": 0.3,
-    "prose_follows": 0.2, "small_follows": -0.8, "beside": -1, "curves": -0.2, "first_page": -0.7,
+    "prose_follows": 0.2, "small_follows": -0.8, "beside": -1, "curves": -0.2, "underlined": 1.2, "ruled": 0.3, "small_print": 4, "first_page": -0.7,
     "before_contents": -1.5,
     "depth": 0.2, "division": 1, "run_length": 0.2, "run_spacing": 0.2, "has_parent": 0.8, "has_child": 1,
     "in_outline": 1.5,
@@ -40,7 +45,7 @@ OWN_FEATURES = {
 }  # fmt: skip
 CONTEXT_FEATURES = {
     "kind_odds": 1, "style_odds": 0.5, "run_odds": 1, "like_sure": 0.7, "larger_than_sure": 0.3, "sure_before": 0.5,
-    "unnumbered": -0.5, "listed": 3.5, "kind_listed": 1, "passed_over": -1, "lines_to_next": 0.02,
+    "unnumbered": -0.5, "listed": 3.5, "kind_listed": 1, "passed_over": -1, "echo": -4, "stacked": -1.5, "lone": -0.7, "lines_to_next": 0.02,
     "lines_from_previous": 0.02,
 }  # fmt: skip
 
@@ -116,6 +121,7 @@ def _wording(candidate: Candidate) -> Row:
         len(_NOT_LETTERS.sub("", title)) / len(title),
         min(len(_SYMBOLS.findall(title)), 3),
         min(title.count(","), 4),
+        len(words := _LONG_WORDS.findall(title)) > 1 and all(map(str.istitle, words)),
         candidate.wanted.title in STOCK_TITLES,
         bool(ASIDE.match(text) or (text[-1] in ")）" and CONTINUED.search(text))),
     ]
@@ -149,7 +155,30 @@ def _setting(candidate: Candidate, page: Page, typography: Typography) -> Row:
         bool(below and below.text[0].islower()),
         sum(line is not None and abs(line.y1 - last.y1) < 0.5 * body for line in (above, below)),
         math.log10(1 + len(page.curves)),
+        *_rules(last, page),
+        _small_print(candidate, following, body),
     ]
+
+
+def _rules(line: Line, page: Page) -> Row:
+    """Whether the line is underlined, and whether a longer rule or band sets it off."""
+    near = [
+        box
+        for box in page.drawings[:MOST_DRAWINGS]
+        if -0.4 * line.size < box[3] - line.y1 < 0.8 * line.size and box[0] < line.x1 and box[2] > line.x1 - line.size
+    ]
+    underlined = any(
+        box[3] - box[1] < 2 and box[2] < line.x1 + line.size and box[0] < line.x0 + 4 * line.size for box in near
+    )
+    return [underlined and line.color != LINK_BLUE, bool(near) and not underlined]
+
+
+def _small_print(candidate: Candidate, following: list[Line], body: float) -> float:
+    """Where the text itself is in small print, a heading is not to be faulted for being smaller than the body."""
+    size = candidate.style.size
+    if size >= body or len(following) < 2 or any(line.size > 1.02 * size for line in following):
+        return 0
+    return math.log(body / size) if candidate.style.bold > following[1].bold else 0
 
 
 def _space(upper: Line | None, lower: Line | None, typography: Typography) -> float:
@@ -176,7 +205,9 @@ def _numbering(candidate: Candidate, run_ends: list[Candidate], run_length: int)
     spacing = (run_ends[1].offset - run_ends[0].offset) / max(run_length - 1, 1)
     return [
         min(len(number.path), 2),
-        bool(number.division), math.log(min(run_length, 8)), math.log(1 + min(spacing, 40)),
+        bool(number.division),
+        math.log(min(run_length, 8)),
+        math.log(1 + min(spacing, 40)),
         candidate.has_parent,
         candidate.has_child,
         candidate.has_parent and candidate.in_run,
@@ -216,6 +247,9 @@ def context_features(candidates: list[Candidate], odds: list[float]) -> list[Row
     kinds_listed = _shared(grouped(candidates, kind), [each.listed_indent is not None for each in candidates])
     listed_size = median([each.style.size for each in candidates if each.listed_indent is not None] or [math.inf])
     likely = [each.offset for each, chance in zip(candidates, chances, strict=True) if chance > 0.3]
+    strongest = {each.wanted.whole: each for each in sorted(candidates, key=_strength)}
+    stacked = _stacked(candidates)
+    looks = Counter(each.style for each in candidates)
     rows: list[Row] = []
     for index, each in enumerate(candidates):
         before, after = bisect_left(likely, each.offset), bisect_right(likely, each.offset)
@@ -231,11 +265,32 @@ def context_features(candidates: list[Candidate], odds: list[float]) -> list[Row
                 each.listed_indent is not None,
                 kinds_listed[index][0],
                 each.listed_indent is None and max(kinds_listed[index][0], 0.5 * (each.style.size > listed_size)),
+                each.listed_indent is None and _is_echo(each, stacked[index], strongest[each.wanted.whole]),
+                stacked[index] and each.listed_indent is None,
+                numbered if looks[each.style] == 1 and not each.number and each.listed_indent is None else 0,
                 min(likely[after] - each.offset - each.place.length, 20) if after < len(likely) else 20,
                 min(each.offset - likely[before - 1], 20) if before else 20,
             ]
         )
     return rows
+
+
+def _strength(candidate: Candidate) -> tuple[bool, float, bool]:
+    return candidate.listed_indent is not None, candidate.style.size, candidate.style.bold
+
+
+def _is_echo(candidate: Candidate, stacked: bool, strongest: Candidate) -> bool:
+    """Whether this only mentions a heading that is printed elsewhere, as a chapter's own list of contents does."""
+    return (stacked or candidate.number is not None) and _strength(strongest) > _strength(candidate)
+
+
+def _stacked(candidates: list[Candidate]) -> list[bool]:
+    """For each, whether the line before or after it is of its kind too, as in a list."""
+    joins = [
+        lower.offset == upper.offset + upper.place.length and kind(upper) == kind(lower)
+        for upper, lower in pairwise(candidates)
+    ]
+    return list(map(or_, [False, *joins], [*joins, False]))
 
 
 def probability(log_odds: float) -> float:

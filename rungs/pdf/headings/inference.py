@@ -11,7 +11,7 @@ from rungs.pdf.headings.features import Row, own_features
 from rungs.pdf.headings.listed import Listed, locate_entries
 from rungs.pdf.headings.locating import Locator, Place, Wanted
 from rungs.pdf.headings.model import Model
-from rungs.pdf.headings.numbering import split_title
+from rungs.pdf.headings.numbering import read_number, split_title
 from rungs.pdf.headings.runs import link_runs
 from rungs.pdf.headings.typography import Typography
 from rungs.pdf.headings.vocabulary import STOCK_TITLES
@@ -64,8 +64,9 @@ def _with_listed(
 ) -> list[Candidate]:
     """Mark the candidates that are listed. Where the contents page finds a heading on other lines, it knows better."""
     by_line = {(each.place.page, line): each for each in candidates for line in each.place.lines}
+    paged = 2 * sum(bool(item.entry.label) for item in listed) > len(listed)
     for item in listed:
-        if not (place := item.place):
+        if not (place := item.place) or (paged and not item.entry.label and _is_byline(place, pages, typography)):
             continue
         candidate = by_line.get((place.page, place.line))
         if not candidate or (candidate.place.lines != place.lines and not _is_labelled(candidate, place)):
@@ -80,6 +81,12 @@ def _with_listed(
             by_line.update(((place.page, line), candidate) for line in place.lines)
         candidate.listed_indent = item.entry.indent
     return [each for (_, line), each in sorted(by_line.items(), key=lambda item: item[0]) if line == each.place.line]
+
+
+def _is_byline(place: Place, pages: list[Page], typography: Typography) -> bool:
+    """A contents line with no page number is a part's title or an author's name. Only the first is set to stand out."""
+    line = pages[place.page - 1].lines[place.line]
+    return not line.bold and line.size < 1.15 * typography.body.size and not read_number(line.text)
 
 
 def _is_labelled(candidate: Candidate, place: Place) -> bool:
@@ -108,7 +115,11 @@ def _without_title(headings: list[Candidate]) -> list[Candidate]:
 
 def _heading(candidate: Candidate, level: int, typography: Typography) -> Heading:
     place = candidate.place
-    apart = candidate.number is not None and candidate.number.end > len(candidate.first.text) and candidate.text[0] < "\u2e80"
+    apart = (
+        candidate.number is not None
+        and candidate.number.end > len(candidate.first.text)
+        and candidate.text[0] < "\u2e80"
+    )
     evidence = {
         "contents": candidate.listed_indent is not None,
         "style": candidate.style != typography.body or candidate.capitals,

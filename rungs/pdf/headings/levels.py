@@ -13,8 +13,6 @@ from rungs.pdf.headings.features import Row, grouped, kind
 from rungs.pdf.headings.vocabulary import CONTENTS, LISTS_OF_FLOATS, OUTERMOST, STOCK_TITLES
 
 DEEPEST = 8
-Q = 0.75
-D = 0
 _CHILDLESS = CONTENTS | LISTS_OF_FLOATS | {"abstract"}
 _DIVISION_RANKS = {"part": 2, "chapter": 1, "appendix": 1, "section": -1, "article": -2, "": 0}
 
@@ -23,7 +21,7 @@ PAIR_FEATURES = {
     "size": 9, "bold": 1, "upright": 0.7, "capitals": 0.7, "own_line": 2, "centred": 0.7, "page_top": 0.7, "space": 0.1,
     "looks_differ": 0.7, "kind_open": 1.5, "style_open": 0.3, "leads": 0.3, "comes_first": 0.2, "rarer": 0.1,
     "adjacent": 0.7, "listed": 2, "contents_indent": 1.2, "tag": 1.5, "number_depth": 1.5, "division": 0.7,
-    "above_is_part": 2, "numbered": 0.3, "above_depth": 0, "run_goes_on": 2, "starts_run": 1.2, "above_is_list": -3,
+    "above_is_part": 2, "numbered": 0.3, "above_depth": 0, "run_goes_on": 2, "interrupts_run": 4, "starts_run": 1.2, "above_is_list": -3,
     "outermost": -1.5, "stock_title": -0.3, "appendix": -2,
 }  # fmt: skip
 
@@ -62,7 +60,9 @@ class Nesting:
         for index in range(len(self.headings)):
             depth = self._depth_by_number(open_headings, index)
             if depth is None:
-                totals = list(accumulate((log_odds(tuple(row)) for row in self.pair_features(open_headings, index)), initial=0.0))
+                totals = list(
+                    accumulate((log_odds(tuple(row)) for row in self.pair_features(open_headings, index)), initial=0.0)
+                )
                 depth = min(totals.index(max(totals)), DEEPEST - 1)
             open_headings[depth:] = [index]
             levels.append(depth + 1)
@@ -73,11 +73,15 @@ class Nesting:
         of_kind: dict[int, list[int]] = {}
         for each, depth in zip(self.kinds, depths, strict=True):
             of_kind.setdefault(each, []).append(depth)
-        usual = {each: sorted(found)[int(len(found) * Q)] for each, found in of_kind.items()}
+        usual = {each: sorted(found)[3 * len(found) // 4] for each, found in of_kind.items()}
         path = [0]
         levels = []
         for heading, each, depth in zip(self.headings, self.kinds, depths, strict=True):
-            is_minor = depth > D and not heading.number and not self.habits[each].listed and heading.wanted.title not in OUTERMOST
+            is_minor = (
+                (not heading.number or bool(heading.place.run_in and len(heading.number.path) == 1))
+                and not self.habits[each].listed
+                and heading.wanted.title not in OUTERMOST
+            )
             path[depth:] = [max(path[depth - 1] + 1, usual[each] if is_minor else 0)]
             levels.append(path[depth])
         return levels
@@ -154,17 +158,21 @@ class Nesting:
     def _numbers(self, upper: int, lower: int) -> Row:
         above, heading = self.headings[upper], self.headings[lower]
         outer, inner = above.number, heading.number
+        starts, goes_on = self._starts_series(upper, lower), self.last_of_run[above.run] > lower
+        habits = self.habits[self.kinds[lower]]
         ranks = [_DIVISION_RANKS[number.division] if number else 0 for number in (outer, inner)]
         return [
-            (_sign(len(inner.path) - len(outer.path)) or -0.5 * (inner.form == outer.form)) if outer and inner else 0,
+            (_sign(len(inner.path) - len(outer.path)) or -0.5 * (inner.form == outer.form))
+            if outer and inner and not starts
+            else 0,
             _sign(ranks[0] - ranks[1]) if all(ranks) or max(ranks) > 0 else 0,
             bool(outer and outer.division == "part"),
             bool(outer) - bool(inner),
             len(outer.path) if outer else 0,
-            self.last_of_run[above.run] > lower,
-            self._starts_series(upper, lower),
+            goes_on,
+            goes_on and not inner and habits.count <= 2 and not habits.listed,
+            starts,
         ]
-
 
     def _starts_series(self, upper: int, lower: int) -> bool:
         """Whether the new heading is a 1 or an (a) after a heading numbered another way, and no lettered appendix."""
@@ -173,7 +181,9 @@ class Nesting:
         if not outer or not inner or inner.path != (1,) or _is_appendix(heading):
             return False
         ends_chapters = outer.form == "1" and self.last_of_run[above.run] == upper and above.style == heading.style
-        return (outer.form, outer.word, len(outer.path)) != (inner.form, inner.word, 1) and not (inner.form == "A" and ends_chapters)
+        return (outer.form, outer.word, len(outer.path)) != (inner.form, inner.word, 1) and not (
+            inner.form == "A" and ends_chapters
+        )
 
 
 def _habits(first: int, members: list[Candidate]) -> _Habits:

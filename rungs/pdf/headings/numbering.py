@@ -54,7 +54,9 @@ _NAMED = re.compile(
     rf"(?P<word>[^\W\d_]{{3,11}}|§)\.?\s*(?<![^\W\d_])(?:{_PATH}[A-Dªº]?|(?P<spelt>[^\W\d_]{{3,9}}))"
     r"(?P<close>\s*[.:\-–—]+\s*|\s+|$)"
 )
-_ORDINAL = re.compile(r"(?P<path>\d{1,2}|[IVX]{1,4}|[A-H])\. ?(?P<word>(?i:fejezet|függelék|rész|bölüm|kapitel|teil|abschnitt))(?:[.:] |$| (?=[A-Z]))")
+_ORDINAL = re.compile(
+    r"(?P<path>\d{1,2}|[IVX]{1,4}|[A-H])\. ?(?P<word>(?i:fejezet|függelék|rész|bölüm|kapitel|teil|abschnitt))(?:[.:] |$| (?=[A-Z]))"
+)
 _SPACED_OUT = re.compile(r"[^\W\d] [^\W\d]{1,2} [^\W\d]{1,2} [^\W\d]\b")
 _HAN = re.compile(
     r"(?:[第제]\s*(?P<named>[一二三四五六七八九十\d]{1,3})\s*(?P<word>部分|[部篇编編卷章节節条條편부장절조])"
@@ -132,7 +134,12 @@ def _counted(path: str, printed: str, end: int, division: Division, brackets: st
     letter = _LETTERS.get(small, 0)
     if small in ROMANS and small != "l":
         return Number(
-            printed, end, division, ("I" if first.isupper() else "i") + brackets, (ROMANS[small], *rest), as_letter=letter
+            printed,
+            end,
+            division,
+            ("I" if first.isupper() else "i") + brackets,
+            (ROMANS[small], *rest),
+            as_letter=letter,
         )
     if letter:
         return Number(printed, end, division, ("A" if first.isupper() else "a") + brackets, (letter, *rest))

@@ -10,7 +10,7 @@ def _folded(phrases: str) -> frozenset[str]:
 
 
 CONTENTS = _folded(
-    "contents, table of contents, content, toc, inhalt, inhaltsverzeichnis, sommaire, table des matières, índice,"
+    "short contents, brief contents, contents at a glance, detailed contents, contents, table of contents, content, toc, inhalt, inhaltsverzeichnis, sommaire, table des matières, índice,"
     "índice general, contenido, contenidos, tabla de contenido, tabla de contenidos, sumario, conteúdo, sommario,"
     "inhoud, inhoudsopgave, spis treści, obsah, innehåll, innhold, indhold, sisällys, tartalomjegyzék, içindekiler,"
     "содержание, оглавление, зміст, περιεχόμενα, πίνακας περιεχομένων, 目录, 目錄, 目次, 목차, 차례, mục lục, daftar isi,"
