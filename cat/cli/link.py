@@ -8,8 +8,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import command_line, count, say, say_json, tell
+from cat.errors import CatError
 from cat.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -26,6 +28,12 @@ def records(
     out: Annotated[Path | None, typer.Option("--out", metavar="OUT.csv", help="Write id,entity here.")] = None,
     gate: GateOption = 0.8,
     library: OneLibrary = None,
+    models_read_records: Annotated[
+        bool, typer.Option("--models-read-records", help="Let the model read record values. Otherwise none is asked.")
+    ] = False,
+    endpoint: EndpointOption = None,
+    model: ModelOption = None,
+    max_requests: BudgetOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Groups are proposals: two records become one thing in the graph only when a person accepts, in link:review."""
@@ -36,8 +44,21 @@ def records(
     workspace = Workspace()
     home = library_for(workspace, library)
     settings = Settings(id_column, fields, out, gate, workspace.settings("limits", Limits) or Limits())
-    with located(files, workspace, library) as paths, _without_cycle_collection():
-        report = link_records(home, paths, settings)
+    with contextlib.ExitStack() as stack:
+        client = None
+        if models_read_records:
+            from cat.model.client import Client
+            from cat.model.settings import configured
+
+            if not (chosen := configured(workspace, endpoint=endpoint, name=model, max_requests=max_requests)):
+                raise CatError(
+                    "--models-read-records needs a model; add --endpoint and --model, or [model] to cat.toml"
+                )
+            client = stack.enter_context(contextlib.closing(Client(chosen, home.cache("model"))))
+        elif endpoint or model:
+            tell("No model is asked: it would read record values, which takes --models-read-records.")
+        stack.enter_context(_without_cycle_collection())
+        report = link_records(home, stack.enter_context(located(files, workspace, library)), settings, client)
     workspace.declare(home)
     for note in report.notes:
         tell(note)

@@ -44,7 +44,7 @@ class Gazetteer:
         for pool in pools:
             for sheet in pool.sheets:
                 for row in range(len(sheet)):
-                    for key in {key for own in keys.own_mentions(sheet, row, pool.kind) for key in own.keys()}:  # noqa: SIM118
+                    for key in {key for own in keys.own_mentions(sheet, row, pool.kind) for key in own.block_keys()}:
                         self._holders.setdefault(key, []).append(sheet.first + row)
 
     @property

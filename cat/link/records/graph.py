@@ -12,7 +12,7 @@ from cat.link import decisions, store
 from cat.link.decisions import Decision, Decisions
 from cat.link.records import keys
 from cat.link.records.mentions import Mention
-from cat.link.records.pools import Pool
+from cat.link.records.pools import Pool, kinds_by_sheet
 from cat.link.records.records import Records
 from cat.link.store import Node, iri
 
@@ -32,21 +32,23 @@ def table_of(key: str) -> str:
 
 
 def record_nodes(records: Records, pools: Sequence[Pool], linked: set[int]) -> Iterator[Node]:
-    kinds = {sheet.name: pool.kind for pool in pools for sheet in pool.sheets}
+    kinds = kinds_by_sheet(pools)
     whole = len(records) <= WHOLE_UP_TO
     for record in range(len(records)) if whole else linked:
         (sheet, row), key = records.place(record), records.key(record)
         kind = kinds.get(sheet.name)
         yield _record(key, records.title(record)) | ({"kind": kind} if kind else {})
         for own in keys.own_mentions(sheet, row, kind) if kind and whole else ():
-            node = _mention(f"{key}#{own.field}#{own.span}#0", key, "self", own.kind, own.field, own.span, own.offset)
-            yield node | {"block_key": own.keys()}
+            node = _mention(
+                keys.mention_key(key, own.field, own.span), key, "self", own.kind, own.field, own.span, own.offset
+            )
+            yield node | {"block_key": own.block_keys()}
 
 
 def mention_node(mention: Mention, records: Records, gate: float) -> Node:
     source = records.key(mention.record)
     node = _mention(mention.key, source, "refers", mention.kind, mention.field, mention.span, mention.offset)
-    node |= {"block_key": keys.Own(mention.field, mention.span, mention.kind).keys(), "window": mention.window}
+    node |= {"block_key": keys.Own(mention.field, mention.span, mention.kind).block_keys(), "window": mention.window}
     if mention.candidates and (best := mention.candidates[0]).confidence >= gate:
         node |= {"linked_to": records.key(best.record), "confidence": best.confidence}
         node["evidence"] = "; ".join(reason.finding for reason in best.reasons)

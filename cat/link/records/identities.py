@@ -9,7 +9,7 @@ import numpy as np
 from cat.link.decisions import IDENTIFYING, Decisions
 from cat.link.proposals import Proposal, Reason, Side
 from cat.link.records import pools
-from cat.link.records.engine.arrays import Floats, Ints, pack
+from cat.link.records.engine.arrays import Flags, Floats, Ints, pack
 from cat.link.records.engine.fields import MISSING, Field
 from cat.link.records.engine.grouping import Links
 from cat.link.records.engine.matching import Given, Matching, match
@@ -28,18 +28,15 @@ class Identities(msgspec.Struct):
     compared: int = 0
 
 
-def find(
-    records: Records, gathered: Sequence[pools.Pool], decided: Decisions, gate: float, hints: Iterable[tuple[int, int]]
-) -> Identities:
-    """`hints` are pairs to compare even if they share no key."""
+def find(records: Records, gathered: Sequence[pools.Pool], decided: Decisions, gate: float) -> Identities:
     accepted, apart = _constraints(records, decided)
-    found, hinted = Identities(accepted.copy(), []), np.array(list(hints), dtype=int).reshape(-1, 2)
+    found = Identities(accepted.copy(), [])
     for pool in gathered:
         members, fields = pool.records(), pools.fields(pool, records)
         if len(members) < 2 or not fields:
             continue
         _, firsts, joined = np.unique(accepted[members], return_index=True, return_inverse=True)
-        given = Given(firsts[joined], _within(members, apart), _within(members, hinted))
+        given = Given(firsts[joined], _within(members, apart))
         matching = match(fields, given, _bits(gate))
         found.groups[members] = found.groups[members[matching.grouping.groups]]
         found.compared += matching.candidates
@@ -48,6 +45,16 @@ def find(
         for links in (made, Links(refused.pairs[doubtful], refused.bits[doubtful])):
             found.proposals += _proposals(links, matching, fields, members, records)
     return found
+
+
+def join(found: Identities, chosen: Iterable[Proposal], records: Records, decided: Decisions) -> None:
+    """Join the groups of each proposal in turn, unless that would bring together what a person keeps apart."""
+    _, apart = _constraints(records, decided)
+    for proposal in chosen:
+        kept, gone = sorted(found.groups[records.number(end.key)] for end in (proposal.left, proposal.right))
+        joined = np.where(found.groups == gone, kept, found.groups)
+        if not (joined[apart[:, 0]] == joined[apart[:, 1]]).any():
+            found.groups = joined
 
 
 def _bits(probability: float) -> float:
@@ -94,7 +101,7 @@ def _proposals(
         yield Proposal("SAME_AS", side(records, left), side(records, right), confidence, [*filter(None, reasons), odds])
 
 
-def _reasons(field: Field, levels: Ints, bits: Floats, related: Ints, crossed: Ints) -> list[Reason | None]:
+def _reasons(field: Field, levels: Ints, bits: Floats, related: Flags, crossed: Flags) -> list[Reason | None]:
     findings = [level.label for level in field.scale.levels]
     swappable = field.label in ("given name", "family name")
 

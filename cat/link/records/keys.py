@@ -24,7 +24,7 @@ class Own(msgspec.Struct, frozen=True, gc=False):
     kind: str
     offset: int = 0
 
-    def keys(self) -> list[str]:
+    def block_keys(self) -> list[str]:
         if self.kind in FORMS:
             value = FORMS[self.kind](self.span)
             return [f"{self.kind}:{value}"] if value else []
@@ -32,6 +32,10 @@ class Own(msgspec.Struct, frozen=True, gc=False):
             return person_keys(normal.words(self.span).split())
         words = thing_words(self.span)
         return [f"title:{' '.join(words)}", f"start:{words[0]}"] if words else []
+
+
+def mention_key(record: str, field: str, span: str, occurrence: int = 0) -> str:
+    return f"{record}#{field}#{span}#{occurrence}"
 
 
 def own_mentions(sheet: Sheet, row: int, kind: str) -> Iterator[Own]:

@@ -15,8 +15,7 @@ from cat.link.records.pools import Pool
 from cat.link.records.records import Records
 
 MOST_MENTIONS = 100  # Of one value.
-MOST_WORDS = 12  # Of a thing's name.
-MOST_NAME_WORDS = 5
+MOST_NAME_WORDS = 5  # Of a person's name.
 
 Span = tuple[int, int, str, list[Fit]]
 """Start, end, kind and candidates."""
@@ -47,16 +46,16 @@ def find(
     texts = [(sheet, column) for sheet in records.sheets for column in sheet.having("text")]
     if not texts:
         return []
-    gazetteer, found, cut = Gazetteer(records, pools), [], 0
+    gazetteer, found, cut = Gazetteer(records, pools), list[Mention](), 0
     for sheet, column in texts:
         for record, text in enumerate(sheet.columns[column], sheet.first):
             seen = _mentions(record, column, text, extra.get((record, column), []), gazetteer, groups)
             found += islice(seen, MOST_MENTIONS)
             cut += next(seen, None) is not None
-    occurrences = Counter[str]()
+    occurrences = Counter[tuple[str, str, str]]()
     for mention in found:
-        name = f"{records.key(mention.record)}#{mention.field}#{mention.span}"
-        mention.key = f"{name}#{occurrences[name]}"
+        name = records.key(mention.record), mention.field, mention.span
+        mention.key = keys.mention_key(*name, occurrences[name])
         occurrences[name] += 1
     if cut:
         notes.append(f"{cut:,} texts have more than {MOST_MENTIONS} mentions; the rest of each was not linked.")
@@ -110,7 +109,7 @@ def _thing(sentence: list[spans.Word], first: int, gazetteer: Gazetteer, near: s
     opening = keys.thing_words(sentence[first].form)
     if opening and gazetteer.starts_a_name(opening[0]):
         run = spans.name_run(sentence, first)
-        for end in range(min(len(sentence), first + MOST_WORDS), first, -1):
+        for end in range(min(len(sentence), first + spans.MOST_WORDS), first, -1):
             last = sentence[end - 1]
             if last.form == "and" or (last.form in names.LEGAL_FORMS and not last.capital):
                 continue
@@ -173,5 +172,5 @@ def _weigh(fits: list[Fit], groups: Ints) -> list[Candidate]:
 
 
 def proposal(mention: Mention, candidate: Candidate, records: Records) -> Proposal:
-    where = Side(mention.key, mention.span, {"written in": records.key(mention.record), "sentence": mention.window})
+    where = Side(mention.key, mention.span, {"mention": mention.span, "sentence": mention.window})
     return Proposal("SAME_THING_AS", where, side(records, candidate.record), candidate.confidence, candidate.reasons)

@@ -5,11 +5,11 @@ from functools import cache
 
 from cat.link.records import normal
 
-TITLES = frozenset("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir".split())
-SUFFIXES = frozenset("esq ii iii iv jr md phd sr".split())
-PARTICLES = frozenset("al bin da de del della den der di dos du el la le st ten ter van von zu".split())
-LEGAL_FORMS = frozenset(
-    "ab ag as bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa".split()
+TITLES = normal.word_set("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir")
+SUFFIXES = normal.word_set("esq ii iii iv jr md phd sr")
+PARTICLES = normal.word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
+LEGAL_FORMS = normal.word_set(
+    "ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa"
 )
 
 # Pairs of spellings that transliteration leaves to the writer: Jürgen, Juergen; Yusuf, Jusuf; Aleksandr, Alexandr.

@@ -5,18 +5,23 @@ import re
 
 from anyascii import anyascii
 
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
+
+
 # `Na`, `Nan` and `Null` are names, so only the spellings that programs write count as no value.
 NO_VALUE = frozenset(
     ["NA", "NULL", "null", "NaN", "nan", "\\N", "#N/A"]
     + [case(word) for word in ("n/a", "none", "unknown", "tbd") for case in (str.lower, str.upper, str.title)]
 )
 # Mailboxes that reach a desk, not a person (RFC 2142 and their usual kin).
-DESKS = frozenset(
+DESKS = word_set(
     "abuse accounts admin billing contact enquiries hello help hostmaster hr info inquiries jobs kontakt mail "
-    "marketing no-reply noemail none noreply office orders post postmaster press reception sales service support team "
-    "webmaster".split()
+    "marketing no-reply noemail none noreply office orders post postmaster press reception sales service support "
+    "team webmaster"
 )
-MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec".split()
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 LONGEST_PHRASE = 400  # Characters. The rest of a long text costs time and tells little more.
 PHONE_DIGITS = 9  # The end of a number is the same with and without its country code or trunk zero.
 

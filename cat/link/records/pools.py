@@ -54,6 +54,10 @@ def gather(records: Records) -> list[Pool]:
     return pools
 
 
+def kinds_by_sheet(gathered: Sequence[Pool]) -> dict[str, str]:
+    return {sheet.name: pool.kind for pool in gathered for sheet in pool.sheets}
+
+
 def _people(sheets: list[Sheet]) -> list[Sheet]:
     plainly = [
         sheet

@@ -14,6 +14,7 @@ from cat.link.records.tables import SEVERAL, Columns, Table
 
 ID_HEADERS = ("id", "record id", "rec id", "unique id", "uid", "uuid", "iri", "key")
 REFERENCE_HEADER = re.compile(r"(.+) (ids?|ref|key)")
+KNOWN_IDS = 0.6  # The share of a column's values that must be ids for it to be taken as a reference.
 TITLE_CHARACTERS = 80
 
 
@@ -167,7 +168,7 @@ def _resolve_references(sheet: Sheet, sheets: list[Sheet], notes: list[str]) -> 
         values, declared = sheet.columns[column], sheet.roles[column] == "ref"
         sample = [part for text in kinds.sample(values) for part in _parts(text)]
         targets = _targets(column, sample, sheets, declared)
-        if not declared and not (targets and kinds.share(sample, lambda name: _find(name, targets)) > 0.6):  # noqa: B023
+        if not declared and sum(bool(_find(name, targets)) for name in sample) <= KNOWN_IDS * len(sample):
             continue
         sheet.roles[column] = "ref"
         found = [[_find(name, targets) for name in _parts(text)] for text in values]

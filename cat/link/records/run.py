@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import msgspec
 import numpy as np
@@ -11,12 +12,16 @@ from cat.errors import CatError
 from cat.files import shown
 from cat.link import decisions, proposals
 from cat.link.proposals import Proposal
-from cat.link.records import graph, identities, mentions, out, pools, tables
+from cat.link.records import graph, identities, mentions, out, pools, renamed, tables
+from cat.link.records.assistant import Assistant
 from cat.link.records.mentions import Mention
 from cat.link.records.records import Records
 from cat.link.records.roles import Roles
 from cat.link.review import SURE
 from rungs.limits import Limits
+
+if TYPE_CHECKING:
+    from cat.model.client import Client
 
 GATE = 0.8
 
@@ -54,41 +59,89 @@ class Report(msgspec.Struct, frozen=True):
     notes: list[str]
 
 
-def link_records(library: Library, paths: Sequence[Path], settings: Settings) -> Report:
+def link_records(library: Library, paths: Sequence[Path], settings: Settings, model: "Client | None" = None) -> Report:
+    """Give a `model` only if it may read the records' values."""
     _check(paths, settings)
     notes: list[str] = []
-    decided = decisions.read(library)
+    decided, gate = decisions.read(library), settings.gate
     records = Records(tables.read(paths, settings.limits, notes), settings.fields, settings.id_column, notes)
+    renamed.restore_names(records, decided, notes)
     gathered = pools.gather(records)
-    found = identities.find(records, gathered, decided, settings.gate, [])
-    mentioned = mentions.find(records, gathered, found.groups, {}, notes)
-    queue = [*found.proposals, *_doubts(mentioned, records, decided, settings.gate)]
+    assistant = Assistant(model, notes) if model else None
+
+    found = identities.find(records, gathered, decided, gate)
+    if assistant:
+        _judge_identities(assistant, found, records, gathered, decided, gate)
+    mentioned = mentions.find(records, gathered, found.groups, assistant.names_in(records) if assistant else {}, notes)
+    if assistant:
+        _judge_mentions(assistant, mentioned, records, decided, gate)
+    queue = [*found.proposals, *_doubts(mentioned, records, decided, gate)]
     queue.sort(key=lambda proposal: (-proposal.confidence, proposal.left.key, proposal.right.key))
 
-    _store(library, records, gathered, mentioned, queue, settings.gate)
+    _store(library, records, gathered, mentioned, queue, gate)
     if settings.out:
         out.write(settings.out, records, found.groups)
     if len(records) > graph.WHOLE_UP_TO:
         notes.append(f"Of more than {graph.WHOLE_UP_TO:,} records, the graph holds only those that are in a link.")
 
-    kinds = {sheet.name: pool.kind for pool in gathered for sheet in pool.sheets}
-    sizes = np.bincount(found.groups)
-    waiting = [proposal for proposal in queue if decided.is_open(proposal)]
+    sizes, waiting = np.bincount(found.groups), list(filter(decided.is_open, queue))
     return Report(
-        [
-            TableReport(one.name, one.file, len(one), kinds.get(one.name), one.roles, one.proposed)
-            for one in records.sheets
-        ],
-        settings.gate,
-        found.compared,
-        int((sizes > 1).sum()),
-        int(sizes[sizes > 1].sum()),
-        len(mentioned),
-        sum(_is_linked(mention, records, decided, settings.gate) for mention in mentioned),
-        sum(proposal.confidence >= SURE for proposal in waiting),
-        waiting,
-        notes,
+        tables=_table_reports(records, gathered),
+        gate=gate,
+        pairs_compared=found.compared,
+        groups=int((sizes > 1).sum()),
+        records_in_groups=int(sizes[sizes > 1].sum()),
+        mentions=len(mentioned),
+        mentions_linked=sum(_is_linked(mention, records, decided, gate) for mention in mentioned),
+        sure=sum(proposal.confidence >= SURE for proposal in waiting),
+        proposals=waiting,
+        notes=notes,
     )
+
+
+def _table_reports(records: Records, gathered: list[pools.Pool]) -> list[TableReport]:
+    kinds = pools.kinds_by_sheet(gathered)
+    return [
+        TableReport(sheet.name, sheet.file, len(sheet), kinds.get(sheet.name), sheet.roles, sheet.proposed)
+        for sheet in records.sheets
+    ]
+
+
+def _judge_identities(
+    assistant: Assistant,
+    found: identities.Identities,
+    records: Records,
+    gathered: list[pools.Pool],
+    decided: decisions.Decisions,
+    gate: float,
+) -> None:
+    doubtful = {(one.left.key, one.right.key): one for one in found.proposals if one.confidence < gate}
+    for pool in gathered:
+        for proposal in assistant.close_in_meaning(records, pool, found.groups):
+            doubtful.setdefault((proposal.left.key, proposal.right.key), proposal)
+    ranked = sorted(filter(decided.is_open, doubtful.values()), key=lambda proposal: -proposal.confidence)
+    judged = sorted(assistant.judge(ranked), key=lambda proposal: -proposal.confidence)
+    found.proposals = [one for one in found.proposals if one.confidence >= gate or not decided.is_open(one)] + judged
+    identities.join(found, (proposal for proposal in judged if proposal.confidence >= gate), records, decided)
+
+
+def _judge_mentions(
+    assistant: Assistant, mentioned: list[Mention], records: Records, decided: decisions.Decisions, gate: float
+) -> None:
+    unlinked = [mention for mention in mentioned if not _is_linked(mention, records, decided, gate)]
+    asked = [mentions.proposal(mention, one, records) for mention in unlinked for one in mention.candidates]
+    answers = iter(assistant.judge(asked))
+    for mention in unlinked:
+        judged = list(zip(mention.candidates, answers, strict=False))
+        # The model sees one candidate at a time, and may say yes to two namesakes.
+        total = max(1.0, sum(answer.confidence for _, answer in judged))
+        mention.candidates = sorted(
+            (
+                mentions.Candidate(one.record, round(answer.confidence / total, 4), answer.reasons)
+                for one, answer in judged
+            ),
+            key=lambda candidate: -candidate.confidence,
+        )
 
 
 def _check(paths: Sequence[Path], settings: Settings) -> None:

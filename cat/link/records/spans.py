@@ -17,6 +17,7 @@ KEY = re.compile(
 # An initial keeps its full stop, and a possessive is no part of a word.
 WORD = re.compile(r"(?<!\w)[^\W\d_]\.|\w[\w\u0300-\u036f]*(?:(?:-|['’](?!s\b))[\w\u0300-\u036f]+)*")
 SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\b\w\.)(?<!\b[DM]r\.)(?<!\bMs\.)(?<!\bMrs\.)\s+|\n")
+MOST_WORDS = 12  # Of a name.
 WINDOW_CHARACTERS = 150  # On either side of a span, in a sentence that runs on.
 
 
@@ -51,7 +52,7 @@ def words(text: str, start: int, end: int) -> list[Word]:
 def name_run(sentence: list[Word], first: int) -> int:
     """Where the run of capitalised words that starts at `first` ends. `van` and its like may lie within it."""
     end = first
-    for place in range(first, len(sentence)):
+    for place in range(first, min(len(sentence), first + MOST_WORDS + 1)):
         word = sentence[place]
         if (place > first and not word.follows) or not (word.capital or (end > first and word.form in names.PARTICLES)):
             break

@@ -27,7 +27,7 @@ def candidates(fields: Sequence[Field], size: int) -> Ints:
     """Packed pairs of records, each once, in order, the lower record first."""
     budget = max(LEAST_PAIRS, PAIRS_PER_RECORD * size)
     records, terms = _terms(fields)
-    holders = np.bincount(terms)[terms]
+    holders: Ints = np.bincount(terms)[terms]
     order = np.lexsort((terms, pack(records, holders)))
     records, terms, holders = (column[order[holders[order] > 1]] for column in (records, terms, holders))
 

@@ -44,6 +44,12 @@ def compare(fields: Sequence[Field], left: Ints, right: Ints) -> Comparisons:
     return found
 
 
+def differences(fields: Sequence[Field], levels: Ints) -> Flags:
+    """Where two values are plainly different, and not merely unequal or missing."""
+    by_level = ([level.differs for level in field.scale.levels] + [False] for field in fields)
+    return np.array([np.array(differs)[row] for differs, row in zip(by_level, levels, strict=True)])
+
+
 def _closest(one: Field, other: Field, left: Ints, right: Ints) -> tuple[Ints, Ints, Ints]:
     """The best level between any value of the left record and any of the right, and those two values."""
     best = np.full(len(left), MISSING, dtype=np.int8)

@@ -16,10 +16,12 @@ Prior = Callable[[Ints, Ints], Floats]
 
 PRESUMED_ALONE = 30
 """Records without a duplicate that every file is taken to have besides, lest a few matches make all seem likely."""
+LEAST_GROWTH = -8
+"""Bits. Strong evidence can always make a group of a size not yet seen."""
+BOTH_GROUPS = -3
+"""Bits. Two groups that each hold together by themselves are the likelier to be relatives."""
 ORDINARY_CHANGE = 2
 """Bits. A disagreement that costs no more, such as a change of address, is no mistake and lasts in later records."""
-LARGE = 12
-"""Blocking finds only some of the pairs in a larger group, so those that are absent say nothing."""
 SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -74,20 +76,22 @@ def even_prior(records: int) -> Prior:
 
 def size_prior(groups: Ints) -> Prior:
     """Learned from the groups so far: where nearly every thing has two records, a third needs more proof."""
-    sizes = np.bincount(groups)
-    expected = 1 / np.arange(1, len(groups) + 1) ** 2
+    sizes, possible = np.bincount(groups), np.arange(1, len(groups) + 1)
     # A thin tail of larger groups is always thought possible, or none could ever be found.
-    seen = np.bincount(sizes, minlength=len(groups) + 1)[1:] + expected * (2 + np.count_nonzero(sizes) / 50)
+    seen = np.bincount(sizes, minlength=len(groups) + 1)[1:] + (2 + np.count_nonzero(sizes) / 50) / possible**2
     seen[0] += PRESUMED_ALONE
-    of_size = np.log2(np.append(1, seen))
+    # Large sizes are too few to count singly, so each takes the mean of those within a fifth of it.
+    at_least = np.append(np.cumsum(seen[::-1])[::-1], 0)
+    low, high = possible - possible // 5 - 1, np.minimum(possible + possible // 5, len(groups))
+    of_size = np.log2(np.append(1, (at_least[low] - at_least[high]) / (high - low)))
+    usual_size = (sizes**2).sum() / len(groups)
 
     def prior(one: Ints, other: Ints) -> Floats:
         lesser, greater = np.minimum(one, other), np.maximum(one, other)
-        # The bounds keep a chance gap or heap among the rare large sizes from deciding.
-        growth = np.clip(of_size[one + other] - of_size[greater] + np.log2(one + other), -8, 5)
-        # Two groups that each hold together by themselves are the likelier to be relatives.
-        bits: Floats = growth - of_size[lesser] - 2 * (lesser > 1)
-        return bits
+        growth = of_size[one + other] - of_size[greater] + np.log2(one + other)
+        # Unbounded, a group that outgrew all others would draw in every record with few values.
+        bits: Floats = np.clip(growth, LEAST_GROWTH, np.log2(2 * usual_size)) - of_size[lesser]
+        return bits + BOTH_GROUPS * (lesser > 1)
 
     return prior
 
@@ -119,8 +123,7 @@ def _odds(edges: Edges, sizes: Ints, prior: Prior) -> Floats:
     by_field = edges.bits / np.maximum(edges.compared, 1)
     # A mistake is one record's. For two groups to disagree throughout, it must have been made twice.
     twice = np.minimum(by_field + ORDINARY_CHANGE, 0) * (np.minimum(ours, theirs) > 1) * (edges.compared > 3)
-    expected_pairs = np.minimum(ours, LARGE) * np.minimum(theirs, LARGE)
-    coverage = np.log2(np.clip(edges.pairs, 1, expected_pairs) / expected_pairs)
+    coverage = np.log2(np.maximum(edges.pairs, 1) / (ours * theirs))
     return np.where(edges.barred, -np.inf, (by_field + twice).sum(axis=0) + coverage + prior(ours, theirs))
 
 
@@ -132,7 +135,8 @@ def _mutually_best(edges: Edges, good: Ints, bits: Floats, size: int) -> Ints:
     best = np.full(size, len(ranked))
     np.minimum.at(best, left, ranks)
     np.minimum.at(best, right, ranks)
-    return ranked[(best[left] == ranks) & (best[right] == ranks)]
+    chosen: Ints = ranked[(best[left] == ranks) & (best[right] == ranks)]
+    return chosen
 
 
 def _together(parts: list[Links]) -> Links:

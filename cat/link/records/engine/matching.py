@@ -31,8 +31,6 @@ class Given(msgspec.Struct, frozen=True):
     """For each record, the lowest record that a person has joined it to, or itself."""
     apart: Ints
     """Packed pairs that must not end in one group."""
-    candidates: Ints
-    """Packed pairs to compare even if they share no key."""
 
 
 class Matching(msgspec.Struct, frozen=True):
@@ -48,7 +46,7 @@ class Matching(msgspec.Struct, frozen=True):
 def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     size = len(given.groups)
     one_in_all = float(np.log2(size))
-    candidates = distinct(np.concatenate([blocking.candidates(fields, size), given.candidates]))
+    candidates = blocking.candidates(fields, size)
     pairs, stands_for = _evidence(fields, candidates, size)
 
     weights = learn(fields, pairs, stands_for, np.arange(size), trust=0)
@@ -100,7 +98,8 @@ def _evidence(fields: Sequence[Field], candidates: Ints, size: int) -> tuple[Com
 def _without_kinship(bits: Floats, related: Flags) -> Floats:
     """Between relatives, the name that differs takes back all that the other fields gave."""
     given = np.maximum(bits, 0).sum(axis=0) / np.maximum(related.sum(axis=0), 1)
-    return (bits - related * given).astype(np.float32)
+    kept: Floats = (bits - related * given).astype(np.float32)
+    return kept
 
 
 def _edges(pairs: Comparisons, bits: Floats, apart: Ints) -> grouping.Edges:

@@ -11,6 +11,7 @@ import numpy as np
 
 from cat.link.records.engine import scales
 from cat.link.records.engine.arrays import Flags, Ints
+from cat.link.records.engine.comparing import differences
 from cat.link.records.engine.fields import MISSING, Field
 
 # Twice what mistakes explain, so that most such pairs are relatives. One part of a person's name is replaced (by a
@@ -24,8 +25,7 @@ FEW = 2  # Pairs. So few show no pattern.
 
 def find(fields: Sequence[Field], levels: Ints, close: Flags) -> Flags:
     """Mark, in the row of the name that shows it, each pair that differs as the relatives among the `close` do."""
-    by_level = ([level.differs for level in field.scale.levels] + [False] for field in fields)
-    differs = np.array([np.array(flags)[row] for flags, row in zip(by_level, levels, strict=True)])
+    differs = differences(fields, levels)
     close_differs, close_compared = differs[:, close], levels[:, close] != MISSING
     related = np.zeros_like(differs)
     for name, field in enumerate(fields):
@@ -47,7 +47,8 @@ def find(fields: Sequence[Field], levels: Ints, close: Flags) -> Flags:
 def _personal_agreement(fields: Sequence[Field], levels: Ints) -> Flags:
     """Whether a pair shares what relatives do not: a date, or a key other than a phone number."""
     personal = [field.scale is scales.DATE or (field.scale.key and field.scale is not scales.PHONE) for field in fields]
-    return np.any(levels[personal] == scales.SAME, axis=0)
+    agree: Flags = (levels[personal] == scales.SAME).any(axis=0)
+    return agree
 
 
 def _differ_together(name: Flags, other: Flags) -> bool:

@@ -43,7 +43,8 @@ class Values:
         return process.cpdist(*self._texts, scorer=JaroWinkler.similarity)
 
     def one_begins_other(self) -> Flags:
-        return np.equal(process.cpdist(*self._texts, scorer=Prefix.similarity), self.shorter)
+        begins: Flags = process.cpdist(*self._texts, scorer=Prefix.similarity) == self.shorter
+        return begins
 
     def share(self, form: Callable[[str], str]) -> Flags:
         derived = self.vocabulary.derived(form)
@@ -193,7 +194,12 @@ def _domain(address: str) -> str:
 
 def _email(values: Values) -> list[Flags]:
     edits, colleagues = values.edits(5), values.share(_domain)
-    return [edits <= np.where(colleagues, 1, 2), values.share(_mailbox), colleagues, edits <= np.minimum(values.shorter // 5, 5)]
+    return [
+        edits <= np.where(colleagues, 1, 2),
+        values.share(_mailbox),
+        colleagues,
+        edits <= np.minimum(values.shorter // 5, 5),
+    ]
 
 
 def _name_terms(name: str) -> list[str]:

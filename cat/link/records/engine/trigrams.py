@@ -51,5 +51,5 @@ def _triples(phrases: Texts) -> tuple[Ints, Ints]:
     owners = np.repeat(np.arange(len(phrases)), [len(phrase) + 1 for phrase in phrases])[:-1]
     triples = (text[:-2] * len(ALPHABET) + text[1:-1]) * len(ALPHABET) + text[2:]
     in_word = text[1:-1] != 0
-    owners, triples = unpack(distinct(pack(owners[in_word], triples[in_word])))
-    return np.bincount(owners, minlength=len(phrases)), triples
+    holders, held = unpack(distinct(pack(owners[in_word], triples[in_word])))
+    return np.bincount(holders, minlength=len(phrases)), held

@@ -11,7 +11,7 @@ import msgspec
 import numpy as np
 
 from cat.link.records.engine.arrays import Flags, Floats, Ints, distinct, pack
-from cat.link.records.engine.comparing import Comparisons
+from cat.link.records.engine.comparing import Comparisons, differences
 from cat.link.records.engine.fields import MISSING, Field
 from cat.link.records.engine.scales import SAME
 
@@ -39,7 +39,9 @@ class FieldWeights(msgspec.Struct, frozen=True):
         by_level = np.append(np.log2(self.matches / self.others), 0).astype(np.float32)
         by_level[SAME] = np.inf
         as_close = np.append(np.log2(np.cumsum(self.matches)), 0).astype(np.float32)
-        return np.minimum(by_level[levels], as_close[levels] + np.minimum(self.rarity[ours], self.rarity[theirs]))
+        at_most = as_close[levels] + np.minimum(self.rarity[ours], self.rarity[theirs])
+        bits: Floats = np.minimum(by_level[levels], at_most)
+        return bits
 
 
 class Weights(msgspec.Struct, frozen=True):
@@ -58,7 +60,8 @@ class Weights(msgspec.Struct, frozen=True):
             weaker = bits[other] <= bits[one]
             np.maximum(repeated[other], twice * weaker, out=repeated[other])
             np.maximum(repeated[one], twice * ~weaker, out=repeated[one])
-        return bits - repeated
+        net: Floats = bits - repeated
+        return net
 
 
 def learn(fields: Sequence[Field], pairs: Comparisons, stands_for: Floats, groups: Ints, trust: float) -> Weights:
@@ -83,8 +86,10 @@ def learn(fields: Sequence[Field], pairs: Comparisons, stands_for: Floats, group
     ]
     if not trust:
         return Weights(learned)
-    others = pairs[~matched]
-    overlaps = _overlaps(Weights(learned).bits(others) >= AGREEING_BITS, others.levels != MISSING, as_other[~matched])
+    # Only a pair that differs somewhere can show what unrelated records have in common.
+    unrelated = ~matched & differences(fields, pairs.levels).any(axis=0)
+    others = pairs[unrelated]
+    overlaps = _overlaps(Weights(learned).bits(others) >= AGREEING_BITS, others.levels != MISSING, as_other[unrelated])
     return Weights(learned, [(one, other, bits * trust) for one, other, bits in overlaps])
 
 

@@ -1,0 +1,110 @@
+import json
+
+import pytest
+
+from cat.errors import CatError
+from cat.link.records import names, normal
+from cat.link.records.run import Settings, link_records
+from cat.workspace import Workspace
+from tests.builders.records import groups_in, nodes_of, read_csv, write_csv
+
+HEADER = ["id", "name", "email"]
+PEOPLE = [HEADER, ["1", "Ann Quill", "ann@q.example"], ["2", "Quill, Ann", "ANN@q.example"], ["3", "Tom Reed", ""]]
+
+
+@pytest.fixture
+def link(tmp_path):
+    def run(*files, fields=None, **settings):
+        if fields is not None:
+            (tmp_path / "fields.json").write_text(json.dumps(fields))
+        chosen = Settings(**{"out": tmp_path / "out.csv", "fields": fields and tmp_path / "fields.json"} | settings)
+        return link_records(Workspace(tmp_path).library(), files, chosen)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("form", "spellings"),
+    [
+        (normal.phone, ["+44 20 7946 0100", "(020) 7946-0100", "0044 2079460100"]),
+        (normal.email, ["Ann <ANN@q.example>", "mailto:ann@q.example", " ann@q.example"]),
+        (normal.web, ["https://www.Q.example/", "q.example"]),
+        (normal.date, ["1980-03-25", "25/03/1980", "3/25/1980", "25 March 1980", "Mar 25, 1980", "1980-03-25T00:00"]),
+        (normal.amount, ["$1,299.50", "1.299,5 €", "1299.5"]),
+        (normal.words, ["H&#233;ctor O'Hara", "HECTOR  O’HARA", "He\u0301ctor OHara"]),
+        (names.split, ["Dr. Ada van Dyke", "van Dyke, Ada", "Ada van Dyke, Jr."]),
+    ],
+)
+def test_spellings_have_one_normal_form(form, spellings):
+    assert len(set(map(form, spellings))) == 1
+    assert form(spellings[0])
+
+
+def test_fillers_are_no_value_but_names_like_them_are():
+    assert [normal.words(text) for text in ("N/A", "NULL", "-", "Null", "Na")] == ["", "", "", "null", "na"]
+    assert normal.phone("000-000-0000") == ""
+    assert normal.phone("020 7946 0100 x12") != normal.phone("020 7946 0100 x13")
+
+
+def test_formulas_stay_text_and_ordinary_ids_stay_as_they_are(link, tmp_path):
+    ids = ["=1+1", "@SUM(A1)", "-2+3", "-7", "+4420", "007", "a-b"]
+    link(write_csv(tmp_path / "p.csv", [HEADER, *([name, f"Person {name}", ""] for name in ids)]))
+    written = [row[0] for row in read_csv(tmp_path / "out.csv")[1:]]
+    assert written == ["'=1+1", "'@SUM(A1)", "'-2+3", "-7", "+4420", "007", "a-b"]
+
+
+def test_ids_that_two_files_share_are_told_apart(link, tmp_path):
+    link(write_csv(tmp_path / "a.csv", PEOPLE[:2]), write_csv(tmp_path / "b.csv", [HEADER, ["1", *PEOPLE[2][1:]]]))
+    assert groups_in(tmp_path / "out.csv") == {frozenset(["a/1", "b/1"])}
+
+
+def test_records_without_ids_are_known_by_their_values(link, tmp_path):
+    keys = []
+    for rows in (PEOPLE[1:], PEOPLE[:0:-1]):
+        report = link(write_csv(tmp_path / "p.csv", [row[1:] for row in [HEADER, *rows]]))
+        keys.append([(proposal.left.key, proposal.right.key) for proposal in report.proposals])
+    assert keys[0] == keys[1] != []
+    assert "no column gives the records' ids" in report.notes[0]
+
+
+def test_any_of_several_addresses_matches(link, tmp_path):
+    items = [
+        {"id": 1, "who": {"name": "Ann Quill"}, "emails": ["ann@home.example", "aq7@work.example"]},
+        {"id": 2, "who": {"name": "A. Quill"}, "emails": ["aq7@work.example"]},
+    ]
+    (tmp_path / "p.jsonl").write_text("\n".join(map(json.dumps, items)))
+    (proposal,) = link(tmp_path / "p.jsonl", fields={"name": "name", "emails": "key:email"}).proposals
+    assert ("email", "the same") in [(reason.about, reason.finding) for reason in proposal.reasons]
+
+
+def test_a_later_run_replaces_only_its_own_tables(link, tmp_path):
+    link(write_csv(tmp_path / "a.csv", PEOPLE))
+    link(write_csv(tmp_path / "b.csv", PEOPLE))
+    link(write_csv(tmp_path / "a.csv", PEOPLE[:2]))
+    records = {node["key"] for node in nodes_of(tmp_path / "library") if node.get("@type") == "Record"}
+    assert records == {"a/1", "b/1", "b/2", "b/3"}
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "cause"),
+    [
+        (PEOPLE, {"id_column": "ident"}, "no column `ident`"),
+        ([*PEOPLE, PEOPLE[1]], {"id_column": "id"}, "2 records have `1` in `id`"),
+        (PEOPLE, {"fields": {"emial": "key:email"}}, "did you mean `email`"),
+        (PEOPLE, {"fields": {"email": "mail"}}, "`mail`, given for `email`, is not a role"),
+        (PEOPLE, {"fields": {"other": {"name": "name"}}}, "gives no role to any column"),
+        (PEOPLE, {"gate": 80}, "from 0.5 to 1"),
+        ([], {}, "empty"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(link, tmp_path, rows, settings, cause):
+    with pytest.raises(CatError, match=cause):
+        link(write_csv(tmp_path / "p.csv", rows), **settings)
+    assert not (tmp_path / "library").exists()
+
+
+def test_out_never_replaces_an_input(link, tmp_path):
+    source = write_csv(tmp_path / "p.csv", PEOPLE)
+    with pytest.raises(CatError, match="an input"):
+        link(source, out=source)
+    assert read_csv(source) == PEOPLE

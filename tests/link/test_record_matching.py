@@ -1,0 +1,94 @@
+"""What the matcher learns without labels, on made-up records whose truth is known."""
+
+import random
+from collections import Counter
+from itertools import islice
+
+import numpy as np
+from hypothesis import given
+from hypothesis import strategies as st
+
+from benchmarks import records as made_up
+from cat.link.records import kinds
+from cat.link.records.engine import blocking
+from cat.link.records.engine.arrays import pack
+from cat.link.records.engine.fields import Vocabulary
+from cat.link.records.engine.matching import Given, match
+
+
+def fields_of(rows, roles):
+    given_names, family_names, *others = zip(*rows, strict=True)
+    rest = (kinds.field(role, role, [column]) for role, column in zip(roles, others, strict=True))
+    return [*kinds.name_fields(given_names, family_names), *rest]
+
+
+def grouped(rows, roles=("context", "context", "context", "key:email"), apart=()):
+    barred = pack(*np.array(apart, dtype=int).reshape(-1, 2).T)
+    return match(fields_of(rows, roles), Given(np.arange(len(rows)), barred), gate_bits=2).grouping.groups.tolist()
+
+
+def f1(found, truth):
+    return 2 * made_up.pairs(zip(found, truth, strict=True)) / (made_up.pairs(found) + made_up.pairs(truth))
+
+
+def test_noisy_copies_are_found():
+    truth, rows = zip(*islice(made_up.records(random.Random(2)), 1500), strict=True)
+    assert f1(grouped(rows), truth) > 0.98
+
+
+def test_a_file_without_duplicates_gives_no_groups():
+    assert grouped(list(islice(made_up.people(random.Random(3)), 1000))) == list(range(1000))
+
+
+def test_a_household_is_not_one_person():
+    chance, truth, rows = random.Random(4), [], []
+    everyone = made_up.people(chance)
+    for home, (_, family, _, street, town, _) in enumerate(islice(everyone, 200)):
+        phone = str(chance.randrange(10**8, 10**9))
+        for member, (first, _, born, *_) in enumerate(islice(everyone, 3)):
+            for _ in range(chance.choice([1, 1, 2])):
+                truth.append((home, member))
+                rows.append([first, family, born, street, town, phone])
+    assert f1(grouped(rows, ["context", "context", "context", "key:phone"]), truth) > 0.98
+
+
+def test_a_rare_name_counts_for_more_than_a_common_one():
+    rows = [person[:4] for person in islice(made_up.people(random.Random(5)), 400)]
+    for row in rows[:100]:
+        row[1] = "Smith"
+    rows += [rows[0], rows[-1]]
+    fields = fields_of(rows, ["context", "context"])
+    found = match(fields, Given(np.arange(len(rows)), np.empty(0, dtype=int)), gate_bits=2)
+    pairs = zip(found.pairs.left.tolist(), found.pairs.right.tolist(), strict=True)
+    family_bits = dict(zip(pairs, found.bits[1], strict=True))
+    assert family_bits[399, 401] > family_bits[0, 400] + 4
+
+
+def test_more_copies_than_any_block_holds_are_still_one_group():
+    people = list(islice(made_up.people(random.Random(6)), 2000))
+    found = grouped(people + [people[0]] * 2 * blocking.STOP_KEY)
+    assert Counter(found)[0] == 2 * blocking.STOP_KEY + 1
+
+
+def test_records_kept_apart_are_not_joined_through_a_third():
+    people = list(islice(made_up.people(random.Random(7)), 60))
+    rows = [people[0], people[0], *people]
+    assert grouped(rows)[:3] == [0, 0, 0]
+    first, second, third = grouped(rows, apart=[(0, 1)])[:3]
+    assert first != second
+    assert third in (first, second)
+
+
+@given(st.lists(st.from_regex(r"[abc1]{1,5}( [abc1]{1,5}){0,3}", fullmatch=True), min_size=2, unique=True))
+def test_trigram_overlap_is_the_weighted_cosine(phrases):
+    vocabulary = Vocabulary(phrases)
+    sets = [
+        {f" {word} "[at : at + 3] for word in text.split() for at in range(len(word))} for text in vocabulary.values
+    ]
+
+    def weight(triples):
+        return sum(np.log1p(len(sets) / sum(triple in held for held in sets)) ** 2 for triple in triples)
+
+    cosines, _ = vocabulary.trigrams.overlap(np.zeros(len(sets), dtype=int), np.arange(len(sets)))
+    expected = [weight(sets[0] & other) / (weight(sets[0]) * weight(other)) ** 0.5 for other in sets]
+    assert np.allclose(cosines, expected, atol=1e-5)
