@@ -49,7 +49,7 @@ class Links:
     def _quotable(self, slug: str) -> bool | None:
         """None of an entry that has gone since the links were made."""
         entry = self._library.find(slug)
-        return entry and entry.kind != "referenced" and not self._withheld.covers(entry)
+        return None if entry is None else entry.kind != "referenced" and not self._withheld.covers(entry)
 
     def refers_to(self, slug: str) -> list[Reference]:
         return sorted(self._outgoing[slug], key=lambda link: _order(link.target, link))

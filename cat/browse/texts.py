@@ -20,6 +20,12 @@ def source_text(entry: Entry, section: SectionInfo) -> str:
     return "" if section.id.startswith("page-") and _PLACEHOLDER.fullmatch(text) else text
 
 
+def missing_text(entry: Entry) -> str | None:
+    """What to tell the user, if there are sections whose file is not there."""
+    missing = sum(not entry.has(section.path) for section in entry.sections)
+    return f"the text of {missing} of its sections is missing; restore it from git or ingest again" if missing else None
+
+
 def own_heading(section: SectionInfo) -> str:
     """Empty where the title is one that ingest made up, such as "Page 3"."""
     made_up = section.id.startswith("page-") or section.id in ("sec-front-matter", "sec-000-document")

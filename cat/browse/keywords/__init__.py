@@ -12,7 +12,7 @@ from cat.browse.texts import one_at_a_time, own_heading, source_text
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.errors import DamagedFileError
-from cat.files import as_text
+from rungs.request import as_text
 
 KEYWORDS = "keywords.json"
 FOR_DOCUMENT, FOR_SECTION = 12, 8

@@ -6,7 +6,7 @@ from collections import Counter
 from functools import cache
 from itertools import pairwise
 
-import stop_words
+import stop_words  # type: ignore[import-untyped]
 
 from cat.browse.english import FUNCTION_WORDS, GENERIC_WORDS, NOT_ADVERBS
 

@@ -1,0 +1,88 @@
+"""The tables that were found in documents, as a folder of CSV files."""
+
+import contextlib
+import csv
+import io
+import re
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
+
+from msgspec import Struct
+
+from cat.entry.entry import Entry
+from cat.entry.slugs import ascii_slug
+from cat.entry.tables import TABLES
+from cat.errors import CatError
+from cat.files import dump_json, load_json, locked, shown, write_atomically
+
+INDEX = "index.csv"
+WRITTEN = ".cat-export.json"
+"""The files that an export made, which are the only ones that the next may replace or remove."""
+
+# What a spreadsheet would run. A signed number, or a dash for "none", is left as it is.
+_FORMULA = re.compile(r"(?![+-]?[\d., ]*%?\Z)(?:[\t\r]|\s*[=+\-@＝＋－＠])")
+
+
+class _Table(Struct):
+    id: str
+    rows: list[list[str | None]]
+    section_id: str | None = None
+    caption: str | None = None
+    pages: list[int] = []
+
+
+class _Tables(Struct):
+    tables: list[_Table] | None = None
+
+
+def as_csv(rows: Iterable[Sequence[str | None]]) -> bytes:
+    """With a byte order mark, without which Excel misreads UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows([f"'{cell}" if cell and _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _files(entries: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
+    index: list[Sequence[str | None]] = [("file", "entry", "section", "caption", "pages", "rows")]
+    for entry in entries:
+        for table in (entry.json(TABLES, _Tables) or _Tables()).tables or []:
+            name, pages = f"{entry.slug}/{ascii_slug(table.id)}.csv", " ".join(map(str, table.pages))
+            index.append((name, entry.slug, table.section_id, table.caption, pages, str(len(table.rows))))
+            yield name, as_csv(table.rows)
+    yield INDEX, as_csv(index)
+
+
+def write(entries: Iterable[Entry], folder: Path) -> int:
+    """Returns the number of tables. If an entry cannot be read, the folder stays as it was."""
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder):
+        before = load_json(folder / WRITTEN, set[str]) if (folder / WRITTEN).exists() else set()
+        # One name for the scratch folder, so that what a killed run left there goes with the next.
+        scratch = folder / ".cat-export"
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        try:
+            names = []
+            for number, (name, data) in enumerate(_files(entries)):
+                if name not in before and (folder / name).exists():
+                    raise CatError(f"{shown(folder / name)} is in the way and is not from an export; use another --out")
+                (scratch / str(number)).write_bytes(data)
+                names.append(name)
+            _put_in_place(names, before, scratch, folder)
+        finally:
+            shutil.rmtree(scratch)
+    return len(names) - 1
+
+
+def _put_in_place(names: list[str], before: set[str], scratch: Path, folder: Path) -> None:
+    write_atomically(folder / WRITTEN, dump_json(sorted(before.union(names))))
+    for name in before.difference(names):
+        if (path := folder / name).parent.resolve().is_relative_to(folder.resolve()):
+            path.unlink(missing_ok=True)
+            with contextlib.suppress(OSError):
+                path.parent.rmdir()
+    for number, name in enumerate(names):
+        (folder / name).parent.mkdir(exist_ok=True)
+        (scratch / str(number)).replace(folder / name)
+    write_atomically(folder / WRITTEN, dump_json(sorted(names)))

@@ -1,0 +1,48 @@
+"""Cite a page, or a whole section, of an entry."""
+
+from functools import cached_property
+
+from cat.entry.entry import Entry, SectionInfo
+from cat.entry.locations import Location, Locator
+
+LONGEST_TITLE = 100
+"""Some documents give a whole paragraph as their title."""
+
+
+def citation(title: str, heading: str | None, location: Location | None) -> str:
+    parts = [short(title), short(heading or ""), str(location or "")]
+    return ", ".join(filter(None, parts))
+
+
+def short(title: str) -> str:
+    line = " ".join(title.split())
+    return line if len(line) <= LONGEST_TITLE else line[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
+
+
+class Places:
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+        self.sections = {section.id: section for section in entry.sections}
+        self.labels = {page["physical"]: page["label"] for page in entry.structure.get("pages") or []}
+        self._slides = entry.structure.get("granularity") == "slide"
+
+    @cached_property
+    def locator(self) -> Locator:
+        return Locator(self.entry)
+
+    def page(self, page: int, last: int | None = None) -> Location | None:
+        """None in a document without pages, where a picture's "page" is only its section's position."""
+        if self.entry.sections and self.entry.sections[0].page_start is None:
+            return None
+        return Location("slide" if self._slides else "page", page, self.labels.get(page), _further(page, last))
+
+    def whole(self, section: SectionInfo) -> Location | None:
+        if section.file is not None:
+            return Location("line", file=section.file, line=section.line_start)
+        if section.cell_start is not None:
+            return Location("cell", section.cell_start, page_end=_further(section.cell_start, section.cell_end))
+        return None if section.page_start is None else self.page(section.page_start, section.page_end)
+
+
+def _further(first: int, last: int | None) -> int | None:
+    return None if last == first else last

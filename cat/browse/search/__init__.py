@@ -1,0 +1,136 @@
+"""Ranked full-text search, with a citation for each hit."""
+
+from collections.abc import Iterator, Sequence
+from functools import cache, partial
+from itertools import islice
+from pathlib import Path
+
+from msgspec import Struct
+
+from cat.browse.places import Places, citation
+from cat.browse.search import snippet
+from cat.browse.search.index import Index, Match, consult
+from cat.browse.search.passages import Kind, Passage
+from cat.browse.search.query import Query, parse
+from cat.browse.texts import own_heading
+from cat.entry.entry import Entry, SectionInfo
+from cat.entry.library import Library
+from cat.entry.locations import Location
+from cat.entry.withheld import Withheld
+from rungs.reading import TITLE_OFFSET
+
+
+class Hit(Struct):
+    library: str
+    entry: str
+    title: str
+    kind: Kind
+    state: str | None
+    section: str | None
+    heading: str | None
+    location: Location | None
+    citation: str
+    snippet: str
+    marks: list[tuple[int, int]]
+    """Where the matched words are in the snippet."""
+    path: Path
+    """The section's file, else the entry's folder."""
+    withheld: bool
+    score: float
+
+
+class Results(Struct):
+    query: str
+    hits: list[Hit]
+    more: bool = False
+    partial: bool = False
+    """No passage has every word, and these have some."""
+    problems: list[str] = []
+    """The entries that could not be searched in full."""
+
+
+def search(
+    libraries: Sequence[Library], text: str, limit: int = 10, entries: Sequence[Entry] = (), rebuild: bool = False
+) -> Results:
+    """The best `limit` hits, in `entries` alone if any are given. `rebuild` reads every entry again first."""
+    query = parse(text)
+    if not query.wanted:
+        return Results(text, [])
+    searches = [_Search(library, query, entries) for library in libraries]
+    answers = [consult(one.library, partial(one.run, limit + 1), rebuild) for one in searches]
+    whole = [answer for answer in answers if not answer.partial and answer.hits]
+    hits = [hit for answer in whole or answers for hit in answer.hits]
+    hits.sort(key=lambda hit: (-hit.score, hit.entry, hit.section or ""))
+    problems = [problem for answer in answers for problem in answer.problems]
+    return Results(text, hits[:limit], len(hits) > limit, bool(hits) and not whole, problems)
+
+
+class _Answer(Struct):
+    hits: list[Hit]
+    partial: bool
+    problems: list[str]
+
+
+class _Search:
+    """One query in one library."""
+
+    def __init__(self, library: Library, query: Query, entries: Sequence[Entry]) -> None:
+        self.library, self.query, self.withheld = library, query, Withheld(library)
+        own = [entry.path for entry in entries if entry.path.is_relative_to(library.path)]
+        self.folders = [str(path.relative_to(library.path)) for path in own] if entries else None
+        self.places = cache(lambda folder: Places(Entry(library.path / folder)))
+
+    def run(self, limit: int, index: Index) -> _Answer:
+        query, terms = self.query, self.query.terms
+        matches = list(islice(_one_for_each_section(index.matches(query.every_word(), self.folders)), limit))
+        if only_some := not matches:
+            matches = list(islice(_one_for_each_section(index.matches(query.some_words(), self.folders)), limit))
+            terms = query.fragments
+        hits = [self._hit(index, match, [*terms, *filter(None, [query.in_order])]) for match in matches]
+        problems = [f"{self.library.name}/{folder}: {problem}" for folder, problem in index.problems()]
+        return _Answer(hits, only_some, problems)
+
+    def _hit(self, index: Index, match: Match, terms: list[str]) -> Hit:
+        passage, places = match.passage, self.places(match.folder)
+        spans = index.spans(match, "text", terms)
+        cluster = snippet.best_cluster(spans)
+        # Where the heading says as much as the text does, the hit is the section's opening.
+        if passage.heading and sum(map(bool, index.spans(match, "heading", terms))) >= sum(map(bool, spans)):
+            cluster = []
+        section = places.sections.get(passage.section or "")
+        location = _locate(places, passage, section, passage.start + cluster[0][0] if cluster else TITLE_OFFSET)
+        heading = section.heading if section else passage.heading if passage.kind == "headers" else None
+        shown = snippet.cut(passage.text, cluster, spans)
+        return Hit(
+            library=self.library.name,
+            entry=places.entry.slug,
+            title=match.title,
+            kind=passage.kind,
+            state=passage.state,
+            section=passage.section,
+            heading=heading,
+            location=location,
+            citation=citation(match.title, own_heading(section) if section else heading, location),
+            snippet=shown.text,
+            marks=shown.marks,
+            path=places.entry.path / section.path if section else places.entry.path,
+            withheld=self.withheld.covers(places.entry),
+            score=match.score,
+        )
+
+
+def _locate(places: Places, passage: Passage, section: SectionInfo | None, offset: int) -> Location | None:
+    if section is None:
+        return None if passage.page is None else places.page(passage.page)
+    if passage.kind == "summary":
+        return places.whole(section)
+    return places.locator.locate(section, places.entry.text(section) or "", offset)
+
+
+def _one_for_each_section(matches: Iterator[Match]) -> Iterator[Match]:
+    seen = set()
+    for match in matches:
+        key = (match.folder, match.passage.section) if match.passage.kind == "section" else match.id
+        if key not in seen:
+            seen.add(key)
+            yield match
