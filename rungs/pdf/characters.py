@@ -16,8 +16,8 @@ _INVISIBLE = re.compile("\u200b|(?<=[ -])\xad\u2010?")
 _PRINTED_SOFT_HYPHEN = re.compile("\xad(?!\\s*$)")
 """Within a line, a soft hyphen is what a font calls its ordinary one."""
 _SUSPECT = re.compile("[¨´`ˆ˜ˇ˘˙˚˝¯¸\xad\u0300-\u036f\u200b\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
-_UNRAISED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[oa]|TM|\W+")
-"""Ordinal endings and signs, which read the same on the line."""
+_UNRAISED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[oaA]|TM|\W+")
+"""Ordinal endings, signs and the A of LaTeX, which read the same on the line."""
 _ONE_MARK = re.compile(r"[-−+]?\w+|\d+(?:[,–-]\d+)+,?|\[.*\]|\(.*\)")
 
 

@@ -200,13 +200,17 @@ def _keeps_gutter(before: list[Interval], after: list[Interval]) -> bool:
 
 
 def _pair_off(left: list[Line], right: list[Line], em: float) -> bool:
-    """Whether the two sides stand baseline to baseline, and are too few or too like labels to be a list in columns."""
+    """Whether the two sides stand baseline to baseline as labels and their values do, unlike two addresses."""
     left_rows, right_rows = {round(line.y1) for line in left}, {round(line.y1) for line in right}
     paired = sum([not left_rows.isdisjoint((row - 1, row, row + 1)) for row in right_rows])
     if paired == len(right) < 3 and _width(right) < 1.5 * COLUMN_WIDTH * em:
         return True  # An equation's number, or a word set flush right.
+    if paired < 0.8 * max(len(left_rows), len(right_rows)):
+        return False
     labels = sum([line.text.endswith(":") for line in left])
-    return paired >= 0.8 * max(len(left_rows), len(right_rows)) and (paired < 8 or labels >= len(left) / 2)
+    amounts = sum([2 * sum(map(str.isdigit, line.text)) > len(line.text) for line in right])
+    fonts_differ = {line.font for line in left}.isdisjoint([line.font for line in right])
+    return paired == 1 or labels >= len(left) / 2 or amounts >= len(right) / 2 or fonts_differ
 
 
 def _width(lines: list[Line]) -> float:
@@ -214,9 +218,9 @@ def _width(lines: list[Line]) -> float:
 
 
 def _is_prose(lines: list[Line], em: float) -> bool:
-    """Mostly long lines, or shorter ones that carry a sentence on."""
-    wide = sum([line.x1 - line.x0 > COLUMN_WIDTH * em and not line.mono for line in lines])
-    if wide >= max(3, len(lines) / 2):
+    """Mostly in long lines, or shorter ones that carry a sentence on."""
+    wide = [len(line.text) for line in lines if line.x1 - line.x0 > COLUMN_WIDTH * em and not line.mono]
+    if len(wide) >= 3 and sum(wide) > sum([len(line.text) for line in lines]) / 2:
         return True
     carried = sum([line.text[:1].islower() and " " in line.text and not line.mono for line in lines])
     return carried >= max(2, len(lines) / 2) and _width(lines) > 0.8 * COLUMN_WIDTH * em

@@ -30,7 +30,8 @@ class Spelling:
         word = above[above.rfind(" ") + 1 : -1]
         head, tail = _HEAD.search(word), _TAIL.match(below)
         if not head or not tail or "/" in word:
-            return above
+            is_name = word.endswith("_") and self._knows((word + below.partition(" ")[0]).strip(_PUNCTUATION).lower())
+            return above[:-1] if is_name else above
         if tail[0] in _CONJUNCTIONS and not self._knows((head[0] + tail[0]).lower()):
             return above if below.startswith("-", tail.end()) else above + " "
         in_compound = "-" in word or below.startswith("-", tail.end())

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from operator import attrgetter
 
 from msgspec import Struct
@@ -24,7 +25,7 @@ _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _PAGE_NUMBER = re.compile(
     rf"\W*(?:(?:page|seite|p\.|стр\.?|第)\s*)?(\d{{1,5}}|{_ROMAN})(?:\s*(?:/|of|von|de|из)\s*\d+)?[\W页]*", re.I
 )
-_OUTER_NUMBERS = re.compile(r"^\W*(\d{1,5})\b(?![.,]\d)|(?<![\d.,])(\d{1,5})\W*$")
+_OUTER_NUMBERS = re.compile(r"^\W*(\d{1,5})\b(?![.,]\d)|(?<![\d.,])(\d{1,5})\W*$|\b(?:[Pp]age|Seite) (\d{1,5})\b")
 _LABELLED = re.compile(
     r"(?:chapter|part|section|article|appendix|step|question|fig\w*\.?|table)\s*\d+\W*(?:\(?cont.*)?", re.I
 )
@@ -37,14 +38,14 @@ class _Row(Struct, eq=False):
     lines: list[Line]
     depth: int
     """Points from the page's edge to the row's foot."""
-    size: float
-    apart: bool
-    """Whether clear space, or the margin, sets it off from the body."""
+    in_margin: bool
+    spaced: bool
+    """Whether clear space sets it off from the body."""
 
 
 def strip_running_rows(pages: list[Page], body_size: float) -> None:
     for from_top in (True, False):
-        stacks = [rows for page in pages if (rows := _outer_rows(page, from_top, len(pages) < 4))]
+        stacks = [rows for page in pages if (rows := _outer_rows(page, from_top))]
         _peel(stacks, len(pages), body_size)
     _strip_lone_numbers(pages, body_size)
 
@@ -54,8 +55,8 @@ def shape_of(text: str) -> str:
     return "0" if _PAGE_NUMBER.fullmatch(text) else _DIGITS.sub("0", text).replace(" ", "")
 
 
-def _outer_rows(page: Page, from_top: bool, is_short: bool) -> list[_Row]:
-    """From the edge inwards. A short document's margin may hold a letterhead, so being there is not enough."""
+def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
+    """From the edge inwards."""
     # Lines just past the zone are taken too, to measure the space beside the last row in it.
     reach = (ZONE + 0.05) * page.height
     if from_top:
@@ -77,9 +78,8 @@ def _outer_rows(page: Page, from_top: bool, is_short: bool) -> list[_Row]:
         depth = first.y1 if from_top else page.height - first.y1
         if depth > ZONE * page.height or first.size > LARGEST:
             break
-        in_margin = depth < MARGIN * page.height and not is_short
-        apart = in_margin or _has_space_within(groups[index : index + 3], first.size)
-        rows.append(_Row(page, [first, *others], round(depth), first.size, apart))
+        spaced = _has_space_within(groups[index : index + 3], first.size)
+        rows.append(_Row(page, [first, *others], round(depth), depth < MARGIN * page.height, spaced))
     return rows
 
 
@@ -127,23 +127,28 @@ def _running(band: list[_Row], share: float, page_count: int, body_size: float) 
     """The furniture among rows that stand at one depth on their pages, if at least `share` of them repeat."""
     if len(band) < min(3, max(2, page_count - 1)):
         return []
-    repeating = _repeating_lines(band, page_count, body_size)
-    repeated = [row for row in band if repeating[row]]
-    if len(repeated) < max(2, share * len(band)) or _is_all_there_is(repeated):
+    tally = _Tally(band, page_count, body_size)
+    repeating = {row: lines for row in band if (lines := [line for line in row.lines if tally.repeats(line, row)])}
+    if len(repeating) < max(2, share * len(band)) or _is_all_there_is(list(repeating)):
         return []
-    if sum([row.apart for row in repeated]) < 0.6 * len(repeated):
-        return [(row, row.lines) for row in repeated if all(_PAGE_NUMBER.fullmatch(line.text) for line in row.lines)]
+    # A short document's margin may hold a letterhead, so being there is not enough.
+    if sum([row.spaced or (row.in_margin and page_count > 3) for row in repeating]) < 0.6 * len(repeating):
+        return [(row, row.lines) for row in repeating if all(_PAGE_NUMBER.fullmatch(line.text) for line in row.lines)]
     # Where most pages have a running head, the others have one too, though it names a section of a single page.
-    sizes = {round(line.size, 1) for row in repeated for line in row.lines} if len(repeated) > 3 else set()
-    fonts = {line.font for row in repeated for line in row.lines}
+    is_usual = len(repeating) > max(3, 0.7 * len(band))
+    styles = {_style(line) for row in repeating for line in row.lines} if is_usual else set()
     found = []
     for row in band:
-        alike = [line for line in row.lines if round(line.size, 1) in sizes and line.font in fonts]
-        is_head = row.apart and (repeating[row] or (len(alike) == len(row.lines) and len(repeated) > 0.7 * len(band)))
-        lines = [line for line in row.lines if line in repeating[row] or (is_head and line.size < LARGE * body_size)]
+        lines = repeating.get(row, [])
+        if row.spaced and (lines or styles.issuperset(map(_style, row.lines))):
+            lines = [line for line in row.lines if line.size < LARGE * body_size or line in lines]
         if lines:
             found.append((row, lines))
     return found
+
+
+def _style(line: Line) -> tuple[str, float]:
+    return line.font, round(line.size, 1)
 
 
 def _is_all_there_is(rows: list[_Row]) -> bool:
@@ -152,47 +157,59 @@ def _is_all_there_is(rows: list[_Row]) -> bool:
     return len(bare) > len(rows) / 2 and not all(_PAGE_NUMBER.fullmatch(row.lines[0].text) for row in bare)
 
 
-def _repeating_lines(band: list[_Row], page_count: int, body_size: float) -> dict[_Row, list[Line]]:
-    """Each row's lines that other pages have too, or that carry a number which counts the pages."""
-    texts = Counter([line.text for row in band for line in row.lines])
-    shapes = {text: shape_of(text) for text in texts}
-    shape_counts = Counter([shapes[line.text] for row in band for line in row.lines])
-    offsets = Counter(
-        [offset for row in band for offset in {o for line in row.lines for o in _offsets(line, row.page)}]
-    )
+class _Tally:
+    """What the rows of one band have in common."""
 
-    def repeats(line: Line, row: _Row) -> bool:
-        shape, counts_pages = shapes[line.text], any(offsets[offset] > 1 for offset in _offsets(line, row.page))
-        in_margin = row.depth < MARGIN * row.page.height
-        if line.size > LARGE * body_size:
-            is_on_most = texts[line.text] > max(3, 0.6 * page_count) and len(row.page.lines) > 5
-            return is_on_most or (shape == "0" and counts_pages and len(band) > 0.4 * page_count)
-        if texts[line.text] > 1:
-            return True
-        if shape == "0" and _offsets(line, row.page):
-            return counts_pages or (in_margin and shape_counts[shape] > 2)
-        if _LABELLED.fullmatch(line.text) or not (counts_pages or in_margin or shape == "0"):
+    def __init__(self, band: list[_Row], page_count: int, body_size: float) -> None:
+        self._rows, self._page_count, self._body_size = len(band), page_count, body_size
+        self._texts = Counter([line.text for row in band for line in row.lines])
+        self._shape_of = {text: shape_of(text) for text in self._texts}
+        self._shapes = Counter([self._shape_of[line.text] for row in band for line in row.lines])
+        self._offsets = Counter([offset for row in band for offset in _offsets_in(row.lines, row.page)])
+
+    def repeats(self, line: Line, row: _Row) -> bool:
+        """Whether other pages have the line too, or it carries a number that counts the pages."""
+        text, shape = line.text, self._shape_of[line.text]
+        if line.size > LARGE * self._body_size:
+            if shape == "0":
+                return self._counts_pages(line, row) and self._rows > 0.4 * self._page_count
+            return self._texts[text] > max(3, 0.6 * self._page_count) and len(row.page.lines) > 5
+        if shape == "0" and _DIGITS.search(text):
+            stands_alone = row.in_margin and row.spaced and len(row.lines) == 1
+            return self._counts_pages(line, row) or (stands_alone and self._shapes[shape] > 2)
+        if self._texts[text] > 1:
+            return any(map(str.isalnum, text))
+        if _LABELLED.fullmatch(text):
             return False
-        return shape_counts[shape] > 1 or (counts_pages and len(band) > 3)
+        if self._shapes[shape] > 1:
+            return shape == "0" or (row.in_margin and row.spaced) or self._counts_pages(line, row)
+        may_be_heading = text[0].isdigit() and (line.bold or not (row.in_margin or line.size < self._body_size))
+        return self._rows > 3 and not may_be_heading and self._counts_pages(line, row)
 
-    return {row: [line for line in row.lines if repeats(line, row)] for row in band}
+    def _counts_pages(self, line: Line, row: _Row) -> bool:
+        return any(self._offsets[offset] > 1 for offset in _offsets_in([line], row.page))
 
 
-def _offsets(line: Line, page: Page) -> list[int]:
+def _offsets_in(lines: list[Line], page: Page) -> set[int]:
     """By how much each number that could be the page's is ahead of its place in the file."""
-    if (alone := _PAGE_NUMBER.fullmatch(line.text)) and alone[1].isdecimal():
-        return [int(alone[1]) - page.number]
-    return [int(first or last) - page.number for first, last in _OUTER_NUMBERS.findall(line.text)]
+    return {number - page.number for line in lines for number in _outer_numbers(line.text)}
+
+
+@lru_cache(maxsize=1024)
+def _outer_numbers(text: str) -> list[int]:
+    if (alone := _PAGE_NUMBER.fullmatch(text)) and alone[1].isdecimal():
+        return [int(alone[1])]
+    return [int(first or last or named) for first, last, named in _OUTER_NUMBERS.findall(text)]
 
 
 def _strip_lone_numbers(pages: list[Page], body_size: float) -> None:
     """A chapter's first page, or a document's only one, often has its number where no other page does."""
-    found = [{offset for line in page.furniture for offset in _offsets(line, page)} for page in pages]
+    found = [_offsets_in(page.furniture, page) for page in pages]
     known = {offset for offset, count in Counter([o for offsets in found for o in offsets]).items() if count > 1} or {0}
     for page, offsets in zip(pages, found, strict=True):
         if len(page.lines) > 1 and not offsets & known:
             lowest = max(page.lines, key=attrgetter("y1"))
             alone = sum([line.y1 > lowest.y0 + 0.3 * lowest.size for line in page.lines]) == 1
-            is_number = _PAGE_NUMBER.fullmatch(lowest.text) and known.intersection(_offsets(lowest, page))
+            is_number = _PAGE_NUMBER.fullmatch(lowest.text) and known & _offsets_in([lowest], page)
             if is_number and alone and lowest.y0 > 0.75 * page.height and lowest.size < LARGE * body_size:
                 page.set_aside([lowest])

@@ -60,13 +60,13 @@ def _texts(block: Block, depth: int, spelling: Spelling) -> list[str]:
     for index in range(1, len(texts)):
         above = texts[index - 1]
         if index in block.breaks:
-            texts[index - 1] = above + "\n" + "    " * (depth + 1) * bool(lead)
+            texts[index - 1] = above.replace("\xad", "-") + "\n" + "    " * (depth + 1) * bool(lead)
         elif "a" <= above[-1] <= "z" or above[-1] == ",":
             texts[index - 1] = above + " "
         else:
             texts[index - 1] = _wrapped(above, texts[index], spelling)
     texts[0] = lead + texts[0]
-    texts[-1] = texts[-1].rstrip()
+    texts[-1] = texts[-1].rstrip().replace("\xad", "-")
     return texts
 
 

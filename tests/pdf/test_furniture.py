@@ -100,6 +100,20 @@ def test_a_last_line_that_some_pages_share_stays(book):
     assert not book(lambda pdf, number: pdf.at(72, 700, endings[number - 1], 8))[1]
 
 
+@pytest.mark.parametrize("marker", ["•", "1."])
+def test_a_list_item_at_the_top_of_each_page_stays(book, marker):
+    def decorate(pdf, number):
+        pdf.at(72, 60, marker)
+        pdf.at(96, 60, prose(1, 100 + number))
+
+    assert not book(decorate)[1]
+
+
+def test_numbered_headings_that_keep_step_with_the_pages_stay(book):
+    titles = ["Tides", "Moorings", "Dues", "Pilots", "Wrecks", "Lights"]
+    assert not book(lambda pdf, number: pdf.at(72, 76, f"{number} {titles[number - 1]}", font=BOLD))[1]
+
+
 def test_amounts_at_the_foot_of_each_page_stay(book):
     assert not book(lambda pdf, number: pdf.at(480, 700, str(number * 137 % 500)))[1]
 

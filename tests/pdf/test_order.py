@@ -70,6 +70,12 @@ def test_labels_drawn_before_their_values_are_read_with_them(read, pdf):
     ]
 
 
+def test_two_addresses_side_by_side_stay_apart(read, pdf):
+    seller, buyer = ["Quay Traders", "Mill Lane", "Port Isaac"], ["Anchor Inn", "Fore Street", "Padstow"]
+    pdf.lines(*seller).y = 100
+    assert read(pdf.lines(*buyer, x=330).save()).sections[0].text.split("\n\n") == ["\n".join(seller), "\n".join(buyer)]
+
+
 @pytest.mark.parametrize("rotation", [90, 180, 270])
 def test_a_turned_page_is_read_upright_and_located_as_displayed(read, pdf, rotation):
     for line in DRAWING_ORDERS["by row"](columns(2, 8)):
