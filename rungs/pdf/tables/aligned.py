@@ -1,6 +1,7 @@
 """Reading a table whose columns show only in how its text lines up."""
 
 from bisect import bisect_right
+from itertools import takewhile
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_of
@@ -29,8 +30,8 @@ def read_aligned(region: list[Band], rules: list[Rule], cutter: Cutter) -> Draft
     columns = columns_of(body, header)
     if len(columns.lefts) < 2:
         return None
-    if _is_prose(bands[-1], columns):
-        return read_aligned(region[:-1], rules, cutter)
+    if prose := len(list(takewhile(lambda band: _is_prose(band, columns), reversed(body)))):
+        return read_aligned(region[:-prose], rules, cutter)
     if rest := _without_prose_beside(region, bands, columns):
         return read_aligned(rest, rules, cutter)
     header = [_cut_heads(band, columns, cutter) for band in header]
@@ -62,9 +63,8 @@ def _without_prose_beside(region: list[Band], bands: list[Band], columns: Column
         left, right = columns.lefts[side], columns.rights[side]
         beside = [band.lines[side] for band in bands if len(band.lines) > 1]
         flowing = [line for line in beside if line.x1 - line.x0 > max(0.8 * (right - left), 14 * line.size)]
-        if len(flowing) > max(3, 0.7 * len(beside)) and 2 * sum(line.text[0].islower() for line in flowing) > len(
-            flowing
-        ):
+        mid_sentence = sum(line.text[0].islower() for line in flowing)
+        if len(flowing) > max(3, 0.7 * len(beside)) and 2 * mid_sentence > len(flowing):
             rest = [line for line in lines_of(region) if line.x1 < left or line.x0 > right]
             return bands_of(rest) if len(rest) < len(lines_of(region)) else []
     return []

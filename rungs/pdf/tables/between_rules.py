@@ -113,7 +113,8 @@ def _stands_apart(bands: list[Band], start: int, stop: int, usual_step: float) -
     if stop == len(bands) or any(map(is_parted, bands[start:stop])):
         return False
     space = first.middle - above.middle + bands[stop].middle - last.middle
-    return space > max(3.2 * usual_step, 4.5 * above.size)
+    is_set_off = first.size > 1.08 * above.size or (stop - start > 1 and space > 4 * above.size)
+    return is_set_off or space > max(3.2 * usual_step, 4.5 * above.size)
 
 
 def _may_be_rows(strip: list[Band], left: float, second: float, right: float) -> bool:

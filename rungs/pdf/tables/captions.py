@@ -58,7 +58,7 @@ def _offer(start: Line, box: Box, page: Page) -> Offer | None:
     ):
         return None
     above = start.y0 < top
-    caption = _paragraph(start, page.lines, max(right, start.x1), top - 2 if above else start.y0 + length)
+    caption = _paragraph(start, page.lines, top - 2 if above else start.y0 + length)
     _, _, end, lowest = box_of(caption)
     gap = top - lowest if above else start.y0 - bottom
     if end < left or not -start.size < gap < reach:
@@ -66,7 +66,8 @@ def _offer(start: Line, box: Box, page: Page) -> Offer | None:
     return Offer(gap if above else gap + start.size, kind, start, cell_text(caption).replace(BREAK, ""))
 
 
-def _paragraph(start: Line, lines: list[Line], right: float, bottom: float) -> list[Line]:
+def _paragraph(start: Line, lines: list[Line], bottom: float) -> list[Line]:
+    right = start.x1 + (8 * start.size if len(start.text) < 20 else 0)  # The title may stand apart from its number.
     near = [line for line in lines if start.y0 - 2 < line.y0 < bottom and line.x0 < right]
     caption: list[Line] = []
     for band in bands_of([line for line in near if line.x1 > start.x0]):

@@ -1,11 +1,12 @@
 """A table whose cells are known, before it is accepted and its lines leave the page."""
 
+from bisect import insort
 from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
 
-from rungs.pdf.page import Line, PageTable
+from rungs.pdf.page import Line, Page, PageTable
 from rungs.pdf.tables.bands import box_of
 from rungs.pdf.tables.wording import cell_text
 from rungs.reading import Box
@@ -40,6 +41,13 @@ class Draft(Struct, dict=True):
     @cached_property
     def filled_share(self) -> float:
         return sum(map(len, self.rows)) / (len(self.rows) * self.width)
+
+
+def move_into_table(draft: Draft, page: Page) -> None:
+    """The page's tables stay in order from the top."""
+    taken = set(map(id, draft.lines))
+    page.lines = [line for line in page.lines if id(line) not in taken]
+    insort(page.tables, finished(draft), key=lambda table: (table.box[1], table.box[0]))
 
 
 def finished(draft: Draft) -> PageTable:

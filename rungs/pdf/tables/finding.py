@@ -8,7 +8,7 @@ from rungs.pdf.tables.bands import Band, side_by_side
 from rungs.pdf.tables.between_rules import ruled_regions, stacks_of
 from rungs.pdf.tables.captions import add_captions
 from rungs.pdf.tables.cutting import Cutter
-from rungs.pdf.tables.draft import Draft, finished
+from rungs.pdf.tables.draft import Draft, move_into_table
 from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.lookalikes import is_led_to_pages
 from rungs.pdf.tables.partly_ruled import is_partial, with_heads_above
@@ -32,9 +32,7 @@ def find_tables(page: Page, words: Callable[[], list[Word]]) -> None:
         search.try_regions(ruled_regions(stack, page.lines, across))
     if (side_by_side(page.lines) if page.tables else neighbours) > 2:
         search.try_regions(open_regions(page))
-    if page.tables:
-        page.tables.sort(key=lambda table: (table.box[1], table.box[0]))
-        add_captions(page)
+    add_captions(page)
 
 
 def _rules(page: Page) -> tuple[list[Rule], list[Rule]]:
@@ -60,12 +58,12 @@ class _Search:
             if grid_fault(draft, page):
                 self._refused.append(draft.box)
             else:
-                self._take(self._whole_of(draft) or with_heads_above(draft, page.lines))
+                move_into_table(self._whole_of(draft) or with_heads_above(draft, page.lines), page)
 
     def try_regions(self, regions: Iterable[list[Band]]) -> None:
         for region in regions:
             if draft := self._read(region):
-                self._take(draft)
+                move_into_table(draft, self._page)
 
     def _whole_of(self, part: Draft) -> Draft | None:
         """The table read from its text, where that finds more of it than its grid draws."""
@@ -93,8 +91,3 @@ class _Search:
         reach = 1.5 * draft.lines[0].size
         near = [rule for rule in self._across if top - reach < rule[0] < bottom + reach]
         return sum(min(x1, right) - max(x0, left) > 0.8 * (right - left) for _, x0, x1 in near)
-
-    def _take(self, draft: Draft) -> None:
-        taken = set(map(id, draft.lines))
-        self._page.lines = [line for line in self._page.lines if id(line) not in taken]
-        self._page.tables.append(finished(draft))

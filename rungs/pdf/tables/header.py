@@ -23,20 +23,28 @@ def header_length(bands: list[Band], dividers: list[float], rules: list[Rule]) -
     top = bands[: _MOST_BANDS + 1]
     broadest = max(bands, key=lambda band: len(band.lines))
     records = [index for index, band in enumerate(top) if _has_figures(band) and _is_labelled(band, top, broadest)]
-    first_record = next(filter(None, records), None)
-    parted = next((index for index, band in enumerate(top) if len(band.lines) > 1), 0)
-    ruled = next((index for index in range(parted + 1, len(top)) if _is_ruled_off(top, index, dividers)), None)
-    is_bold_above = bool(first_record and bands[first_record - 1].lines[-1].bold > bands[first_record].lines[-1].bold)
-    if ruled and (not first_record or ruled <= first_record + (0 if is_bold_above else 1)):
-        length, levels = ruled, [rule[0] for rule in rules]
-    elif first_record and (records[0] or bands[0].lines[-1].bold):
-        length, levels = first_record, None
-    else:
-        return parted + 1
-    labels = length
-    while labels > parted + 1 and len(bands[labels - 1].lines) == 1 and _is_label(bands[labels - 1], broadest):
-        labels -= 1
-    return labels if levels is None or _is_ruled_off(bands, labels, levels) else length
+    record = next(filter(None, records), None)
+    least = 1 + next((index for index, band in enumerate(top) if len(band.lines) > 1), 0)
+    ruled = next((index for index in range(least, len(top)) if _is_ruled_off(top, index, dividers)), None)
+    if ruled and (not record or ruled <= _latest_end(bands, record)):
+        heads = _before_group_labels(bands[:ruled], least, broadest)
+        return heads if _is_ruled_off(bands, heads, [rule[0] for rule in rules]) else ruled
+    if record and (records[0] or bands[0].lines[-1].bold):
+        return _before_group_labels(bands[:record], least, broadest)
+    return least
+
+
+def _latest_end(bands: list[Band], record: int) -> int:
+    """A band of figures just above a rule may be the column heads, unless it is set lighter than those before it."""
+    return record if bands[record - 1].lines[-1].bold and not bands[record].lines[-1].bold else record + 1
+
+
+def _before_group_labels(bands: list[Band], least: int, broadest: Band) -> int:
+    """The label of the first group of rows is no column head."""
+    length = len(bands)
+    while length > least and len(bands[length - 1].lines) == 1 and _is_label(bands[length - 1], broadest):
+        length -= 1
+    return length
 
 
 def _is_ruled_off(bands: list[Band], index: int, levels: list[float]) -> bool:

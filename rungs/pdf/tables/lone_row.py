@@ -2,7 +2,7 @@
 
 from rungs.pdf.page import Page, PageTable
 from rungs.pdf.tables.cutting import Cutter
-from rungs.pdf.tables.draft import finished
+from rungs.pdf.tables.draft import finished, move_into_table
 from rungs.pdf.tables.grid import grids_of
 from rungs.pdf.tables.ruled import read_grid
 from rungs.pdf.tables.rules import MOST_RULES, SNAP, page_rules
@@ -20,10 +20,8 @@ def take_lone_row(last: PageTable, page: Page) -> None:
         return
     grids = [grid for grid in grids_of(across, down) if grid.ys[0] < top < grid.ys[-1]]
     drafts = read_grid(grids[0], page.lines, Cutter(list)) if grids else []
-    if drafts and are_same_edges(last.column_edges, (part := finished(drafts[0])).column_edges, SNAP):
-        taken = set(map(id, drafts[0].lines))
-        page.lines = [line for line in page.lines if id(line) not in taken]
-        page.tables.insert(0, part)
+    if drafts and are_same_edges(last.column_edges, finished(drafts[0]).column_edges, SNAP):
+        move_into_table(drafts[0], page)
 
 
 def are_same_edges(edges: list[float], others: list[float], tolerance: float) -> bool:

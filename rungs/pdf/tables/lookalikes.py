@@ -13,6 +13,7 @@ _SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,4}(?:[.-]\d+)*[.:]?")
 _LED_TO_PAGE = re.compile(r"[.…] *(?:(?:[A-Z\d]{1,2}-)?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
 _PAGE = r"(?:page|seite|p[áa]gina|стр\.?|页)"
 _PAGE_OF = re.compile(rf"\b{_PAGE}\s*:?\s*\d+|\b\d+ (?:of|von|de|sur|из) \d+\b", re.I)
+_PADDED = re.compile(r"0\d")  # As in a dump of bytes.
 _MATH_FONT = re.compile(r"CM(?:MI|SY|EX)|MSBM|Math|MT(?:MI|SY|EX)|[tp]x(?:mi|sy|ex)", re.I)
 _RELATION = re.compile(r"[=≤≥≈≡∈⊢⊆→⇒↦∑∫]|::")
 
@@ -33,21 +34,29 @@ def is_led_to_pages(region: list[Band]) -> bool:
 
 def is_contents(draft: Draft) -> bool:
     """Titles, perhaps numbered, that end in page numbers which rise."""
-    numbers = []
-    for row in draft.rows:
-        if 1 < len(row) < 4:
-            *numbering, title, last = [row[column][-1].text for column in sorted(row)]
-            match = _PAGE_NUMBER.fullmatch(last)
-            if match and not is_number(title) and all(map(_SECTION_NUMBER.fullmatch, numbering)):
-                numbers.append(int(match[1] or 0))
+    entries = [_page_numbers([row[column][-1].text for column in sorted(row)]) for row in draft.rows]
+    numbers = [pages[0] for pages in entries if pages]
+    if any(len(pages) > 1 for pages in entries):
+        numbers = [pages[side] for side in (0, 1) for pages in entries if len(pages) == 2]
     if len(numbers) < max(3 if draft.strategy == "text" else 8, 0.5 * len(draft.rows)):
         return False
-    first_row = draft.rows[0]
-    last_head = first_row[max(first_row)][0].text
-    if len(first_row) > 1 and not (_PAGE_NUMBER.fullmatch(last_head) or re.match(_PAGE, last_head, re.I)):
+    heads = [cell[0].text for _, cell in sorted(draft.rows[0].items())]
+    if len(heads) > 1 and not (any(map(_PAGE_NUMBER.fullmatch, heads)) or re.match(_PAGE, heads[-1], re.I)):
         return False
     rising = sum(before <= after for before, after in pairwise(numbers)) >= 0.85 * (len(numbers) - 1)
     return rising and len(set(numbers)) > max(2, 0.3 * len(numbers))
+
+
+def _page_numbers(texts: list[str]) -> list[int]:
+    """The page of each entry in a row, which holds two where the contents are set in columns; none for other rows."""
+    pages: list[int] = []
+    while len(texts) > 1 and (match := _PAGE_NUMBER.fullmatch(texts.pop())) and not is_number(texts.pop()):
+        pages.insert(0, int(match[1] or 0))
+        if len(texts) % 2 and _SECTION_NUMBER.fullmatch(texts[-1]):
+            texts.pop()
+        if not texts:
+            return pages
+    return []
 
 
 def is_list(draft: Draft) -> bool:
@@ -63,9 +72,19 @@ def _is_item(texts: list[str]) -> bool:
 
 
 def is_listing(draft: Draft) -> bool:
-    """Lines numbered from the very first, where a table would have its header."""
-    numbers = [row[0][0].text.split()[0].rstrip(":") if 0 in row else "" for row in draft.rows[:2]]
-    return numbers == ["1", "2"]
+    """Lines numbered from the very first, where a table would have its header, or numbered lines of code."""
+    numbers = [row[0][0].text.split()[0].rstrip(":") if 0 in row else "" for row in draft.rows]
+    if draft.width == 2 and "1" in numbers[1:-1]:
+        first = numbers.index("1")
+        return numbers[first + 1] == "2" and draft.rows[first][max(draft.rows[first])][0].mono and first > 1
+    return numbers[:2] == ["1", "2"]
+
+
+def is_sections(draft: Draft) -> bool:
+    """Headings with prose beneath them, and a word or two out to the right of each."""
+    cells = [row[0] for row in draft.rows if 0 in row]
+    headed = sum(len(cell) > 2 and cell[0].bold and not cell[-1].bold for cell in cells)
+    return headed > 0.6 * len(draft.rows) and sum(map(len, cells)) > 0.6 * len(draft.lines)
 
 
 def is_code(lines: list[Line]) -> bool:
@@ -73,7 +92,7 @@ def is_code(lines: list[Line]) -> bool:
     if 2 * sum(len(line.text) for line in lines if line.mono) < sum(len(line.text) for line in lines):
         return False
     words = [word for line in lines for word in line.text.split() if word.strip(".-")]
-    return sum(1 for word in words if is_number(word)) < 0.55 * len(words)
+    return sum(1 for word in words if is_number(word) and not _PADDED.match(word)) < 0.55 * len(words)
 
 
 def is_mathematics(draft: Draft) -> bool:

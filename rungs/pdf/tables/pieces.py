@@ -10,20 +10,31 @@ from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.wording import is_bullet, is_figure, is_number
 
 _LEADER = re.compile(r" ?(?:[.…·] ?){4,}")
-_MAY_PART = re.compile(r" [$€£¥]$|[^.:;?!]  |   |\.\. ?[^. ]|\. \. [^. ]|[\d%)] [-–−$(]?\d[\d.,%)]*(?: [-–−$(\d]|$)")
+_MAY_PART = re.compile(r"[^.:;?!]  |   |\.\. ?[^. ]|\. \. [^. ]|[\d%)] [-–−$(]?\d[\d.,%)]*(?: [-–−$(\d]|$)")
 _THOUSANDS = re.compile(r"[-–−(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")
-_PREFIXES = frozenset("$€£¥")
+_CURRENCIES = frozenset("$€£¥")
+_STRAY_SIGN = re.compile(r"[-–—\d)%]\s*([$€£¥])$")
 _SUFFIXES = frozenset(["%", ")", "%)", ")%", "*", "**", "***"])
 
 
 def pieces_of(band: Band, cutter: Cutter) -> Band:
+    cut = [
+        piece
+        for line in band.lines
+        for piece in (_cut(line, cutter) if " " in line.text and _MAY_PART.search(line.text) else (line,))
+    ]
+    signs_follow = cut[-1].text[-1] in _CURRENCIES  # As in "12 €"; otherwise each sign goes with the amount after it.
     pieces: list[Line] = []
-    for line in band.lines:
-        for piece in _cut(line, cutter) if " " in line.text and _MAY_PART.search(line.text) else (line,):
-            if pieces and _belong_together(pieces[-1], piece):
-                pieces[-1] = _glued(pieces[-1], piece)
-            else:
-                pieces.append(piece)
+    for piece in cut:
+        before = pieces[-1] if pieces else None
+        if before and _belong_together(before, piece, signs_follow):
+            pieces[-1] = _glued(before, piece)
+        elif before and not signs_follow and (stray := _STRAY_SIGN.search(before.text)):
+            amount = before.text[: stray.start(1)].rstrip()
+            pieces[-1] = replace(before, text=amount, x1=before.x1 - 0.6 * before.size)
+            pieces.append(replace(piece, text=f"{stray[1]} {piece.text}"))
+        else:
+            pieces.append(piece)
     return Band(band.middle, band.size, pieces)
 
 
@@ -41,7 +52,8 @@ def _cut(line: Line, cutter: Cutter) -> list[Line]:
             return False
         if after[0] - before[1] > widest_space or before[2] == "." or before[2].endswith("..."):
             return True
-        return (after[2] in _PREFIXES and bool(is_figure(before[2]))) or _are_two_figures(before[2], after[2])
+        is_full_space = after[0] - before[1] > 0.2 * line.size  # A thin space groups the digits of one number.
+        return is_full_space and _are_two_figures(before[2], after[2])
 
     return cutter.cut(line, parts)
 
@@ -52,9 +64,10 @@ def _are_two_figures(before: str, after: str) -> bool:
     return not _THOUSANDS.fullmatch(f"{before} {after}")
 
 
-def _belong_together(before: Line, after: Line) -> bool:
-    if before.text in _PREFIXES:
-        return bool(is_figure(after.text))
+def _belong_together(before: Line, after: Line, signs_follow: bool) -> bool:
+    sign, amount = (after, before) if signs_follow else (before, after)
+    if sign.text in _CURRENCIES:
+        return bool(is_figure(amount.text))
     gap = after.x0 - before.x1
     if after.text in _SUFFIXES:
         return gap < 0.8 * after.size and bool(is_number(before.text))

@@ -9,7 +9,8 @@ from rungs.pdf.page import Line
 from rungs.pdf.tables.draft import Row
 from rungs.pdf.tables.wording import is_figure, starts_with_bullet
 
-_DANGLING = ("-", ",", "/", "&", " and", " or", " of", " the", " for", " to", " in", " with", " by")
+_LINKING_WORDS = (" and", " or", " of", " the", " for", " to", " in", " with", " by")
+_DANGLING = ("-", ",", "/", "&", *_LINKING_WORDS)
 
 
 class Tier(Struct, gc=False):
@@ -105,20 +106,22 @@ def _continues(row: Row, tier: Tier, following: Tier | None, rights: list[float]
         return len(tier.cells) == 1 or spaced or any(runs_on) or (all(filled) and len(tier.cells) < len(row) - 1)
     if 0 not in row or row[0][-1].bold != tier.cells[0][0].bold or row[0][-1].text.endswith(":"):
         return False
-    label, stub = row[0][-1], tier.cells[0][0]
+    label, next_label = tier.cells[0][0], following.cells[0][0] if following and 0 in following.cells else None
     if len(row) == 1:
-        # A label's second line hangs in; the rows under a group's label stay in.
-        hangs = stub.x0 > label.x0 + 1
-        stays_in = hangs and following is not None and 0 in following.cells and following.cells[0][0].x0 > stub.x0 - 1
-        return _runs_on(row[0], stub) or (filled[0] and (spaced or hangs) and not stays_in and " " in label.text)
+        return runs_on[0] or (filled[0] and _finishes_label(row[0][-1], label, next_label, spaced))
     if len(tier.cells) >= len(row):
-        wrapped = all(map(or_, runs_on, filled))
-        return all(runs_on) or (spaced and wrapped and any(runs_on)) or (runs_on[0] and label.text.endswith(_DANGLING))
-    if _runs_on(row[0], stub):
-        return True
-    if following and 0 in following.cells and _runs_on([stub], following.cells[0][0]):
-        return False
-    return all(filled) and (spaced or (len(tier.cells) == 1 and stub.x0 > label.x0 + 1))
+        wrapped = spaced and any(runs_on) and all(map(or_, runs_on, filled))
+        return all(runs_on) or wrapped or row[0][-1].text.endswith(_LINKING_WORDS)
+    starts_next_row = next_label is not None and _runs_on([label], next_label)
+    hangs = len(tier.cells) == 1 and label.x0 > row[0][-1].x0 + 1
+    return runs_on[0] or (all(filled) and (spaced or hangs) and not starts_next_row)
+
+
+def _finishes_label(above: Line, label: Line, next_label: Line | None, spaced: bool) -> bool:
+    """A label's second line hangs in, and the next row comes back out; the rows under a group's label stay in."""
+    hangs = label.x0 > above.x0 + 1
+    stays_in = hangs and next_label is not None and next_label.x0 > label.x0 - 1
+    return (spaced or hangs) and not stays_in and " " in above.text
 
 
 def _runs_on(cell: list[Line], piece: Line) -> bool:

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
+from itertools import pairwise
 
 from rungs.pdf.page import Line, Page
 from rungs.reading import Box
@@ -44,7 +45,7 @@ def page_rules(page: Page) -> tuple[list[Rule], list[Rule]]:
 
 
 def _deflated(outlines: list[Box], lines: list[Line]) -> list[Box]:
-    """MuPDF pads a stroke by its width before scaling, so on a page drawn at ten times its size a rule looks like a box.
+    """MuPDF pads a stroke by its width before scaling, so on a page drawn oversize a rule looks like a box.
 
     Such boxes are all equally thick, and no text runs along their middle.
     """
@@ -53,12 +54,22 @@ def _deflated(outlines: list[Box], lines: list[Line]) -> list[Box]:
         by_thickness[round(min(box[2] - box[0], box[3] - box[1]), 1)].append(box)
     deflated: list[Box] = []
     for thickness, boxes in by_thickness.items():
-        sample = boxes[:: len(boxes) // 8 + 1]
-        if thickness <= _MOST_PADDING and sum(_holds_text(box, lines) for box in sample) <= len(sample) / 5:
+        if thickness <= _MOST_PADDING and not _are_cells(boxes, lines):
             pad = thickness / 2
             boxes = [(x0 + pad, y0 + pad, x1 - pad, y1 - pad) for x0, y0, x1, y1 in boxes]
         deflated += boxes
     return deflated
+
+
+def _are_cells(boxes: list[Box], lines: list[Line]) -> bool:
+    """Cells meet end to end, where padded rules overlap; and some of them hold text."""
+    if any(
+        abs(after[0] - box[2]) < 2 and box[1] == after[1] and box[2] - box[0] > _MOST_PADDING
+        for box, after in pairwise(boxes)
+    ):
+        return True
+    sample = boxes[:: len(boxes) // 8 + 1]
+    return sum(_holds_text(box, lines) for box in sample) > len(sample) / 5
 
 
 def _holds_text(box: Box, lines: list[Line]) -> bool:

@@ -28,16 +28,12 @@ def aligned_fault(draft: Draft, page: Page, rules: int) -> str | None:
     if draft.filled_share < 0.35 or (draft.full_rows > 3 and _aligned_share(draft) < (0.5 if rules > 1 else 0.75)):
         return "ragged"
     caption = captioned_as(draft.box, page)
-    fault = (
-        None
-        if caption == "table" and (rules or max(draft.full_rows, draft.width) > 2)
-        else _uncaptioned(draft, rules, caption)
-    )
-    if fault or (fault := _page_part(draft, page)):
+    is_declared = caption == "table" and (rules > 0 or max(draft.full_rows, draft.width) > 2)
+    if not is_declared and (fault := _undeclared_fault(draft, rules, caption)):
         return fault
     if is_drawing(draft, page) or (rules < 2 and caption != "table" and is_wired(draft, page)):
         return "drawing"
-    return "leaves text behind" if _has_strays(draft, page) else None
+    return "leaves text behind" if _has_strays(draft, page) else _page_part(draft, page)
 
 
 def _page_part(draft: Draft, page: Page) -> str | None:
@@ -48,7 +44,7 @@ def _page_part(draft: Draft, page: Page) -> str | None:
     return None
 
 
-def _uncaptioned(draft: Draft, rules: int, other_caption: str | None) -> str | None:
+def _undeclared_fault(draft: Draft, rules: int, other_caption: str | None) -> str | None:
     figures, headed = _figure_columns(draft), _is_headed(draft)
     if other_caption and not (figures and draft.filled_share > 0.8):
         return "figure"
@@ -56,6 +52,8 @@ def _uncaptioned(draft: Draft, rules: int, other_caption: str | None) -> str | N
         return "too little to go on"
     if lookalikes.is_listing(draft) and not figures:
         return "code"
+    if lookalikes.is_sections(draft):
+        return "prose"
     if headed and rules > 1:
         return None
     if lookalikes.is_code(draft.lines):
@@ -70,17 +68,17 @@ def _uncaptioned(draft: Draft, rules: int, other_caption: str | None) -> str | N
 
 
 def _is_convincing(draft: Draft, rules: int, figures: int, headed: bool) -> bool:
+    """Rules, columns of figures and a bold header each count; without any, only a full, regular block will do."""
     if draft.full_rows == 2:
         return rules > 1 and (figures > 1 or headed or (rules > 2 and draft.width > 2))
     if rules > 2 or figures > 1:
         return True
     if headed and len(draft.rows[0]) >= draft.width - figures:
         return draft.width > 2 or rules > 0 or figures > 0
-    if draft.full_rows > 3 and draft.filled_share > 0.8:
-        return figures > 0 or (
-            draft.width > 2 and draft.filled_share > 0.95 and len(draft.lines) < 1.2 * draft.width * len(draft.rows)
-        )
-    return False
+    if figures:
+        return draft.full_rows > 3 and draft.filled_share > 0.8
+    seldom_wraps = len(draft.lines) < 1.2 * draft.width * len(draft.rows)
+    return draft.full_rows > 3 and draft.width > 2 and draft.filled_share > 0.95 and seldom_wraps
 
 
 def _is_headed(draft: Draft) -> bool:
