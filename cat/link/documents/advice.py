@@ -1,0 +1,89 @@
+"""What a model said in the last run. It is kept so that a review can rewrite the graph without asking again."""
+
+import contextlib
+
+import msgspec
+from msgspec import Struct, structs
+
+from cat.entry.library import Library
+from cat.files import write_atomically
+from cat.link.documents.link import UNLIKELY, Link
+from cat.link.documents.linking import Linking
+from cat.link.documents.marks import Line, Scan, Spot
+
+CACHE = "link-advice.msgpack"
+
+
+class Judgement(Struct, array_like=True):
+    definition: str
+    """The name of the one chosen."""
+    confidence: float
+    """0 where it is only the nearest in meaning, and no model has judged it."""
+
+
+class Said(Struct):
+    """Of one entry, as it was at `stamp`."""
+
+    stamp: str
+    lines: list[Line] = []
+    judgements: dict[str, Judgement] = {}
+    """By `question`."""
+
+
+Advice = dict[str, Said]
+
+
+def question(spot: Spot) -> str:
+    return f"{spot.mark.key}\n{spot.line.text}"
+
+
+def load(library: Library) -> Advice:
+    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
+        return msgspec.msgpack.decode(library.cache(CACHE).read_bytes(), type=Advice)
+    return {}
+
+
+def save(library: Library, advice: Advice) -> None:
+    """Hold the lock."""
+    write_atomically(library.cache(CACHE), msgspec.msgpack.encode(advice), durable=False)
+
+
+def current(advice: Advice, scans: list[Scan]) -> Advice:
+    return {scan.slug: said for scan in scans if (said := advice.get(scan.slug)) and said.stamp == scan.stamp}
+
+
+def with_proposed(scans: list[Scan], advice: Advice) -> list[Scan]:
+    return [_merged(scan, advice[scan.slug].lines) if scan.slug in advice else scan for scan in scans]
+
+
+def _merged(scan: Scan, proposed: list[Line]) -> Scan:
+    """A proposal takes the place of the rules' mark for the same span, unless they found it defined."""
+    offered = {(line.place, mark.key) for line in proposed for mark in line.marks}
+    defined = {(line.place, mark.key) for line in scan.lines for mark in line.marks if mark.form}
+    lines = [
+        Line(line.text, line.place, [mark for mark in line.marks if mark.form or (line.place, mark.key) not in offered])
+        for line in scan.lines
+    ]
+    lines += [line for line in proposed if (line.place, line.marks[0].key) not in defined]
+    return structs.replace(scan, lines=lines)
+
+
+def apply(linking: Linking, advice: Advice) -> None:
+    """A model's choice replaces the rules' candidates. If it chose none, they still go to a person."""
+    spans = {link.mention: link for link in linking.links}
+    chosen = {}
+    for spot in [*spans, *linking.open] if advice else ():
+        judged = advice[spot.slug].judgements.get(question(spot)) if spot.slug in advice else None
+        if judged and (definition := linking.catalogue.defined.get(judged.definition)):
+            spelling, named = (
+                (spans[spot].spelling, spans[spot].named) if spot in spans else (spot.mark.spellings[0], "")
+            )
+            reason = "a model chose it" if judged.confidence else "it is the nearest in meaning"
+            guess = not judged.confidence
+            chosen[spot] = Link(
+                spot, spelling, definition, judged.confidence or UNLIKELY, reason, guess, named, "model"
+            )
+    linking.links = [link for link in linking.links if link.mention not in chosen] + list(chosen.values())
+    for link in linking.links:
+        if link.definition.mark.proposed or link.mention.mark.proposed:
+            link.basis = "model"
