@@ -149,6 +149,19 @@ def test_a_numbered_heading_of_body_size_is_not_swallowed(read, path):
     assert rows_of(read(pdf.save())) == [HARVEST, HARVEST]
 
 
+def test_dots_that_lead_to_figures_make_no_contents_page(read, path):
+    rows = [["Estuary", "12.5", "13.4"], ["Mill Lane", "7.1", "14.6"], ["North End", "9.0", "21.8"]]
+    pdf = set_at(Pdf(path), [["Parish", "Wheat", "Oats"]], [72, 260, 320])
+    set_at(pdf, [[f"{name} {'.' * 40}", *figures] for name, *figures in rows], [72, 260, 320])
+    assert rows_of(read(pdf.save())) == [[["Parish", "Wheat", "Oats"], *rows]]
+
+
+def test_columns_drawn_only_in_the_header_hold_for_the_body(read, path):
+    rows = [*HARVEST[:3], ["Lands beyond the old boundary", "", "", ""], *HARVEST[3:]]
+    in_header = ("GRID", (0, 0), (-1, 0), 0.5, colors.black)
+    assert rows_of(read(document(path, table(rows, "frame", in_header, FIGURES_RIGHT, colWidths=100)))) == [rows]
+
+
 def test_a_typewritten_table(read, path):
     typed = [
         "Parish           1901  1911  1921",

@@ -56,7 +56,8 @@ def _is_head(band: Band, shape: Shape) -> bool:
     start, end = band.lines[0].x0, band.lines[-1].x1
     if not is_parted(band):
         return start > shape.stub_end and abs(start + end - shape.left - shape.right) > 2 * shape.size
-    return len(band.lines) != 2 or start > shape.stub_end or (shape.breadth <= 3 and band.lines[-1].bold)
+    is_pair = len(band.lines) == 2 and "   " not in band.lines[-1].text
+    return not is_pair or start > shape.stub_end or (shape.breadth <= 3 and band.lines[-1].bold)
 
 
 def rows_below(below: list[Band], core: list[Band], shape: Shape) -> int:

@@ -10,7 +10,7 @@ from rungs.pdf.tables.wording import has_leader, is_marker, is_number
 
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}-)?(\d{1,4})|[ivxlc]{1,6}")
 _SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,4}(?:[.-]\d+)*[.:]?")
-_LED_TO_PAGE = re.compile(r"[.…] *(?:(?:[A-Z\d]{1,2}-)?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
+_LED_TO_PAGE = re.compile(r"(?:\. ?\.|…) *(?:(?:[A-Z\d]{1,2}-)?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
 _PAGE = r"(?:page|seite|p[áa]gina|стр\.?|页)"
 _PAGE_OF = re.compile(rf"\b{_PAGE}\s*:?\s*\d+|\b\d+ (?:of|von|de|sur|из) \d+\b", re.I)
 _PADDED = re.compile(r"0\d")  # As in a dump of bytes.
@@ -82,9 +82,10 @@ def is_listing(draft: Draft) -> bool:
 
 def is_sections(draft: Draft) -> bool:
     """Headings with prose beneath them, and a word or two out to the right of each."""
-    cells = [row[0] for row in draft.rows if 0 in row]
-    headed = sum(len(cell) > 2 and cell[0].bold and not cell[-1].bold for cell in cells)
-    return headed > 0.6 * len(draft.rows) and sum(map(len, cells)) > 0.6 * len(draft.lines)
+    cells = [row[0] for row in draft.rows if 0 in row and len(row[0]) > 2]
+    prose = [cell for cell in cells if max(len(line.text) for line in cell) > 50]
+    headed = sum((cell[0].font, cell[0].color) != (cell[-1].font, cell[-1].color) for cell in prose)
+    return draft.width < 4 and headed > 0.6 * len(draft.rows) and sum(map(len, prose)) > 0.6 * len(draft.lines)
 
 
 def is_code(lines: list[Line]) -> bool:

@@ -26,17 +26,19 @@ def is_partial(draft: Draft, lines: list[Line], across: list[Rule]) -> bool:
 
 
 def _hides_columns(draft: Draft) -> bool:
-    """Whether a drawn column holds a second column of figures, as where only groups of columns are ruled off."""
-    paired = Counter([column for row in draft.rows for column, cell in row.items() if _ends_in_own_figure(cell)])
-    return max(paired.values(), default=0) >= max(2, 0.5 * len(draft.rows))
+    """Whether a drawn column holds more columns of figures: in most of its rows, or many in one tall cell."""
+    counts = [(column, _figures_beside(cell)) for row in draft.rows for column, cell in row.items()]
+    rows = Counter([column for column, count in counts if count])
+    return max(rows.values(), default=0) >= max(2, 0.5 * len(draft.rows)) or any(count > 3 for _, count in counts)
 
 
-def _ends_in_own_figure(cell: list[Line]) -> bool:
+def _figures_beside(cell: list[Line]) -> int:
+    """How many figures stand apart, to the right of something else in the cell."""
     if len(cell) == 1:
         first, gap, second = cell[0].text.partition("  ")
         return bool(gap and is_figure(first) and is_figure(second.strip()))
     pieces = [piece for piece in cell if piece.text not in "$€£¥%)"]
-    return any(after.x0 > before.x1 and is_figure(after.text) for before, after in pairwise(pieces))
+    return sum(1 for before, after in pairwise(pieces) if after.x0 > before.x1 and is_figure(after.text))
 
 
 def _runs_on_below(draft: Draft, lines: list[Line]) -> bool:

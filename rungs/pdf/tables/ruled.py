@@ -78,17 +78,18 @@ def _parts(grid: Grid, cell: Cell, pieces: list[Line]) -> list[tuple[int, int, l
 
 
 def _by_column(grid: Grid, cell: Cell, pieces: list[Line]) -> dict[int, list[Line]]:
+    """An edge holds where it is not drawn if no more than the odd long label crosses it."""
+    parted = sum(map(is_parted, bands_of(pieces)))
     starts = [cell.left] + [
         column
         for column in range(cell.left + 1, cell.right)
-        if not any(piece.x0 + _OVERHANG < grid.xs[column] < piece.x1 - _OVERHANG for piece in pieces)
+        if 3 * sum(piece.x0 + _OVERHANG < grid.xs[column] < piece.x1 - _OVERHANG for piece in pieces) < parted
     ]
     edges = [grid.xs[column] for column in starts]
     columns: dict[int, list[Line]] = defaultdict(list)
     for piece in pieces:
-        columns[starts[bisect_right(edges, (piece.x0 + piece.x1) / 2, 1) - 1]].append(piece)
-    is_parted_anywhere = len(columns) > 1 and any(map(is_parted, bands_of(pieces)))
-    return columns if is_parted_anywhere else {cell.left: pieces}
+        columns[starts[bisect_right(edges, piece.x0 + _OVERHANG, 1) - 1]].append(piece)
+    return columns if len(columns) > 1 else {cell.left: pieces}
 
 
 def _by_row(grid: Grid, cell: Cell, pieces: list[Line]) -> dict[int, list[Line]]:

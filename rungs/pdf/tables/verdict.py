@@ -18,7 +18,7 @@ def grid_fault(draft: Draft, page: Page) -> str | None:
         return "sparse"
     if draft.width == 2 and all(0 in row and is_marker(row[0][0].text) for row in draft.rows):
         return "list"
-    return _page_part(draft, page)
+    return "prose" if lookalikes.is_sections(draft) else _page_part(draft, page)
 
 
 def aligned_fault(draft: Draft, page: Page, rules: int) -> str | None:
