@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import pymupdf
+from pymupdf import mupdf
 
 from rungs.facts import Paged, PageLabel
+from rungs.markdown import one_line
 from rungs.pdf import metadata
 from rungs.pdf.assemble import assemble
 from rungs.pdf.headings import find_tree
@@ -14,7 +16,7 @@ from rungs.pdf.images import list_images, unread_pictures
 from rungs.pdf.labels import page_labels
 from rungs.pdf.layout import lay_out
 from rungs.pdf.ocr import recognise
-from rungs.pdf.opening import open_pdf
+from rungs.pdf.opening import in_catalog, open_pdf
 from rungs.pdf.page import Page
 from rungs.pdf.pages import extract_pages
 from rungs.pdf.tree import Tree
@@ -49,8 +51,7 @@ def _describe(reading: Reading, document: pymupdf.Document, pages: list[Page]) -
     facts.docinfo = metadata.docinfo(document)
     facts.arxiv, facts.doi = metadata.arxiv_stamp(first_page), metadata.doi(first_page, facts.docinfo)
     facts.web_capture = metadata.is_web_capture(facts.docinfo)
-    kind, language = document.xref_get_key(document.pdf_catalog(), "Lang")
-    reading.language = language.strip() or None if kind == "string" else None
+    reading.language = one_line(mupdf.pdf_to_text_string(in_catalog(document, "Lang"))) or None
     pictures = [picture for page in pages for picture in page.placed]
     reading.images = list_images(pictures, facts.web_capture)
     reading.unread += unread_pictures(pictures)

@@ -17,7 +17,9 @@ def place_asides(page: Page, sections: list[list[Block]], linked: set[str]) -> N
     boxes = [(line, *place) for place in on_page for line in place[1].lines]
     after: dict[Block, Block] = {}
     for aside in sorted(page.asides, key=lambda aside: (round(aside.box[1]), aside.box[0])):
-        distances = [_distance(aside.box, line) for line, _, _ in boxes]
+        middle = (aside.box[1] + aside.box[3]) / 2
+        near = [place for place in boxes if place[0].y0 < middle < place[0].y1] or boxes
+        distances = [_distance(aside.box, line) for line, _, _ in near]
         nearest = min(distances, default=1.0)
         if nearest and aside.kind == "link":
             # A link on a logo or in the running head would otherwise come back on every page.
@@ -28,7 +30,7 @@ def place_asides(page: Page, sections: list[list[Block]], linked: set[str]) -> N
         if not boxes:
             sections[-1].append(Block("aside", [line], [origin]))
             continue
-        _, blocks, block = boxes[distances.index(nearest)]
+        _, blocks, block = near[distances.index(nearest)]
         if block not in after:
             after[block] = Block("aside", [], [])
             blocks.insert(blocks.index(block) + 1, after[block])

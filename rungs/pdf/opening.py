@@ -9,7 +9,7 @@ from pymupdf import mupdf
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
 
-MUPDF_ERRORS = (RuntimeError, ValueError, mupdf.FzErrorBase)
+MUPDF_ERRORS = (RuntimeError, mupdf.FzErrorBase)
 _FETCH_AGAIN = "download or export it again"
 
 
@@ -20,9 +20,13 @@ def open_pdf(path: Path, limits: Limits) -> pymupdf.Document:
         _check(document, path, limits)
     except pymupdf.EmptyFileError:
         raise RefusalError(f"it is empty; {_FETCH_AGAIN}") from None
-    except MUPDF_ERRORS as error:
+    except (ValueError, *MUPDF_ERRORS) as error:
         raise RefusalError(_why_unopened(path, error.__cause__ or error)) from None
     return document
+
+
+def in_catalog(document: pymupdf.Document, key: str) -> mupdf.PdfObj:
+    return mupdf.pdf_dict_getp(mupdf.pdf_trailer(mupdf.pdf_specifics(document.this)), f"Root/{key}")
 
 
 def _set_up_mupdf() -> None:

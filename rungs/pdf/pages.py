@@ -50,7 +50,7 @@ def _in_turn(document: pymupdf.Document, numbers: range, request: Request) -> It
         if number % PAGES_PER_CACHE == 0:
             mupdf.fz_empty_store()
         try:
-            yield extract(document.load_page(number - 1), request, tagged)
+            yield extract(pymupdf.Page(mupdf.fz_load_page(document.this, number - 1), document), request, tagged)
         except MUPDF_ERRORS as error:
             yield Page(number, *_A4, unread=[Unread(f"page {number}", f"it is damaged ({error})")])
 

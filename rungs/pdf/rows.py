@@ -16,8 +16,9 @@ WIDE_GAP = 3.0
 
 
 def share_row(one: Line, other: Line) -> bool:
-    overlap = min(one.y1, other.y1) - max(one.y0, other.y0)
-    return overlap > 0.5 * min(one.size, other.size) and one.upright and other.upright
+    if one.y0 > other.y1 or other.y0 > one.y1 or not (one.upright and other.upright):
+        return False
+    return min(one.y1, other.y1) - max(one.y0, other.y0) > 0.5 * min(one.size, other.size)
 
 
 def join_neighbours(lines: list[Line]) -> list[Line]:

@@ -174,11 +174,12 @@ class _Tally:
             if shape == "0":
                 return self._counts_pages(line, row) and self._rows > 0.4 * self._page_count
             return self._texts[text] > max(3, 0.6 * self._page_count) and len(row.page.lines) > 5
-        if shape == "0" and _DIGITS.search(text):
+        is_fixed_total = text.isdecimal() and row.in_margin and self._texts[text] > 0.8 * self._rows
+        if shape == "0" and _DIGITS.search(text) and not is_fixed_total:
             stands_alone = row.in_margin and row.spaced and len(row.lines) == 1
             return self._counts_pages(line, row) or (stands_alone and self._shapes[shape] > 2)
         if self._texts[text] > 1:
-            return any(map(str.isalnum, text))
+            return len(row.lines) == 1 or any(map(str.isalnum, text))
         if _LABELLED.fullmatch(text):
             return False
         if self._shapes[shape] > 1:

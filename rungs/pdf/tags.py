@@ -5,6 +5,7 @@ import re
 import pymupdf
 from pymupdf import mupdf
 
+from rungs.pdf.opening import in_catalog
 from rungs.pdf.page import Page
 from rungs.pdf.textpage import text_page
 
@@ -12,7 +13,7 @@ _HEADING = re.compile(rb'<struct [^>]*bbox="([^"]+)"[^>]* std="(H[1-6]?|Title)"'
 
 
 def is_tagged(document: pymupdf.Document) -> bool:
-    return bool(document.xref_get_key(document.pdf_catalog(), "StructTreeRoot")[0] != "null")
+    return bool(in_catalog(document, "StructTreeRoot").m_internal)
 
 
 def tag_headings(source: pymupdf.Page, page: Page) -> None:
