@@ -63,7 +63,7 @@ def place_bookmarks(bookmarks: list[Bookmark], locator: Locator) -> list[Heading
             continue
         ancestors.append(bookmark.level)
         if place := _find(bookmark, locator, taken):
-            taken.update((place.page, place.line + offset) for offset in range(place.length + bool(place.run_in)))
+            taken.update((place.page, line) for line in place.lines)
             headings.append(_printed_heading(len(ancestors), bookmark, place, locator))
         else:
             line = _line_at(locator.pages[bookmark.page - 1], bookmark.y)
@@ -97,11 +97,7 @@ def is_coarse(headings: list[Heading], page_count: int) -> bool:
 
 def _find(bookmark: Bookmark, locator: Locator, taken: set[tuple[int, int]]) -> Place | None:
     def free(places: list[Place]) -> list[Place]:
-        return [
-            place
-            for place in places
-            if not any((place.page, place.line + n) in taken for n in range(place.length + bool(place.run_in)))
-        ]
+        return [place for place in places if not any((place.page, line) in taken for line in place.lines)]
 
     def merit(place: Place) -> tuple[object, ...]:
         near = bookmark.y is not None and abs(locator.first_line(place).y0 - bookmark.y) < NEAR
@@ -120,7 +116,7 @@ def _find(bookmark: Bookmark, locator: Locator, taken: set[tuple[int, int]]) -> 
 
 def _printed_heading(level: int, bookmark: Bookmark, place: Place, locator: Locator) -> Heading:
     """The printed words, spelt as the bookmark has them where they agree: it is free of capitals and line breaks."""
-    printed = place.text(locator.pages[place.page - 1])
+    printed = locator.printed(place)
     if fold(printed) == fold(bookmark.title):
         number, title = split_title(bookmark.title)
     elif fold(printed).endswith(fold(bookmark.title)) and (lead := _leading_number(printed, bookmark.title)):

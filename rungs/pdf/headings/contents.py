@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from rungs.pdf.headings.folding import fold
 from rungs.pdf.headings.locating import Wanted
-from rungs.pdf.headings.numbering import ROMANS, read_number
+from rungs.pdf.headings.numbering import ROMANS, read_number, starts_with_number
 from rungs.pdf.headings.vocabulary import CAPTION, CONTENTS, LISTS_OF_FLOATS
 from rungs.pdf.page import Line, Page
 
@@ -15,6 +15,9 @@ FRONT_PAGES = 25
 BACK_PAGES = 6
 """French and Russian books print their contents last."""
 _LEADER = " .·…_-–—•․‧⋯．\t\u00a0\u2003\ufffd"
+UNREAD = "?"
+_GARBLED_LEADER = re.compile(r" ?\.{4,}(?=.*(?:0\.|\.0|000|eee))")
+"""OCR reads a row of dots as dots, noughts and letters, and often loses the number after it."""
 _PAGE_NUMBER = re.compile(
     r"(?:(?<![^\W_])(?:[A-Z]{1,2}-|\d{1,2}-)?\d{1,4}|(?<=[\s.])(?:[ivxl]{1,7}|[IVX]{1,5}(?<=\.\.[IVX])))$"
 )
@@ -137,6 +140,9 @@ def _rows(page: Page, start: int) -> list[Entry]:
 def _split_page_number(text: str) -> tuple[str, str | None]:
     if text in ROMANS:
         return "", text
+    if leader := _GARBLED_LEADER.search(text):
+        tail = text[leader.end() :].rpartition(" ")[2].lstrip(".")
+        return text[: leader.start()], tail if _PAGE_NUMBER.fullmatch(tail) and tail[0] != "0" else UNREAD
     match = _PAGE_NUMBER.search(text, max(0, len(text) - 9))
     if not match or ((number := read_number(text)) and number.division and number.end == len(text)):
         return text.rstrip(_LEADER), None
@@ -195,8 +201,7 @@ def _unwrap(rows: list[Entry], lines: list[Line]) -> list[Entry]:
 def _wraps(head: Entry, row: Entry, lines: list[Line]) -> bool:
     if head.label or fold(head.text) in LISTS_OF_FLOATS:
         return False
-    number = read_number(row.text)
-    if number and (number.division or number.form == "1" or not row.text[1:2].isspace()):
+    if starts_with_number(row.text):
         return False
     if (own := read_number(head.text)) and own.end == len(head.text):
         return True

@@ -1,18 +1,21 @@
 """Infer a document's headings from all its evidence at once."""
 
+from collections import Counter
 from itertools import accumulate
 
 from msgspec import Struct
 
 from rungs.facts import PageLabel
-from rungs.pdf.headings.candidates import HEADING_TAGS, Candidate, describe, find_candidates
+from rungs.pdf.headings.candidates import HEADING_TAGS, Candidate, describe
 from rungs.pdf.headings.contents import Contents
 from rungs.pdf.headings.features import Row, own_features
+from rungs.pdf.headings.levels import assign_levels
 from rungs.pdf.headings.listed import Listed, locate_entries
 from rungs.pdf.headings.locating import Locator, Place, Wanted
 from rungs.pdf.headings.model import Model
-from rungs.pdf.headings.numbering import read_number, split_title
+from rungs.pdf.headings.numbering import HAN_START, read_number, split_title
 from rungs.pdf.headings.runs import link_runs
+from rungs.pdf.headings.scanning import find_candidates
 from rungs.pdf.headings.typography import Typography
 from rungs.pdf.headings.vocabulary import STOCK_TITLES
 from rungs.pdf.page import Page
@@ -28,6 +31,7 @@ class Survey(Struct):
     rows: list[Row]
     listed: list[Listed]
     typography: Typography
+    locator: Locator
 
 
 def survey(locator: Locator, contents: Contents, labels: list[PageLabel]) -> Survey:
@@ -48,7 +52,7 @@ def survey(locator: Locator, contents: Contents, labels: list[PageLabel]) -> Sur
         each.in_running_head = 0 <= running_heads.get(each.wanted.title, -9) - each.place.page <= 2
     link_runs(candidates)
     contents_page = listed[0].entry.page if listed and 2 * listed[0].entry.page < len(pages) else 0
-    return Survey(candidates, own_features(candidates, pages, typography, contents_page), listed, typography)
+    return Survey(candidates, own_features(candidates, pages, typography, contents_page), listed, typography, locator)
 
 
 def choose_headings(found: Survey, model: Model) -> list[Heading]:
@@ -56,7 +60,9 @@ def choose_headings(found: Survey, model: Model) -> list[Heading]:
         candidate.confidence = chance
     chosen = _without_title([each for each in found.candidates if each.confidence >= LEAST_CONFIDENCE])
     link_runs(chosen)
-    return [_heading(each, level, found.typography) for each, level in zip(chosen, model.levels(chosen), strict=True)]
+    return [
+        _heading(each, level, found) for each, level in zip(chosen, assign_levels(chosen, model.nesting), strict=True)
+    ]
 
 
 def _with_listed(
@@ -71,7 +77,7 @@ def _with_listed(
         candidate = by_line.get((place.page, place.line))
         if not candidate or (candidate.place.lines != place.lines and not _is_labelled(candidate, place)):
             rivals = [rival for line in place.lines if (rival := by_line.get((place.page, line)))]
-            if any(rival.listed_indent is not None for rival in rivals):
+            if any(rival.is_listed for rival in rivals):
                 continue
             if not (candidate := describe(pages[place.page - 1], place, typography)):
                 continue
@@ -104,25 +110,26 @@ def _running_heads(pages: list[Page]) -> dict[str, int]:
 
 
 def _without_title(headings: list[Candidate]) -> list[Candidate]:
-    """The document's own title is not a chapter that all the others belong to."""
-    if len(headings) < 2:
-        return headings
-    first, *others = headings
-    if first.place.page > 1 or first.number or first.listed_indent is not None or first.wanted.title in STOCK_TITLES:
-        return headings
-    return others if all(each.style.size < first.style.size for each in others) else headings
+    """The document's own title, in the largest type and met once, is not a chapter that all the others belong to."""
+    styles = Counter(each.style for each in headings)
+    for index, each in enumerate(headings):
+        is_chapter = each.number or each.is_listed or each.wanted.title in STOCK_TITLES or styles[each.style] > 1
+        if is_chapter or each.place.page > 1 or index == len(headings) - 1:
+            sizes = [each.style.size for each in headings[index:]]
+            return [each for each in headings[:index] if each.style.size <= max(sizes)] + headings[index:]
+    return headings
 
 
-def _heading(candidate: Candidate, level: int, typography: Typography) -> Heading:
+def _heading(candidate: Candidate, level: int, found: Survey) -> Heading:
     place = candidate.place
     apart = (
         candidate.number is not None
         and candidate.number.end > len(candidate.first.text)
-        and candidate.text[0] < "\u2e80"
+        and candidate.text[0] < HAN_START
     )
     evidence = {
-        "contents": candidate.listed_indent is not None,
-        "style": candidate.style != typography.body or candidate.capitals,
+        "contents": candidate.is_listed,
+        "style": candidate.style != found.typography.body or candidate.capitals,
         "number": candidate.has_parent or candidate.has_child or candidate.in_run,
         "tag": candidate.first.tag in HEADING_TAGS,
         "running-head": candidate.in_running_head,
@@ -130,7 +137,7 @@ def _heading(candidate: Candidate, level: int, typography: Typography) -> Headin
     }
     return Heading(
         level,
-        *split_title(candidate.text, candidate.in_run or candidate.has_child, apart),
+        *split_title(found.locator.printed(place), candidate.in_run or candidate.has_child, apart),
         place.page,
         place.line,
         place.length,

@@ -121,7 +121,7 @@ class _Search:
     def _printed_on(self, wanted: Wanted, pages: list[int], whole_lines: bool = False) -> Place | None:
         for page in pages:
             index = self.locator.on(page)
-            places = [place for place in index.places(wanted) if self._is_free(place) and self._is_set_off(place)]
+            places = [place for place in index.places(wanted) if self._is_free(place)]
             if whole_lines:
                 places = [place for place in places if not place.run_in and place.exact]
             elif all(place.run_in for place in places):
@@ -129,13 +129,6 @@ class _Search:
             if places:
                 return max(places, key=self.locator.prominence)
         return None
-
-    def _is_set_off(self, place: Place) -> bool:
-        """Tells a run-in heading from a sentence that starts with the title's words."""
-        if not place.run_in:
-            return True
-        line = self.locator.pages[place.page - 1].lines[place.line + place.length]
-        return bool(line.spans or line.bold) or line.text[place.run_in - 1] in ".:—–"
 
     def _merit(self, wanted: Wanted, known: Known) -> tuple[object, ...]:
         place = known[1]

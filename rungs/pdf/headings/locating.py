@@ -7,7 +7,8 @@ from itertools import accumulate
 from msgspec import Struct
 
 from rungs.pdf.headings.folding import fold, folded_prefix_length
-from rungs.pdf.headings.numbering import read_number
+from rungs.pdf.headings.numbering import HAN_START, read_number
+from rungs.pdf.hyphens import HYPHENS, Spelling
 from rungs.pdf.page import Line, Page
 
 MOST_LINES = 6
@@ -30,11 +31,11 @@ class Place(Struct, gc=False):
     def lines(self) -> range:
         return range(self.line, self.line + self.length + bool(self.run_in))
 
-    def text(self, page: Page) -> str:
+    def parts(self, page: Page) -> list[str]:
         texts = [line.text for line in page.lines[self.line : self.line + self.length]]
         if self.run_in:
             texts.append(page.lines[self.line + self.length].text[: self.run_in])
-        return " ".join(" ".join(texts).split())
+        return texts
 
 
 class Wanted(Struct, gc=False):
@@ -104,7 +105,12 @@ class PageIndex:
             return Place(self.page.number, first, last - first + 1, 0, exact)  # Only a footnote mark is left.
         if text[taken].isalnum():
             return None
-        return Place(self.page.number, first, last - first, len(text) - len(rest), exact)
+        run_in = len(text) - len(rest)
+        if text[run_in - 1] in ".:：。—–?" or _style_changes_at(lines[last], run_in):
+            return Place(self.page.number, first, last - first, run_in, exact)
+        # The heading says more than the title does; in plain type, it is a sentence that starts with those words.
+        stands_out = lines[last].bold or any(line.size < 0.9 * lines[last].size for line in lines[last + 1 : last + 2])
+        return Place(self.page.number, first, last - first + 1, 0, False) if stands_out else None
 
 
 class Locator:
@@ -112,6 +118,7 @@ class Locator:
 
     def __init__(self, pages: list[Page]) -> None:
         self.pages = pages
+        self._spelling = Spelling(pages)
         self._indexes: dict[int, PageIndex] = {}
 
     def on(self, number: int) -> PageIndex:
@@ -122,10 +129,27 @@ class Locator:
     def first_line(self, place: Place) -> Line:
         return self.pages[place.page - 1].lines[place.line]
 
+    def printed(self, place: Place) -> str:
+        """The heading as it is to be shown: broken words mended, and without the stop that ends a run-in."""
+        text, *others = place.parts(self.pages[place.page - 1])
+        for part in others:
+            if text[-1] in HYPHENS:
+                text = self._spelling.join(text, part) + part
+            elif text[-1] == "\xad":
+                text = self._spelling.join_soft(text, part) + part
+            else:
+                text += part if min(text[-1], part[0]) > HAN_START else f" {part}"
+        text = " ".join(text.split())
+        return (text.rstrip(" .:：。—–-") if place.run_in else "") or text
+
     def prominence(self, place: Place) -> tuple[bool, bool, float, bool]:
         """Orders the places where one title is printed; the heading itself comes highest."""
         line = self.pages[place.page - 1].lines[place.line + max(place.length, 1) - 1]
         return not place.run_in, place.exact, round(line.size), line.bold
+
+
+def _style_changes_at(line: Line, offset: int) -> bool:
+    return any(abs(end - offset) <= 2 for end in accumulate(len(span.text) for span in line.spans[:-1]))
 
 
 def _is_number(lead: str, line: Line, wanted: Wanted) -> bool:

@@ -1,16 +1,16 @@
-"""Three small forests of decision trees, trained by benchmarks/train_headings.py and shipped as data."""
+"""Three small models, each a weighted sum corrected by decision trees. benchmarks/train_headings.py makes them."""
 
-from collections.abc import Sequence
-from functools import cache
+import math
+from functools import cache, cached_property
 from importlib.resources import files
-from operator import mul
+from operator import itemgetter, mul
 from typing import Any
 
 import msgspec
 
 from rungs.pdf.headings.candidates import Candidate
-from rungs.pdf.headings.features import Row, context_features, probability
-from rungs.pdf.headings.levels import Nesting
+from rungs.pdf.headings.context import Context
+from rungs.pdf.headings.features import Row
 
 Node = Any
 """A leaf's log-odds, or [feature, threshold, node if at most, node if above]."""
@@ -18,13 +18,17 @@ HOPELESS = -4.5
 """Log-odds, one in ninety. Only the contents page saves a candidate that starts below this."""
 
 
-class Forest(msgspec.Struct):
+class Forest(msgspec.Struct, dict=True):
     bias: float
-    weights: list[float]
+    weights: dict[str, float]
     trees: list[Node]
 
-    def log_odds(self, row: Sequence[float]) -> float:
-        total: float = self.bias + sum(map(mul, self.weights, row))
+    @cached_property
+    def _weighed(self) -> "itemgetter[Any]":
+        return itemgetter(*self.weights)
+
+    def log_odds(self, row: Row) -> float:
+        total: float = self.bias + sum(map(mul, self.weights.values(), self._weighed(row)))
         for node in self.trees:
             while type(node) is list:
                 node = node[2] if row[node[0]] <= node[1] else node[3]
@@ -43,17 +47,24 @@ class Model(msgspec.Struct):
     def chances(self, candidates: list[Candidate], rows: list[Row]) -> list[float]:
         """For each candidate, the probability that it is a heading."""
         odds = list(map(self.own.log_odds, rows))
-        return [
-            probability(first + self.context.log_odds(context)) if is_hopeful(each, first) else 0.0
-            for each, first, context in zip(candidates, odds, context_features(candidates, odds), strict=True)
-        ]
-
-    def levels(self, headings: list[Candidate]) -> list[int]:
-        return Nesting(headings).levels(cache(self.nesting.log_odds))
+        chances = [0.0] * len(candidates)
+        for index, row in second_look(candidates, odds).items():
+            chances[index] = probability(odds[index] + self.context.log_odds(row))
+        return chances
 
 
-def is_hopeful(candidate: Candidate, odds: float) -> bool:
-    return odds > HOPELESS or candidate.listed_indent is not None
+def second_look(candidates: list[Candidate], odds: list[float]) -> dict[int, Row]:
+    """The context of each candidate that is worth one."""
+    context = Context(candidates, list(map(probability, odds)))
+    return {
+        index: context.features(index)
+        for index, each in enumerate(candidates)
+        if odds[index] > HOPELESS or each.is_listed
+    }
+
+
+def probability(log_odds: float) -> float:
+    return 1 / (1 + math.exp(-log_odds))
 
 
 @cache

@@ -7,6 +7,9 @@ from msgspec import Struct
 
 Division = Literal["", "part", "chapter", "appendix", "section", "article"]
 
+HAN_START = "\u2e7f"
+"""Characters above this are Chinese, Japanese or Korean."""
+
 _DIVISION_WORDS: dict[Division, str] = {
     "part": "part book volume title unit module teil buch titel partie livre titre parte libro livro título titulo "
     "titolo deel część část del osa rész часть раздел книга частина μέρος kısım bagian phần",
@@ -81,7 +84,7 @@ class Number(Struct, gc=False):
 
 def read_number(text: str) -> Number | None:
     """The number that `text` starts with."""
-    if text[:1] > "\u2e7f" and (match := _HAN.match(text)):
+    if text[:1] > HAN_START and (match := _HAN.match(text)):
         return _han(match)
     if (match := _ORDINAL.match(text)) and (division := _DIVISIONS.get(match["word"].lower())):
         return _counted(match["path"], text[: match.end("word")], match.end(), division, "")
@@ -114,12 +117,17 @@ def split_title(text: str, counted: bool = False, apart: bool = False) -> tuple[
         return None, text
     if number.division and not (apart or number.word in _MERE_LABELS):
         return None, text
-    if is_word_like(number, text) and not counted:
+    if _is_word_like(number, text) and not counted:
         return None, text
     return number.text, title
 
 
-def is_word_like(number: Number, text: str) -> bool:
+def starts_with_number(text: str) -> bool:
+    number = read_number(text)
+    return number is not None and not _is_word_like(number, text)
+
+
+def _is_word_like(number: Number, text: str) -> bool:
     """Whether the number is a bare capital, as in "A New Start"."""
     return number.text.isalpha() and len(number.text) == 1 and text[1:2].isspace()
 

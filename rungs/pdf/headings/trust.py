@@ -82,7 +82,7 @@ class Trust:
 
     def _slides(self) -> str | None:
         wide = sum(page.width > 1.2 * page.height for page in self.pages)
-        if wide < 0.8 * len(self.pages) or self.corroborated > 0.7 and len(self.headings) > 1.5 * len(self.pages):
+        if wide < 0.8 * len(self.pages) or (self.corroborated > 0.7 and len(self.headings) > 1.5 * len(self.pages)):
             return None
         if median(sum(len(line.text) for line in page.lines) for page in self.pages) < 900:
             return "its pages are slides, each complete in itself"

@@ -5,6 +5,7 @@ from itertools import pairwise
 from statistics import median
 from typing import NamedTuple
 
+from rungs.pdf.headings.numbering import HAN_START
 from rungs.pdf.page import Line, Page, Span
 
 SAMPLED_PAGES = 60
@@ -59,11 +60,12 @@ class Typography:
             for line in page.lines:
                 key = (line.size, line.bold, line.italic, line.font, line.color)
                 length = len(line.text)
-                is_prose = not line.mono and (length >= PROSE_LENGTH or (length > 20 and line.text[9] > "\u2e7f"))
+                is_prose = not line.mono and (length >= PROSE_LENGTH or (length > 20 and line.text[9] > HAN_START))
                 measured[key] = measured.get(key, 0) + (length if is_prose else length / 8)
         styles: Counter[Style] = Counter()
-        for (size, *rest), count in sorted(measured.items(), key=lambda item: -item[1]):
-            styles[Style(self.size(size), *rest)] += round(count)  # type: ignore[arg-type]
+        # The commonest size of each cluster comes first, and so names it.
+        for key, count in sorted(measured.items(), key=lambda item: -item[1]):
+            styles[Style(self.size(key[0]), *key[1:])] += round(count)
         return styles
 
     def _leading(self, pages: list[Page]) -> float:

@@ -1,0 +1,182 @@
+"""Scan a page for candidates, with cheap tests that turn most lines away."""
+
+from rungs.pdf.headings.candidates import HEADING_TAGS, TWO_LETTERS, Candidate, describe
+from rungs.pdf.headings.locating import Place
+from rungs.pdf.headings.numbering import HAN_START, read_number, starts_with_number
+from rungs.pdf.headings.typography import Style, Typography
+from rungs.pdf.page import Line, Page
+
+MOST_LINES = 4
+MOST_CHARACTERS = 220
+PLAIN_CHARACTERS = 70
+"""The longest that a heading may be when nothing but the space around it sets it off."""
+SMALLEST = 0.78
+"""Of the body's size. Headings in capitals or in a sans-serif are often set a little smaller than the text."""
+PARAGRAPH_STEP = 1.18
+"""Of the usual leading. A wider step between two lines is a break."""
+LONGEST_NUMBER = 10
+_BULLETS = "•◦▪■□●○‣·–—-*➢✓\uf0b7\uf0a7"
+
+
+def find_candidates(page: Page, typography: Typography) -> list[Candidate]:
+    found = []
+    lines = page.lines
+    body = typography.body
+    smallest, step, tolerance = SMALLEST * body.size, PARAGRAPH_STEP * typography.leading, typography.tolerance
+    resume = 0
+    for index, line in enumerate(lines):
+        size = line.size
+        if index < resume or size < smallest or not line.upright:
+            continue
+        if line.text[0].islower() and line.font == body.font and size < 1.1 * body.size and line.text[1:2] not in ".)":
+            continue
+        above = lines[index - 1]
+        follows_closely = index > resume and 0 < line.y1 - above.y1 < step * size
+        if follows_closely and abs(size - above.size) <= tolerance * size and _is_same_paragraph(line, above):
+            continue
+        if place := _run_in(page, index, typography) or _whole_lines(page, index, typography):
+            resume = place.lines.stop
+            if candidate := describe(page, place, typography):
+                found.append(candidate)
+    return _join_labels(found, page, typography)
+
+
+def _is_same_paragraph(line: Line, above: Line) -> bool:
+    """Of two lines in one size with no space between them."""
+    if line.tag in HEADING_TAGS:
+        return above.tag == line.tag
+    looks_alike = line.font == above.font and line.color == above.color and line.bold == above.bold
+    return (looks_alike or _is_mid_sentence(line, above)) and not _may_open_unspaced(line, above)
+
+
+def _is_mid_sentence(line: Line, above: Line) -> bool:
+    """Whether a line is in another style only because an emphasised phrase fills most of it."""
+    return (
+        bool(line.spans or above.spans) and above.text[-1] not in ".:。?!)" and len(above.text) > 45 and not line.bold
+    )
+
+
+def _may_open_unspaced(line: Line, above: Line) -> bool:
+    """Whether a line that looks like the one above, and follows it closely, may still start a heading."""
+    text = line.text
+    if text[0].islower() or line.mono:
+        return False
+    if above.x1 > line.x1 and len(text) > PLAIN_CHARACTERS and not line.spans:
+        return False
+    if line.spans and line.spans[0].font != line.font:
+        return above.text[-1] in ".:。"
+    if text.isupper():
+        return not above.text.isupper()
+    return (text[0].isdigit() or text[0] > HAN_START or text[1:2] == ".") and read_number(text) is not None
+
+
+def _whole_lines(page: Page, index: int, typography: Typography) -> Place | None:
+    lines = page.lines
+    line = lines[index]
+    body = typography.body
+    larger = line.size > (1.04 + typography.tolerance) * body.size
+    if not larger and (line.text[0] in _BULLETS or (line.mono and not line.bold and not line.text[0].isdigit())):
+        return None
+    stop = index + 1
+    while stop < len(lines) and _continues(lines[stop - 1], lines[stop], typography):
+        stop += 1
+        if stop - index > MOST_LINES:
+            return None
+    length = sum(len(each.text) for each in lines[index:stop])
+    if length > MOST_CHARACTERS:
+        return None
+    styled = larger or line.bold > body.bold or line.italic > body.italic or line.color != body.color
+    if not (styled or line.tag in HEADING_TAGS or line.text.isupper()):
+        ends_sentence = lines[stop - 1].text[-1] in ".,;:。，；"
+        if read_number(line.text):
+            if ends_sentence and length > PLAIN_CHARACTERS:
+                return None
+        elif ends_sentence or (length > PLAIN_CHARACTERS and line.font == body.font) or line.size < 0.9 * body.size:
+            return None
+    return Place(page.number, index, stop - index)
+
+
+def _continues(line: Line, following: Line, typography: Typography) -> bool:
+    """Whether `following` carries on the title, or the paragraph, that `line` is part of."""
+    size = line.size
+    if abs(following.size - size) > typography.tolerance * size or following.color != line.color:
+        return False
+    leading = (
+        max(1.55, 1.15 * typography.leading) if size < 1.5 * typography.body.size else max(1.75, typography.leading)
+    )
+    if not 0.5 * size < following.y1 - line.y1 < leading * size or following.x0 > line.x1 or following.x1 < line.x0:
+        return False
+    if following.font != line.font and not (line.bold and following.bold) and size < 1.15 * typography.body.size:
+        return False
+    if line.tag != following.tag and (line.tag in HEADING_TAGS or following.tag in HEADING_TAGS):
+        return False
+    if following.text[0].islower() and following.text[1:2] not in ".)":
+        return True
+    if line.text.isupper() > following.text.isupper() and len(line.text) > 6 and not line.spans:
+        return False
+    if starts_with_number(following.text):
+        return False
+    # A line that stops far short of the next was not broken for want of room.
+    room = following.x1 - line.x1
+    return size > 1.3 * typography.body.size or room < 0.45 * (following.x1 - following.x0)
+
+
+def _emphasised_lead(line: Line, body: Style) -> str:
+    """The bold or italic words that start a line of body text, with any number before them."""
+    lead = ""
+    emphasised = False
+    for span in line.spans:
+        if span.bold > body.bold or span.italic > body.italic or (not emphasised and "Caps" in span.font):
+            emphasised = emphasised or bool(TWO_LETTERS.search(span.text))
+        elif emphasised and span.font == body.font and TWO_LETTERS.search(span.text):
+            return lead.strip()
+        elif not emphasised and len(lead) + len(span.text) > LONGEST_NUMBER:
+            break
+        lead += span.text
+    return ""
+
+
+def _run_in(page: Page, index: int, typography: Typography) -> Place | None:
+    """A heading that its paragraph follows on the same line."""
+    line = page.lines[index]
+    if (
+        not line.spans
+        or line.size > 1.12 * typography.body.size
+        or not (lead := _emphasised_lead(line, typography.body))
+    ):
+        return None
+    rest = line.text[len(lead) :].lstrip(" .:：—–-")
+    if not rest or not line.text.startswith(lead) or lead[0] in _BULLETS:
+        return None
+    taken = line.text[: len(line.text) - len(rest)].rstrip()
+    return Place(page.number, index, 0, len(taken)) if taken[-1] in ".:：—–-?" or rest[0].isupper() else None
+
+
+def _join_labels(candidates: list[Candidate], page: Page, typography: Typography) -> list[Candidate]:
+    """Join "Chapter 3" to the title beneath it, and drop the bare numbers that are left."""
+    joined: list[Candidate] = []
+    for candidate in candidates:
+        if joined and _labels(joined[-1], candidate):
+            label = joined.pop().place
+            place = Place(page.number, label.line, label.length + candidate.place.length)
+            candidate = describe(page, place, typography) or candidate
+        joined.append(candidate)
+    return [each for each in joined if not each.number or each.number.division or each.number.end < len(each.text)]
+
+
+def _labels(label: Candidate, title: Candidate) -> bool:
+    number = label.number
+    if not number or number.end < len(label.text) or label.place.run_in or title.place.run_in:
+        return False
+    if label.place.line + label.place.length != title.place.line:
+        return False
+    if starts_with_number(title.text):
+        return False
+    size = max(label.style.size, title.style.size)
+    if not -2 * size < title.first.y0 - label.last.y1 < 5 * size:
+        return False
+    if number.division:
+        return title.style.size > 0.45 * label.style.size and (
+            number.division != "article" or title.style.bold or title.capitals
+        )
+    return label.style.size >= 0.95 * title.style.size
