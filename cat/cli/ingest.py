@@ -97,5 +97,9 @@ def ingest(
             outcomes = refresh.refresh_meta(workspace, paths, settings)
         else:
             outcomes = batch.ingest(workspace, paths, settings, progress)
+    if not as_json and any(outcome.status == "refused" and outcome.unmet for outcome in outcomes):
+        from cat.cli import ways_on
+
+        outcomes = ways_on.offer(outcomes, settings)
     report.show(outcomes, sys.argv[1:], as_json)
     raise Exit(exit_code(outcomes))

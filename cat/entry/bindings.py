@@ -87,7 +87,7 @@ def _binding(picture: str, verdict: Json) -> Binding:
     return Binding(picture, verdict["saw"], verdict.get("draft"))
 
 
-def chosen(bound: dict[str, str], pictures: Pictures) -> dict[str, str]:
+def _chosen(bound: dict[str, str], pictures: Pictures) -> dict[str, str]:
     """For each picture of the entry that has a verdict, that verdict's key. One under its own id comes first."""
     keys: dict[str, str] = {}
     for key, picture in bound.items():
@@ -96,6 +96,13 @@ def chosen(bound: dict[str, str], pictures: Pictures) -> dict[str, str]:
             picture_id = key if there else pictures.ids[picture]
             keys[picture_id] = key if there else keys.get(picture_id, key)
     return keys
+
+
+def lay(pictures: Pictures, verdicts: Verdicts, bound: dict[str, str]) -> None:
+    slug = pictures.entry.slug
+    own = verdicts.of(slug)
+    for picture_id, key in _chosen(bound, pictures).items():
+        pictures.lay(picture_id, verdicts.attributed(slug, own[key]))
 
 
 def note_staged(entry: Entry, verdicts: Verdicts, bound: dict[str, str]) -> None:
@@ -119,7 +126,7 @@ def rekey(
     """Key an entry's verdicts by the ids that `pictures` has, with `added` among them, and retire the rest."""
     slug = pictures.entry.slug
     before, ledger = verdicts.of(slug), _ledger(library, slug)
-    staying = {picture_id: key for picture_id, key in chosen(bound, pictures).items() if picture_id not in added}
+    staying = {picture_id: key for picture_id, key in _chosen(bound, pictures).items() if picture_id not in added}
     after = {picture_id: before[key] for picture_id, key in staying.items()} | added
     ledger.retired += [
         {"id": key, "picture": bound[key], "verdict": verdicts.attributed(slug, before[key])}

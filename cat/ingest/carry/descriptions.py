@@ -48,9 +48,7 @@ def _lay_verdicts(move: Move, library: Library, earlier: list[Pictures], new: Pi
     verdicts, slug = Verdicts(library), move.entry.slug
     # Whoever wrote a verdict was looking at the staged entry, if there was one, or else at the library's.
     bound = followed(bindings.bind(library, verdicts, [*reversed(earlier), new]), earlier, new)
-    own, chosen = verdicts.of(slug), bindings.chosen(bound, new)
-    for picture_id, key in chosen.items():
-        new.lay(picture_id, verdicts.attributed(slug, own[key]))
+    bindings.lay(new, verdicts, bound)
     bindings.note_staged(move.entry, verdicts, bound)
     bindings.note_laid(move.entry, verdicts)
     if gone := sorted(key for key, picture in bound.items() if picture not in new.ids):

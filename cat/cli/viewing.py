@@ -1,0 +1,18 @@
+"""Show a person a picture, in the desktop's own viewer."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+from cat.cli.terminal import tell
+from cat.files import shown
+
+
+def open_picture(path: Path) -> None:
+    opener, nowhere = "open" if sys.platform == "darwin" else "xdg-open", subprocess.DEVNULL
+    try:
+        subprocess.Popen([opener, path], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)
+    except FileNotFoundError:
+        tell(f"There is no {opener} here; the picture is {shown(path)}")
+    else:
+        tell(f"Opened {shown(path)}")

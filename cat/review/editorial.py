@@ -1,0 +1,87 @@
+"""An editor's records: a title's correction, a licence, and whether an entry's text is withheld."""
+
+from pathlib import PurePosixPath
+
+from cat.entry import narrative, schemas, set_aside
+from cat.entry.authored import LICENCE, embedded_records
+from cat.entry.editing import EditedEntry, editing
+from cat.entry.entry import Entry, Json
+from cat.entry.library import Library
+from cat.entry.nodes import write_nodes
+from cat.entry.set_aside import SUPERSEDED, file_item
+from cat.entry.title import CORRECTION
+from cat.entry.withheld import Withheld
+from cat.errors import CatError
+from cat.files import dump_json, shown
+
+
+def correct_title(library: Library, entry: Entry, title: str, basis: str) -> None:
+    if not (title := " ".join(title.split())):
+        raise CatError("the title is empty; give one")
+    _record(library, entry, CORRECTION, {"title": title, "basis": basis, "corrected_on": _today()})
+
+
+def state_licence(library: Library, entry: Entry, licence_id: str, basis: str) -> None:
+    licence = {"status": "stated", "id": licence_id.strip(), "basis": basis.strip()}
+    if schemas.problem("licence", licence):
+        raise CatError("a licence is stated only with its basis; give both --id and --basis")
+    _record(library, entry, LICENCE, licence)
+
+
+def note_licence_unknown(library: Library, entry: Entry, where: str) -> None:
+    if not where.strip():
+        raise CatError("an unknown licence is recorded with where you looked; say where")
+    search = {"where": where.strip(), "result": "no licence was found", "on": _today()}
+    earlier = (entry.json(LICENCE, Json) or {}).get("searched", [])
+    searched = [*(one for one in earlier if one != search), search]
+    _record(library, entry, LICENCE, {"status": "unknown", "searched": searched})
+
+
+def _record(library: Library, original: Entry, name: str, record: Json) -> None:
+    """What it replaces is set aside."""
+    with editing(library) as changes:
+        entry = EditedEntry(original, changes)
+        embedded = embedded_records(entry)
+        for other, content in embedded.items():
+            # Rewriting the manifest would lose what only it holds.
+            if other != name and not entry.has(other):
+                entry.write_json(other, content)
+        before = [entry.read(name), dump_json(embedded[name]) if name in embedded else None]
+        entry.write_json(name, record)
+        set_aside.keep(entry, [file_item(name, old, SUPERSEDED) for old in before if old and old != entry.read(name)])
+        # Another tool's correction, inside structure.json, would outrank the new one.
+        if name == CORRECTION and (entry.structure.get("metadata") or {}).pop("title_correction", None):
+            entry.write_json("structure.json", entry.structure)
+        library.furnish()
+        write_nodes(entry, library)
+
+
+def withhold(library: Library, entry: Entry, reason: str) -> None:
+    if not reason.strip():
+        raise CatError("an entry is withheld with a reason; give one")
+    path = f"{entry.path.relative_to(library.path).as_posix()}/"
+    with editing(library) as changes:
+        withheld = Withheld(library)
+        listed = withheld.content["paths"]
+        if (item := next((item for item in listed if item["path"] in (path, path[:-1])), None)) is None:
+            listed.append(item := {"path": path})
+        item["reason"] = reason.strip()
+        changes[withheld.path] = dump_json(withheld.content)
+
+
+def release(library: Library, entry: Entry) -> bool:
+    """False if it was not withheld."""
+    with editing(library) as changes:
+        withheld = Withheld(library)
+        items = withheld.items(entry)
+        for item in items:
+            if entry.slug.casefold() not in PurePosixPath(item["path"].casefold().replace("\\", "/")).parts:
+                raise CatError(f"{shown(withheld.path)} withholds all of {item['path']}; take that item out")
+        if items:
+            kept = [item for item in withheld.content["paths"] if item not in items]
+            changes[withheld.path] = dump_json(withheld.content | {"paths": kept})
+    return bool(items)
+
+
+def _today() -> str:
+    return narrative.now().partition("T")[0]

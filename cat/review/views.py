@@ -1,0 +1,95 @@
+"""A file in which a picture can be looked at. Whatever has to be decoded or drawn for that is, in a worker."""
+
+import contextlib
+import io
+import tempfile
+from collections.abc import Callable
+from functools import cached_property, partial
+from pathlib import Path
+
+from cat.entry.pictures import Pictures
+from cat.entry.sources import source_file
+from cat.errors import CatError
+from cat.files import locked, sha256, write_atomically
+from cat.review.documents import Document
+from cat.workers.pool import Pool
+from cat.workers.worker import Failure
+from rungs.limits import Limits
+
+OPENED_ANYWHERE = (".png", ".jpg", ".jpeg")
+LONG_SIDE = 2000
+"""Pixels. Hosted models refuse or shrink larger pictures."""
+
+
+class Views(contextlib.ExitStack):
+    """Every file is a PNG or a JPEG, so that opening one can run nothing that a document brought with it."""
+
+    def __init__(self, limits: Limits) -> None:
+        super().__init__()
+        self._limits = limits
+
+    @cached_property
+    def _pool(self) -> Pool:
+        folder = Path(self.enter_context(tempfile.TemporaryDirectory()))
+        return self.enter_context(contextlib.closing(Pool(1, self._limits, folder)))
+
+    def file(self, document: Document, pictures: Pictures, picture_id: str) -> Path:
+        """The picture itself where the entry holds it, else the page that it is on."""
+        stored = stored_file(pictures, picture_id)
+        if stored and stored.suffix in OPENED_ANYWHERE:
+            return stored
+        name = sha256(f"{pictures.source_digest} {pictures.identity(picture_id)}".encode())
+        made = document.library.cache("pictures") / f"{name}.png"
+        if not made.exists():
+            data = self.shrunk(stored) if stored else self._page(document, pictures, picture_id)
+            made.parent.mkdir(exist_ok=True)
+            with locked(made.parent):
+                write_atomically(made, data, durable=False)
+        return made
+
+    def shrunk(self, path: Path) -> bytes:
+        return self._run(partial(_as_png, path))
+
+    def _page(self, document: Document, pictures: Pictures, picture_id: str) -> bytes:
+        basis = pictures.rows[picture_id].get("basis", {})
+        alone = picture_id not in pictures.placed or basis.get("imagesOnPage", 1) == 1
+        if not alone or pictures.entry.source.get("mimetype_sniffed") != "application/pdf":
+            raise CatError("the entry does not hold its bytes; ingest the source again without --no-image-files")
+        seen_at = document.staged.source if document.staged else None
+        with source_file(document.library, pictures.entry, seen_at) as source:
+            return self._run(partial(_render, source, pictures.page(picture_id)))
+
+    def _run(self, task: Callable[[], bytes]) -> bytes:
+        ((_, result),) = self._pool.run([task])
+        if isinstance(result, Failure):
+            raise CatError(result.reason)
+        return result
+
+
+def stored_file(pictures: Pictures, picture_id: str) -> Path | None:
+    name = pictures.rows[picture_id].get("file")
+    return pictures.entry.file(name) if name and pictures.entry.has(name) else None
+
+
+def _render(source: Path, page: int) -> bytes:
+    from rungs.pdf.figures import render_page
+
+    return render_page(source, page)
+
+
+def _as_png(path: Path) -> bytes:
+    from PIL import Image
+
+    try:
+        # Left to choose, Pillow would hand PostScript to Ghostscript.
+        with Image.open(path, formats=("PNG", "JPEG", "JPEG2000", "GIF", "BMP", "TIFF", "WEBP")) as image:
+            picture = image.convert("RGBA")
+    except (OSError, Image.DecompressionBombError):
+        raise CatError(f"its {path.suffix} file cannot be drawn here; look at it in the source") from None
+    picture.thumbnail((LONG_SIDE, LONG_SIDE))
+    # On the white of its page: a viewer's own ground may be black, which hides black lines.
+    page = Image.new("RGB", picture.size, "white")
+    page.paste(picture, mask=picture)
+    encoded = io.BytesIO()
+    page.save(encoded, "PNG")
+    return encoded.getvalue()

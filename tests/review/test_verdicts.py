@@ -1,0 +1,126 @@
+"""A verdict stays with its picture."""
+
+import json
+import shutil
+
+from PIL import Image
+
+from tests.review.helpers import describe_all, descriptions, guide, record, verdict, write_verdicts
+from tests.workspace import load, snapshot
+
+RED, BLUE, GREEN = "#ff0000", "#0000ff", "#00ff00"
+FIRST, SECOND = "img-p001-1", "img-p001-2"
+
+
+def test_a_verdict_written_with_an_editor_is_laid_and_follows_its_picture(ws):
+    guide(ws / "guide.pdf", pictures=[RED])
+    ws.run("ingest", "guide.pdf")
+    write_verdicts(ws, {FIRST: "Red."})
+    ws.run("ingest", "--promote")
+    (image,) = load(ws.library / "guide/images.json")["images"]
+    assert (image["basis"]["method"], image["basis"]["saw"]) == ("inspection", "A swatch.")
+    assert ws.json("ingest", "guide.pdf", "--promote")["counts"] == {"unchanged": 1}
+
+    guide(ws / "guide.pdf", pictures=[BLUE, RED])
+    before = snapshot(ws.library)
+    ws.run("ingest", "guide.pdf", "--replace", "--promote", code=1)
+    assert descriptions(ws.staging / "guide") == {BLUE: None, RED: ("Red.", "draft")}
+    assert snapshot(ws.library) == before
+
+    write_verdicts(ws, {FIRST: "A blue one."})
+    ws.run("ingest", "--promote")
+    assert descriptions(ws.library / "guide") == {BLUE: ("A blue one.", "draft"), RED: ("Red.", "draft")}
+
+
+def test_a_verdict_that_was_never_laid_still_means_the_picture_that_was_looked_at(ws):
+    guide(ws / "guide.pdf", pictures=[RED])
+    ws.run("ingest", "guide.pdf")
+    write_verdicts(ws, {FIRST: "Red."})
+    guide(ws / "guide.pdf", pictures=[BLUE])
+    for _ in range(2):
+        assert "no longer in the document" in ws.run("ingest", "guide.pdf", "--promote", code=1).stderr
+    assert descriptions(ws.ingest("guide.pdf")) == {BLUE: None}
+    assert load(ws.library / ".verdicts/guide.json")["retired"][0]["verdict"]["draft"] == "Red."
+
+
+def test_a_recorded_verdict_stays_bound_when_its_entry_is_deleted(ws):
+    guide(ws / "guide.pdf", pictures=[RED])
+    ws.run("ingest", "guide.pdf")
+    describe_all(ws, "Red.")
+    shutil.rmtree(ws.staging)
+    assert descriptions(ws.ingest(guide(ws / "guide.pdf", pictures=[BLUE, RED]))) == {
+        BLUE: None,
+        RED: ("Red.", "draft"),
+    }
+
+
+def test_a_mended_slip_is_not_taken_for_a_verdict_on_the_staged_edition(ws):
+    guide(ws / "guide.pdf", pictures=[RED])
+    write_verdicts(ws, {FIRST: "A plain red swtach, wider than high."})
+    ws.run("ingest", "guide.pdf", "--promote")
+    guide(ws / "guide.pdf", pictures=[BLUE])
+    ws.run("ingest", "guide.pdf", "--replace")
+    write_verdicts(ws, {FIRST: "A plain red swatch, wider than high."})
+    assert "written for another picture" in ws.run("ingest", "--promote", code=1).stderr
+
+
+def test_a_description_is_set_aside_with_its_picture_and_returns_with_it(ws):
+    entry = ws.ingest(guide(ws / "guide.pdf", pictures=[RED]))
+    describe_all(ws, "Red.")
+    assert "waived" not in load(entry / "manifest.jsonld")["meta"]
+    assert ws.json("ingest", "guide.pdf", "--promote")["counts"] == {"unchanged": 1}
+
+    assert descriptions(ws.ingest(guide(ws / "guide.pdf", pictures=[GREEN]), "--replace")) == {GREEN: None}
+    assert "Red." in (entry / ".set-aside.json").read_text()
+    ws.ingest(guide(ws / "guide.pdf", pictures=[GREEN, RED]), "--replace")
+    assert descriptions(entry) == {GREEN: None, RED: ("Red.", "draft")}
+
+
+def test_an_orphaned_verdict_is_an_error(ws):
+    guide(ws / "guide.pdf", pictures=[RED])
+    write_verdicts(ws, {"img-p009-1": "Nothing."})
+    assert "img-p009-1 of guide names no picture" in ws.run("ingest", "guide.pdf", code=1).stderr
+
+
+def test_verdicts_are_recorded_all_or_nothing(ws):
+    ws.ingest(guide(ws / "guide.pdf", pictures=[RED, BLUE]))
+    first, second = ws.json("images:next")
+    before = snapshot(ws.library)
+    wrong = verdict(second, "Blue.") | {"source_hash": first["source_hash"]}
+    assert "source_hash does not match" in record(ws, "images", [verdict(first, "Red."), wrong], code=1).stderr
+    assert snapshot(ws.library) == before
+
+    record(ws, "images", [verdict(first, "Red."), verdict(second, None, "page-scan")])
+    assert ws.json("images:next") == []
+    ws.run("library:jsonld", "--check")
+    ws.run("check:l1-complete", "--strict")
+
+
+def test_a_drawn_figure_is_rendered_and_its_description_follows_the_drawing(ws):
+    entry = ws.ingest(guide(ws / "guide.pdf", bars=[10, 50, 30]))
+    (task,) = ws.json("images:next")
+    assert (task["image"], task["shows"], task["captions"]) == ("vfig-p002", "page", ["Figure 1. Yields by year"])
+    assert Image.open(ws / task["file"]).height > 1000
+    record(ws, "images", [verdict(task, "Yields peak in the middle.")])
+    assert [item["kind"] for item in ws.json("narratives")] == ["figure"]
+
+    ws.ingest(guide(ws / "guide.pdf", [("New", 5), ("Harbour", 0), ("Orchard", 10)], bars=[10, 50, 30]), "--replace")
+    assert [figure["id"] for figure in load(entry / "vector-figures.json")["figures"]] == ["vfig-p003"]
+
+    ws.ingest(guide(ws / "guide.pdf", bars=[10, 30, 50]), "--replace")
+    assert not (entry / "vector-figures.json").exists()
+    assert "Yields peak" in json.dumps(load(entry / ".set-aside.json"))
+    (ws / "guide.pdf").unlink()
+    result = ws.run("images:next")
+    assert json.loads(result.stdout) == [] and "ingest guide.pdf again" in result.stderr
+
+
+def test_a_role_threshold_is_recorded_as_the_callers_and_yields_to_a_verdict(ws):
+    guide(ws / "guide.pdf", pictures=[RED, BLUE])
+    write_verdicts(ws, {SECOND: "Blue."})
+    ws.run("ingest", "guide.pdf", "--promote", "--role-threshold", 1)
+    small, inspected = load(ws.library / "guide/images.json")["images"]
+    assert small["role"] == "furniture"
+    assert [small["basis"][key] for key in ("method", "value", "suppliedBy")] == ["threshold", 1, "caller"]
+    assert (inspected["role"], inspected["basis"]["method"]) == ("figure", "inspection")
+    assert FIRST in ws.run("ingest", "guide.pdf", "--promote", code=1).stderr
