@@ -11,6 +11,7 @@ from rungs.facts import Paged, PageLabel
 from rungs.markdown import one_line
 from rungs.pdf import metadata
 from rungs.pdf.assemble import assemble
+from rungs.pdf.enclosures import unread_enclosures
 from rungs.pdf.headings import find_tree
 from rungs.pdf.images import list_images, unread_pictures
 from rungs.pdf.labels import page_labels
@@ -44,7 +45,7 @@ def _tree(document: pymupdf.Document, pages: list[Page], labels: list[PageLabel]
 
 
 def _describe(reading: Reading, document: pymupdf.Document, pages: list[Page]) -> None:
-    """Add what the file says about itself, and its pictures."""
+    """Add what the file says about itself, its pictures, and what else it holds."""
     facts = reading.facts
     assert isinstance(facts, Paged)
     first_page = metadata.first_page_text(pages[0])
@@ -54,7 +55,7 @@ def _describe(reading: Reading, document: pymupdf.Document, pages: list[Page]) -
     reading.language = one_line(mupdf.pdf_to_text_string(in_catalog(document, "Lang"))) or None
     pictures = [picture for page in pages for picture in page.placed]
     reading.images = list_images(pictures, facts.web_capture)
-    reading.unread += unread_pictures(pictures)
+    reading.unread += unread_pictures(pictures) + unread_enclosures(document)
 
 
 @contextmanager

@@ -4,9 +4,10 @@ import pymupdf
 from pymupdf import mupdf
 
 from rungs.markdown import one_line
+from rungs.pdf.enclosures import ATTACHED, file_name
 from rungs.pdf.page import Aside, Line, Page
 from rungs.pdf.rows import share_row
-from rungs.reading import Box
+from rungs.reading import Box, Unread
 
 FIELD_FONT = "form field"
 _FIELD_SIZE = 10.0
@@ -18,10 +19,18 @@ _HIDDEN = mupdf.PDF_ANNOT_IS_HIDDEN | mupdf.PDF_ANNOT_IS_NO_VIEW
 
 def add_annotations(source: pymupdf.Page, page: Page) -> None:
     pdf_page = mupdf.pdf_page_from_fz_page(source.this)
-    if mupdf.pdf_dict_gets(pdf_page.obj(), "Annots").m_internal:
-        for value in _field_values(pdf_page, page):
-            _insert_by_label(value, page.lines)
-        page.asides = _comments(pdf_page, page) + _links(source, page)
+    if not mupdf.pdf_dict_gets(pdf_page.obj(), "Annots").m_internal:
+        return
+    for value in _field_values(pdf_page, page):
+        _insert_by_label(value, page.lines)
+    annotation = mupdf.pdf_first_annot(pdf_page)
+    while annotation.m_internal:
+        page.asides += _comment(annotation, page)
+        if mupdf.pdf_annot_type(annotation) == mupdf.PDF_ANNOT_FILE_ATTACHMENT:
+            name = file_name(mupdf.pdf_dict_gets(mupdf.pdf_annot_obj(annotation), "FS"))
+            page.unread.append(Unread(f"the attachment {name} on page {page.number}", ATTACHED))
+        annotation = mupdf.pdf_next_annot(annotation)
+    page.asides += _links(source, page)
 
 
 def _field_values(pdf_page: mupdf.PdfPage, page: Page) -> list[Line]:
@@ -58,6 +67,8 @@ def _value(widget: mupdf.PdfAnnot) -> str:
         return "[ ]" if state in ("", "Off") else "[x]"
     if kind == mupdf.PDF_WIDGET_TYPE_BUTTON:
         return one_line(mupdf.pdf_to_text_string(mupdf.pdf_dict_getp(field, "MK/CA")))
+    if kind == mupdf.PDF_WIDGET_TYPE_TEXT and mupdf.pdf_field_flags(field) & mupdf.PDF_TX_FIELD_IS_PASSWORD:
+        return "[password, not stored]" if mupdf.pdf_field_value(field) else ""
     value = mupdf.pdf_dict_gets_inheritable(field, "V")
     if kind == mupdf.PDF_WIDGET_TYPE_SIGNATURE:
         signer = mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(value, "Name"))
@@ -81,18 +92,14 @@ def _items(array: mupdf.PdfObj) -> list[mupdf.PdfObj]:
     return [mupdf.pdf_array_get(array, index) for index in range(mupdf.pdf_array_len(array))]
 
 
-def _comments(pdf_page: mupdf.PdfPage, page: Page) -> list[Aside]:
-    comments = []
-    annotation = mupdf.pdf_first_annot(pdf_page)
-    while annotation.m_internal:
-        if mupdf.pdf_annot_type(annotation) not in _NOT_COMMENTS and (
-            words := one_line(mupdf.pdf_annot_contents(annotation))
-        ):
-            author = one_line(mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(mupdf.pdf_annot_obj(annotation), "T")))
-            text = f"Comment by {author}: {words}" if author else f"Comment: {words}"
-            comments.append(Aside("comment", text, _turned(mupdf.pdf_bound_annot(annotation), page)))
-        annotation = mupdf.pdf_next_annot(annotation)
-    return comments
+def _comment(annotation: mupdf.PdfAnnot, page: Page) -> list[Aside]:
+    if mupdf.pdf_annot_type(annotation) in _NOT_COMMENTS or not (
+        words := one_line(mupdf.pdf_annot_contents(annotation))
+    ):
+        return []
+    author = one_line(mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(mupdf.pdf_annot_obj(annotation), "T")))
+    text = f"Comment by {author}: {words}" if author else f"Comment: {words}"
+    return [Aside("comment", text, _turned(mupdf.pdf_bound_annot(annotation), page))]
 
 
 def _links(source: pymupdf.Page, page: Page) -> list[Aside]:

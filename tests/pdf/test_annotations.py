@@ -29,6 +29,24 @@ def test_form_values_stand_by_their_labels(read, pdf):
     ]
 
 
+def test_a_password_fields_value_is_not_stored(read, pdf):
+    pdf.canvas.acroForm.textfield(name="pin", value="hunter2", fieldFlags="password", x=130, y=688, height=14)
+    assert read(pdf.lines("Password:").save()).sections[0].text == "Password: [password, not stored]"
+
+
+def test_attachments_and_an_xfa_form_are_reported_as_unread(read, pdf):
+    def enclose(document):
+        document.embfile_add("dues", b"1,2", filename="dues.csv")
+        document[0].add_file_annot((72, 300), b"3,4", "tides.csv")
+        document.xref_set_key(document.pdf_catalog(), "AcroForm", "<</XFA[]/Fields[]>>")
+
+    assert [unread.where for unread in read(edited(pdf.paragraph(prose(3)).save(), enclose)).unread] == [
+        "the attachment tides.csv on page 1",
+        "the attachment dues.csv",
+        "the XFA form",
+    ]
+
+
 def test_a_comment_follows_the_paragraph_that_it_is_on(read, pdf):
     def comment(document):
         page = document[0]
