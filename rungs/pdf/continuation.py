@@ -54,8 +54,10 @@ def _runs_on(block: Block, rest: Block, passed: int) -> bool:
     if len(block.lines) == 1 and last.x1 - last.x0 < 0.7 * (first.x1 - first.x0):
         return False
     if not pages and first.y1 > last.y1:
-        # Further down the same column, only a tall formula or a wide leading can have parted them.
-        return not passed and first.text.lstrip("(“")[:1].islower() and first.y1 - last.y1 < 2.6 * first.size
+        # Further down the same column, only a sidebar, a tall formula or a wide leading can have parted them.
+        step = (first.y1 - last.y1) / first.size
+        beside_sidebar = passed > 0 and step < 1.5 and abs(first.x0 - last.x0) < first.size
+        return beside_sidebar or (step < 2.6 and first.text.lstrip("(“")[:1].islower())
     if first.text[0].islower():
         return True
     indented = len(rest.lines) > 1 and first.x0 > rest.lines[1].x0 + first.size / 2

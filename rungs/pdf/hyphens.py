@@ -11,7 +11,7 @@ _BREAK = "\0"
 _HEAD = re.compile(r"[^\W\d_]+$")
 _TAIL = re.compile(r"[^\W\d_]+")
 _ENDING = re.compile(
-    r"(?:ments?|[ts]ions?|ings?|ed|ers?|ly|ness|it(?:y|ies)|ties|ty|[ct]ally|tive|tures?|ences?|ances?|ous)"
+    r"(?:ments?|[ts]ions?|ings?|ingly|ed|ers?|ly|ness|it(?:y|ies)|ties|ty|[ct]ally|tive|tures?|ences?|ances?|ous)"
 )
 """English endings that are no word of their own."""
 _PREFIXES = frozenset(["self", "non", "well", "cross", "half", "quasi"])

@@ -46,7 +46,7 @@ def _section(draft: Draft, spelling: Spelling, labels: Labels) -> Section:
 
 
 def _cover(sections: list[Section], page_count: int, labels: Labels) -> None:
-    """A page with no text, such as a plate, belongs to the section before it; at the very start, to the first."""
+    """A page with no text, such as a plate, belongs to the section before it."""
     places = [section.place for section in sections if isinstance(section.place, Pages)]
     for place, next_start in zip(places, [*[place.start for place in places[1:]], page_count + 1], strict=True):
         if place.end < next_start - 1:

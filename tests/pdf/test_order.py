@@ -1,4 +1,5 @@
 import re
+import textwrap
 
 import pytest
 
@@ -57,6 +58,16 @@ def test_a_sidebar_is_not_mixed_into_the_text_beside_it(read, pdf):
     first, second = read(pdf.save()).sections[0].text.split("\n\n")
     assert first == prose(8)
     assert second.split()[:4] == ["Visitors", "may", "see", "the"]
+
+
+def test_text_that_runs_round_a_sidebar_is_one_paragraph(read, pdf):
+    pdf.lines(
+        "Visitors may see the", "mill on any weekday", "if they ask at the", "lodge and sign first.", x=440, size=8
+    )
+    pdf.y = 100
+    beside = textwrap.wrap(prose(10), 70)[:4]
+    pdf.lines(*beside).paragraph(prose(10).removeprefix(" ".join(beside) + " "), characters=100)
+    assert read(pdf.save()).sections[0].text.split("\n\n")[0] == prose(10)
 
 
 def test_labels_drawn_before_their_values_are_read_with_them(read, pdf):
