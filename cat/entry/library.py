@@ -80,6 +80,12 @@ class Library(Struct, frozen=True):
             journal.recover(self.path)
             yield
 
+    def tidy(self) -> None:
+        """Finish whatever a crash cut short, which taking the lock does."""
+        if self.path.is_dir():
+            with self.lock():
+                pass
+
     def furnish(self) -> None:
         """Write the library's own files. Hold the lock."""
         if not (attributes := self.path / ".gitattributes").exists():

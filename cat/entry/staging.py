@@ -59,6 +59,14 @@ class Staging:
             swap.recover(self.path)
             yield
 
+    def tidy(self) -> None:
+        """Clear away what runs that died have left."""
+        if self.path.is_dir():
+            with self.lock():
+                for abandoned in self.path.glob(f"{WORK}*"):
+                    with contextlib.suppress(OSError), locked(abandoned, wait=False):
+                        shutil.rmtree(abandoned)
+
     def put(self, staged: Staged) -> Entry:
         """Move an entry in, in place of any under its slug. Hold the lock."""
         from urllib.parse import quote
@@ -80,12 +88,9 @@ class Staging:
 
     @contextlib.contextmanager
     def work_folder(self) -> Iterator[Path]:
-        """A private folder for one run, after clearing away those of runs that died."""
+        """A private folder for one run, which holds a lock on it for as long as it lives."""
         with contextlib.ExitStack() as stack:
             with self.lock():
-                for abandoned in self.path.glob(f"{WORK}*"):
-                    with contextlib.suppress(OSError), locked(abandoned, wait=False):
-                        shutil.rmtree(abandoned)
                 folder = Path(tempfile.mkdtemp(prefix=WORK, dir=self.path))
                 stack.enter_context(locked(folder))
                 stack.callback(shutil.rmtree, folder, ignore_errors=True)

@@ -60,6 +60,8 @@ def promote_staged(
 ) -> list[Outcome]:
     """Promote what is staged, each entry to the library that it was staged for."""
     staging = Staging(workspace.root / settings.staging)
+    if not settings.dry_run:
+        staging.tidy()
     only = workspace.library(settings.library).path if settings.library else None
     waiting = [s for s in staging.entries() if only in (None, s.library) and settings.doc_id in (None, s.entry.slug)]
     if not waiting:
@@ -97,10 +99,9 @@ class _Batch:
         self.staging = Staging(workspace.root / settings.staging)
         if self.library.path.is_relative_to(self.staging.path) or self.staging.path.is_relative_to(self.library.path):
             raise CatError("the library and the staging folder must be apart; choose another --library or --staging")
-        if self.library.path.is_dir() and not settings.dry_run:
-            # Taking the lock finishes whatever a crash cut short.
-            with self.library.lock():
-                pass
+        if not settings.dry_run:
+            self.staging.tidy()
+            self.library.tidy()
         self.limits = workspace.limits
         self.sources = Sources(self.library)
         self.planner = Planner(workspace, self.library, self.staging, self.sources, settings)

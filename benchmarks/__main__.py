@@ -1,0 +1,149 @@
+"""Time every rung and command, through the command line and the Python API, at one size and at ten times it."""
+
+import argparse
+import json
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from benchmarks import inputs, quality, records
+from benchmarks.measure import CAT, PROMOTE, best, heading, row, run, timed
+from cat.api import Cat
+
+SCALES = (1, 10)
+ENTRIES = 100
+AGENT = {"kind": "agent", "id": "benchmark", "model": "none"}
+COUNT = "SELECT (COUNT(*) AS ?n) WHERE { ?s a doco:Section }"
+
+Call = Callable[[Cat], object]
+COMMANDS: list[tuple[list[str], Call | None]] = [
+    (["ingest", "in", *PROMOTE], lambda cat: cat.ingest("in", promote=True)),
+    (["check:l1-complete"], Cat.check),
+    (["check:library-qa"], None),
+    (["library:jsonld", "--check"], None),
+    (["library:list"], Cat.entries),
+    (["library:show", "d7"], lambda cat: cat.contents("d7")),
+    (["library:search", "KT-1003"], lambda cat: cat.search("KT-1003")),
+    (["library:keywords"], Cat.write_keywords),
+    (["library:keywords:check"], None),
+    (["library:viz"], Cat.build_site),
+    (["library:export", "--format", "chunks", "--out", "o"], lambda cat: cat.export("chunks", "o")),
+    (["library:export", "--format", "nquads", "--out", "o"], lambda cat: cat.export("nquads", "o")),
+    (["library:query", COUNT], lambda cat: list(cat.query(COUNT))),
+    (["summaries"], None),
+    (["summaries:next"], Cat.next_summaries),
+    (["images:next"], Cat.next_images),
+    (["datasets:next"], Cat.next_datasets),
+    (["narratives"], Cat.waiting),
+    (["link:documents"], Cat.link_documents),
+    (["link:records", "people.csv", "--id", "id"], lambda cat: cat.link_records("people.csv", id_column="id")),
+    (["folio:seed", "--entry", "d7", "--slug", "s", "--force"], None),
+    (["folio:check"], None),
+]
+
+
+def start_up(work: Path) -> None:
+    heading("Start-up", "Call", "ms", "× `import typer`")
+    calls = {
+        "python -c pass": [sys.executable, "-c", "pass"],
+        'python -c "import typer"': [sys.executable, "-c", "import typer"],
+        "cat FILE": [CAT, "/dev/null"],
+        "cat --help": [CAT, "--help"],
+        "cat ingest --help": [CAT, "ingest", "--help"],
+    }
+    seconds = {name: best(command, work, 15).seconds for name, command in calls.items()}
+    for name, taken in seconds.items():
+        row(f"`{name}`", round(1000 * taken), taken / seconds['python -c "import typer"'])
+
+
+def rungs(work: Path) -> None:
+    heading("Rungs", "File", "1×", "s at 1×", "s at 10×", "API s at 1×", "API s at 10×", "MB at 1×", "MB at 10×")
+    for name, (write, size, unit) in inputs.RUNGS.items():
+        costs, calls, text = [], [], name.endswith(".md")
+        for scale in SCALES:
+            with tempfile.TemporaryDirectory(dir=work) as folder:
+                write(Path(folder, name), size * scale)
+                costs.append(run([CAT, "ingest", name, *PROMOTE, *["--text"] * text], Path(folder)))
+                calls.append(timed(partial(Cat(folder, "api").ingest, name, text=text, promote=True)))
+        row(name, f"{size:,} {unit}", *(c.seconds for c in costs), *calls, *(round(c.megabytes) for c in costs))
+
+
+def make_library(folder: Path, entries: int) -> float:
+    """Four-page PDFs with a draft summary each, and a hundred records for each. Returns the seconds to ingest them."""
+    (folder / "in").mkdir(parents=True)
+    for number in range(entries):
+        inputs.pdf(folder / f"in/d{number}.pdf", 4)
+    records.write(folder, 100 * entries)
+    first = run([CAT, "ingest", "in", *PROMOTE], folder).seconds
+    tasks = {task.entry: task for task in Cat(folder).next_summaries(10 * entries)}.values()
+    drafts = [{"block": task.block, "source_hash": task.source_hash, "text": "A summary."} for task in tasks]
+    (folder / "drafts.json").write_text(json.dumps({"drafted_by": AGENT, "drafts": drafts}))
+    run([CAT, "summaries:record", "drafts.json"], folder)
+    return first
+
+
+def commands(work: Path) -> None:
+    folders = [work / f"library-{scale}" for scale in SCALES]
+    first = [make_library(folder, ENTRIES * scale) for folder, scale in zip(folders, SCALES, strict=True)]
+    columns = ("First s at 10×", "s at 1×", "s at 10×", "API s at 10×", "MB at 1×", "MB at 10×")
+    heading(f"Commands (1× is {ENTRIES} entries)", "Command", *columns)
+    for arguments, call in COMMANDS:
+        command = [CAT, *arguments]
+        cold = [run(command, folder) for folder in folders][-1]
+        warm = [best(command, folder, 1 if cold.seconds > 3 else 5) for folder in folders]
+        api = timed(partial(call, Cat(folders[-1]))) if call else ""
+        name = " ".join(arguments[: 3 if "--format" in arguments else 1])
+        once = first[-1] if name == "ingest" else cold.seconds
+        row(f"`{name}`", once, *(cost.seconds for cost in warm), api, *(round(cost.megabytes) for cost in warm))
+
+
+def own_folder(work: Path, folder: Path, peers: Path | None) -> None:
+    """The peers only write Markdown, so we write no image files; and without bookmarks we must infer every tree."""
+    pdfs, run_in = work / "pdfs", work / "run"
+    pdfs.mkdir()
+    for source in folder.glob("*.pdf"):
+        quality.without_bookmarks(source, pdfs / source.name)
+    ours = [CAT, "ingest", pdfs, *PROMOTE, "--ocr", "never"]
+    contenders = {"cat, no image files": [*ours, "--no-image-files"], "cat": ours}
+    if peers:
+        script = [peers.absolute(), Path(__file__).with_name("peers.py")]
+        for line in subprocess.run(script, capture_output=True, text=True, check=True).stdout.splitlines():
+            contenders[line] = [*script, line.split()[0], pdfs, "out"]
+    costs: dict[str, list] = {}
+    for _ in range(3):
+        for name, command in contenders.items():
+            run_in.mkdir()
+            costs.setdefault(name, []).append(run(command, run_in))
+            if name == "cat":
+                costs.setdefault("cat, a second time", []).append(run(command, run_in))
+            shutil.rmtree(run_in)
+    heading(folder.name, "Reader", "s", "CPU s", "× our time")
+    for name, runs in costs.items():
+        row(
+            name,
+            min(runs).seconds,
+            min(runs).cpu_seconds,
+            min(runs).seconds / min(costs["cat, no image files"]).seconds,
+        )
+
+
+def main() -> None:
+    parts = {"start-up": start_up, "rungs": rungs, "commands": commands}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--folder", type=Path, help="also time this folder of PDFs")
+    parser.add_argument("--peers", type=Path, help="a Python in which benchmarks/requirements.txt is installed")
+    parser.add_argument("--only", choices=[*parts, "folder"])
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as work:
+        for name, part in parts.items():
+            if options.only in (None, name):
+                part(Path(work))
+        if options.folder and options.only in (None, "folder"):
+            own_folder(Path(work), options.folder.resolve(), options.peers)
+
+
+main()
