@@ -9,9 +9,11 @@ from typing import Literal
 from cat.link.documents import codes
 from cat.link.documents.clauses import SIGN
 from cat.link.documents.marks import Form, Scan, Spot
-from cat.link.documents.wording import DEFINING_DOCUMENT, NORMATIVE, USING_DOCUMENT, plain
+from cat.link.documents.wording import DEFINING_DOCUMENT, NORMATIVE, USING_DOCUMENT, plain, stems
 
 Role = Literal["defines", "refers", "both"]
+Series = tuple[str, str]
+"""One family in one document: the slug and the prefix."""
 Claims = dict[str, list[Spot]]
 """By key, each document's best claim to define it."""
 
@@ -31,6 +33,8 @@ RANK: dict[Form | None, float] = {
 FIRM = RANK["row"]
 TIE = 0.5
 """Claims closer than this are not told apart."""
+OWN_SHARE = 0.2
+"""A document that alone defines this share of its series is not merely repeating another's."""
 MEMBERS: dict[Form | None, int] = {"own": 1, "field": 1, "item": 1, "model": 1, "heading": 2, "row": 2, "lead": 2}
 """How many of a family must be defined before one in this form is believed."""
 MEMBERS_OTHERWISE = 3
@@ -54,6 +58,9 @@ class Catalogue:
         self.owners = self._settle(_in_families(_outside_document_series(self._outside_annexes(claims))))
         """By key, the definition of each code; several where the documents' claims are equal."""
         self.defined |= {spot.name: spot for spots in self.owners.values() for spot in spots}
+        shared = Counter(_series(spot) for spots in self.owners.values() if len(spots) > 1 for spot in spots)
+        self.private = {series for series, count in shared.items() if count > 2}
+        """Series that reuse another document's codes. There, a code is not taken for the other document's."""
         self.families = Counter(family_of(spots[0]) for spots in self.owners.values())
         self.unpadded = {codes.unpadded(key): spots for key, spots in sorted(self.owners.items())}
         self.with_clauses = {
@@ -89,17 +96,40 @@ class Catalogue:
     def _settle(self, claims: Claims) -> Claims:
         made = Counter(_series(spot) for spots in claims.values() for spot in spots)
         alone = Counter(_series(spots[0]) for spots in claims.values() if len(spots) == 1)
-        owners, lost = {}, Counter[tuple[str, str]]()
+        owners = dict(claims)
+        beaten: defaultdict[Series, list[tuple[Spot, Spot]]] = defaultdict(list)
         for key, spots in claims.items():
             if len(spots) > 1:
-                scores = [self._score(spot, alone[_series(spot)] / made[_series(spot)]) for spot in spots]
-                least = max(scores) - TIE
-                lost.update(_series(spot) for spot, score in zip(spots, scores, strict=True) if score <= least)
-                spots = [spot for spot, score in zip(spots, scores, strict=True) if score > least]
-            owners[key] = spots
+                scores = {spot: self._score(spot, alone[_series(spot)] / made[_series(spot)]) for spot in spots}
+                best = max(spots, key=scores.__getitem__)
+                owners[key] = [spot for spot in spots if scores[spot] > scores[best] - TIE]
+                for spot in spots:
+                    if scores[spot] <= scores[best] - TIE:
+                        beaten[_series(spot)].append((spot, best))
+        quoting = set()
+        for series, contests in beaten.items():
+            if self._are_namesakes(contests, alone[series] / made[series]):
+                for spot, _ in contests:
+                    owners[spot.mark.key].append(spot)
+            elif 2 * len(contests) >= made[series]:
+                quoting.add(series)
         # A document that mostly quotes a family also quotes those members whose definitions we do not hold.
-        quoting = {series for series, count in lost.items() if 2 * count >= made[series]}
         return _keeping(owners, lambda spot: RANK[spot.mark.form] >= FIRM or _series(spot) not in quoting)
+
+    def _are_namesakes(self, contests: list[tuple[Spot, Spot]], alone: float) -> bool:
+        """Whether a document that lost these claims has a series of its own, of other things with the same codes."""
+        loser = contests[0][0]
+        if self._leaning[loser.slug] < 0 or any(self._roles.get(best.slug) == "defines" for _, best in contests):
+            return False
+        unlike = [
+            (spot, best)
+            for spot, best in contests
+            if best.mark.form != "own"
+            and RANK[spot.mark.form] >= FIRM
+            and (alone >= OWN_SHARE or spot.mark.form == best.mark.form)
+            and not stems(spot.mark.about) & stems(best.mark.about)
+        ]
+        return 2 * len(unlike) > len(contests) > 1
 
     def _score(self, spot: Spot, alone: float) -> float:
         """`alone` is the share of the family, as this document has it, that no other document claims."""
@@ -114,7 +144,7 @@ def family_of(spot: Spot) -> str:
     return codes.family(spot.mark.text)
 
 
-def _series(spot: Spot) -> tuple[str, str]:
+def _series(spot: Spot) -> Series:
     return spot.slug, family_of(spot)
 
 

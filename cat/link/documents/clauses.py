@@ -18,7 +18,7 @@ _ITEM = rf"(?i:{'|'.join(sorted(ITEM_WORDS))})\.?\s+(?=\d+\.\d)"
 _LEADING = re.compile(rf"(?:(?i:(?P<word>{_WORDS}))\.?\s+|§\s*|{_ITEM})?(?P<number>{_NUMBER})")
 _ASIDE = r'(?:\([a-z0-9]\))*(?:,?\s+(?:\([^()]{1,120}\)|["“][^"”]{1,120}["”]),?)?'
 _OF = re.compile(_ASIDE + r"\s+(?:of|in|from|der|des|du|de|del)\s+((?:[^\n,;:()|.]|\.(?=\w)|\n(?!\n)){1,90})")
-_BEFORE = re.compile(r"([^\n;:()|,]{1,60}?)[,:]?\s*\(?$")
+_BEFORE = re.compile(r"([^\n;()|,]{1,60}?)[,:]?\s*\(?$")
 
 
 def spelling(text: str, word: str | None, number: str) -> Spelling:

@@ -51,7 +51,7 @@ def _key_columns(header: list[str], rows: Sequence[Row]) -> dict[int, list[Mark 
     keys: dict[str, tuple[int, list[Mark | None]]] = {}
     for column, name in enumerate(header):
         named = bool(ID_NAME.fullmatch(name))
-        if "code" in keys or POINTING.search(name.replace("_", " ")) or not (named or column < 2):
+        if "code" in keys or POINTING.search(name.replace("_", " ")) or not (named or _leads(column, rows)):
             continue
         values = [bare(row[column]) if column < len(row) else "" for row in rows]
         marks = [_mark(value, name if named else "", column) for value in values]
@@ -60,6 +60,13 @@ def _key_columns(header: list[str], rows: Sequence[Row]) -> dict[int, list[Mark 
         if enough and len({mark.key for mark in found}) >= DISTINCT * len(found):
             keys.setdefault(found[len(found) // 2].kind, (column, marks))
     return dict(keys.values())
+
+
+def _leads(column: int, rows: Sequence[Row]) -> bool:
+    """Whether it is the first, or has only a count or a tick before it."""
+    return column == 0 or (
+        column == 1 and 2 * sum(bool(_DESCRIPTION.search(row[0])) for row in rows[1:]) < len(rows) - 1
+    )
 
 
 def _mark(cell: str, header: str, column: int) -> Mark | None:

@@ -1,6 +1,7 @@
 """A model's part in a run. It can take minutes, so the library is not locked while it lasts."""
 
 from contextlib import closing, suppress
+from typing import Any
 
 from cat.entry.library import Library
 from cat.entry.withheld import Withheld
@@ -26,20 +27,22 @@ def consult(library: Library, scans: list[Scan], model: ModelSettings, settings:
         and (settings.send_withheld or not withheld.covers(entries[scan.slug]))
         and (settings.send_records or not scan.tabular)
     }
-    said, refused = {slug: Said(scan.stamp) for slug, scan in readable.items()}, 0
+    said = {slug: Said(scan.stamp) for slug, scan in readable.items()}
+    refused: list[Any] = []
     with closing(Client(model, library.cache("model"))) as client:
         try:
             for slug, scan in readable.items() if model.name else ():
                 with suppress(DamagedFileError):  # The scan has reported it.
-                    refused += proposing.propose(client, entries[slug], scan, said[slug].lines)
+                    said[slug].lines += proposing.propose(client, entries[slug], scan, refused)
             linking = Linking(advice.with_proposed(scans, said), settings.roles)
-            refused += judging.judge(client, linking, settings.gate, readable, said)
+            for spot, judgement in judging.judge(client, linking, settings.gate, readable, refused):
+                said[spot.slug].judgements[advice.question(spot)] = judgement
         except ModelError as error:
             report.problems.append(str(error))
     spent = client.spent
     report.notes.append(f"Model requests: {spent.requests:,} made, {spent.cached:,} cached, {spent.tokens:,} tokens.")
     if refused:
-        report.notes.append(f"Lines that the model would not answer, left to the rules: {refused:,}.")
+        report.notes.append(f"Lines that the model would not answer, left to the rules: {len(refused):,}.")
     if unsent := len(scans) - len(readable):
         report.notes.append(
             f"Entries not sent to the model: {unsent:,}. Sheets need --models-read-records, "

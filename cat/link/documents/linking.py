@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 
 from cat.link.decisions import Decisions
-from cat.link.documents.catalogue import Catalogue, Role
-from cat.link.documents.link import EVEN, Link
+from cat.link.documents.catalogue import Catalogue, Role, family_of
+from cat.link.documents.link import DOUBTFUL, EVEN, Link
 from cat.link.documents.marks import Scan, Spot
 from cat.link.documents.names import Names
 from cat.link.documents.near import Neighbours
@@ -26,10 +26,11 @@ class Linking:
             resolver = Resolver(scan, self.catalogue, names)
             self.links += resolver.links
             self._unresolved += resolver.unresolved
+            cited = {family_of(link.definition) for link in resolver.links if link.confidence > DOUBTFUL}
             for spot in resolver.unresolved:
                 near = list(neighbours.candidates(spot))
                 self.links += near
-                if spot.mark.kind == "code" and neighbours.is_of_a_family(spot):
+                if spot.mark.kind == "code" and (near or family_of(spot) in cited) and neighbours.is_of_a_family(spot):
                     self.undefined.append(spot)
                 if not near and (spot.mark.proposed or spot.mark.kind == "item"):
                     self.open.append(spot)

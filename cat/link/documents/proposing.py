@@ -1,12 +1,14 @@
 """Ask a model which identifiers an entry defines and mentions. Only what the entry's lines hold is kept."""
 
 import re
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 from msgspec import Struct
 
 from cat.entry.entry import Entry
-from cat.link.documents import asking, clauses, codes, passages
+from cat.link.asking import in_halves
+from cat.link.documents import clauses, codes, packing, passages
 from cat.link.documents.marks import Line, Mark, Scan
 from cat.model.client import Client
 
@@ -30,13 +32,12 @@ class Proposed(Struct):
     mentions: list[Span]
 
 
-def propose(client: Client, entry: Entry, scan: Scan, into: list[Line]) -> int:
-    """Add what the model finds to `into` as it comes, and return how many lines it refused."""
+def propose(client: Client, entry: Entry, scan: Scan, refused: list[Line]) -> Iterator[Line]:
+    """Each line on which the model found something, with that one mark."""
     lines = [Line(line.text, line.place, []) for line in scan.lines] if scan.tabular else _lines(entry)
-    batches = asking.batches(
-        lines, lambda line: f"[000] {line.text}", client.settings.max_input_characters, LINES_AT_ONCE
-    )
-    return sum(asking.in_halves(batch, partial(_ask, client, into)) for batch in batches)
+    limit = client.settings.max_input_characters
+    for batch in packing.batches(lines, lambda line: f"[000] {line.text}", limit, LINES_AT_ONCE):
+        yield from in_halves(batch, partial(_ask, client), refused)
 
 
 def _lines(entry: Entry) -> list[Line]:
@@ -49,20 +50,20 @@ def _lines(entry: Entry) -> list[Line]:
     return lines
 
 
-def _ask(client: Client, into: list[Line], lines: list[Line]) -> None:
+def _ask(client: Client, lines: Sequence[Line]) -> list[Line]:
+    """An answer of which nothing passes the check is asked for once more."""
     text = "\n".join(f"[{number}] {line.text}" for number, line in enumerate(lines, 1))
     for instructions in INSTRUCTIONS, INSTRUCTIONS + CORRECTION:
         answer = client.chat_json(instructions, text, Proposed, max_tokens=ANSWER_TOKENS)
-        claims = [
-            (span, span in answer.definitions) for span in answer.definitions + answer.mentions if span.span.strip()
-        ]
-        kept = {(line.place, line.marks[0].key): line for claim in claims if (line := _checked(lines, *claim))}
+        claims = [claim for claim in answer.definitions + answer.mentions if claim.span.strip()]
+        checked = (_checked(lines, claim, claim in answer.definitions) for claim in claims)
+        kept = {(line.place, line.marks[0].key): line for line in checked if line}
         if kept or not claims:
-            into += kept.values()
-            return
+            break
+    return list(kept.values())
 
 
-def _checked(lines: list[Line], claim: Span, defines: bool) -> Line | None:
+def _checked(lines: Sequence[Line], claim: Span, defines: bool) -> Line | None:
     """A span cited on the wrong line moves to a neighbour, if exactly one of them holds it."""
     spelling = codes.spelling(claim.span)
     if not spelling.key or len(spelling.text) > codes.LONGEST or any(clauses.cited(spelling.text)):
@@ -76,7 +77,7 @@ def _checked(lines: list[Line], claim: Span, defines: bool) -> Line | None:
     line = holding.get(claim.line) or (holding.popitem()[1] if len(holding) == 1 else None)
     if line is None:
         return None
-    about = line.text.replace(spelling.text, "", 1).strip(" |:-") if defines else ""
+    about = line.text if defines else ""
     return Line(
         line.text, line.place, [Mark([spelling], "code", "model" if defines else None, about, about, proposed=True)]
     )

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from cat.link.documents import codes
 from cat.link.documents.catalogue import FIRM, RANK, Catalogue
-from cat.link.documents.link import CERTAIN, DOUBTFUL, EVEN, LIKELY, SURE, Link
+from cat.link.documents.link import CERTAIN, DOUBTFUL, EVEN, LIKELY, SURE, UNLIKELY, Link
 from cat.link.documents.marks import Scan, Spelling, Spot
 from cat.link.documents.names import ELSEWHERE, Names
 from cat.link.documents.wording import ITEM_WORDS, stems
@@ -25,7 +25,7 @@ class Resolver:
         self.links: list[Link] = []
         self.unresolved: list[Spot] = []
         self._cited: defaultdict[str, set[str]] = defaultdict(set)
-        """By slug, the keys that this document takes from that one."""
+        """By slug and family, the keys that this document takes from that one."""
         self._familiar: set[str] = set()
         """The documents that it surely cites."""
         self._missed: Counter[str] = Counter()
@@ -119,20 +119,19 @@ class Resolver:
         firm = RANK[definition.mark.form] >= FIRM
         same_case = _letters(written) == _letters(defined)
         doubt = _doubt(written, defined, same_case, spelling.key == definition.mark.key)
+        family = codes.family(written)
+        if definition.slug != spot.slug and (spot.slug, family) in self._catalogue.private:
+            return UNLIKELY, "this document has a series of its own with that prefix"
         if not doubt or (definition.slug == spot.slug and same_case and written[0].isalpha()):
             if written == defined:
                 return CERTAIN if firm else SURE, "the same identifier"
             return SURE if firm else LIKELY, "the same identifier, written another way"
         if shared_words(spot, definition):
             return LIKELY, "the same identifier, and the line names the same thing"
-        family = codes.family(written)
-        if (same_case or written[0].isalpha() != defined[0].isalpha()) and self._is_habit(definition.slug, family):
+        cited = len(self._cited.get(f"{definition.slug}/{family}", ()))
+        if same_case and cited >= max(HABIT, 2 * self._missed[family]):
             return LIKELY, "the same identifier, and this document cites several more of that one's"
-        return (DOUBTFUL, doubt) if same_case or len(spelling.key) > 3 else None
-
-    def _is_habit(self, slug: str, family: str) -> bool:
-        cited = len(self._cited.get(f"{slug}/{family}", ()))
-        return cited >= HABIT - 1 + bool(self._missed[family]) and cited >= 2 * self._missed[family]
+        return (DOUBTFUL, doubt) if same_case or (cited and not written.startswith(("p.", "v"))) else None
 
     def _by_number(self, spot: Spot) -> Iterator[Link]:
         """A clause, or a code that is defined by its number alone, as `Ref. 2.4` is by `2.4`."""
@@ -154,13 +153,15 @@ class Resolver:
     def _by_unowned_number(self, spot: Spot, holders: dict[str, Spot]) -> Iterator[Link]:
         """No document is named, and this one has no such clause."""
         known = [holders[slug] for slug in sorted(self._familiar) if slug in holders]
+        unrivalled = spot.slug not in self._catalogue.with_clauses
         candidates = known or (list(holders.values()) if len(holders) == 1 else [])
         for definition in candidates if len(candidates) <= MOST_CANDIDATES else ():
-            unrivalled = len(candidates) == 1 and spot.slug not in self._catalogue.with_clauses
             labelled = spot.mark.kind == "code" and spot.mark.key == codes.key(definition.mark.text)
-            likely = len(candidates) == 1 and shared_words(spot, definition) + unrivalled + bool(known) + labelled >= 2
-            reason = "no document is named, and this one has no such clause"
-            yield Link(spot, spot.mark.spellings[0], definition, LIKELY if likely else EVEN, reason)
+            evidence = shared_words(spot, definition) + unrivalled + bool(known) + labelled
+            confidence = LIKELY if evidence > 1 and len(candidates) == 1 else EVEN
+            if evidence:
+                reason = "no document is named, and this one has no such clause"
+                yield Link(spot, spot.mark.spellings[0], definition, confidence, reason)
 
     def _by_prefixed_number(self, spot: Spot, number: str, holders: dict[str, Spot]) -> Iterator[Link]:
         """`V2.1.1` is row 2.1.1 under the heading V2.1, and `ASVS 2.1.1` is that of the document so called."""
@@ -198,7 +199,7 @@ def _doubt(written: str, defined: str, same_case: bool, same_digits: bool) -> st
         return "it may be an ordinary name"
     if not same_case and re.match(r"v\d|p\.|a ", written):
         return "it may be a version, a page or a quantity"
-    if re.fullmatch(r"[^\W\d_]*[a-z]{2} \d{1,2}", written):
+    if re.fullmatch(r"[^\W\d_]*[a-z]{2} ?\d{1,2}", written):
         return "a word and a small number are common"
     if len(letters) == 1 and (not same_digits or (digits < 3 and "." not in written)):
         return "so short a code is common"

@@ -20,6 +20,8 @@ from cat.link.documents.marks import Line, Mark, Place, Scan, Spelling
 from rungs.limits import Limits
 
 CACHE = "link-scans"
+DELIMITED = (".csv", ".tsv")
+"""These hold rows even if they were ingested as text."""
 VERSION = 1
 """Raise it when a change to scanning would give another result for the same entry."""
 
@@ -68,7 +70,7 @@ def _read(library: Library, fresh: list[tuple[Entry, Scan]], limits: Limits) -> 
         for entry, scan in fresh:
             try:
                 scan.file, scan.title = entry.source.get("file", entry.slug), entry.title
-                scan.tabular = entry.kind == "tabular"
+                scan.tabular = entry.kind == "tabular" or scan.file.lower().endswith(DELIMITED)
                 if scan.tabular:
                     sheets.append((scan, stack.enter_context(source_file(library, entry))))
                 elif entry.kind == "referenced":

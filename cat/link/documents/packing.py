@@ -1,9 +1,7 @@
-"""Put many items to a model: in requests of a bounded size, halving any that it refuses."""
+"""Pack items into requests that a model's window can hold."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
-
-from cat.model.errors import UnansweredError
 
 Item = TypeVar("Item")
 
@@ -32,13 +30,3 @@ def batches(items: Sequence[Item], text: Callable[[Item], str], characters: int,
         batch.append(item)
     if batch:
         yield batch
-
-
-def in_halves(batch: list[Item], ask: Callable[[list[Item]], None]) -> int:
-    """Return how many items were refused even alone."""
-    try:
-        ask(batch)
-    except UnansweredError:
-        middle = len(batch) // 2
-        return in_halves(batch[:middle], ask) + in_halves(batch[middle:], ask) if middle else 1
-    return 0
