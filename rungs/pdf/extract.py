@@ -7,12 +7,14 @@ import pymupdf
 
 from rungs.pdf.annotations import add_annotations
 from rungs.pdf.bidi import RIGHT_TO_LEFT, in_logical_order
+from rungs.pdf.bitmap_fonts import resize_bitmap_fonts
 from rungs.pdf.damage import damage_to
 from rungs.pdf.images import take_pictures
 from rungs.pdf.lines import Raw, read_lines
 from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
 from rungs.pdf.overprint import without_overprints
 from rungs.pdf.page import Page, Word
+from rungs.pdf.rows import join_neighbours
 from rungs.pdf.spacing import mend_spaces
 from rungs.pdf.strays import adopt_bullets, adopt_scripts
 from rungs.pdf.tables import find_tables
@@ -56,7 +58,8 @@ def _upright(source: pymupdf.Page, request: Request, turn: int = 0) -> tuple[Pag
     placed = take_pictures(source, text, request)
     content = text.extractDICT()
     blocks = content["blocks"]
-    lines = read_lines(blocks)
+    # At the size that it takes a bitmap font to be, MuPDF ends a line at every space.
+    lines = join_neighbours(read_lines(blocks)) if resize_bitmap_fonts(blocks) else read_lines(blocks)
     if not turn and not all(line.upright for line in lines) and (needed := _commonest_turn(blocks)):
         return _upright(source, request, needed)
     page = Page(source.number + 1, content["width"], content["height"], source.rotation, lines, turn=turn)

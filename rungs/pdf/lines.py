@@ -38,8 +38,6 @@ def _line(raw: Raw, block: int) -> Line | None:
     size, font, baseline = main["size"], intern(main["font"]), main["origin"][1]
     upright = raw["dir"][0] > 0.98
     if upright:
-        if y1 - y0 > 4 * size and size < 3:
-            size = y1 - y0  # A bitmap font gives its size in its own units.
         y0, y1 = baseline - ASCENT * size, baseline + DESCENT * size
     bold, italic, mono = look(font, main["flags"])
     spans: tuple[Span, ...] = ()
@@ -76,8 +74,10 @@ def _runs_of_one_style(spans: list[Raw]) -> list[Raw]:
 
 
 def _weight(run: Raw) -> float:
-    """Size counts for much, or the 2 of "x²" and the small capitals of a name would set the line's style."""
-    return len(run["text"].strip()) * run["size"] ** 4  # type: ignore[no-any-return]
+    """Size counts for much, or a script would set the style of "x²"; but a sentence outweighs its large initial."""
+    length: int = len(run["text"].strip())
+    size: float = run["size"]
+    return length * size**4 * (8 if length > 30 else 1)
 
 
 def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:

@@ -28,7 +28,8 @@ def by_heading(
         flow.pour(page, on_page.get(page.number, []))
     sections = [_section(draft, spelling, labels) for draft in flow.drafts]
     tables = flow.tables.finished()
-    if not sections[0].text:
+    # A cover that is only a picture needs a section to belong to.
+    if not sections[0].text and not any(page.pictures or page.unread for page in pages[: headings[0].page - 1]):
         del sections[0]
         for table in tables:
             table.section -= 1

@@ -9,7 +9,7 @@ from rungs import pdf as rung
 from rungs.reading import TITLE_OFFSET, Pages
 from rungs.refusal import RefusalError
 from rungs.request import Options, Request
-from tests.builders.pdf import BOLD, LEFT, Pdf, prose
+from tests.builders.pdf import BOLD, LEFT, Pdf, edited, prose
 from tests.workspace import load
 
 
@@ -31,6 +31,17 @@ def test_sections_are_cut_at_their_headings(read, survey):
         ("heading", 1, "1", prose(4), Pages(1, 1)),
         ("heading", 2, "1.1", f"{prose(4, 10)}\n\n{prose(4, 20)}", Pages(1, 3)),
         ("heading", 1, "2", prose(4, 30), Pages(4, 4)),
+    ]
+
+
+def test_a_cover_that_is_only_a_picture_is_front_matter(read, pdf):
+    def add_cover(document):
+        document[0].insert_image((99, 99, 199, 199), pixmap=pymupdf.Pixmap(pymupdf.csGRAY, 2, 2, b"\0\1\2\3", False))
+
+    path = edited(pdf.page().heading("Tides", level=1).paragraph(prose(3)).save(), add_cover)
+    assert [(each.unit, each.place) for each in read(path, ocr="never").sections] == [
+        ("front-matter", Pages(1, 1)),
+        ("heading", Pages(2, 2)),
     ]
 
 
