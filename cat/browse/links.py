@@ -1,11 +1,12 @@
 """What an entry refers to in other entries, and what refers to it, as it may be shown and published."""
 
 from collections import defaultdict
-from functools import cache
+from functools import cache, cached_property
 
 from msgspec import Struct
 
 from cat.entry import links
+from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.withheld import Withheld
 
@@ -46,9 +47,13 @@ class Links:
             self._outgoing[source.entry].append(reference)
             self._incoming[target.entry].append(reference)
 
+    @cached_property
+    def _entries(self) -> dict[str, Entry]:
+        return {entry.slug: entry for entry in self._library.entries()}
+
     def _quotable(self, slug: str) -> bool | None:
         """None of an entry that has gone since the links were made."""
-        entry = self._library.find(slug)
+        entry = self._entries.get(slug)
         return None if entry is None else entry.kind != "referenced" and not self._withheld.covers(entry)
 
     def refers_to(self, slug: str) -> list[Reference]:

@@ -117,7 +117,10 @@ def remove(
     """The source file is never touched. At a terminal it asks first; anywhere else it needs --yes."""
     from cat.browse import removal
 
-    home, found = Workspace().entry(entry, library)
+    workspace = Workspace()
+    home, found = workspace.entry(entry, library)
+    if home not in workspace.libraries(library) or found.path == home.path:
+        raise CatError(f"{entry} is in none of this workspace's libraries; name its library with --library LIB")
     work, withheld = removal.what_would_go(home, found), Withheld(home).covers(found)
     name = f"{home.name}/{found.slug}"
     tell("\n  ".join([f"This work goes with {name}:", *work]) if work else f"{name} holds no authored work.")

@@ -48,7 +48,7 @@ def _write_tables(guarded: Guarded, out: Path | IO[bytes], notes: list[str]) -> 
 
     if not isinstance(out, Path) or out.is_file():
         raise CatError("each table is a file of its own, so csv needs a folder; name one with --out DIR")
-    if not tables.write(_publishable(guarded, notes), out):
+    if not tables.write(_publishable(guarded, notes), out, notes):
         notes.append("no document has a table to export; a dataset's rows stay in its source file")
 
 

@@ -24,9 +24,10 @@ STRUCTURE = {
     *("derivedFrom", "sourceDocument", "provenance", "inSubgraph", "license", "licenceRecord", "source", "archive"),
     *("format", "n_sheets", "n_entries", "n_files", "n_directories", "uncompressed_bytes"),
 }
+LINK_ENDS = ("@id", "REFERS_TO", "SAME_ITEM_AS")
 LINK_STRUCTURE = {
-    *("@id", "@type", "entry", "kind", "section", "page", "line", "box", "confidence", "basis"),
-    *("DEFINED_IN", "MENTIONED_IN", "REFERS_TO", "SAME_ITEM_AS"),
+    *("@type", "entry", "kind", "section", "page", "line", "box", "confidence", "basis"),
+    *("DEFINED_IN", "MENTIONED_IN", *LINK_ENDS),
 }
 
 
@@ -49,7 +50,7 @@ def documents(library: Library, withheld: Withheld, notes: list[str]) -> Iterato
     for path in sorted((library.path / LINKS).glob("*.jsonld")):
         content = load_json(path, Json)
         nodes = content.get("@graph")
-        if not isinstance(nodes, list) or not all(isinstance(node, dict) for node in nodes):
+        if not isinstance(nodes, list) or not all(isinstance(node, dict) and "@id" in node for node in nodes):
             raise DamagedFileError(f"{shown(path)}: it has no @graph of nodes; restore it from git or delete it")
         if path.stem == GRAPH:
             nodes = _document_links(nodes, held, {entry.slug for entry in hidden})
@@ -80,10 +81,19 @@ def _by_context(nodes: list[Json], graph: str, origin: str) -> Iterator[Document
 
 def _document_links(nodes: list[Json], held: set[str], hidden: set[str]) -> list[Json]:
     """A withheld entry's links stay, without its words. Those of an entry that has gone do not."""
+    kept = [node for node in nodes if "entry" not in node or node["entry"] in held]
+    # A node's IRI spells out the identifier, which may be a table's cell.
+    secret = (node["@id"] for node in kept if node.get("entry") in hidden)
+    renamed = {iri: f"urn:cat:withheld:{number}" for number, iri in enumerate(secret, 1)}
+    gone = {node["@id"] for node in nodes} - {node["@id"] for node in kept}
     return [
-        {key: value for key, value in node.items() if key in LINK_STRUCTURE} if node.get("entry") in hidden else node
-        for node in nodes
-        if "entry" not in node or node["entry"] in held
+        {
+            key: renamed.get(value, value) if key in LINK_ENDS else value
+            for key, value in node.items()
+            if key in LINK_STRUCTURE or node["@id"] not in renamed
+        }
+        for node in kept
+        if gone.isdisjoint(map(node.get, LINK_ENDS))
     ]
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 
 from oxrdflib import OxigraphStore
 from pyoxigraph import Store
-from rdflib import Dataset
 from rdflib.query import Result
 
 from cat.browse.export.graph import prefixes, quads
@@ -14,32 +13,41 @@ from cat.entry.withheld import Withheld
 from cat.errors import CatError
 
 _ESCAPED_LETTER = re.compile(r"\\(?:u|U0000)00([46][1-9a-fA-F]|[57][0-9aA])")
-_SERVICE = re.compile("(?<=servic)e", re.I)
 
 
 def query(libraries: Sequence[Library], text: str, notes: list[str]) -> Result:
     """The default graph is the union of every entry's graph and the links'. FROM only chooses among those."""
-    _check(text)
-    store = Store()
-    store.extend(quads([(library, Withheld(library)) for library in libraries], notes))
     try:
-        result = Dataset(OxigraphStore(store=store), default_union=True).query(text, initNs=prefixes())
+        _check(text)
+        store = Store()
+        store.extend(quads([(library, Withheld(library)) for library in libraries], notes))
+        # Asking for the union would override a FROM clause.
+        default_graph = "" if _syntax_error(text, without="from") else "__UNION__"
+        result = OxigraphStore(store=store).query(text, prefixes(), {}, default_graph)
         len(result)  # Answers come lazily, and so would their errors.
-    except (RuntimeError, OSError, ValueError) as error:
+    except (RuntimeError, ValueError) as error:
         raise CatError(f"the query could not be answered: {error}") from None
     return result
 
 
 def _check(text: str) -> None:
-    """SERVICE would call another server. Misspell the word wherever it stands, and the engine's own parser says
-    whether any of them was the keyword: in a string, name or comment the slip is harmless."""
-    plain = _ESCAPED_LETTER.sub(lambda found: chr(int(found[1], 16)), text)
+    if not (error := _syntax_error(text)):
+        return
+    if re.search(r"(?<![\w?$:/#\"'])service\s*(silent\s*)?([<?$]|\w*:)", _unescaped(text), re.I):
+        raise CatError("SERVICE is not allowed, since a query never leaves this machine; remove it")
+    raise CatError(f"the query is not a SELECT, ASK, CONSTRUCT or DESCRIBE in SPARQL: {error[:200]}")
+
+
+def _syntax_error(text: str, without: str = "service") -> str | None:
+    """The engine's own parser says whether a query uses a keyword: misspelt everywhere, the word is harmless in a
+    string, name or comment, and an error where it was the keyword. SERVICE, which calls a server, always is."""
+    misspelt = re.sub(f"service|{without}", lambda word: f"{word[0][:-1]}x", _unescaped(text), flags=re.I)
     try:
-        Store().query(_SERVICE.sub("x", plain), prefixes=prefixes())
+        Store().query(misspelt, prefixes=prefixes())
     except SyntaxError as error:
-        if re.search(r"(?<![\w?$:/#\"'])service\b", plain, re.I):
-            raise CatError("SERVICE is not allowed, since a query never leaves this machine; remove it") from None
-        where = " ".join(str(error).split())
-        raise CatError(f"the query is not a SELECT, ASK, CONSTRUCT or DESCRIBE in SPARQL: {where[:200]}") from None
-    except (RuntimeError, ValueError) as error:
-        raise CatError(f"the query could not be answered: {error}") from None
+        return " ".join(str(error).split())
+    return None
+
+
+def _unescaped(text: str) -> str:
+    return _ESCAPED_LETTER.sub(lambda found: chr(int(found[1], 16)), text)

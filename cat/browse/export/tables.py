@@ -43,9 +43,11 @@ def as_csv(rows: Iterable[Sequence[str | None]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _files(entries: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
+def _files(entries: Iterable[Entry], notes: list[str]) -> Iterator[tuple[str, bytes]]:
     index: list[Sequence[str | None]] = [("file", "entry", "section", "caption", "pages", "rows")]
     for entry in entries:
+        if entry.kind == "paged" and not entry.has(TABLES) and entry.record is None:
+            notes.append(f"{shown(entry.path)}: its tables were not recorded; ingest it again to find them")
         for table in (entry.json(TABLES, _Tables) or _Tables()).tables or []:
             name, pages = f"{entry.slug}/{ascii_slug(table.id)}.csv", " ".join(map(str, table.pages))
             index.append((name, entry.slug, table.section_id, table.caption, pages, str(len(table.rows))))
@@ -53,7 +55,7 @@ def _files(entries: Iterable[Entry]) -> Iterator[tuple[str, bytes]]:
     yield INDEX, as_csv(index)
 
 
-def write(entries: Iterable[Entry], folder: Path) -> int:
+def write(entries: Iterable[Entry], folder: Path, notes: list[str]) -> int:
     """Returns the number of tables. If an entry cannot be read, the folder stays as it was."""
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder):
@@ -64,7 +66,7 @@ def write(entries: Iterable[Entry], folder: Path) -> int:
         scratch.mkdir()
         try:
             names = []
-            for number, (name, data) in enumerate(_files(entries)):
+            for number, (name, data) in enumerate(_files(entries, notes)):
                 if name not in before and (folder / name).exists():
                     raise CatError(f"{shown(folder / name)} is in the way and is not from an export; use another --out")
                 (scratch / str(number)).write_bytes(data)

@@ -1,13 +1,12 @@
 """Each entry's keywords.json: what is frequent in a section or document, and rare across its library."""
 
 import os
-from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import to_builtins
 
 from cat.browse.keywords.scoring import Weights, choose
-from cat.browse.keywords.words import Vocabulary, language_of, vocabulary
+from cat.browse.keywords.words import Vocabulary, Wording, language_of, vocabulary
 from cat.browse.texts import one_at_a_time, own_heading, source_text
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
@@ -27,7 +26,7 @@ def compute(library: Library) -> Iterator[tuple[Entry, Json | None]]:
         texts = [source_text(entry, section) for section in entry.sections]
         languages[entry.path] = language_of(texts)
         for text in texts:
-            weights.add(vocabulary(languages[entry.path]).words(text))
+            weights.add(vocabulary(languages[entry.path]).read(text).words())
     name = as_text(os.path.relpath(library.path, library.home))
     corpus = {"library": name, "sections": weights.sections, "terms": len(weights), "weighting": "log-entropy"}
     for path, language in languages.items():
@@ -40,15 +39,14 @@ def compute(library: Library) -> Iterator[tuple[Entry, Json | None]]:
 
 
 def _keywords(entry: Entry, words: Vocabulary, weights: Weights) -> Json:
-    whole: Counter[str] = Counter()
-    sections = {}
+    whole, headings, sections = Wording(), Wording(), {}
     for section in entry.sections:
-        said = words.spellings(source_text(entry, section))
-        whole.update(said)
-        if chosen := choose(said, [own_heading(section)], FOR_SECTION, words, weights):
+        text, heading = words.read(source_text(entry, section)), words.read(own_heading(section))
+        whole.extend(text)
+        headings.extend(heading)
+        if chosen := choose(text, heading, FOR_SECTION, weights):
             sections[section.id] = to_builtins(chosen)
-    headings = [own_heading(section) for section in entry.sections]
-    return {"document": to_builtins(choose(whole, headings, FOR_DOCUMENT, words, weights)), "sections": sections}
+    return {"document": to_builtins(choose(whole, headings, FOR_DOCUMENT, weights)), "sections": sections}
 
 
 def stale(library: Library) -> list[str]:

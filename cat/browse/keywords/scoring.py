@@ -1,12 +1,11 @@
 """Log-entropy weights over a library's sections, and the keywords that they give a text."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
 from math import log, log1p
 
 from msgspec import Struct
 
-from cat.browse.keywords.words import Vocabulary, says_little
+from cat.browse.keywords.words import Wording, says_little
 
 TOKENS_PER_KEYWORD = 20
 FEWEST_KEYWORDS = 3
@@ -51,33 +50,26 @@ class Weights:
         return 1 - entropy / log(self.sections)
 
 
-def choose(
-    said: Counter[str], headings: Iterable[str], most: int, vocabulary: Vocabulary, weights: Weights
-) -> list[Keyword]:
-    """`said` counts a text's words and phrases as spelt."""
-    uses: Counter[Term] = Counter()
-    spelt: dict[Term, str] = {}
-    for spelling, count in said.most_common():
-        term = vocabulary.term(spelling)
-        uses[term] += count
-        spelt.setdefault(term, spelling)
-    length = sum(count for term, count in uses.items() if len(term) == 1)
-    named = {vocabulary.term(spelling) for heading in headings for spelling in vocabulary.spellings(heading)}
+def choose(text: Wording, headings: Wording, most: int, weights: Weights) -> list[Keyword]:
+    words = text.words()
+    named: set[Term] = {*zip(headings.words()), *headings.phrases()}
+    least = 1 if words.total() < LONG_TEXT else 2
+    uses: dict[Term, int] = {(word,): count for word, count in words.items() if count >= least or (word,) in named}
+    uses |= {phrase: count for phrase, count in text.phrases().items() if count > 1}
     scores = {
         term: round(log1p(count) * sum(map(weights.of, term)) * (HEADING_BONUS if term in named else 1), 4)
         for term, count in uses.items()
-        if count > 1 or (len(term) == 1 and (length < LONG_TEXT or term in named))
     }
-    wanted = min(most, max(FEWEST_KEYWORDS, length // TOKENS_PER_KEYWORD))
-    chosen: list[Term] = []
+    wanted = min(most, max(FEWEST_KEYWORDS, words.total() // TOKENS_PER_KEYWORD))
+    chosen: list[Keyword] = []
+    shown: set[str] = set()
     for term in sorted(scores, key=lambda term: (-scores[term], term)):
         if len(chosen) == wanted or scores[term] <= 0:
             break
-        if _adds_to(term, chosen) and not any(map(says_little, spelt[term].split(" "))):
-            chosen.append(term)
-    return [Keyword(spelt[term], scores[term], ["heading"] if term in named else []) for term in chosen]
-
-
-def _adds_to(term: Term, chosen: list[Term]) -> bool:
-    """False of a word that a chosen phrase holds, and of a phrase made of words already shown."""
-    return len(set(term)) == len(term) and not set(term) <= {word for held in chosen for word in held}
+        # A word that a chosen phrase holds adds nothing, nor does a phrase of one word twice.
+        if shown.issuperset(term) or len(set(term)) < len(term):
+            continue
+        if not any(map(says_little, spelling := text.spelling(term))):
+            chosen.append(Keyword(" ".join(spelling), scores[term], ["heading"] if term in named else []))
+            shown.update(term)
+    return chosen

@@ -1,5 +1,6 @@
 """Cut a text into the words and two-word phrases that could be keywords."""
 
+import contextlib
 import re
 import unicodedata
 from collections import Counter
@@ -7,6 +8,7 @@ from functools import cache
 from itertools import pairwise
 
 import stop_words  # type: ignore[import-untyped]
+from msgspec import Struct
 
 from cat.browse.english import FUNCTION_WORDS, GENERIC_WORDS, NOT_ADVERBS
 
@@ -20,7 +22,7 @@ LEAST_FUNCTION_SHARE = 0.1
 
 _HAN, _KANA = "\u3400-\u9fff", "\u3040-\u30ff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0981-\u0de3"
-_LETTER = rf"(?:[^\W_{_HAN}{_KANA}²³¹\u2070-\u2079]|[{_MARKS}])"
+_LETTER = rf"(?:[^\W_{_HAN}{_KANA}²³¹\u2070-\u2079]+|[{_MARKS}]+)"
 # Chinese has no spaces, so its terms are the runs between punctuation and these particles.
 _PARTICLES = re.compile(
     "可以|以及|如果|进行|通过|其中|其他|根据|按照|使用|需要|应当|包括|[的了和是在或及与等将把被对为从由该此其也都而并不有]"
@@ -36,7 +38,7 @@ _NOT_PLURALS = ("series", "species", "news", "diabetes", "rabies", "bias", "lens
 
 def tokens(text: str) -> list[str]:
     text = _BREAK_BEFORE_CAPITAL.sub(" . ", _ADDRESS.sub(" . ", unicodedata.normalize("NFC", text)))
-    return _TOKEN.findall(_PARTICLES.sub(".", text).lower())
+    return _TOKEN.findall((text if text.isascii() else _PARTICLES.sub(".", text)).lower())
 
 
 def singular(word: str) -> str:
@@ -73,6 +75,35 @@ def language_of(texts: list[str]) -> str:
     return best if uses[best] >= LEAST_FUNCTION_SHARE * counts.total() else "english"
 
 
+class Wording(Struct):
+    """A text's tokens, and beside each the term that it counts as, or "" if it is no content word."""
+
+    tokens: list[str] = []
+    terms: list[str] = []
+
+    def extend(self, other: "Wording") -> None:
+        """No phrase runs from one text into the next."""
+        self.tokens += [*other.tokens, ""]
+        self.terms += [*other.terms, ""]
+
+    def words(self) -> Counter[str]:
+        return Counter(filter(None, self.terms))
+
+    def phrases(self) -> Counter[tuple[str, str]]:
+        return Counter(filter(all, pairwise(self.terms)))
+
+    def spelling(self, term: tuple[str, ...]) -> list[str]:
+        """The way that a word or phrase is most often written."""
+        seen: Counter[tuple[str, ...]] = Counter()
+        place = -1
+        with contextlib.suppress(ValueError):
+            while True:
+                place = self.terms.index(term[0], place + 1)
+                if tuple(self.terms[place : place + len(term)]) == term:
+                    seen[tuple(self.tokens[place : place + len(term)])] += 1
+        return list(seen.most_common(1)[0][0])
+
+
 class Vocabulary(dict[str, str]):
     """From a token to the term that it counts as, or to "" if it is no content word in this language."""
 
@@ -88,20 +119,9 @@ class Vocabulary(dict[str, str]):
         self[token] = singular(token) if fits and token not in self._skipped else ""
         return self[token]
 
-    def words(self, text: str) -> Counter[str]:
-        counts = Counter(map(self.__getitem__, tokens(text)))
-        del counts[""]
-        return counts
-
-    def spellings(self, text: str) -> Counter[str]:
-        """How often each content word, and each pair of them side by side, is said, as it is spelt."""
-        kept = [token if self[token] else "" for token in tokens(text)]
-        counts = Counter(filter(None, kept))
-        counts.update([f"{first} {second}" for first, second in pairwise(kept) if first and second])
-        return counts
-
-    def term(self, spelling: str) -> tuple[str, ...]:
-        return tuple(map(self.__getitem__, spelling.split(" ")))
+    def read(self, text: str) -> Wording:
+        spelt = tokens(text)
+        return Wording(spelt, list(map(self.__getitem__, spelt)))
 
 
 vocabulary = cache(Vocabulary)

@@ -81,14 +81,29 @@ class _Search:
         self.places = cache(lambda folder: Places(Entry(library.path / folder)))
 
     def run(self, limit: int, index: Index) -> _Answer:
-        query, terms = self.query, self.query.terms
-        matches = list(islice(_one_for_each_section(index.matches(query.every_word(), self.folders)), limit))
-        if only_some := not matches:
-            matches = list(islice(_one_for_each_section(index.matches(query.some_words(), self.folders)), limit))
-            terms = query.fragments
-        hits = [self._hit(index, match, [*terms, *filter(None, [query.in_order])]) for match in matches]
+        matches, only_some = self._matches(index, limit)
+        if edited := {match.folder for match in matches if not self._still_stands(match)}:
+            index.reread(edited)
+            self.places.cache_clear()
+            matches, only_some = self._matches(index, limit)
+        terms = [*(self.query.fragments if only_some else self.query.terms), *filter(None, [self.query.in_order])]
         problems = [f"{self.library.name}/{folder}: {problem}" for folder, problem in index.problems()]
-        return _Answer(hits, only_some, problems)
+        return _Answer([self._hit(index, match, terms) for match in matches], only_some, problems)
+
+    def _matches(self, index: Index, limit: int) -> tuple[list[Match], bool]:
+        def best(expression: str) -> list[Match]:
+            return list(islice(_one_for_each_section(index.matches(expression, self.folders)), limit))
+
+        whole = best(self.query.every_word())
+        return whole or best(self.query.some_words()), not whole
+
+    def _still_stands(self, match: Match) -> bool:
+        """A file that was edited in place changes no stamp, and must not be quoted as it was."""
+        passage, places = match.passage, self.places(match.folder)
+        if passage.kind != "section":
+            return True
+        section = places.sections.get(passage.section or "")
+        return section is not None and (places.entry.text(section) or "").startswith(passage.text, passage.start)
 
     def _hit(self, index: Index, match: Match, terms: list[str]) -> Hit:
         passage, places = match.passage, self.places(match.folder)

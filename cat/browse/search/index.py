@@ -82,6 +82,12 @@ class Index:
                 # FTS5 only marks a deleted word as gone; merging its segments is what takes the word out.
                 self._database.execute("INSERT INTO words (words) VALUES ('optimize')")
 
+    def reread(self, folders: set[str]) -> None:
+        """For entries that turn out to have changed, though their stamps have not."""
+        with self._database:
+            self._database.executemany("UPDATE entries SET stamp = '' WHERE folder = ?", zip(folders))
+        self.refresh()
+
     def _delete(self, folder: str) -> bool:
         self._database.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE folder = ?)", [folder])
         self._database.execute("DELETE FROM passages WHERE folder = ?", [folder])
