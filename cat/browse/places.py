@@ -10,8 +10,9 @@ LONGEST_TITLE = 100
 
 
 def citation(title: str, heading: str | None, location: Location | None) -> str:
+    """A heading that only repeats the title is said once."""
     parts = [short(title), short(heading or ""), str(location or "")]
-    return ", ".join(filter(None, parts))
+    return ", ".join(dict.fromkeys(filter(None, parts)))
 
 
 def short(title: str) -> str:
