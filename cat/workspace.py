@@ -1,7 +1,7 @@
 """The working directory, and what its cat.toml declares."""
 
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeVar
@@ -58,14 +58,16 @@ class Workspace:
             if not (library := self.library(only)).path.is_dir():
                 raise CatError(f"{only}: there is no such library; `cat ingest FILE --library {only}` starts one")
             return [library]
-        declared = map(self.library, self.settings("libraries", list[str]) or [LIBRARY])
+        declared = map(self.library, self.settings("libraries", list[str]) or [str(LIBRARY)])
         return list({library.path: library for library in declared if library.path.is_dir()}.values())
 
-    def entries(self, names: Iterable[str] = (), library: Path | str | None = None) -> list[tuple[Library, Entry]]:
-        """The entries named by slug or folder, else all, each with its library."""
-        return [self.entry(name, library) for name in names] or [
-            (home, entry) for home in self.libraries(library) for entry in home.entries()
-        ]
+    def entries(self, names: Sequence[str] = (), library: Path | str | None = None) -> list[tuple[Library, Entry]]:
+        """The entries named by slug, folder or library, else all, each with its library."""
+        homes, chosen = {home.path: home for home in self.libraries(library)}, []
+        for name in names:
+            whole = homes.get((self.root / name).resolve())
+            chosen += [(whole, entry) for entry in whole.entries()] if whole else [self.entry(name, library)]
+        return chosen if names else [(home, entry) for home in homes.values() for entry in home.entries()]
 
     def entry(self, name: str, library: Path | str | None = None) -> tuple[Library, Entry]:
         libraries = self.libraries(library)
@@ -73,9 +75,9 @@ class Workspace:
             if entry := home.find(name):
                 return home, entry
         folder = (self.root / name).resolve()
-        if folder.is_dir() and (entry := Entry(folder)).looks_like_one():
+        if folder.is_dir() and Entry(folder).looks_like_one():
             holders = (home for home in libraries if folder.is_relative_to(home.path))
-            return next(holders, None) or self.library(folder.parent), entry
+            return next(holders, None) or self.library(folder.parent), Entry(folder)
         from difflib import get_close_matches
 
         slugs = [entry.slug for home in libraries for entry in home.entries()]

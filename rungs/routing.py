@@ -34,6 +34,8 @@ _RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
         (sniff.ZIP, sniff.TAR, sniff.SEVEN_ZIP, sniff.GZIP, sniff.BZIP2, sniff.XZ, sniff.ZSTD),
     ),
 }
+# Not .doc and .xls: programs really do export HTML under those.
+_NEVER_TEXT = (".pdf", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".zip", ".png", ".jpg")
 _CONVERSIONS = {
     sniff.DOC: ("a legacy Word document", "docx"),
     sniff.PPT: ("a legacy PowerPoint deck", "pptx"),
@@ -56,7 +58,8 @@ def route(request: Request) -> Route:
     if request.options.text:
         return Route("text", _TEXT, "content")
     mimetype, source = _identify(path, head)
-    _refuse_failed_download(path, mimetype)
+    if mimetype == sniff.HTML:
+        _refuse_failed_download(path, "an HTML page", ".html")
     if rung := _rung_for(mimetype):
         return Route(rung, mimetype, source)
     raise _refusal(path, mimetype)
@@ -100,17 +103,18 @@ def _identify_unsigned(path: Path) -> tuple[str, str]:
         raise UnrecognisedError("its bytes are of no type that can be read; save it as a PDF or an office file")
     if sniff_dialect(sample.decode(encoding, "replace")):
         return _DELIMITED, "content"
+    _refuse_failed_download(path, "plain text", ".txt")
     raise UnrecognisedError(
         "it is text, but no notebook, web page or table of two or more columns; add --text to ingest it"
     )
 
 
-def _refuse_failed_download(path: Path, mimetype: str) -> None:
+def _refuse_failed_download(path: Path, found: str, fitting: str) -> None:
     """The one use of a name: it never chooses a rung, but it does say what the user believes they have."""
-    if mimetype == sniff.HTML and path.suffix.lower() == ".pdf":
+    if (suffix := path.suffix.lower()) in _NEVER_TEXT:
         raise RefusalError(
-            "it is an HTML page, not a PDF, which usually means a failed download; "
-            "download it again, or rename it to .html if the page is what you want"
+            f"it is {found}, not a {suffix} file, which usually means a failed download; "
+            f"download it again, or rename it to {fitting} if that is what you want"
         )
 
 

@@ -12,13 +12,13 @@ def stamps(library: Library) -> dict[str, str]:
     found, prefix = {}, len(str(library.path)) + 1
     for entry in library.entries():
         with contextlib.suppress(FileNotFoundError):
-            found[str(entry.path)[prefix:]] = f"{entry.stamp()}:{_sections_stamp(entry)}"
+            found[entry.folder[prefix:]] = f"{entry.stamp()}:{_sections_stamp(entry)}"
     return found
 
 
 def _sections_stamp(entry: Entry) -> int:
     """Git and most editors save a file by replacing it, which its own folder notices and the entry's does not."""
     try:
-        return os.stat(f"{entry.path}/sections").st_mtime_ns  # noqa: PTH116 - pathlib costs more than the call
+        return os.stat(f"{entry.folder}/sections").st_mtime_ns  # noqa: PTH116 - pathlib costs more than the call
     except OSError:
         return 0

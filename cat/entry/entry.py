@@ -59,13 +59,18 @@ class SectionInfo(msgspec.Struct, gc=False):
 class Entry:
     """Names are relative to the entry, and can never reach outside it. Writers hold the library's lock."""
 
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.slug = path.name
+    def __init__(self, path: Path | str) -> None:
+        self.folder = os.fspath(path)
+        """`path` as a string. Listing a large library would spend most of its time making Paths."""
+        self.slug = self.folder.rpartition("/")[2]
         self._safe_folders = {""}
 
+    @cached_property
+    def path(self) -> Path:
+        return Path(self.folder)
+
     def __repr__(self) -> str:
-        return f"Entry({str(self.path)!r})"
+        return f"Entry({self.folder!r})"
 
     def file(self, name: str) -> Path:
         """The path of one of the entry's files, refused if a name or a link would lead elsewhere."""
@@ -81,7 +86,7 @@ class Entry:
         if folder not in self._safe_folders:
             self.file(folder)
             self._safe_folders.add(folder)
-        return f"{self.path}/{name}"
+        return f"{self.folder}/{name}"
 
     def _escape(self, name: str) -> DamagedFileError:
         return DamagedFileError(f"{shown(self.path)}: {name!r} is a link or leads outside the entry; remove it")
@@ -148,7 +153,7 @@ class Entry:
 
     def stamp(self) -> str:
         """Changes whenever the entry is replaced or a file directly in it is rewritten by us or by git."""
-        folder = os.stat(self.path)
+        folder = os.stat(self.folder)
         return f"{folder.st_ino}:{folder.st_mtime_ns}:{folder.st_ctime_ns}"
 
     @cached_property

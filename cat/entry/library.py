@@ -104,10 +104,11 @@ class Library(Struct, frozen=True):
         swap.discard(entry.path, self.path)
 
 
-def _folders(parent: Path) -> list[Path]:
+def _folders(parent: Path | str) -> list[str]:
+    parent = os.fspath(parent)
     try:
         with os.scandir(parent) as children:
             names = [child.name for child in children if child.is_dir(follow_symlinks=False)]
     except (FileNotFoundError, NotADirectoryError):
         return []
-    return [parent / name for name in names if not name.startswith(".") and name != LINKS]
+    return [f"{parent}/{name}" for name in names if not name.startswith(".") and name != LINKS]

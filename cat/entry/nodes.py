@@ -136,7 +136,7 @@ class _Mint:
         )
 
     def _tables(self) -> dict[str, list[tuple[int, str, list[str]]]]:
-        owned = defaultdict(list)
+        owned: dict[str, list[tuple[int, str, list[str]]]] = defaultdict(list)
         for number, table in enumerate((self.entry.json(TABLES) or {}).get("tables") or [], 1):
             owned[table["section_id"]].append((number, table["caption"] or table["id"], next(iter(table["rows"]), [])))
         return owned

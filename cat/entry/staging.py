@@ -6,6 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
+from urllib.parse import quote, unquote
 
 from msgspec import Struct
 
@@ -43,8 +44,6 @@ class Staging:
         return [staged for name in names if not name.startswith(".") and (staged := self.find(name))]
 
     def find(self, slug: str) -> Staged | None:
-        from urllib.parse import unquote
-
         entry = Entry(self.path / slug)
         if entry.path.is_symlink() or (ticket := entry.json(TICKET, Ticket)) is None:
             return None
@@ -69,12 +68,13 @@ class Staging:
 
     def put(self, staged: Staged) -> Entry:
         """Move an entry in, in place of any under its slug. Hold the lock."""
-        from urllib.parse import quote
-
-        library, source = (os.path.relpath(path, self.path) for path in (staged.library, staged.source))
-        staged.entry.write_json(TICKET, Ticket(library, quote(os.fsencode(source)), staged.replaces), durable=False)
+        self.write_ticket(staged)
         swap.put(staged.entry.path, self.path / staged.entry.slug, self.path)
         return Entry(self.path / staged.entry.slug)
+
+    def write_ticket(self, staged: Staged) -> None:
+        library, source = (os.path.relpath(path, self.path) for path in (staged.library, staged.source))
+        staged.entry.write_json(TICKET, Ticket(library, quote(os.fsencode(source)), staged.replaces), durable=False)
 
     def copy(self, entry: Entry, folder: Path) -> Entry:
         """A staged entry without its ticket, to promote while the original stays safe. Hold the lock."""

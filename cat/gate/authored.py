@@ -76,7 +76,7 @@ def _unaccounted_figures(entry: Entry) -> list[str]:
     captioned = {figure.get("number") for figure in entry.structure.get("figures", [])}
     drawn = (entry.json("vector-figures.json", Json) or {}).get("figures") or []
     inspected = {figure.get("page") for figure in drawn if is_described(figure)}
-    named = set()
+    named: set[str] = set()
     for section in entry.sections:
         seen = inspected.intersection(range(section.page_start or 0, (section.page_end or 0) + 1))
         for number, caption in _FIGURE_LINE.findall(entry.read_text(section.path) or ""):

@@ -51,7 +51,8 @@ def ingest(
             raise CatError(f"{', '.join(map(str, paths))}: there are no files to ingest")
         batch.outcomes += [item for item in collected if isinstance(item, Outcome)]
         stack.callback(batch.remember)
-        batch.run([item for item in collected if isinstance(item, Source)], alone=len(collected) == 1)
+        alone = len(collected) == 1 and not (workspace.root / paths[0]).is_dir()
+        batch.run([item for item in collected if isinstance(item, Source)], alone=alone)
     return sorted(batch.outcomes, key=lambda outcome: outcome.file)
 
 
@@ -137,12 +138,15 @@ class _Batch:
         probed = self._probe(sources)
         orders = []
         for source, found in probed:
-            decision = self.planner.decide(source, found, alone and not source.found)
+            decision = self.planner.decide(source, found, alone)
             if isinstance(decision, Outcome):
+                if decision.status == "unchanged" and not self.settings.dry_run:
+                    decision.notes += self.promoter.hold_back(str(decision.slug), source.origin, found.sha256)
                 self._report(decision)
             elif self.settings.dry_run:
-                rung = found.route and found.route.rung
-                self._report(Outcome(source.label, "planned", decision.slug, self.library.path / decision.slug, rung))
+                self._report(
+                    Outcome(source.label, "planned", decision.slug, self.library.path / decision.slug, found.rung)
+                )
             elif not self._reuse_staged(decision):
                 orders.append(decision)
         if self.planner.has_twins and not self.settings.dry_run:
@@ -237,12 +241,14 @@ class _Batch:
         )
         step = self.promoter.promote if self.settings.promote else self.promoter.stage
         outcome = _attempt(order.source.label, partial(step, candidate))
-        outcome.rung = order.probe.route and order.probe.route.rung
+        outcome.rung = order.probe.rung
+        if order.dropped and outcome.status != "refused":
+            outcome.notes.append(f"it is now read without the options it had before: {', '.join(order.dropped)}")
         return outcome
 
     def _expand(self, probed: list[tuple[Source, Probe]], nesting: int) -> list[Source]:
         failed = {outcome.file for outcome in self.outcomes if outcome.status in ("refused", "skipped")}
-        archives = [(s, p) for s, p in probed if p.route and p.route.rung == "archive" and s.label not in failed]
+        archives = [(s, p) for s, p in probed if p.rung == "archive" and s.label not in failed]
         try:
             self.limits.check("archive_nesting", nesting)
         except RefusalError as error:

@@ -11,6 +11,7 @@ from cat.errors import CatError
 from cat.files import shown
 from cat.ingest.outcome import Outcome
 from cat.ingest.settings import Settings
+from rungs import sniff
 from rungs.request import as_text
 
 # Office's lock files, and what Windows and macOS leave in folders and keep hidden.
@@ -54,7 +55,7 @@ def collect(root: Path, paths: Sequence[Path | str], settings: Settings, ours: s
         return [_bundle(root, named, settings, ours)]
     collected: dict[Path, Source | Outcome] = {}
     for path in named:
-        collected |= _walk(path, path.resolve(), ours) if path.is_dir() else [(path, _named(path))]
+        collected |= _walk(path, path.resolve(), ours) if path.is_dir() else [(path, _named(path, settings.expand))]
     if len(collected) > 1 and (settings.doc_id or settings.reference or settings.title):
         raise CatError(f"--doc-id, --title and --reference describe one document, and {len(collected)} were given")
     return [collected[path] for path in sorted(collected)]
@@ -65,9 +66,10 @@ def _absolute(path: Path) -> Path:
     return path.resolve() if path.name == ".." else path.parent.resolve() / path.name
 
 
-def _named(path: Path) -> Source | Outcome:
+def _named(path: Path, expand: bool) -> Source | Outcome:
     if path.is_file():
-        return Source(path, path)
+        # Under --expand, --text is for an archive's members and not for the archive.
+        return Source(path, path, found=expand)
     cause = "it is not a regular file; save its content to one" if path.exists() else "there is no such file or folder"
     return Outcome(shown(path), "refused", reason=cause)
 
@@ -100,9 +102,13 @@ def _bundle(root: Path, named: list[Path], settings: Settings, ours: set[Path]) 
     images = [_absolute(root / image) for image in settings.images]
     files: list[Path] = []
     for path in named:
-        files += (
-            [file for file, item in _walk(path, path, ours) if isinstance(item, Source)] if path.is_dir() else [path]
-        )
+        if not path.is_dir():
+            files.append(path)
+            continue
+        for file in (file for file, item in _walk(path, path, ours) if isinstance(item, Source)):
+            is_image = (sniff.magic(sniff.read_head(file)) or "").startswith("image/")
+            (images if is_image else files).append(file)
+    images = list(dict.fromkeys(images))
     files = [file for file in dict.fromkeys(files) if file not in images]
     if not files:
         raise CatError("no text files were given; name them after `cat ingest`")

@@ -1,5 +1,7 @@
 """One slug, one document: decide what each file becomes, before any is read."""
 
+import re
+from functools import cached_property
 from pathlib import Path
 
 import msgspec
@@ -15,6 +17,7 @@ from cat.entry.sources import Sources
 from cat.entry.staging import Staging
 from cat.errors import DamagedFileError
 from cat.files import sha256, shown
+from cat.ingest import copies
 from cat.ingest.collect import Source
 from cat.ingest.outcome import Outcome, Status
 from cat.ingest.probe import Probe
@@ -38,6 +41,8 @@ class Order(msgspec.Struct, frozen=True):
     """The source digest of the entry that the user agreed to replace."""
     identity: Json | None
     upstream: Json | None
+    dropped: list[str]
+    """Options that the entry was read with last time, and is not now."""
 
 
 class _StopError(Exception):
@@ -73,9 +78,10 @@ class Planner:
                 raise _StopError("skipped", f"a duplicate of {first}, which has the same bytes", first)
             slug = self._held_slug(source, probe) or self._new_slug(source, probe, alone)
             entry = self.entries.get(folded(slug))
-            if entry and entry.kind == "referenced" and not self._identity and not (alone and self.settings.replace):
-                reason = f"{slug} records it without its text; if a copy is allowed, ingest it alone with --replace"
-                raise _StopError("skipped", reason, slug)
+            if self._identity:
+                self._check_right_library(entry, probe)
+            elif not (alone and self.settings.replace):
+                self._check_not_referenced(entry, probe)
         except _StopError as stop:
             return Outcome(source.label, stop.status, stop.slug, reason=stop.reason)
         self._seen[probe.sha256] = slug
@@ -86,6 +92,21 @@ class Planner:
             return Outcome(source.label, "unchanged", slug, entry.path)
         return order
 
+    @cached_property
+    def _references(self) -> dict[str, Entry]:
+        return copies.references(self._others, self.staging)
+
+    def _check_not_referenced(self, entry: Entry | None, probe: Probe) -> None:
+        if recorded := entry if entry and entry.kind == "referenced" else self._references.get(probe.sha256):
+            step = "if a copy is allowed, ingest it alone with --replace"
+            raise _StopError("skipped", f"{shown(recorded.path)} records it without its text; {step}", recorded.slug)
+
+    def _check_right_library(self, entry: Entry | None, probe: Probe) -> None:
+        """Recording a source beside the library that holds its text would only look as if the text were gone."""
+        for other in [] if entry else self._others:
+            for held in copies.holding_text(other.entries(), probe.sha256):
+                raise _StopError("refused", f"{shown(held.path)} holds its text; add --library {other.name}", held.slug)
+
     def _held_slug(self, source: Source, probe: Probe) -> str | None:
         """The entry that already holds these bytes, unless they come under another name."""
         doc_id = self.settings.doc_id
@@ -93,7 +114,7 @@ class Planner:
             return doc_id
         if (slug := self._holders.get(probe.sha256)) is None:
             return None
-        held_as = self.entries[folded(slug)].source.get("file")
+        held_as = _file_of(self.entries[folded(slug)])
         if doc_id and self._identity:
             raise _StopError("refused", f"{slug} holds the same bytes; drop --doc-id to remove its text", slug)
         if doc_id or not (held_as == source.name or self._identity):
@@ -112,19 +133,30 @@ class Planner:
             # Should this run be cut short once its twin is in, the next one must choose the same slug.
             self.sources.note_origin(slug, source.origin, probe.sha256)
         if entry := self.entries.get(folded(slug)):
-            self._check_replacing(entry, alone or entry.slug == from_here)
+            self._check_replacing(entry, alone, entry.slug in (from_here, self.settings.doc_id))
             return entry.slug
         self._check_free(slug, source, probe)
         return slug
 
-    def _check_replacing(self, entry: Entry, meant: bool) -> None:
-        taken = f"{shown(entry.path)} holds a different document"
-        if not self.settings.replace:
-            reason = f"{taken}; add --replace if this is its new edition, or --doc-id SLUG to keep both"
-            raise _StopError("refused", reason, entry.slug)
-        if not meant or folded(entry.slug) in self._claimed:
-            reason = f"{taken}, last ingested from another path; ingest this file alone with --replace or --doc-id SLUG"
-            raise _StopError("refused", reason, entry.slug)
+    def _check_replacing(self, entry: Entry, alone: bool, known: bool) -> None:
+        """`known` says that the user named the entry, or that it was last ingested from this very path."""
+        twins = [
+            slug
+            for slug in self._digests
+            if re.fullmatch(rf"{re.escape(entry.slug)}-[0-9a-f]{{{SUFFIX_DIGITS}}}", slug)
+        ]
+        claimed = folded(entry.slug) in self._claimed
+        if self.settings.replace and not claimed and (known or (alone and not twins)):
+            return
+        if known and not claimed:
+            step = "add --replace if this is its new edition, or --doc-id SLUG to keep both"
+        elif twins:
+            slugs = " or ".join([entry.slug, *twins])
+            step = f"ingest this file alone with a new --doc-id, or with --replace and --doc-id {slugs}"
+        else:
+            step = "ingest this file alone with --doc-id SLUG to keep both, or with --replace to lose that one"
+        held = f"{shown(entry.path)} holds a different document, read from {_file_of(entry)}"
+        raise _StopError("refused", f"{held}; {step}", entry.slug)
 
     def _check_free(self, slug: str, source: Source, probe: Probe) -> None:
         if self.settings.replace:
@@ -138,14 +170,17 @@ class Planner:
                 raise _StopError("refused", reason, slug)
 
     def _order(self, source: Source, probe: Probe, slug: str) -> Order:
-        options = self.settings.reading_options(text=bool(probe.route and probe.route.rung == "text"))
-        extras = {"role_threshold": self.settings.role_threshold, "title": self.settings.title}
+        options = self.settings.reading_options(text=probe.rung == "text")
+        before = _options_of(self.entries.get(folded(slug)))
+        # A title is something that a person wrote, so it outlasts the call that gave it.
+        extras = {"role_threshold": self.settings.role_threshold, "title": self.settings.title or before.get("title")}
         for name, given in (("identity", self._identity), ("upstream", self._upstream)):
             extras[name] = sha256(msgspec.json.encode(given, order="sorted")) if given else None
         chosen = msgspec.to_builtins(options) | {name: value for name, value in extras.items() if value is not None}
         recipe = Recipe(READER_VERSION, chosen, self._verdicts.get(slug))
         replaces = self._digests.get(slug, "") if folded(slug) in self.entries else None
-        return Order(source, probe, slug, options, recipe, replaces, self._identity, self._upstream)
+        dropped = [] if self._identity else [name for name in before if name not in chosen]
+        return Order(source, probe, slug, options, recipe, replaces, self._identity, self._upstream, dropped)
 
     def is_current(self, entry: Entry, order: Order) -> bool:
         """Whether reading the file again would give this very entry."""
@@ -158,3 +193,17 @@ class Planner:
         # OCR that failed may work this time, and --replace is also how a damaged entry is mended.
         worth_retrying = any(item.coverage == "unmet" for item in record.unread)
         return not worth_retrying and not (self.settings.replace and not gate.passes(gate.check(entry)))
+
+
+def _file_of(entry: Entry) -> str:
+    try:
+        return str(entry.source["file"])
+    except (KeyError, DamagedFileError):
+        return "an unknown file"
+
+
+def _options_of(entry: Entry | None) -> Json:
+    try:
+        return record.recipe.options if entry and (record := entry.record) else {}
+    except DamagedFileError:
+        return {}

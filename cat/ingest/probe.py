@@ -24,6 +24,10 @@ class Probe(Struct, frozen=True):
     slug: str
     stamp: str
 
+    @property
+    def rung(self) -> str | None:
+        return self.route.rung if self.route else None
+
 
 def stamp(source: Source) -> str:
     """Changes whenever the file does."""

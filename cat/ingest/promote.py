@@ -15,12 +15,13 @@ from cat.entry.verdicts import Verdicts
 from cat.errors import CatError
 from cat.files import shown
 from cat.gate.finding import Finding
+from cat.ingest import copies
 from cat.ingest.outcome import Outcome
 from cat.ingest.prepare import prepare
 from cat.ingest.summary import summarise
 from cat.workspace import Workspace
 
-HISTORY_WARNING = "its text is gone from the library, but git history and any site built earlier may still hold it"
+HISTORY_WARNING = "its text is gone from this entry, but git history and any site built earlier may still hold it"
 
 
 class Candidate(Struct):
@@ -53,7 +54,10 @@ class Promoter:
         with self.staging.lock():
             staged = self._staged(candidate.entry.slug)
             self._gate(candidate, staged, self._current(candidate.entry.slug))
-            return self._put_in_staging(candidate, self._outcome(candidate))
+            outcome = self._put_in_staging(candidate, self._outcome(candidate))
+            if Entry(self.staging.path / candidate.entry.slug).kind == "referenced":
+                self._clear_copies(candidate.digest)
+            return outcome
 
     def promote(self, candidate: Candidate) -> Outcome:
         """An entry that the gate refuses waits in staging, where its images can be looked at."""
@@ -73,6 +77,19 @@ class Promoter:
                 shutil.rmtree(entry.path, ignore_errors=True)
             outcome.entry = outcome.entry or staged.entry.path
             return outcome
+
+    def hold_back(self, slug: str, source: Path, digest: str) -> list[str]:
+        """The file is again what the library holds, so an edition staged from it may no longer replace that."""
+        if not self._staged(slug):
+            return []
+        with self.staging.lock():
+            staged = self.staging.find(slug)
+            if not staged or staged.source != source or staged.entry.source.get("sha256") == digest:
+                return []
+            self.staging.write_ticket(Staged(staged.entry, staged.library, source, None))
+        return [
+            f"{shown(staged.entry.path)} is of an edition that is gone, and will not be promoted; you may delete it"
+        ]
 
     def _promote(self, candidate: Candidate, staged: Entry | None) -> Outcome:
         slug = candidate.entry.slug
@@ -97,10 +114,19 @@ class Promoter:
             self.library.install(candidate.entry.path, outcome.entry)
             self.sources.note_entry(Entry(outcome.entry), candidate.digest)
         self.sources.note_origin(slug, candidate.source, candidate.digest)
-        if (waiting := self.staging.find(slug)) and (referenced or waiting.library == self.library.path):
-            self.staging.remove(waiting.entry)
+        if waiting := self._staged(slug):
+            self.staging.remove(waiting)
+        if referenced:
+            outcome.notes += self._clear_copies(candidate.digest)
         outcome.status = "promoted"
         return outcome
+
+    def _clear_copies(self, digest: str) -> list[str]:
+        """Staged text of a referenced source goes. Other entries may hold people's work, so they are only named."""
+        for entry in copies.holding_text((staged.entry for staged in self.staging.entries()), digest):
+            self.staging.remove(entry)
+        held = copies.holding_text((entry for _, entry in self.workspace.entries()), digest)
+        return [f"{shown(entry.path)} still holds text from it; `cat library:remove` takes that out" for entry in held]
 
     def _current(self, slug: str) -> Entry | None:
         known = self.held.get(folded(slug))

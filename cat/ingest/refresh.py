@@ -12,7 +12,7 @@ from cat.entry.library import Library
 from cat.entry.nodes import write_nodes
 from cat.entry.section_file import front_matter
 from cat.entry.sources import Sources
-from cat.files import dump_json, shown
+from cat.files import shown
 from cat.ingest.collect import Source, collect
 from cat.ingest.outcome import Outcome
 from cat.ingest.probe import Probe, probe
@@ -40,7 +40,7 @@ def refresh_meta(workspace: Workspace, paths: Sequence[Path | str], settings: Se
 
 def _inspect(source: Source, text: bool, limits: Limits) -> tuple[Probe, dict[str, str] | None]:
     found = probe(source, text, True, limits)
-    if not found.route or found.route.rung != "pdf":
+    if found.rung != "pdf":
         return found, None
     from rungs.pdf.metadata import identify
 
@@ -66,10 +66,15 @@ def _refresh(
             f"its digest differs from the one in {shown(entry.path)}; ingest it with --replace if it is a new edition"
         )
         return Outcome(source.label, "refused", entry.slug, reason=reason)
+    block = source_block(source.name, found)
     if settings.dry_run:
-        return Outcome(source.label, "planned", entry.slug, entry.path)
+        return Outcome(
+            source.label, "planned" if _filled(entry, block, docinfo) else "unchanged", entry.slug, entry.path
+        )
     with library.lock():
-        changed = _fill(Entry(entry.path), library, source_block(source.name, found), docinfo)
+        entry = Entry(entry.path)
+        if changed := _filled(entry, block, docinfo):
+            _write(entry, library, changed)
     sources = Sources(library)
     sources.note_origin(entry.slug, source.origin, found.sha256)
     sources.save()
@@ -82,18 +87,19 @@ def _recorded_digest(entry: Entry) -> str:
     return str(entry.source.get("sha256") or front_matter(first or "").get("source_sha256", ""))
 
 
-def _fill(entry: Entry, library: Library, block: Json, docinfo: dict[str, str] | None) -> bool:
-    name = str(entry.marker)
-    stored, described = entry.read_text(name) or "", entry.json(name)
-    described["source"] = entry.source | {key: value for key, value in block.items() if key not in entry.source}
+def _filled(entry: Entry, block: Json, docinfo: dict[str, str] | None) -> Json | None:
+    """The entry's description with what it lacks; None if it lacks nothing."""
+    described = entry.description | {"source": entry.source | {k: v for k, v in block.items() if k not in entry.source}}
     if docinfo is not None and entry.kind == "paged":
         described["metadata"] = {"title": None} | (described.get("metadata") or {}) | {"docinfo": docinfo}
-    if described == entry.description:
-        return False
-    # Keep the file's own indent and escapes, so that the diff shows only what was added.
+    return None if described == entry.description else described
+
+
+def _write(entry: Entry, library: Library, described: Json) -> None:
+    """Keep the file's own indent and escapes, so that the diff shows only what was added."""
+    name = str(entry.marker)
+    stored = entry.read_text(name) or ""
     indent = len(found[1]) if (found := re.search(r"\n( +)", stored)) else 2
-    escaped = stored.isascii()
-    entry.write(name, f"{json.dumps(described, indent=indent)}\n".encode() if escaped else dump_json(described, indent))
+    entry.write(name, f"{json.dumps(described, indent=indent, ensure_ascii=stored.isascii())}\n".encode())
     if title.resolve(entry, library).text != entry.title:
         write_nodes(entry, library)
-    return True

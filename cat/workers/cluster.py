@@ -26,7 +26,7 @@ class Cluster:
     def __init__(self, address: str, limits: Limits, shared: Path) -> None:
         try:
             from distributed import Client
-            from distributed.comm import get_address_host
+            from distributed.comm.addressing import get_address_host
         except ImportError:
             raise CatError("--scheduler needs Dask; install the `cluster` extra: pip install '.[cluster]'") from None
         try:

@@ -8,6 +8,7 @@ from pymupdf import mupdf
 
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
+from rungs.request import as_text
 
 MUPDF_ERRORS = (RuntimeError, mupdf.FzErrorBase)
 _FETCH_AGAIN = "download or export it again"
@@ -16,7 +17,9 @@ _FETCH_AGAIN = "download or export it again"
 def open_pdf(path: Path, limits: Limits) -> pymupdf.Document:
     _set_up_mupdf()
     try:
-        document = pymupdf.open(path, filetype="pdf")
+        # MuPDF takes only names that are UTF-8.
+        named = as_text(str(path)) == str(path)
+        document = pymupdf.open(path, filetype="pdf") if named else pymupdf.open("pdf", path.read_bytes())
         _check(document, path, limits)
     except pymupdf.EmptyFileError:
         raise RefusalError(f"it is empty; {_FETCH_AGAIN}") from None

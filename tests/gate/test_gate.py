@@ -174,7 +174,7 @@ def test_nothing_to_check_is_said_aloud(good):
 def test_exit_codes(good, ws):
     ws.run("check:l1-complete", code=2)
     shutil.copytree(good, ws.library)
-    ws.run("check:l1-complete")
+    assert ws.json("check:l1-complete", "library") == ws.json("check:l1-complete")
     ws.run("check:l1-complete", "library/paged", "table", "--strict")
     ws.run("check:l1-complete", "pictured", "--strict", code=1)
     assert "did you mean paged" in ws.run("check:l1-complete", "pagd", code=2).stderr

@@ -131,6 +131,7 @@ def test_the_same_bytes_again_are_unchanged_unless_the_options_differ(ws):
 
     ws.ingest(source, "--rung", "pdf-pages", "--first-page-label", "41")
     assert [s["id"] for s in load(entry / "structure.json")["sections"]] == ["page-41", "page-42"]
+    assert "first_page_label" in ws.run("ingest", source, "--promote").stderr
 
 
 def test_a_change_that_keeps_size_and_time_is_still_seen(ws):
@@ -242,7 +243,7 @@ def test_staging_may_be_on_another_file_system(ws):
 
 def test_odd_file_names_never_reach_the_terminal_as_they_are(ws):
     note(ws / "in/a\x1b[2Jb.md", "one\n")
-    note(ws / "in" / os.fsdecode(b"caf\xe9.md"), "two\n")
+    report(ws / "a.pdf").rename(ws / "in" / os.fsdecode(b"caf\xe9.pdf"))
     staged = ws.run("ingest", "in", "--text")
     assert "\x1b" not in staged.stdout + staged.stderr
     assert ws.json("ingest", "--promote")["counts"] == {"promoted": 2}
@@ -255,3 +256,21 @@ def test_a_terminal_gets_a_progress_bar(ws):
     )
     assert b"Ingesting" in output
     assert "Ingesting" not in ws.run("ingest", "a.md", "--text").stderr
+
+
+def test_replace_never_guesses_between_twins(ws):
+    note(ws / "in/x/r.md", "x\n")
+    note(ws / "in/y/r.md", "y\n")
+    _, twin = (file["slug"] for file in ws.json("ingest", "in", "--text", "--promote")["files"])
+    shutil.rmtree(ws.library / ".cat")
+    assert twin in ws.run("ingest", note(ws / "in/y/r.md", "y2\n"), "--text", "--replace", code=1).stderr
+    assert ws.ingest("in/y/r.md", "--text", "--replace", "--doc-id", twin).name == twin
+
+
+def test_a_staged_edition_that_was_taken_back_is_not_promoted(ws):
+    entry = ws.ingest(note(ws / "a.md", "good\n"), "--text")
+    before = snapshot(entry)
+    ws.run("ingest", note(ws / "a.md", "wrong\n"), "--text", "--replace")
+    assert "will not be promoted" in ws.run("ingest", note(ws / "a.md", "good\n"), "--text").stderr
+    ws.run("ingest", "--promote", code=1)
+    assert snapshot(entry) == before

@@ -156,3 +156,33 @@ def test_a_picture_that_is_only_linked_to_cannot_be_described_and_does_not_block
     ws.run("ingest", "page.html", "--promote")
     states = {found["name"]: found["state"] for found in ws.json("check:l1-complete")[0]["requirements"]}
     assert states["image-descriptions"] == "not-derivable"
+
+
+def test_a_reference_holds_across_libraries_names_and_staging(ws):
+    source, identity = report(ws / "in/a.pdf"), write_json(ws / "id.json", IDENTITY)
+    ws.ingest(source, "--library", "lib")
+    assert "--library lib" in ws.run("ingest", source, "--reference", identity, "--promote", code=1).stderr
+
+    ws.run("ingest", source, "--doc-id", "other-name")
+    ws.run("ingest", source, "--reference", identity, "--library", "lib")
+    assert ws.json("ingest", "in", "--promote")["counts"] == {"skipped": 1}
+    ws.run("ingest", "--promote")
+    assert ws.json("ingest", "in", "--promote")["counts"] == {"skipped": 1}
+    assert files_holding(ws, b"in every season") == []
+
+
+def test_referencing_an_archive_names_the_members_that_are_still_held(ws):
+    (ws / "in.zip").write_bytes(zipped({"notes.txt": b"The tide turns.\n"}))
+    assert ws.json("ingest", "in.zip", "--expand", "--text", "--promote")["counts"] == {"promoted": 2}
+    result = ws.run("ingest", "in.zip", "--reference", write_json(ws / "id.json", IDENTITY), "--promote")
+    assert "library/notes still holds" in result.stderr
+
+
+def test_a_folder_as_one_source_takes_its_pictures_by_digest_and_keeps_its_title(ws):
+    note(ws / "spec/a.md")
+    (ws / "spec/logo.png").write_bytes(b"\x89PNG\r\n\x1a\n" + bytes(30))
+    entry = ws.ingest("spec", "--text", "--base", "spec", "--title", "Typed Once")
+    assert [file["format"] for file in load(entry / "structure.json")["source"]["files"]] == ["markdown", "image"]
+    note(ws / "spec/a.md", "Changed.\n")
+    ws.ingest("spec", "--text", "--base", "spec", "--replace")
+    assert load(entry / "manifest.jsonld")["title"] == "Typed Once"

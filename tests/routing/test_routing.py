@@ -43,7 +43,7 @@ def file(tmp_path):
     ],
 )
 def test_the_bytes_choose_the_rung_whatever_the_name(file, data, rung):
-    assert route(file(data, "misleading.docx")).rung == rung
+    assert route(file(data, "misleading.doc")).rung == rung
 
 
 @pytest.mark.parametrize(
@@ -161,3 +161,13 @@ def test_routing_a_pdf_imports_no_reader(file):
     loaded = subprocess.check_output([sys.executable, "-c", script, file(PDF)], text=True).split()
     assert "rungs.sniff" in loaded
     assert not {"pymupdf", "chardet", "olefile", "lxml", "rungs.pdf"} & set(loaded)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [("a.xlsx", "<!DOCTYPE html><title>Sign in</title>"), ("a.pdf", '<?xml version="1.0"?><Error>Denied</Error>')],
+)
+def test_any_text_under_a_binary_formats_name_is_a_failed_download(read, tmp_path, name, content):
+    (tmp_path / name).write_text(content)
+    with pytest.raises(RefusalError, match="failed download"):
+        read(tmp_path / name)

@@ -3,7 +3,6 @@
 import contextlib
 import csv
 import io
-import re
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
@@ -15,13 +14,11 @@ from cat.entry.slugs import ascii_slug
 from cat.entry.tables import TABLES
 from cat.errors import CatError
 from cat.files import dump_json, load_json, locked, shown, write_atomically
+from cat.spreadsheet import inert
 
 INDEX = "index.csv"
 WRITTEN = ".cat-export.json"
 """The files that an export made, which are the only ones that the next may replace or remove."""
-
-# What a spreadsheet would run. A signed number, or a dash for "none", is left as it is.
-_FORMULA = re.compile(r"(?![+-]?[\d., ]*%?\Z)(?:[\t\r]|\s*[=+\-@＝＋－＠])")
 
 
 class _Table(Struct):
@@ -39,7 +36,7 @@ class _Tables(Struct):
 def as_csv(rows: Iterable[Sequence[str | None]]) -> bytes:
     """With a byte order mark, without which Excel misreads UTF-8."""
     text = io.StringIO()
-    csv.writer(text).writerows([f"'{cell}" if cell and _FORMULA.match(cell) else cell for cell in row] for row in rows)
+    csv.writer(text).writerows([inert(cell or "") for cell in row] for row in rows)
     return text.getvalue().encode("utf-8-sig")
 
 

@@ -2,15 +2,12 @@
 
 import csv
 import io
-import re
 from pathlib import Path
 
 from cat.files import write_atomically
 from cat.link.records.engine.arrays import Ints
 from cat.link.records.records import Records
-
-# What a spreadsheet would run. A signed number is only a number.
-FORMULA = re.compile(r"(?![+-]\d+(\.\d+)?\Z)[=+\-@\t\r＝＋－＠]")
+from cat.spreadsheet import inert
 
 
 def write(path: Path, records: Records, groups: Ints) -> None:
@@ -18,7 +15,7 @@ def write(path: Path, records: Records, groups: Ints) -> None:
     ids = [name for sheet in records.sheets for name in sheet.ids]
     if len(records.sheets) > 1 and len(set(ids)) < len(ids):
         ids = list(map(records.key, range(len(records))))
-    ids = ["'" + name if FORMULA.match(name) else name for name in ids]
+    ids = list(map(inert, ids))
     firsts, text = groups.tolist(), io.StringIO()
     writer = csv.writer(text)
     writer.writerow(["id", "entity"])
