@@ -39,11 +39,10 @@ def records(
     """Groups are proposals: two records become one thing in the graph only when a person accepts, in link:review."""
     from cat.link.records.inputs import library_for, located
     from cat.link.records.run import Settings, link_records
-    from rungs.limits import Limits
 
     workspace = Workspace()
     home = library_for(workspace, library)
-    settings = Settings(id_column, fields, out, gate, workspace.settings("limits", Limits) or Limits())
+    settings = Settings(id_column, fields, out, gate, workspace.limits)
     with contextlib.ExitStack() as stack:
         client = None
         if models_read_records:
@@ -70,7 +69,7 @@ def records(
 
 @contextlib.contextmanager
 def _without_cycle_collection() -> Iterator[None]:
-    """Millions of rows make no cycles, and searching them for some takes a fifth of the run."""
+    """Millions of rows make no cycles, and the collector would search them again and again."""
     gc.disable()
     try:
         yield

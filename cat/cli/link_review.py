@@ -109,7 +109,8 @@ def _reconsider(sitting: Sitting) -> None:
 
 def brief(proposal: Proposal) -> str:
     sides = " ~ ".join(f"{_one_line(side.title)} ({_one_line(side.key)})" for side in (proposal.left, proposal.right))
-    reasons = "; ".join(f"{reason.about}: {reason.finding} {_worth(reason)}".strip() for reason in proposal.reasons)
+    telling = (reason for reason in proposal.reasons if reason.bits is None or abs(reason.bits) >= 1)
+    reasons = "; ".join(f"{reason.about}: {reason.finding} {_worth(reason)}".strip() for reason in telling)
     return f"  {proposal.confidence:.4f}  {sides}\n          {_one_line(reasons)}"
 
 

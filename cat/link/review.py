@@ -60,9 +60,9 @@ class Sitting:
 
             graph.refresh(self.library, of_records)
         if len(of_records) < len(self.made):
-            from cat.link import documents
+            from cat.link.documents import refresh
 
-            documents.refresh(self.library)
+            refresh(self.library)
 
     def _save(self, made: list[Decision]) -> None:
         if not made:

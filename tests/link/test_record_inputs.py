@@ -26,7 +26,7 @@ def link(tmp_path):
 @pytest.mark.parametrize(
     ("form", "spellings"),
     [
-        (normal.phone, ["+44 20 7946 0100", "(020) 7946-0100", "0044 2079460100"]),
+        (normal.phone, ["+44 20 7946 0100", "(020) 7946-0100", "0044 2079460100", "2079460100.0"]),
         (normal.email, ["Ann <ANN@q.example>", "mailto:ann@q.example", " ann@q.example"]),
         (normal.web, ["https://www.Q.example/", "q.example"]),
         (normal.date, ["1980-03-25", "25/03/1980", "3/25/1980", "25 March 1980", "Mar 25, 1980", "1980-03-25T00:00"]),
@@ -65,6 +65,29 @@ def test_records_without_ids_are_known_by_their_values(link, tmp_path):
         keys.append([(proposal.left.key, proposal.right.key) for proposal in report.proposals])
     assert keys[0] == keys[1] != []
     assert "no column gives the records' ids" in report.notes[0]
+
+
+def test_a_single_column_is_a_table(link, tmp_path):
+    rows = [["name"], ["Halcyon Gearworks"], ["Tidewater Kelp"], ["Halcyon Gearworks"]]
+    assert len(link(write_csv(tmp_path / "p.csv", rows)).proposals) == 1
+
+
+def test_namesakes_and_a_bare_switchboard_are_left_to_a_person(link, tmp_path):
+    rows = [
+        ["id", "name", "email", "phone", "company"],
+        ["1", "Alex Brandt", "alex.brandt@north.example", "", "North Mills"],
+        ["2", "Alex Brandt", "alex.brandt@south.example", "", "South Optics"],
+        ["3", "Pat Lee", "", "", "Halcyon"],
+        ["4", "Pat Lee", "", "", "Tidewater"],
+        ["5", "Jane Gask", "", "020 7946 0100", "Quillmarsh"],
+        ["6", "John Gask", "", "020 7946 0100", "Quillmarsh"],
+        ["7", "", "", "020 7946 0100", ""],
+        ["8", "Tobias Wren", "", "", "Fennwick"],
+        ["9", "Wren, Toby", "", "", "Fennwick"],
+    ]
+    report = link(write_csv(tmp_path / "p.csv", rows))
+    assert groups_in(tmp_path / "out.csv") == {frozenset("89")}
+    assert ("p/3", "p/4") in [(proposal.left.key, proposal.right.key) for proposal in report.proposals]
 
 
 def test_any_of_several_addresses_matches(link, tmp_path):
@@ -108,3 +131,27 @@ def test_out_never_replaces_an_input(link, tmp_path):
     with pytest.raises(CatError, match="an input"):
         link(source, out=source)
     assert read_csv(source) == PEOPLE
+
+
+@pytest.mark.parametrize(
+    ("text", "span", "meant"),
+    [
+        ("Ask Peggy Thornquist.", "Peggy Thornquist", "1"),
+        ("Ask Dr. Thornqvist, Monday.", "Thornqvist", None),
+        ("We have M. J. Thornquist's reply.", "M. J. Thornquist", "1"),
+        ("spoke to margaret thornquist today", "margaret thornquist", "1"),
+        ("Ring (020) 7946 0123.", "(020) 7946 0123", "2"),
+        ("Ask Joost van der Veldt", "Joost van der Veldt", "2"),
+        ("Ask Peter Thornquist.", "Peter Thornquist", None),
+        ("Write to info@veldt.example.", "info@veldt.example", None),
+    ],
+)
+def test_mentions_as_people_write_them(link, tmp_path, text, span, meant):
+    people = [
+        ["id", "name", "phone", "email"],
+        ["1", "Margaret Thornquist", "", ""],
+        ["2", "van der Veldt, Joost", "+44 20 7946 0123", "info@veldt.example"],
+    ]
+    link(write_csv(tmp_path / "p.csv", people), write_csv(tmp_path / "n.csv", [["id", "note"], ["1", text]]))
+    (mention,) = (node for node in nodes_of(tmp_path / "library") if node.get("role") == "refers")
+    assert (mention["span"], mention.get("linked_to")) == (span, meant and f"p/{meant}")

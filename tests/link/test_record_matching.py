@@ -36,6 +36,13 @@ def test_noisy_copies_are_found():
     assert f1(grouped(rows), truth) > 0.98
 
 
+def test_columns_that_change_from_copy_to_copy_are_learned_to_mean_nothing():
+    chance = random.Random(8)
+    truth, rows = zip(*islice(made_up.records(chance), 600), strict=True)
+    noisy = [row[:4] + chance.choices(["open", "won", "lost", "cold", "stalled", "new"], k=14) for row in rows]
+    assert f1(grouped(noisy, ["context"] * 16), truth) > 0.95
+
+
 def test_a_file_without_duplicates_gives_no_groups():
     assert grouped(list(islice(made_up.people(random.Random(3)), 1000))) == list(range(1000))
 

@@ -12,9 +12,10 @@ from cat.link.records.pools import Pool
 from cat.link.records.records import Records
 
 EACH_SOURCE = 10
-"""Candidates of one mention from strong keys, from other keys and from neighbours: thirty at most."""
+"""The most candidates of one mention from keys, and the most from neighbours."""
 NEIGHBOURS = 50
 HOPS = 2
+REMEMBERED = 50_000
 
 # What the ways of naming count for, in bits, against the 6 of someone who has no record. These are set and not
 # learned: a family name alone is doubtful, with an initial or a neighbour it passes the usual gate.
@@ -39,6 +40,7 @@ class Fit(msgspec.Struct, frozen=True, gc=False):
 class Gazetteer:
     def __init__(self, records: Records, pools: Sequence[Pool]) -> None:
         self._records = records
+        self._by_name = lru_cache(REMEMBERED)(self._people_by_name)
         self._holders: dict[str, list[int]] = {}
         self._people = {sheet.name for pool in pools if pool.kind == "person" for sheet in pool.sheets}
         for pool in pools:
@@ -90,12 +92,20 @@ class Gazetteer:
         return _best([Fit(one, "the start of the name", FIRST_WORDS + 2 * (len(words) > 1)) for one in fitting], near)
 
     def people(self, words: list[str], near: set[int]) -> list[Fit]:
-        found = {one for key in keys.person_keys(words) for one in self.holders(key)}
-        found.update(filter(self._is_person, near))
-        if len(words) == 1 or len(words[-1]) == 1:
-            long_forms = names.nicknames().get(words[0], ())
-            found.update(one for name in long_forms for one in self.holders(f"part:{names.spelling(name)}"))
-        return _best(filter(None, (self._person_fit(words, one) for one in found)), near)
+        return _best({*self._by_name(tuple(words)), *self._fits(tuple(words), filter(self._is_person, near))}, near)
+
+    def _people_by_name(self, words: tuple[str, ...]) -> list[Fit]:
+        """By the keys of the name, and of those that it may be short for; failing that, by the sound of every word."""
+        narrow = ("name:", "initial:") if len(words) > 1 else "part:"
+        spellings = ([first, *words[1:]] for first in (words[0], *names.nicknames().get(words[0], ())))
+        block_keys = {key for spelt in spellings for key in keys.person_keys(spelt) if key.startswith(narrow)}
+        if fits := self._fits(words, {one for key in block_keys for one in self.holders(key)}):
+            return fits
+        sounds = [set(self.holders(key)) for key in keys.person_keys(list(words)) if key.startswith("sound:")]
+        return self._fits(words, set.intersection(*sounds)) if sounds else []
+
+    def _fits(self, words: tuple[str, ...], people: Iterable[int]) -> list[Fit]:
+        return [fit for one in people if (fit := self._person_fit(words, one))]
 
     def _is_person(self, record: int) -> bool:
         return self._records.place(record)[0].name in self._people
@@ -104,11 +114,11 @@ class Gazetteer:
         sheet, row = self._records.place(record)
         return sheet.names[row]
 
-    def _person_fit(self, words: list[str], record: int) -> Fit | None:
+    def _person_fit(self, words: tuple[str, ...], record: int) -> Fit | None:
         """Each word must be a different word of the record's name, though a middle initial may be extra."""
         sheet, row = self._records.place(record)
-        given, family = (normal.words(parts[row]).split() for parts in sheet.name_parts)
-        unused = [(part, False) for part in given] + [(part, True) for part in family]
+        given, family = sheet.name_parts
+        unused = [*_name_words(given[row], False), *_name_words(family[row], True)]
         counted: dict[bool, tuple[float, str]] = {}
         for place, word in sorted(enumerate(words), key=lambda item: len(item[1]) == 1):
             options = [(found, part) for part in unused if (found := _word_fit(word, *part, alone=len(words) == 1))]
@@ -122,9 +132,15 @@ class Gazetteer:
         return Fit(record, " and ".join(findings), sum(bits)) if any(len(word) > 1 for word in words) else None
 
 
-_thing_words = lru_cache(maxsize=10_000)(keys.thing_words)
+_thing_words = lru_cache(REMEMBERED)(keys.thing_words)
 
 
+@lru_cache(REMEMBERED)
+def _name_words(name: str, is_family: bool) -> tuple[tuple[str, bool], ...]:
+    return tuple((word, is_family) for word in normal.words(name).split())
+
+
+@lru_cache(REMEMBERED)
 def _word_fit(word: str, part: str, is_family: bool, alone: bool) -> tuple[float, str] | None:
     bits, what = (FAMILY, "the family name") if is_family else (GIVEN, "the given name")
     if len(word) == 1 or len(part) == 1:

@@ -28,11 +28,13 @@ class Identities(msgspec.Struct):
     compared: int = 0
 
 
-def find(records: Records, gathered: Sequence[pools.Pool], decided: Decisions, gate: float) -> Identities:
+def find(
+    records: Records, gathered: Sequence[pools.Pool], decided: Decisions, gate: float, notes: list[str]
+) -> Identities:
     accepted, apart = _constraints(records, decided)
     found = Identities(accepted.copy(), [])
     for pool in gathered:
-        members, fields = pool.records(), pools.fields(pool, records)
+        members, fields = pool.records(), pools.fields(pool, records, notes)
         if len(members) < 2 or not fields:
             continue
         _, firsts, joined = np.unique(accepted[members], return_index=True, return_inverse=True)
@@ -97,7 +99,7 @@ def _proposals(
     confidences = np.minimum(np.floor(10_000 / (1 + np.exp2(-links.bits))) / 10_000, MOST_SURE).tolist()
     ends = members[pairs.left].tolist(), members[pairs.right].tolist()
     for left, right, confidence, before, *reasons in zip(*ends, confidences, rest, *by_field, strict=True):
-        odds = Reason("odds beforehand", "from the number of records, and the groups that these two are in", before)
+        odds = Reason("odds beforehand", "from the number of records and their groups", before)
         yield Proposal("SAME_AS", side(records, left), side(records, right), confidence, [*filter(None, reasons), odds])
 
 

@@ -11,7 +11,7 @@ Column = Sequence[str]
 Form = Callable[[str], str]
 
 SAMPLE = 500
-DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,]\d\d?\D{0,4}")
+DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,](\d\d|[1-9])\D{0,4}")
 COMPACT_DATE = re.compile(r"(1[5-9]|20)\d\d[01]\d[0-3]\d")
 
 

@@ -8,7 +8,6 @@ import msgspec
 
 from cat.link.proposals import Proposal, Reason, Side
 from cat.link.records import keys, names, spans
-from cat.link.records.engine.arrays import Ints
 from cat.link.records.gazetteer import EACH_SOURCE, NEIGHBOUR, NOBODY, STRONG_KEY, Fit, Gazetteer
 from cat.link.records.identities import MOST_SURE, side
 from cat.link.records.pools import Pool
@@ -40,7 +39,11 @@ class Mention(msgspec.Struct):
 
 
 def find(
-    records: Records, pools: Sequence[Pool], groups: Ints, extra: dict[tuple[int, str], list[str]], notes: list[str]
+    records: Records,
+    pools: Sequence[Pool],
+    groups: list[int],
+    extra: dict[tuple[int, str], list[str]],
+    notes: list[str],
 ) -> list[Mention]:
     """`extra` holds names that a model saw, by record and column."""
     texts = [(sheet, column) for sheet in records.sheets for column in sheet.having("text")]
@@ -63,7 +66,7 @@ def find(
 
 
 def _mentions(
-    record: int, column: str, text: str, extra: list[str], gazetteer: Gazetteer, groups: Ints
+    record: int, column: str, text: str, extra: list[str], gazetteer: Gazetteer, groups: list[int]
 ) -> Iterator[Mention]:
     near = gazetteer.near(record)
     for opening, close in spans.sentences(text):
@@ -75,7 +78,8 @@ def _mentions(
                 found.append((start, start + len(name), "name", _any_name(name, gazetteer, near)))
         for start, end, kind, fits in sorted(found, key=lambda span: span[0]):
             # A description that repeats its own record's name refers to nothing else.
-            if not any(groups[fit.record] == groups[record] and fit.bits >= fits[0].bits for fit in fits):
+            own = groups[record]
+            if not any(fit.bits >= fits[0].bits and groups[fit.record] == own for fit in fits):
                 window = text[max(opening, start - spans.WINDOW_CHARACTERS) : min(close, end + spans.WINDOW_CHARACTERS)]
                 yield Mention("", record, column, text[start:end], start, kind, window, _weigh(fits, groups))
 
@@ -153,11 +157,11 @@ def _any_name(name: str, gazetteer: Gazetteer, near: set[int]) -> list[Fit]:
     return (gazetteer.things(thing, True, near) or gazetteer.people(words, near)) if thing else []
 
 
-def _weigh(fits: list[Fit], groups: Ints) -> list[Candidate]:
+def _weigh(fits: list[Fit], groups: list[int]) -> list[Candidate]:
     """Share the probability among the groups that fit, and someone who has no record."""
     best: dict[int, Fit] = {}
     for fit in fits:
-        best.setdefault(int(groups[fit.record]), fit)
+        best.setdefault(groups[fit.record], fit)
     total = 2**NOBODY + sum(2**fit.total for fit in best.values())
     kept = [fit for near in (True, False) for fit in [one for one in best.values() if one.near == near][:EACH_SOURCE]]
     candidates = []

@@ -1,7 +1,7 @@
 """People's names: their parts, their short forms and their sound."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 
 from cat.link.records import normal
 
@@ -35,6 +35,7 @@ def _without_titles(words: list[str]) -> list[str]:
     return [word for word in words if word.lower().replace(".", "") not in TITLES | SUFFIXES]
 
 
+@lru_cache(50_000)
 def spelling(name: str) -> str:
     """One form for the spellings of a name in normal form."""
     return DOUBLED.sub(r"\1", SPELLING.sub(lambda found: SPELLINGS[found[0]], name.replace(" ", "")))

@@ -51,12 +51,13 @@ def words(text: str) -> str:
 
 
 def code(text: str) -> str:
-    return "".join(WORD.findall(fold(text)))
+    """Letters and digits only. A whole number that went through a float has gained `.0`."""
+    return "".join(WORD.findall(fold(text).removesuffix(".0")))
 
 
 def phone(text: str) -> str:
     """The end of the number, and its extension. Fewer than five digits, or one digit repeated, is a filler."""
-    number, *extension = EXTENSION.split(fold(text))
+    number, *extension = EXTENSION.split(fold(text).removesuffix(".0"))
     digits = "".join(NUMBER.findall(number))[-PHONE_DIGITS:]
     return digits + "".join(extension) if len(digits) > 4 and len(set(digits)) > 1 else ""
 

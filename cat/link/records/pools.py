@@ -24,6 +24,7 @@ SYNONYMS = {
     "address": r"addr|street( address)?",
 }
 SEPARATORS = {"key:email": r"[;,](?![^<]*<)", "key:phone": r"[;|]", "key:web": r"[;,]\s", "key:handle": r"[;,]"}
+MOST_FIELDS = 20  # Time grows with the square of their number, and more add little but noise.
 MOST_VALUES = 4  # Of one field in one record. Each is compared with each of the other record's.
 SHARED_VALUES = 0.3  # Columns of two sheets that have this share of their values in common are one field.
 
@@ -85,7 +86,7 @@ def _refer(one: Sheet, other: Sheet, records: Records) -> bool:
     )
 
 
-def fields(pool: Pool, records: Records) -> list[Field]:
+def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
     """Those with any value, the names first."""
     found = []
     if pool.kind == "person":
@@ -100,8 +101,16 @@ def fields(pool: Pool, records: Records) -> list[Field]:
         if pool.kind == "person" and role == "key:email":
             # A desk's address says where someone works, not who they are.
             columns = [["" if normal.is_desk(text.strip().lower()) else text for text in one] for one in columns]
+        if len(columns) > MOST_VALUES:
+            notes.append(f"Only the first {MOST_VALUES} values of a record's {label} are compared.")
         found.append(kinds.field(label, role, columns[:MOST_VALUES]))
-    return [field for field in found if (field.codes != MISSING).any()]
+    found = [field for field in found if (field.codes != MISSING).any()]
+    if least_telling := sorted(found, key=lambda field: (not field.identifies, -len(field.vocabulary)))[MOST_FIELDS:]:
+        labels = ", ".join(field.label for field in least_telling)
+        notes.append(
+            f"Only {MOST_FIELDS} fields are compared. These have the fewest values and were left out: {labels}."
+        )
+    return [field for field in found if field not in least_telling]
 
 
 def values_of(text: str, role: str) -> list[str]:

@@ -69,10 +69,11 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
     gathered = pools.gather(records)
     assistant = Assistant(model, notes) if model else None
 
-    found = identities.find(records, gathered, decided, gate)
+    found = identities.find(records, gathered, decided, gate, notes)
     if assistant:
         _judge_identities(assistant, found, records, gathered, decided, gate)
-    mentioned = mentions.find(records, gathered, found.groups, assistant.names_in(records) if assistant else {}, notes)
+    seen_by_model = assistant.names_in(records) if assistant else {}
+    mentioned = mentions.find(records, gathered, found.groups.tolist(), seen_by_model, notes)
     if assistant:
         _judge_mentions(assistant, mentioned, records, decided, gate)
     queue = [*found.proposals, *_doubts(mentioned, records, decided, gate)]

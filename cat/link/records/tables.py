@@ -1,5 +1,6 @@
 """Read files of records into tables: delimited text, workbooks, JSON and JSON Lines."""
 
+import io
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -14,8 +15,9 @@ from cat.errors import CatError
 from cat.files import shown
 from rungs import decoding, routing, tabular
 from rungs.limits import Limits
-from rungs.refusal import RefusalError
+from rungs.refusal import RefusalError, UnrecognisedError
 from rungs.request import Request
+from rungs.tabular.records import Dialect, records
 
 JSON = (".json", ".jsonl", ".ndjson")
 CLASS_KEYS = ("class", "@type")
@@ -71,12 +73,25 @@ def _sheets(path: Path, limits: Limits) -> list[tuple[str, Columns]]:
             return [(name, _object_columns(objects)) for name, objects in _classes(_parse(path))]
         with tempfile.TemporaryDirectory() as scratch:
             request = Request(path, Path(scratch), limits=limits)
-            route = routing.route(request)
+            try:
+                route = routing.route(request)
+            except UnrecognisedError:
+                return [(path.stem, _row_columns(_even_rows(path)))]
             if route.rung not in ("delimited", "workbook"):
                 raise RefusalError("it is not a table; give a CSV file, a workbook or a JSON file")
             return [(name, _row_columns(rows)) for name, rows in tabular.rows(request, route)]
     except RefusalError as error:
         raise CatError(f"{shown(path)}: {error}") from None
+
+
+def _even_rows(path: Path) -> Iterator[list[str]]:
+    """A single column, or cells full of markup, do not look like a table; but the user has said that this is one."""
+    if dialect := {".csv": Dialect(","), ".tsv": Dialect("\t")}.get(path.suffix.lower()):
+        lines = io.StringIO(decoding.decode(path.read_bytes()), newline="")
+        rows = [row for row in records(lines, dialect, []) if any(row)]
+        if len(set(map(len, rows))) == 1:
+            return iter(rows)
+    raise RefusalError("it is not a table with as many cells in each row; save it again as CSV, a workbook or JSON")
 
 
 def _row_columns(rows: Iterator[list[str]]) -> Columns:

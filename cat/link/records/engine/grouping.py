@@ -14,8 +14,8 @@ from cat.link.records.engine.arrays import Flags, Floats, Ints, pack, run_starts
 Prior = Callable[[Ints, Ints], Floats]
 """From the sizes of two groups, the odds in bits that they are one thing, before their values are seen."""
 
-PRESUMED_ALONE = 30
-"""Records without a duplicate that every file is taken to have besides, lest a few matches make all seem likely."""
+PRESUMED = (30, 4)
+"""Things of one record and of two that every file is taken to have besides, so that a few records decide little."""
 LEAST_GROWTH = -8
 """Bits. Strong evidence can always make a group of a size not yet seen."""
 BOTH_GROUPS = -3
@@ -79,7 +79,7 @@ def size_prior(groups: Ints) -> Prior:
     sizes, possible = np.bincount(groups), np.arange(1, len(groups) + 1)
     # A thin tail of larger groups is always thought possible, or none could ever be found.
     seen = np.bincount(sizes, minlength=len(groups) + 1)[1:] + (2 + np.count_nonzero(sizes) / 50) / possible**2
-    seen[0] += PRESUMED_ALONE
+    seen[:2] += PRESUMED
     # Large sizes are too few to count singly, so each takes the mean of those within a fifth of it.
     at_least = np.append(np.cumsum(seen[::-1])[::-1], 0)
     low, high = possible - possible // 5 - 1, np.minimum(possible + possible // 5, len(groups))

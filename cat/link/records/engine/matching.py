@@ -21,6 +21,8 @@ CLOSE = 4
 # The first round is generous, since later ones learn to part what it joins more readily than to join what it parts.
 FIRST_BITS = -3
 LEARNING_BITS = 0.5
+NAMESAKE_BITS = -1  # One chance in three: enough to be asked about.
+ALONE = np.ones(1, dtype=int)
 TRUST_BY_ROUND = (0.5, 1, 1, 1, 1)
 
 
@@ -50,8 +52,10 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     pairs, stands_for = _evidence(fields, candidates, size)
 
     weights = learn(fields, pairs, stands_for, np.arange(size), trust=0)
-    first_bits = weights.bits(pairs).sum(axis=0)
+    expected = weights.bits(pairs)
+    first_bits = expected.sum(axis=0)
     related = relatives.find(fields, pairs.levels, first_bits > one_in_all + CLOSE)
+    namesakes = relatives.namesakes(fields, pairs.levels, expected, first_bits > one_in_all + CLOSE)
 
     def regroup(weights: Weights, prior: grouping.Prior, least_bits: float) -> Matching:
         bits = weights.bits(pairs)
@@ -60,6 +64,8 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
         kept = np.flatnonzero(np.maximum(total, first_bits) > one_in_all + JOINABLE)
         kept = kept[np.argsort(-total[kept], kind="stable")]
         close, bits = pairs[kept], _without_kinship(bits[:, kept], related[:, kept])
+        even_odds = -prior(ALONE, ALONE)
+        bits = _held_to(bits, np.where(namesakes[kept], even_odds + NAMESAKE_BITS, np.inf))
         found = grouping.join(_edges(close, bits, given.apart), given.groups, prior, least_bits)
         return Matching(found, close, bits, related[:, kept], weights, len(candidates))
 
@@ -100,6 +106,14 @@ def _without_kinship(bits: Floats, related: Flags) -> Floats:
     given = np.maximum(bits, 0).sum(axis=0) / np.maximum(related.sum(axis=0), 1)
     kept: Floats = (bits - related * given).astype(np.float32)
     return kept
+
+
+def _held_to(bits: Floats, most: Floats) -> Floats:
+    """Scale down each pair's agreements so that its total is at most `most`."""
+    agreement = np.maximum(bits, 0)
+    excess = np.maximum(bits.sum(axis=0) - most, 0)
+    held: Floats = (bits - agreement * excess / np.maximum(agreement.sum(axis=0), 1)).astype(np.float32)
+    return held
 
 
 def _edges(pairs: Comparisons, bits: Floats, apart: Ints) -> grouping.Edges:

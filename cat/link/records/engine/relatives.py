@@ -1,4 +1,4 @@
-"""Notice relatives: different things that agree in most fields, as the people of one household do.
+"""Notice different things that look like one: relatives, who agree in most fields, and namesakes.
 
 An address, a postcode and a phone number would outvote any name. What gives relatives away is that among close pairs
 the name differs far more often than mistakes could explain, or differs together with another field, which mistakes do
@@ -10,7 +10,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cat.link.records.engine import scales
-from cat.link.records.engine.arrays import Flags, Ints
+from cat.link.records.engine.arrays import Flags, Floats, Ints
 from cat.link.records.engine.comparing import differences
 from cat.link.records.engine.fields import MISSING, Field
 
@@ -20,6 +20,7 @@ PART_OF_NAME_DIFFERS = 0.4
 NAME_DIFFERS = 0.16
 TIMES_CHANCE = 4
 ENOUGH = 50  # Close pairs. With fewer to learn from, a first name that differs is taken at its word.
+TELLING_BITS = 3  # More than a shared state or year gives.
 FEW = 2  # Pairs. So few show no pattern.
 
 
@@ -42,6 +43,14 @@ def find(fields: Sequence[Field], levels: Ints, close: Flags) -> Flags:
             if other != name and _differ_together(close_differs[name, both], close_differs[other, both]):
                 related[name] |= differs[name] & differs[other]
     return related
+
+
+def namesakes(fields: Sequence[Field], levels: Ints, bits: Floats, close: Flags) -> Flags:
+    """Pairs that share nothing telling but a name, and differ in a key or, in a small file, in anything."""
+    others = np.array([field.scale.key or not field.identifies for field in fields])
+    against = others if close.sum() < ENOUGH else np.array([field.scale.key for field in fields])
+    found: Flags = differences(fields, levels)[against].any(axis=0) & (bits[others] < TELLING_BITS).all(axis=0)
+    return found
 
 
 def _personal_agreement(fields: Sequence[Field], levels: Ints) -> Flags:

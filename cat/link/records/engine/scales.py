@@ -183,9 +183,11 @@ def _amount(values: Values) -> list[Flags]:
 
 
 def _mailbox(address: str) -> str:
-    """Only one with a number in it: namesakes choose the same plain mailbox wherever they work."""
-    mailbox = address.partition("@")[0]
-    return mailbox if normal.NUMBER.search(mailbox) else ""
+    return address.partition("@")[0]
+
+
+def _mailbox_numbers(address: str) -> str:
+    return _numbers(_mailbox(address))
 
 
 def _domain(address: str) -> str:
@@ -193,12 +195,13 @@ def _domain(address: str) -> str:
 
 
 def _email(values: Values) -> list[Flags]:
-    edits, colleagues = values.edits(5), values.share(_domain)
+    """Colleagues share a domain, and namesakes choose the same plain mailbox wherever they work."""
+    edits, same_domain, same_mailbox = values.edits(5), values.share(_domain), values.share(_mailbox)
     return [
-        edits <= np.where(colleagues, 1, 2),
-        values.share(_mailbox),
-        colleagues,
-        edits <= np.minimum(values.shorter // 5, 5),
+        edits <= np.where(same_domain | same_mailbox, 1, 2),
+        same_mailbox & values.have(_mailbox_numbers)[0],
+        same_domain,
+        ~same_mailbox & (edits <= np.minimum(values.shorter // 5, 5)),
     ]
 
 
@@ -216,7 +219,7 @@ def _halves(text: str) -> list[str]:
 
 
 def _email_terms(address: str) -> list[str]:
-    return [address.partition("@")[0] + "@", "@" + _domain(address)]
+    return [_mailbox(address) + "@", "@" + _domain(address)]
 
 
 NAME = Scale(
@@ -300,8 +303,18 @@ KEY = Scale(
     _halves,
     key=True,
 )
-PHONE = msgspec.structs.replace(KEY)
-"""Graded as any key is, but a household or an office may share one."""
+# The numbers of one office are a digit or two apart.
+PHONE = Scale(
+    (
+        Level("the same", 0.78, 0.0001),
+        Level("one typo apart", 0.04, 0.01),
+        Level("two typos apart", 0.01, 0.02, differs=True),
+        Level("different", 0.17, 0.97, differs=True),
+    ),
+    _digits,
+    _halves,
+    key=True,
+)
 EMAIL = Scale(
     (
         Level("the same", 0.72, 0.0001),

@@ -22,7 +22,9 @@ EXPECTED_TOGETHER = 3
 # How many other things are taken to hold a value that no other is seen to hold.
 UNSEEN = 0.2
 UNSEEN_KEY = 0.02
+LEAST_THINGS = 20  # A value is not common merely because the file is tiny.
 AGREEING_BITS = 1.0
+UNTRIED_BITS = 12.0  # The most that they count against a pair together; an export has many, such as a status.
 LEAST_OVERLAP = 0.25  # Bits. Less is noise.
 
 
@@ -48,11 +50,17 @@ class Weights(msgspec.Struct, frozen=True):
     fields: list[FieldWeights]
     overlaps: list[tuple[int, int, float]] = []
     """Two fields, and the bits that agreeing in both says twice."""
+    untried: list[int] = []
+    """Context fields, while no match has been seen to show which of them stay the same for one thing."""
 
     def bits(self, pairs: Comparisons) -> Floats:
         """A row for each field, a column for each pair."""
         rows = zip(self.fields, pairs.levels, pairs.ours, pairs.theirs, strict=True)
         bits = np.array([weights.bits(*compared) for weights, *compared in rows])
+        if self.untried:
+            context = bits[self.untried]
+            against = np.maximum(-np.minimum(context, 0).sum(axis=0), UNTRIED_BITS)
+            bits[self.untried] = np.where(context < 0, context * (UNTRIED_BITS / against), context)
         repeated = np.zeros_like(bits)
         for one, other, overlap in self.overlaps:
             lesser = np.minimum(bits[one], bits[other])
@@ -85,7 +93,7 @@ def learn(fields: Sequence[Field], pairs: Comparisons, stands_for: Floats, group
         for field, levels in zip(fields, pairs.levels, strict=True)
     ]
     if not trust:
-        return Weights(learned)
+        return Weights(learned, untried=[row for row, field in enumerate(fields) if not field.identifies])
     # Only a pair that differs somewhere can show what unrelated records have in common.
     unrelated = ~matched & differences(fields, pairs.levels).any(axis=0)
     others = pairs[unrelated]
@@ -108,7 +116,7 @@ def _rarity(field: Field, fields: Sequence[Field], groups: Ints) -> Floats:
     things = np.count_nonzero(np.bincount(groups[held.any(axis=0)]))
     # Two holders may be the pair in question, not yet joined, or that pair and one other: hence one and a half.
     others = np.maximum(holders - 1.5, UNSEEN_KEY if field.scale.key else UNSEEN)
-    rarity: Floats = np.log2((things + 1) / others).astype(np.float32)
+    rarity: Floats = np.log2(max(things, LEAST_THINGS) / others).astype(np.float32)
     return rarity
 
 
