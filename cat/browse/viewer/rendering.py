@@ -1,0 +1,54 @@
+"""The templates, the files that every page shares, and the addresses of an entry's pages."""
+
+import re
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+import jinja2
+
+from cat.browse.places import short
+from cat.browse.viewer.publishing import Files
+
+HOME = "index.html"
+_HERE = Path(__file__).parent
+_WEB_ADDRESS = re.compile(r"https?://\S+", re.I)
+
+
+def render(template: str, **values: object) -> bytes:
+    return _environment().get_template(template).render(values).encode(errors="replace")
+
+
+def static_files() -> Files:
+    return {f"assets/{path.name}": path for path in sorted((_HERE / "static").glob("[!.]*"))}
+
+
+def folder_of(slug: str) -> str:
+    return f"entries/{slug}"
+
+
+def web_address(address: str | None) -> str | None:
+    """None unless following it can only open a web page."""
+    return address if address and _WEB_ADDRESS.fullmatch(address) else None
+
+
+def _counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_HERE / "templates"),
+        autoescape=True,
+        auto_reload=False,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    environment.filters |= {
+        "counted": _counted,
+        "short": short,
+        "web_address": web_address,
+        "folder": lambda slug: quote(folder_of(slug)),
+    }
+    return environment

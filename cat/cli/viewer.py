@@ -1,0 +1,51 @@
+"""cat library:viz"""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cat.browse import viewer
+from cat.cli.options import JsonOption, LibraryOption
+from cat.cli.terminal import count, progress_bar, say, say_json, tell
+from cat.errors import NothingToCheckError
+from cat.files import shown
+from cat.workspace import Workspace
+from rungs.request import as_text
+
+
+def viz(
+    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The site's folder.")] = Path("site"),
+    title: Annotated[str, typer.Option("--title", metavar="TEXT", help="The site's name.")] = "Library",
+    draw: Annotated[
+        bool, typer.Option("--draw", help="Show each drawn figure's page, rendered from the source PDF.")
+    ] = False,
+    then_open: Annotated[bool, typer.Option("--open", help="Open the site in your browser.")] = False,
+    library: LibraryOption = None,
+    as_json: JsonOption = False,
+) -> None:
+    """The site works from disk and from any web host. A rebuild removes what is no longer to be published, and
+    touches no file that it did not write. Exits 1 if an entry could not be shown."""
+    workspace = Workspace()
+    if not (libraries := workspace.libraries(library)):
+        raise NothingToCheckError("there is no library here; start one with `cat ingest FILE --promote`")
+    with progress_bar("Building") as progress:
+        site = viewer.build(libraries, out, as_text(title), workspace.limits if draw else None, progress)
+    for problem in site.problems:
+        tell(problem)
+    if as_json:
+        say_json(site)
+    else:
+        withheld = f", {len(site.withheld):,} withheld" if site.withheld else ""
+        removed = f" Removed {count(site.removed, 'file')} of an earlier build." if site.removed else ""
+        say(f"Wrote {shown(site.index)}: {count(site.entries, 'entry', 'entries')}{withheld}.{removed}")
+    if then_open:
+        _open(site.index)
+    raise typer.Exit(1 if site.problems else 0)
+
+
+def _open(page: Path) -> None:
+    import webbrowser
+
+    if not webbrowser.open(page.resolve().as_uri()):
+        tell(f"No browser was found here; open {shown(page)} in one.")
