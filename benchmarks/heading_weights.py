@@ -11,7 +11,7 @@ OWN: dict[str, float] = {
     "size_over_next": 1.5, "size_over_previous": 0.5, "like_next": -0.8, "like_previous": -0.5, "after_sentence": 0.3,
     "prose_follows": 0.2, "small_follows": -0.8, "beside": -1, "curves": -0.2, "underlined": 1.2, "ruled": 0.3,
     "small_print": 4, "first_page": -0.7, "before_contents": -1.5, "depth": 0.2, "division": 1, "run_length": 0.2,
-    "run_spacing": 0.2, "has_parent": 0.8, "has_child": 1, "in_outline": 1.5, "tag": 2, "running_head": 1,
+    "run_spacing": 0.2, "has_parent": 0.8, "has_child": 1, "in_outline": 1.5, "tag": 3, "running_head": 1,
     "kind_count": 0.1, "kind_crowded": -0.3, "kind_pages": 0.5, "kind_in_runs": 0.3, "kind_prose": 0.3,
     "kind_space": 0.8, "kind_stops": -0.8, "kind_distinct": 0.5,
 }  # fmt: skip
@@ -19,7 +19,8 @@ OWN: dict[str, float] = {
 
 CONTEXT: dict[str, float] = {
     "kind_odds": 1, "look_odds": 0.5, "run_odds": 1, "like_sure": 0.7, "larger_than_sure": 0.3, "sure_before": 0.5,
-    "unnumbered": -0.5, "listed": 3.5, "kind_listed": 1, "passed_over": -1, "echo": -4, "stacked": -1.5, "lone": -0.7,
+    "unnumbered": -0.5, "listed": 3.5,
+    "tagged": 2.5, "kind_listed": 1, "passed_over": -1, "echo": -4, "stacked": -1.5, "lone": -0.7,
     "lines_to_next": 0.02, "lines_from_previous": 0.02,
 }  # fmt: skip
 """See rungs/pdf/headings/context.py."""

@@ -37,10 +37,10 @@ from rungs.pdf.tree import Heading
 from rungs.request import Options, Request
 
 FOLDS = 4
-OWN_TREES, CONTEXT_TREES, NESTING_TREES = 40, 15, 40
+OWN_TREES, CONTEXT_TREES, NESTING_TREES = 20, 10, 20
 SETTINGS = {
     "objective": "binary",
-    "learning_rate": 0.16,
+    "learning_rate": 0.3,
     "max_depth": 3,
     "min_data_in_leaf": 40,
     "lambda_l2": 25,

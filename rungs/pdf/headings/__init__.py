@@ -3,9 +3,10 @@
 import pymupdf
 
 from rungs.facts import PageLabel
-from rungs.pdf.headings.bookmarks import Bookmark, is_coarse, mostly_unprinted, place_bookmarks, read_bookmarks
+from rungs.pdf.headings.bookmarks import is_coarse, mostly_unprinted, place_bookmarks, read_bookmarks
 from rungs.pdf.headings.checks import alignment, numbering_gaps
-from rungs.pdf.headings.contents import Contents, read_contents
+from rungs.pdf.headings.contents import read_contents
+from rungs.pdf.headings.genre import without_chapters
 from rungs.pdf.headings.inference import choose_headings, survey
 from rungs.pdf.headings.listed import locate_entries
 from rungs.pdf.headings.locating import Locator, Place, Wanted
@@ -20,43 +21,59 @@ SURE = 0.8
 
 
 def find_tree(document: pymupdf.Document, pages: list[Page], labels: list[PageLabel]) -> Tree:
-    tree = _best_tree(read_bookmarks(document, pages), Locator(pages), read_contents(pages), labels)
+    tree = _Sources(document, pages, labels).best()
     tree.numbering_gaps = numbering_gaps(tree.headings)
     return tree
 
 
-def _best_tree(bookmarks: list[Bookmark], locator: Locator, contents: Contents, labels: list[PageLabel]) -> Tree:
-    if not bookmarks:
-        return infer_tree(locator, contents, labels)
-    marked = place_bookmarks(bookmarks, locator)
-    if not marked:
-        return _instead(infer_tree(locator, contents, labels), "none of its bookmarks names a heading on a page")
-    if mostly_unprinted(marked, locator):
-        return _instead(infer_tree(locator, contents, labels), "most of its bookmarks' titles are not in its text")
-    if is_coarse(marked, len(locator.pages)) or len(contents.entries) >= FINER * len(marked):
-        tree = infer_tree(locator, contents, labels)
-        if len(tree.headings) >= FINER * len(marked) and (tree.mean_confidence or 0) >= SURE:
-            return _instead(tree, f"it prints {len(tree.headings)} headings and bookmarks only {len(marked)}")
-    return _from_bookmarks(marked, locator, contents, labels)
+class _Sources:
+    def __init__(self, document: pymupdf.Document, pages: list[Page], labels: list[PageLabel]) -> None:
+        self.document = document
+        self.pages = pages
+        self.labels = labels
+        self.locator = Locator(pages)
+        self.contents = read_contents(pages)
 
+    def best(self) -> Tree:
+        if not (bookmarks := read_bookmarks(self.document, self.pages)):
+            return self.inferred()
+        if not (marked := place_bookmarks(bookmarks, self.locator)):
+            return _instead(self.inferred(), "none of its bookmarks names a heading on a page")
+        if mostly_unprinted(marked, self.locator):
+            return _instead(self.inferred(), "most of its bookmarks' titles are not in its text")
+        if is_coarse(marked, len(self.pages)) or len(self.contents.entries) >= FINER * len(marked):
+            tree = self.inferred()
+            if sum((heading.confidence or 0) >= SURE for heading in tree.headings) >= FINER * len(marked):
+                return _instead(tree, f"it prints {len(tree.headings)} headings and bookmarks only {len(marked)}")
+        return self.bookmarked(marked)
 
-def infer_tree(locator: Locator, contents: Contents, labels: list[PageLabel]) -> Tree:
-    found = survey(locator, contents, labels)
-    headings = choose_headings(found, shipped_model())
-    if not headings:
-        return Tree("none", reason="no headings were found", inferred_entries=0)
-    trust = Trust(headings, locator.pages)
-    objection = trust.objection()
-    return Tree(
-        "undetermined" if objection else "inferred",
-        [] if objection else headings,
-        objection,
-        len(headings),
-        trust.mean_confidence,
-        trust.empty_share,
-        "contents" if found.listed else "font",
-        None if objection else alignment(found.listed, headings),
-    )
+    def bookmarked(self, headings: list[Heading]) -> Tree:
+        if not self.contents.entries:
+            return Tree("outline", headings)
+        known = [
+            (Wanted.of(each.text), Place(each.page, each.line, each.length, each.run_in))
+            for each in headings
+            if each.is_printed
+        ]
+        listed = locate_entries(self.contents, known, self.locator, self.labels)
+        return Tree("outline", headings, alignment=alignment(listed, headings))
+
+    def inferred(self) -> Tree:
+        found = survey(self.locator, self.contents, self.labels)
+        if not (headings := choose_headings(found, shipped_model())):
+            return Tree("none", reason="no headings were found", inferred_entries=0)
+        trust = Trust(headings, self.pages)
+        objection = without_chapters(self.document, found, headings, self.labels) or trust.objection()
+        return Tree(
+            source="undetermined" if objection else "inferred",
+            headings=[] if objection else headings,
+            reason=objection,
+            inferred_entries=len(headings),
+            mean_confidence=trust.mean_confidence,
+            empty_share=trust.empty_share,
+            method="contents" if found.listed else "font",
+            alignment=None if objection else alignment(found.listed, headings),
+        )
 
 
 def _instead(tree: Tree, why: str) -> Tree:
@@ -66,12 +83,3 @@ def _instead(tree: Tree, why: str) -> Tree:
     else:
         tree.source, tree.reason = "outline-unusable", f"{why}, and {tree.reason}"
     return tree
-
-
-def _from_bookmarks(headings: list[Heading], locator: Locator, contents: Contents, labels: list[PageLabel]) -> Tree:
-    known = [
-        (Wanted.of(each.text), Place(each.page, each.line, each.length, each.run_in))
-        for each in (headings if contents.entries else ())
-        if each.is_printed
-    ]
-    return Tree("outline", headings, alignment=alignment(locate_entries(contents, known, locator, labels), headings))

@@ -23,7 +23,8 @@ def alignment(listed: list[Listed], headings: list[Heading]) -> TocAlignment | N
         if not each.place and each.entry.label and fold(each.entry.text) not in OUTERMOST
     ]
     moved = [
-        f"{each.entry.text} (listed on page {each.entry.label}, physical page {each.expected}; found on {each.place.page})"
+        f"{each.entry.text} (listed on page {each.entry.label}, "
+        f"which is physical page {each.expected}; found on {each.place.page})"
         for each in listed
         if each.place and each.expected and each.place.page != each.expected
     ]

@@ -16,8 +16,6 @@ BACK_PAGES = 6
 """French and Russian books print their contents last."""
 _LEADER = " .·…_-–—•․‧⋯．\t\u00a0\u2003\ufffd"
 UNREAD = "?"
-_GARBLED_LEADER = re.compile(r" ?\.{4,}(?=.*(?:0\.|\.0|000|eee))")
-"""OCR reads a row of dots as dots, noughts and letters, and often loses the number after it."""
 _PAGE_NUMBER = re.compile(
     r"(?:(?<![^\W_])(?:[A-Z]{1,2}-|\d{1,2}-)?\d{1,4}|(?<=[\s.])(?:[ivxl]{1,7}|[IVX]{1,5}(?<=\.\.[IVX])))$"
 )
@@ -140,9 +138,11 @@ def _rows(page: Page, start: int) -> list[Entry]:
 def _split_page_number(text: str) -> tuple[str, str | None]:
     if text in ROMANS:
         return "", text
-    if leader := _GARBLED_LEADER.search(text):
-        tail = text[leader.end() :].rpartition(" ")[2].lstrip(".")
-        return text[: leader.start()], tail if _PAGE_NUMBER.fullmatch(tail) and tail[0] != "0" else UNREAD
+    title, _, leader = text.partition("....")
+    if title.strip() and leader.strip(_LEADER):
+        # OCR reads a row of dots as dots, noughts and letters, and often loses the number after it.
+        tail = leader.rpartition(" ")[2].lstrip(".")
+        return title.rstrip(_LEADER), tail if _PAGE_NUMBER.fullmatch(tail) and tail[0] != "0" else UNREAD
     match = _PAGE_NUMBER.search(text, max(0, len(text) - 9))
     if not match or ((number := read_number(text)) and number.division and number.end == len(text)):
         return text.rstrip(_LEADER), None

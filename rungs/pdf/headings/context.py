@@ -7,7 +7,7 @@ from collections.abc import Callable, Hashable, Sequence
 from itertools import pairwise
 from statistics import fmean, median
 
-from rungs.pdf.headings.candidates import SET_OFF, Candidate, grouped, kind, spaced_kind
+from rungs.pdf.headings.candidates import HEADING_TAGS, SET_OFF, Candidate, grouped, kind, spaced_kind
 from rungs.pdf.headings.features import Row, clamp
 
 SURE = 0.6
@@ -54,6 +54,7 @@ class Context:
             "sure_before": each.offset >= self.first_sure,
             "unnumbered": unnumbered,
             "listed": each.is_listed,
+            "tagged": each.first.tag in HEADING_TAGS and each.text[-1] not in ".,;",
             "kind_listed": self.listed_of_kind[index],
             "passed_over": unlisted * max(self.listed_of_kind[index], 0.5 * (each.style.size > self.listed_size)),
             # A chapter's own list of contents only mentions headings that are printed more strongly elsewhere.

@@ -32,7 +32,7 @@ def own_features(
         for run in grouped(candidates, lambda each: each.run)
     }
     # In a tagged document, a line that is not tagged as a heading is a little less likely to be one.
-    untagged = -0.5 if sum(each.first.tag in HEADING_TAGS for each in candidates) >= 3 else 0
+    untagged = -0.3 if sum(each.first.tag in HEADING_TAGS for each in candidates) >= 3 else 0
     rows = [
         {
             **_look(each, typography),
@@ -40,7 +40,7 @@ def own_features(
             **_setting(each, pages[each.place.page - 1], typography),
             **_numbering(each, runs[each.run]),
             "repeats": math.log(repeats[each.wanted.whole]),
-            "first_page": each.place.page == 1,
+            "first_page": each.place.page == 1 and len(pages) > 2,
             "before_contents": each.place.page < contents_page and each.wanted.title not in STOCK_TITLES,
             "tag": 1 if each.first.tag in HEADING_TAGS else untagged,
             "running_head": each.in_running_head,
@@ -113,7 +113,7 @@ def _setting(candidate: Candidate, page: Page, typography: Typography) -> Row:
         "like_previous": _is_like(candidate, above),
         "after_sentence": above is None or above.text[-1] in ".。!?)”",
         "prose_follows": sum([line.x1 - line.x0 > 16 * line.size > 13.6 * body and not line.mono for line in after]),
-        "small_follows": below is not None and below.text[0].islower(),
+        "small_follows": below is not None and below.text[0].islower() and not below.mono,
         "beside": sum([abs(line.y1 - last.y1) < 0.5 * body for line in (above, below) if line]),
         "curves": min(math.log10(1 + len(page.curves)), 3),
         "underlined": underlined,

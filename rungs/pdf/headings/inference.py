@@ -16,7 +16,7 @@ from rungs.pdf.headings.model import Model
 from rungs.pdf.headings.numbering import HAN_START, read_number, split_title
 from rungs.pdf.headings.runs import link_runs
 from rungs.pdf.headings.scanning import find_candidates
-from rungs.pdf.headings.typography import Typography
+from rungs.pdf.headings.typography import Style, Typography
 from rungs.pdf.headings.vocabulary import STOCK_TITLES
 from rungs.pdf.page import Page
 from rungs.pdf.tree import Heading
@@ -58,7 +58,9 @@ def survey(locator: Locator, contents: Contents, labels: list[PageLabel]) -> Sur
 def choose_headings(found: Survey, model: Model) -> list[Heading]:
     for candidate, chance in zip(found.candidates, model.chances(found.candidates, found.rows), strict=True):
         candidate.confidence = chance
-    chosen = _without_title([each for each in found.candidates if each.confidence >= LEAST_CONFIDENCE])
+    chosen = _without_title(
+        _without_repeats([each for each in found.candidates if each.confidence >= LEAST_CONFIDENCE])
+    )
     link_runs(chosen)
     return [
         _heading(each, level, found) for each, level in zip(chosen, assign_levels(chosen, model.nesting), strict=True)
@@ -107,6 +109,24 @@ def _running_heads(pages: list[Page]) -> dict[str, int]:
         for line in page.furniture:
             first.setdefault(line.text.strip("0123456789 "), page.number)
     return {Wanted.of(text).title: page for text, page in reversed(first.items())}
+
+
+def _without_repeats(headings: list[Candidate]) -> list[Candidate]:
+    """A heading printed again at the top of its section's next pages starts nothing new."""
+    latest: dict[Style, Candidate] = {}
+    kept = []
+    for each in headings:
+        before = latest.get(each.style)
+        latest[each.style] = each
+        repeats = before and before.wanted == each.wanted and 0 < each.place.page - before.place.page <= 2
+        if not (
+            repeats
+            and each.place.line == 0
+            and not each.is_listed
+            and (not kept or kept[-1].style.size <= each.style.size)
+        ):
+            kept.append(each)
+    return kept
 
 
 def _without_title(headings: list[Candidate]) -> list[Candidate]:

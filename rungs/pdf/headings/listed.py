@@ -60,7 +60,10 @@ class _Search:
             self._locate_one(Entry(text, label, entry.page, entry.line, entry.last_line, entry.indent))
             for text, label in ((entry.head, None), (tail, entry.label))
         ]
-        return halves if any(half.place for half in halves) else [listed]
+        head, rest = halves
+        if head.place and not rest.place:
+            return [Listed(entry, head.place, None)]  # The second line was a subtitle.
+        return halves if rest.place else [listed]
 
     def _offsets(self, entries: list[Entry]) -> Counter[int]:
         """How often each difference between a printed page number and the page of its title is met."""

@@ -14,6 +14,8 @@ from rungs.pdf.headings.features import Row
 
 Node = Any
 """A leaf's log-odds, or [feature, threshold, node if at most, node if above]."""
+SETTLED = 6.0
+"""Log-odds beyond which the trees never change the outcome, and are not worth walking."""
 HOPELESS = -4.5
 """Log-odds, one in ninety. Only the contents page saves a candidate that starts below this."""
 
@@ -29,6 +31,8 @@ class Forest(msgspec.Struct, dict=True):
 
     def log_odds(self, row: Row) -> float:
         total: float = self.bias + sum(map(mul, self.weights.values(), self._weighed(row)))
+        if abs(total) > SETTLED:
+            return total
         for node in self.trees:
             while type(node) is list:
                 node = node[2] if row[node[0]] <= node[1] else node[3]

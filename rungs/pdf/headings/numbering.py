@@ -50,9 +50,12 @@ ROMANS = {
 }
 _HAN_DIGITS = "一二三四五六七八九"
 
+_FIRST_WORD = re.compile(r"[A-Z][a-z]+(?= )")
 _COUNTER = r"(?:\d{1,3}|[IVXL]{1,7}|[ivxl]{1,7}|[^\W\d_])"
 _PATH = rf"(?P<path>{_COUNTER}(?:[.\-]\d{{1,3}}|\.[A-Za-z](?![^\W\d_])){{0,6}})"
-_BARE = re.compile(rf"(?P<open>[(（])?{_PATH}(?P<close>\.?[)）]|[.:、．]|)(?:\s+|$|(?<=[\d.)）、．])(?=[^\W\da-z_]\D))")
+# A title may touch its number, but the digit of "3D" or "2.4GHz" is part of a word.
+_UNSPACED = r"(?<=[.)）、．])(?=[^\W\da-z_]\D)|(?<=\d)(?=[^\W\da-z_][^\W\dA-Z_])"
+_BARE = re.compile(rf"(?P<open>[(（])?{_PATH}(?P<close>\.?[)）]|[.:、．]|)(?:\s+|$|{_UNSPACED})")
 _NAMED = re.compile(
     rf"(?P<word>[^\W\d_]{{3,11}}|§)\.?\s*(?<![^\W\d_])(?:{_PATH}[A-Dªº]?|(?P<spelt>[^\W\d_]{{3,9}}))"
     r"(?P<close>\s*[.:\-–—]+\s*|\s+|$)"
@@ -84,9 +87,11 @@ class Number(Struct, gc=False):
 
 def read_number(text: str) -> Number | None:
     """The number that `text` starts with."""
+    if (start := _FIRST_WORD.match(text)) and start[0].lower() not in _DIVISIONS:
+        return None  # Most lines end here.
     if text[:1] > HAN_START and (match := _HAN.match(text)):
         return _han(match)
-    if (match := _ORDINAL.match(text)) and (division := _DIVISIONS.get(match["word"].lower())):
+    if "." in text[1:5] and (match := _ORDINAL.match(text)) and (division := _DIVISIONS.get(match["word"].lower())):
         return _counted(match["path"], text[: match.end("word")], match.end(), division, "")
     if match := _BARE.match(text):
         # Alone, "A" and "I" are words far more often than numbers, and a small letter always is.

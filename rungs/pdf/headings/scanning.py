@@ -23,18 +23,19 @@ def find_candidates(page: Page, typography: Typography) -> list[Candidate]:
     lines = page.lines
     body = typography.body
     smallest, step, tolerance = SMALLEST * body.size, PARAGRAPH_STEP * typography.leading, typography.tolerance
+    body_font, near_body = body.font, 1.1 * body.size
     resume = 0
     for index, line in enumerate(lines):
         size = line.size
         if index < resume or size < smallest or not line.upright:
             continue
-        if line.text[0].islower() and line.font == body.font and size < 1.1 * body.size and line.text[1:2] not in ".)":
+        if line.text[0].islower() and line.font == body_font and size < near_body and line.text[1:2] not in ".)":
             continue
         above = lines[index - 1]
         follows_closely = index > resume and 0 < line.y1 - above.y1 < step * size
         if follows_closely and abs(size - above.size) <= tolerance * size and _is_same_paragraph(line, above):
             continue
-        if place := _run_in(page, index, typography) or _whole_lines(page, index, typography):
+        if place := (line.spans and _run_in(page, index, typography)) or _whole_lines(page, index, typography):
             resume = place.lines.stop
             if candidate := describe(page, place, typography):
                 found.append(candidate)
@@ -71,28 +72,26 @@ def _may_open_unspaced(line: Line, above: Line) -> bool:
 
 
 def _whole_lines(page: Page, index: int, typography: Typography) -> Place | None:
-    lines = page.lines
+    lines, body = page.lines, typography.body
     line = lines[index]
-    body = typography.body
+    text = line.text
     larger = line.size > (1.04 + typography.tolerance) * body.size
-    if not larger and (line.text[0] in _BULLETS or (line.mono and not line.bold and not line.text[0].isdigit())):
+    if not larger and (text[0] in _BULLETS or (line.mono and not line.bold and not text[0].isdigit())):
         return None
-    stop = index + 1
-    while stop < len(lines) and _continues(lines[stop - 1], lines[stop], typography):
+    styled = larger or line.bold > body.bold or line.italic > body.italic or line.color != body.color
+    plain = not (styled or line.tag in HEADING_TAGS or text.isupper())
+    bare = plain and not read_number(text)
+    most = PLAIN_CHARACTERS if bare and line.font == body.font else MOST_CHARACTERS
+    stop, length = index + 1, len(text)
+    while length <= most and stop < len(lines) and _continues(lines[stop - 1], lines[stop], typography):
+        length += len(lines[stop].text)
         stop += 1
         if stop - index > MOST_LINES:
             return None
-    length = sum(len(each.text) for each in lines[index:stop])
-    if length > MOST_CHARACTERS:
+    if length > most or (bare and line.size < 0.9 * body.size):
         return None
-    styled = larger or line.bold > body.bold or line.italic > body.italic or line.color != body.color
-    if not (styled or line.tag in HEADING_TAGS or line.text.isupper()):
-        ends_sentence = lines[stop - 1].text[-1] in ".,;:。，；"
-        if read_number(line.text):
-            if ends_sentence and length > PLAIN_CHARACTERS:
-                return None
-        elif ends_sentence or (length > PLAIN_CHARACTERS and line.font == body.font) or line.size < 0.9 * body.size:
-            return None
+    if plain and lines[stop - 1].text[-1] in ".,;:。，；" and (bare or length > PLAIN_CHARACTERS):
+        return None
     return Place(page.number, index, stop - index)
 
 
@@ -139,11 +138,7 @@ def _emphasised_lead(line: Line, body: Style) -> str:
 def _run_in(page: Page, index: int, typography: Typography) -> Place | None:
     """A heading that its paragraph follows on the same line."""
     line = page.lines[index]
-    if (
-        not line.spans
-        or line.size > 1.12 * typography.body.size
-        or not (lead := _emphasised_lead(line, typography.body))
-    ):
+    if line.size > 1.12 * typography.body.size or not (lead := _emphasised_lead(line, typography.body)):
         return None
     rest = line.text[len(lead) :].lstrip(" .:：—–-")
     if not rest or not line.text.startswith(lead) or lead[0] in _BULLETS:

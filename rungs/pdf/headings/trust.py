@@ -1,13 +1,12 @@
 """Whether an inferred tree may be claimed. A wrong tree looks as sure as a right one, so doubt means pages."""
 
 from collections import Counter
-from statistics import fmean, median
+from statistics import fmean
 
-from rungs.pdf.headings.vocabulary import CORRESPONDENCE
-from rungs.pdf.page import Page
+from rungs.pdf.headings.numbering import HAN_START
+from rungs.pdf.page import Line, Page
 from rungs.pdf.tree import Heading
 
-LEAST_HEADINGS = 2
 LEAST_TESTED = 5
 """Shares of fewer headings than this mean nothing."""
 FEW_PAGES = 6
@@ -15,6 +14,9 @@ MOST_CONCENTRATION = 0.6
 LEAST_MEAN_CONFIDENCE = 0.6
 MOST_EMPTY_SHARE = 0.25
 EMPTY_CHARACTERS = 50
+LEAST_PROSE_SHARE = 0.34
+LINES_READ = 40
+"""Of each section: enough to tell whether it is empty, and whether it has a sentence."""
 
 
 class Trust:
@@ -22,48 +24,47 @@ class Trust:
         self.headings = headings
         self.pages = pages
         self.mean_confidence = round(fmean(heading.confidence or 0 for heading in headings), 3)
-        self.sizes = _section_sizes(headings, pages)
-        following = [heading.level for heading in headings[1:]] + [0]
-        empty = [
-            size < EMPTY_CHARACTERS and level <= heading.level and "contents" not in heading.evidence
-            for heading, size, level in zip(headings, self.sizes, following, strict=True)
+        self.listed = 2 * sum("contents" in each.evidence for each in headings) > len(headings)
+        self.corroborated = 2 * sum(bool({"contents", "number", "tag"} & {*each.evidence}) for each in headings) > len(
+            headings
+        )
+        # A heading followed at once by its subheading is not an empty section.
+        self.leaves = [
+            _Body(heading, following, pages)
+            for heading, following in zip(headings, [*headings[1:], None], strict=True)
+            if not following or following.level <= heading.level
         ]
-        self.empty_share = round(fmean(empty), 3)
-        self.listed = 2 * sum("contents" in heading.evidence for heading in headings) > len(headings)
-        self.corroborated = fmean(bool({"contents", "number", "tag"} & set(each.evidence)) for each in headings)
+        self.empty_share = round(sum(body.is_empty() for body in self.leaves) / len(headings), 3)
 
     def objection(self) -> str | None:
         """Why the tree is refused, if it is."""
-        tests = (
-            self._too_few,
-            self._concentrated,
-            self._unsure,
-            self._hollow,
-            self._partial,
-            self._slides,
-            self._not_prose,
-        )
+        tests = (self._too_few, self._concentrated, self._unsure, self._hollow, self._partial, self._only_labels)
         return next((reason for test in tests if (reason := test())), None)
 
     def _too_few(self) -> str | None:
-        least = LEAST_HEADINGS if self.corroborated or self.mean_confidence > 0.8 else LEAST_HEADINGS + 1
-        if len(self.headings) < least:
-            return f"only {len(self.headings)} of its lines may be a heading, too few to make a tree"
+        if len(self.headings) < (2 if self.corroborated or self.mean_confidence > 0.8 else 3):
+            return "too few of its lines look like headings to make a tree"
         return None
 
     def _concentrated(self) -> str | None:
         if len(self.headings) < LEAST_TESTED or len(self.pages) <= FEW_PAGES or self.listed:
             return None
-        commonest = Counter(heading.page for heading in self.headings).most_common(2)
-        share = sum(count for _, count in commonest) / len(self.headings)
-        # Few headings, or few pages, crowd by chance: three in five may well share two pages of ten.
-        if share > max(MOST_CONCENTRATION, 4 / len(self.headings), FEW_PAGES / len(self.pages)):
+        starts = Counter(heading.page for heading in self.headings)
+        if 2 * len(starts) >= len(self.pages):
+            return None
+        commonest = dict(starts.most_common(2))
+        share = sum(commonest.values()) / len(self.headings)
+        their_text = sum(len(self.pages[number - 1].lines) for number in commonest) / sum(
+            len(page.lines) for page in self.pages
+        )
+        # Four headings may share two pages by chance, and pages that hold much of the text hold many of its headings.
+        if share > max(MOST_CONCENTRATION, 4 / len(self.headings), 2.5 * their_text):
             return f"{share:.0%} of the headings found start on two pages, as a list read off a page would"
         return None
 
     def _unsure(self) -> str | None:
         if self.mean_confidence < LEAST_MEAN_CONFIDENCE:
-            return f"the headings found have a mean confidence of {self.mean_confidence:.2f}, under {LEAST_MEAN_CONFIDENCE}"
+            return f"the mean confidence of the headings found is {self.mean_confidence}, under {LEAST_MEAN_CONFIDENCE}"
         return None
 
     def _hollow(self) -> str | None:
@@ -72,51 +73,62 @@ class Trust:
         return None
 
     def _partial(self) -> str | None:
-        """In a bundle, one document's headings would claim all the documents after it."""
-        if len(self.pages) <= 2 or any("contents" in heading.evidence for heading in self.headings):
-            return None
+        """The last heading would claim all the pages that it has nothing to do with."""
         first, last = self.headings[0].page, self.headings[-1].page
-        if last - first + 1 < 0.2 * len(self.pages):
+        if not self.listed and last - first + 1 < 0.2 * len(self.pages):
             return f"headings were found only on pages {first} to {last} of {len(self.pages)}"
         return None
 
-    def _slides(self) -> str | None:
-        wide = sum(page.width > 1.2 * page.height for page in self.pages)
-        if wide < 0.8 * len(self.pages) or (self.corroborated > 0.7 and len(self.headings) > 1.5 * len(self.pages)):
-            return None
-        if median(sum(len(line.text) for line in page.lines) for page in self.pages) < 900:
-            return "its pages are slides, each complete in itself"
-        return None
-
-    def _not_prose(self) -> str | None:
-        """Letters, invoices and forms have lines in bold, but no chapters."""
-        if len(self.pages) > FEW_PAGES or self.corroborated > 0.5:
-            return None
-        lines = [line for page in self.pages for line in page.lines]
-        if len(self.pages) <= 3 and any(len(line.text) < 60 and CORRESPONDENCE.match(line.text) for line in lines):
-            return "it is a letter or an invoice"
-        blanks = sum(line.text[-1] in ":_☐□" or "____" in line.text or "......" in line.text for line in lines)
-        if blanks > 0.25 * len(lines):
-            return "it is a form"
+    def _only_labels(self) -> str | None:
+        """Invoices, directories and forms have lines in bold, with no sentences beneath."""
+        is_long = len(self.pages) > FEW_PAGES
+        if (
+            not self.corroborated
+            and fmean(body.has_prose() or (is_long and body.has_figure) for body in self.leaves) < LEAST_PROSE_SHARE
+        ):
+            return "the lines that stand out are labels in a list or form, with no prose beneath them"
         return None
 
 
-def _section_sizes(headings: list[Heading], pages: list[Page]) -> list[int]:
-    """The characters under each heading, counted only far enough to tell. A table or picture is not emptiness."""
-    ends = [(heading.page, heading.line) for heading in headings[1:]] + [(len(pages), len(pages[-1].lines))]
-    return [_size(heading, end, pages) for heading, end in zip(headings, ends, strict=True)]
+class _Body:
+    """The start of what stands under a heading."""
+
+    def __init__(self, heading: Heading, following: Heading | None, pages: list[Page]) -> None:
+        self.heading = heading
+        self.lines: list[Line] = []
+        self.has_figure = False
+        for number in range(heading.page, (following.page if following else len(pages)) + 1):
+            page = pages[number - 1]
+            start = heading.line + heading.length if number == heading.page else 0
+            stop = following.line if following and number == following.page else len(page.lines)
+            self.lines += page.lines[start : min(stop, start + LINES_READ)]
+            top = page.lines[heading.line].y0 if number == heading.page else 0
+            self.has_figure |= _has_figure(page, top, page.lines[stop].y0 if stop < len(page.lines) else page.height)
+            if len(self.lines) >= LINES_READ:
+                break
+
+    def is_empty(self) -> bool:
+        """A listed heading is one whatever it holds, and a numbered one may hold just "None."."""
+        if self.has_figure or "contents" in self.heading.evidence or (self.lines and "number" in self.heading.evidence):
+            return False
+        return sum(map(_length, self.lines[:8])) - self.heading.run_in < EMPTY_CHARACTERS and len(self.lines) <= 8
+
+    def has_prose(self) -> bool:
+        return any(_is_prose(line) for line in self.lines)
 
 
-def _size(heading: Heading, end: tuple[int, int], pages: list[Page]) -> int:
-    size = -heading.run_in
-    for page in pages[heading.page - 1 : end[0]]:
-        start = heading.line + heading.length if page.number == heading.page else 0
-        stop = end[1] if page.number == end[0] else len(page.lines)
-        size += sum(len(line.text) for line in page.lines[start:stop][:EMPTY_CHARACTERS])
-        top = page.lines[heading.line].y0 if page.number == heading.page else 0
-        bottom = page.lines[stop].y0 if stop < len(page.lines) else page.height
-        boxes = [*(table.box for table in page.tables), *page.pictures, *page.curves[:20]]
-        size += EMPTY_CHARACTERS * any(top < (box[1] + box[3]) / 2 < bottom and box[3] - box[1] > 20 for box in boxes)
-        if size >= EMPTY_CHARACTERS:
-            break
-    return size
+def _has_figure(page: Page, top: float, bottom: float) -> bool:
+    boxes = [*(table.box for table in page.tables), *page.pictures[:20], *page.curves[:20]]
+    return any(top < (box[1] + box[3]) / 2 < bottom and box[3] - box[1] > 20 for box in boxes)
+
+
+def _length(line: Line) -> int:
+    """A Chinese character says as much as three letters."""
+    return len(line.text) * (3 if line.text[len(line.text) // 2] > HAN_START else 1)
+
+
+def _is_prose(line: Line) -> bool:
+    words = line.text.split()
+    if len(words) < 3:
+        return _length(line) > 45
+    return sum(word.isalpha() and not word[0].isupper() for word in words) >= 4

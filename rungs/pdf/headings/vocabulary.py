@@ -10,10 +10,11 @@ def _folded(phrases: str) -> frozenset[str]:
 
 
 CONTENTS = _folded(
-    "short contents, brief contents, contents at a glance, detailed contents, contents, table of contents, content, toc, inhalt, inhaltsverzeichnis, sommaire, table des matières, índice,"
+    "short contents, brief contents, contents at a glance, detailed contents, πίνακας περιεχομένων, daftar isi,"
+    "contents, table of contents, content, toc, inhalt, inhaltsverzeichnis, sommaire, table des matières, índice,"
     "índice general, contenido, contenidos, tabla de contenido, tabla de contenidos, sumario, conteúdo, sommario,"
     "inhoud, inhoudsopgave, spis treści, obsah, innehåll, innhold, indhold, sisällys, tartalomjegyzék, içindekiler,"
-    "содержание, оглавление, зміст, περιεχόμενα, πίνακας περιεχομένων, 目录, 目錄, 目次, 목차, 차례, mục lục, daftar isi,"
+    "содержание, оглавление, зміст, περιεχόμενα, 目录, 目錄, 目次, 목차, 차례, mục lục,"
     "المحتويات, الفهرس, תוכן עניינים"
 )
 LISTS_OF_FLOATS = _folded(
@@ -38,8 +39,8 @@ OUTERMOST = (
         "abstract, foreword, preface, executive summary, acknowledgments, acknowledgements, acknowledgment,"
         "acknowledgement, appendix, appendices, annex, annexes, glossary, abbreviations, revision history, vorwort,"
         "danksagung, anhang, glossar, résumé, préface, avant-propos, remerciements, annexe, glossaire, resumen,"
-        "prólogo, agradecimientos, anexos, resumo, agradecimentos, предисловие, аннотация, приложение, 摘要, 前言, 致谢,"
-        "附录, 謝辞"
+        "prólogo, agradecimientos, anexos, resumo, agradecimentos, предисловие, аннотация, приложение, 摘要, 前言,"
+        "致谢, 附录, 謝辞"
     )
 )
 """Front and back matter, which stands beside the chapters more often than inside one."""
@@ -48,7 +49,8 @@ STOCK_TITLES = OUTERMOST | _folded(
     "materials and methods, results, discussion, results and discussion, conclusion, conclusions, future work,"
     "recommendations, limitations, definitions, einleitung, einführung, zusammenfassung, fazit, ergebnisse,"
     "introducción, conclusiones, resultados, introdução, conclusão, introduzione, conclusioni, inleiding, conclusie,"
-    "wstęp, введение, заключение, выводы, εισαγωγή, 引言, 绪论, 概述, 简介, 结论, はじめに, おわりに, 서론, 결론, مقدمة"
+    "wstęp, введение, заключение, выводы, εισαγωγή, 引言, 绪论, 概述, 简介, 结论, はじめに, おわりに, 서론, 결론,"
+    "مقدمة"
 )
 
 CAPTION = re.compile(
@@ -61,13 +63,16 @@ ASIDE = re.compile(
     r"(?:theorem|lemma|proposition|corollary|definition|remark|proof|claim|conjecture|example|exercise|fact|case|step"
     r"|notes?|warning|caution|important|tip|notice|danger|source|key ?words|index terms|satz|beweis|hinweis|achtung"
     r"|théorème|lemme|preuve|remarque|nota|теорема|лемма|определение|доказательство|примечание|注意|警告|定理|关键词)"
-    r"\s*(?:[A-Z]?[\d.\-]+\s*)?(?:$|[.:：(!—])",
+    r"\s*(?:[A-Z]?[\d.\-]+\s*)?(?:$|[.:：(!—])|exhibit [\w.\-]*\d[.:]? \w",
     re.IGNORECASE,
 )
 CONTINUED = re.compile(r"\b(?:continued|cont'?d?\.?|fortsetzung|suite|continuación|продолжение)\)$|[(（]续[)）]$", re.I)
-CORRESPONDENCE = re.compile(
-    r"(?:dear\s|sehr geehrte|(?:cher|chère|estimad[oa]|gentile|geachte|уважаем\w+)\s|madame, monsieur"
-    r"|(?:yours )?(?:sincerely|faithfully|truly)\b|(?:kind|best) regards|mit freundlichen"
-    r"|(?:tax )?invoice\b|rechnung\b|facture\b|factura\b|fattura\b|receipt\b|purchase order\b)",
+LETTER = re.compile(
+    r"(?:Dear|Sehr geehrter?|Cher|Chère|Estimad[oa]s?|Gentile|Geachte|Уважаем\w+) .*[,:!]$|Madame, Monsieur"
+    r"|(?i:(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?,?$|(?:kind|best) regards|mit freundlichen grüßen)"
+)
+INVOICE = re.compile(
+    r"(?:(?:tax |commercial |pro ?forma )?invoice|rechnung|facture|factura|fattura|factuur|faktura|receipt|purchase order)"
+    r"(?:$|s?[ -]?(?:n[or°º]\b|number|nummer|date|datum|[#:\d]))",
     re.IGNORECASE,
 )
