@@ -4,6 +4,7 @@ It quotes records and documents, and every run makes it again, so it lives among
 """
 
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Literal
 
 import msgspec
@@ -41,8 +42,12 @@ class Proposal(msgspec.Struct, frozen=True, gc=False):
     reasons: list[Reason]
 
 
+def file(library: Library, source: Source) -> Path:
+    return library.cache(f"link-queue-{source}.jsonl")
+
+
 def read(library: Library, source: Source) -> list[Proposal]:
-    path = library.cache(f"link-queue-{source}.jsonl")
+    path = file(library, source)
     try:
         return msgspec.json.Decoder(Proposal).decode_lines(path.read_bytes()) if path.exists() else []
     except msgspec.DecodeError as error:
@@ -52,4 +57,4 @@ def read(library: Library, source: Source) -> list[Proposal]:
 def write(library: Library, source: Source, proposals: Iterable[Proposal]) -> None:
     """Replace what `source` has in the queue. Hold the library's lock."""
     lines = msgspec.json.Encoder().encode_lines(proposals)
-    write_atomically(library.cache(f"link-queue-{source}.jsonl"), lines)
+    write_atomically(file(library, source), lines)

@@ -2,6 +2,7 @@
 
 import json
 import random
+import shutil
 
 import openpyxl
 import pytest
@@ -137,3 +138,8 @@ def test_grades_against_a_list_of_entities(crm):
     gold = [["id", "entity"], ["con-01", "a"], ["lead-5", "a"], ["con-04", "a"], ["con-02", "b"], ["lead-1", "c"]]
     said = crm.run("link:grade", "--gold", write_csv(crm / "gold.csv", gold)).stdout
     assert [line.split()[2:] for line in said.splitlines()] == [["0.500", "of", "2"], ["0.333", "of", "3"]]
+
+
+def test_a_clone_without_the_queue_is_not_graded(crm, ws):
+    shutil.copytree(crm.library / "links", ws.library / "links")
+    assert "run `cat link:records` first" in ws.run("link:grade", "--gold", CRM / "gold.json", code=1).stderr

@@ -38,9 +38,10 @@ Grades = dict[str, Share | int]
 
 
 def grade_links(library: Library, gold_path: Path, gate: float) -> Grades:
+    # A fresh clone has the graph but not the queue, and would seem to have proposed nothing.
+    if not (library.path.is_dir() and proposals.file(library, "records").exists()):
+        raise CatError(f"{library.name}: no run has left its proposals here; run `cat link:records` first")
     nodes, queue = store.read(library, graph.NAME), proposals.read(library, "records")
-    if not (nodes or queue):
-        raise CatError(f"{library.name}: it has no linked records; run `cat link:records` first")
     records = {node["@id"]: node["key"] for node in nodes if node.get("@type") == "Record"}
     identities = [proposal for proposal in queue if proposal.relation == "SAME_AS"]
     keys = {*records.values(), *(side.key for proposal in identities for side in (proposal.left, proposal.right))}

@@ -41,7 +41,6 @@ class Matching(msgspec.Struct, frozen=True):
     """Those that the grouping's links are numbered by."""
     bits: Floats
     related: Flags
-    weights: Weights
     candidates: int
 
 
@@ -67,7 +66,7 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
         even_odds = -prior(ALONE, ALONE)
         bits = _held_to(bits, np.where(namesakes[kept], even_odds + NAMESAKE_BITS, np.inf))
         found = grouping.join(_edges(close, bits, given.apart), given.groups, prior, least_bits)
-        return Matching(found, close, bits, related[:, kept], weights, len(candidates))
+        return Matching(found, close, bits, related[:, kept], len(candidates))
 
     matching = regroup(weights, grouping.even_prior(size), FIRST_BITS)
     for number, trust in enumerate(TRUST_BY_ROUND, 1):
