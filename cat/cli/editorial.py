@@ -1,6 +1,5 @@
 """cat check:library-qa, library:title, library:licence and library:withhold"""
 
-import sys
 from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -11,6 +10,7 @@ from typer import Argument, Exit, Option
 from cat.cli import keys
 from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
 from cat.cli.terminal import count, say, say_json, tell
+from cat.cli.viewing import typed
 from cat.entry import title as titles
 from cat.entry.entry import Entry
 from cat.entry.library import Library
@@ -69,7 +69,7 @@ def title(
         offered = suggestions.titles(home, entry)
         labels = [*(f"{one.value}  ({one.basis})" for one in offered), TYPE_ONE]
         choice = _choose(f"The title of {entry.slug} is {entry.title!r}. Make it:", labels, "--title TEXT")
-        text = offered[choice].value if choice < len(offered) else _typed("Title:")
+        text = offered[choice].value if choice < len(offered) else typed("Title:")
         basis = basis or (f"Chosen by an editor from {offered[choice].basis}." if choice < len(offered) else None)
     editorial.correct_title(home, entry, text, basis or "Given by an editor.")
     say(f"{entry.slug} is now titled {entry.title!r}.")
@@ -150,9 +150,4 @@ def _choose(question: str, choices: Sequence[str], otherwise: str) -> int:
 
 def _choose_text(question: str, choices: Sequence[str], otherwise: str) -> str:
     choice = _choose(question, [*choices, TYPE_ONE], otherwise)
-    return choices[choice] if choice < len(choices) else _typed(question)
-
-
-def _typed(prompt: str) -> str:
-    tell(prompt)
-    return sys.stdin.readline().strip()
+    return choices[choice] if choice < len(choices) else typed(question)

@@ -1,4 +1,4 @@
-"""Show a person a picture, in the desktop's own viewer."""
+"""What a key alone cannot do at a terminal: show a picture, and take a person's own words."""
 
 import subprocess
 import sys
@@ -16,3 +16,8 @@ def open_picture(path: Path) -> None:
         tell(f"There is no {opener} here; the picture is {shown(path)}")
     else:
         tell(f"Opened {shown(path)}")
+
+
+def typed(prompt: str) -> str:
+    tell(prompt)
+    return sys.stdin.readline().strip()

@@ -1,6 +1,5 @@
 """After a refused promotion at a terminal: the numbered ways on."""
 
-import sys
 from collections.abc import Callable
 from functools import partial
 
@@ -8,7 +7,7 @@ from msgspec import structs
 
 from cat.cli import keys
 from cat.cli.terminal import progress_bar, tell
-from cat.cli.viewing import open_picture
+from cat.cli.viewing import open_picture, typed
 from cat.entry import narrative
 from cat.entry.staging import Staging
 from cat.gate import WAIVABLE
@@ -111,7 +110,7 @@ def _mark(task: images.Task, marked: list[Draft | None], total: int) -> bool:
     elif choices[choice] == "Skip":
         marked.append(None)
     else:
-        role, text = marks.get(choices[choice]) or ("figure", sys.stdin.readline().strip())
+        role, text = marks.get(choices[choice]) or ("figure", typed("What does it show?"))
         draft = Draft(entry=task.entry, image=task.image, source_hash=task.source_hash, role=role, saw=text, text=text)
         marked.append(draft if text else None)
     return True

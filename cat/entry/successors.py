@@ -1,10 +1,12 @@
 """Find a picture of an earlier entry in a newer one: by its digest, else by its pixels."""
 
-import io
-from typing import TYPE_CHECKING
+import contextlib
+from functools import lru_cache
+from typing import TYPE_CHECKING, NamedTuple
 
 from cat.entry.pictures import Pictures
 from cat.errors import DamagedFileError
+from cat.files import sha256
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -12,6 +14,13 @@ if TYPE_CHECKING:
 DECODER_NOISE = 4
 """Levels out of 255 by which two tools' decodings of one JPEG differ, once reduced to a thumbnail."""
 THUMBNAIL = (32, 32)
+REMEMBERED = 8192
+"""Pictures, so that each is decoded once however many others it is compared with."""
+
+
+class _Appearance(NamedTuple):
+    pixels: str
+    thumbnail: bytes
 
 
 def successor(identity: str, earlier: list[Pictures], new: Pictures) -> str | None:
@@ -36,30 +45,39 @@ def _lookalike(old: Pictures, picture_id: str, new: Pictures) -> str | None:
     near = [key for key in new.placed if not same_source or new.page(key) == page]
     if same_source and len(near) == 1 and sum(old.page(key) == page for key in old.placed) == 1:
         return near[0]
-    if (wanted := _opened(old, picture_id)) is None:
+    if (wanted := _appearance(old, picture_id)) is None:
         return None
-    alike = [key for key in near if (other := _opened(new, key)) and _alike(wanted, other, exactly=not same_source)]
+    looks = {key: look for key in near if _size(new, key) == _size(old, picture_id) and (look := _appearance(new, key))}
+    alike = [key for key, look in looks.items() if look.pixels == wanted.pixels]
+    # Between editions only equal pixels will do, since a chart with one number changed looks much the same.
+    if same_source and not alike:
+        alike = [key for key, look in looks.items() if _distance(look, wanted) <= DECODER_NOISE]
     return alike[0] if len(alike) == 1 else None
 
 
-def _opened(pictures: Pictures, picture_id: str) -> "Image | None":
+def _distance(one: _Appearance, other: _Appearance) -> int:
+    return max(abs(first - second) for first, second in zip(one.thumbnail, other.thumbnail, strict=True))
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _size(pictures: Pictures, picture_id: str) -> tuple[int, int] | None:
+    with _opened(pictures, picture_id) as image:
+        return image.size if image else None
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _appearance(pictures: Pictures, picture_id: str) -> _Appearance | None:
+    with _opened(pictures, picture_id) as image, contextlib.suppress(OSError, ValueError, SyntaxError):
+        if image:
+            thumbnail = image.convert("RGB").resize(THUMBNAIL)
+            return _Appearance(sha256(image.convert("RGBA").tobytes()), thumbnail.tobytes())
+    return None
+
+
+def _opened(pictures: Pictures, picture_id: str) -> "contextlib.AbstractContextManager[Image | None]":
     from PIL import Image
 
     try:
-        data = pictures.entry.read(pictures.placed[picture_id]["file"])
-        return Image.open(io.BytesIO(data or b""), formats=("PNG", "JPEG", "GIF"))
+        return Image.open(pictures.entry.file(pictures.placed[picture_id]["file"]), formats=("PNG", "JPEG", "GIF"))
     except (OSError, ValueError, DamagedFileError, Image.DecompressionBombError):
-        return None
-
-
-def _alike(one: "Image", other: "Image", exactly: bool) -> bool:
-    """Between editions only equal pixels will do, since a chart with one number changed looks much the same."""
-    if one.size != other.size:
-        return False
-    try:
-        if exactly:
-            return one.convert("RGBA").tobytes() == other.convert("RGBA").tobytes()
-        small = [image.convert("RGB").resize(THUMBNAIL).tobytes() for image in (one, other)]
-    except (OSError, ValueError, SyntaxError):
-        return False
-    return all(abs(first - second) <= DECODER_NOISE for first, second in zip(*small, strict=True))
+        return contextlib.nullcontext()

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import re
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
@@ -20,6 +21,7 @@ from cat.model.transport import Transport
 Answer = TypeVar("Answer")
 
 EMBEDDED_AT_ONCE = 64
+THINKING_TOKENS = 8192
 
 
 class Picture(Struct):
@@ -105,8 +107,7 @@ class Client:
 
     def _ask(self, path: str, request: dict[str, Any], read: Callable[[_Reply], Answer]) -> Answer:
         """Only an answer that `read` accepts is cached."""
-        body = msgspec.json.encode(request)
-        kept = self._cache / f"{sha256(f'{self.settings.endpoint}{path} '.encode() + body)}.json"
+        kept = self._cache / f"{sha256(msgspec.json.encode([self.settings.endpoint, path, request]))}.json"
         with contextlib.suppress(OSError, msgspec.DecodeError, UnansweredError):
             answer = read(msgspec.json.decode(kept.read_bytes(), type=_Reply))
             with self._lock:
@@ -114,7 +115,7 @@ class Client:
             return answer
         self._charge_request()
         try:
-            reply = msgspec.json.decode(self._transport.post(path, body), type=_Reply)
+            reply = msgspec.json.decode(self._post(path, request), type=_Reply)
         except (msgspec.DecodeError, UnicodeError):
             raise ModelError(f"{self.settings.endpoint} does not answer as OpenAI's API does; check the URL") from None
         with self._lock:
@@ -122,6 +123,17 @@ class Client:
         answer = read(reply)
         _keep(kept, msgspec.json.encode(reply))
         return answer
+
+    def _post(self, path: str, request: dict[str, Any]) -> bytes:
+        try:
+            return self._transport.post(path, msgspec.json.encode(request))
+        except UnansweredError as error:
+            if "max_tokens" not in request or not re.search("max_completion_tokens|'temperature'", str(error)):
+                raise
+        # OpenAI's reasoning models name the limit otherwise, count their thinking in it, and take no temperature.
+        plain = {key: value for key, value in request.items() if key not in ("max_tokens", "temperature")}
+        limit = request["max_tokens"] + THINKING_TOKENS
+        return self._transport.post(path, msgspec.json.encode(plain | {"max_completion_tokens": limit}))
 
     def _charge_request(self) -> None:
         with self._lock:

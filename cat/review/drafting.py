@@ -1,6 +1,7 @@
 """Fill the queue from a model, a few drafts at a time. Each is recorded as it comes, so a stop loses none."""
 
 import contextlib
+import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
@@ -48,6 +49,8 @@ class _Job(Struct):
 class Drafter(contextlib.ExitStack):
     def __init__(self, workspace: Workspace, staging: Staging, model: ModelSettings, lang: str | None = None) -> None:
         super().__init__()
+        if lang and not re.fullmatch(r"[A-Za-z]{2,3}(-[A-Za-z0-9]{1,8})*", lang):
+            raise CatError(f"--lang {lang!r} is not a language tag; write it like en or pt-BR")
         self._workspace, self._staging, self._model, self._lang = workspace, staging, model, lang
         self._views = self.enter_context(Views(workspace.limits))
         self._clients: dict[Library, Client] = {}

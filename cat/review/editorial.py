@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 from cat.entry import narrative, schemas, set_aside
 from cat.entry.authored import LICENCE, embedded_records
 from cat.entry.editing import EditedEntry, editing
-from cat.entry.entry import Entry, Json
+from cat.entry.entry import MANIFEST, Entry, Json
 from cat.entry.library import Library
 from cat.entry.nodes import write_nodes
 from cat.entry.set_aside import SUPERSEDED, file_item
@@ -52,8 +52,19 @@ def _record(library: Library, original: Entry, name: str, record: Json) -> None:
         # Another tool's correction, inside structure.json, would outrank the new one.
         if name == CORRECTION and (entry.structure.get("metadata") or {}).pop("title_correction", None):
             entry.write_json("structure.json", entry.structure)
-        library.furnish()
-        write_nodes(entry, library)
+        if name == LICENCE and entry.record is None and entry.manifest:
+            _add_to_foreign_manifest(entry, record)
+        else:
+            library.furnish()
+            write_nodes(entry, library)
+
+
+def _add_to_foreign_manifest(entry: Entry, licence: Json) -> None:
+    """Minting another tool's nodes afresh would change its title and ids along with the licence."""
+    manifest = {key: value for key, value in entry.manifest.items() if key != "license"}
+    manifest.get("meta", {}).pop("licence", None)
+    stated = {"license": licence["id"]} if licence["status"] == "stated" else {}
+    entry.write_json(MANIFEST, manifest | stated | {"licenceRecord": licence})
 
 
 def withhold(library: Library, entry: Entry, reason: str) -> None:

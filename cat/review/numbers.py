@@ -56,7 +56,8 @@ def _save(library: Library, listing: _Listing) -> None:
         with locked(path.parent):
             write_atomically(path, msgspec.json.encode(listing), durable=False)
     except OSError:
-        (library.path / CACHES / LISTING).unlink(missing_ok=True)
+        with contextlib.suppress(OSError):
+            (library.path / CACHES / LISTING).unlink()
 
 
 def _last(libraries: list[Library]) -> _Listing:

@@ -3,7 +3,6 @@
 import textwrap
 from typing import Literal
 
-import msgspec
 from msgspec import Struct
 
 from cat.entry.entry import Json
@@ -21,6 +20,8 @@ SUMMARISE = (
     "Summarise the section of a document in {length}. "
     "If the text does not belong under its heading, summarise what is there and say so. " + _RULES
 )
+AGAIN = "\n\nSummarise the text above in {length}."
+"""Small models heed what comes last, and little else."""
 DESCRIBE_DATASET = (
     "In two sentences, say what this dataset records, from its file name, sheets and column headers. "
     "You have not seen its rows, so say nothing of their values. " + _RULES
@@ -51,15 +52,15 @@ def summary(client: Client, task: summaries.Task, language: str) -> Draft:
             raise UnansweredError("its parts got no shorter; raise max_input_characters under [model] in cat.toml")
         text = shorter
     instructions = SUMMARISE.format(length=task.target.length) + language + _lesson(task.rejected)
-    answer = client.chat(instructions, f"Heading: {task.title}\n\n{text}")
+    answer = client.chat(instructions, f"Heading: {task.title}\n\n{text}{AGAIN.format(length=task.target.length)}")
     return Draft(block=task.block, source_hash=task.source_hash, text=answer)
 
 
 def dataset(client: Client, task: datasets.Task, language: str) -> Draft:
-    sheets = [{key: sheet.get(key) for key in ("name", "headers", "rows")} for sheet in task.sheets]
-    given = msgspec.json.encode({"file": task.source_file, "sheets": sheets}).decode()
+    sheets = [f"Columns of {sheet.get('name')}: {', '.join(sheet.get('headers', []))}" for sheet in task.sheets]
+    given = "\n".join([f"File: {task.source_file}", *sheets])[: client.settings.max_input_characters]
     instructions = DESCRIBE_DATASET + language + _lesson(task.rejected)
-    answer = client.chat(instructions, given[: client.settings.max_input_characters])
+    answer = client.chat(instructions, f"{given}\n\nIn two sentences, what does this dataset record?")
     return Draft(entry=task.entry, source_hash=task.source_hash, text=answer)
 
 

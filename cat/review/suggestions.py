@@ -54,6 +54,7 @@ def titles(library: Library, entry: Entry) -> list[Suggestion]:
 
 def _title_candidates(library: Library, entry: Entry) -> Iterator[tuple[str, str]]:
     yield from ((one.text, one.origin) for one in title.candidates(entry, library) if one.origin)
+    yield entry.title if entry.title != entry.slug else "", "the manifest"
     opening = (entry.text(entry.sections[0]) or "") if entry.sections else ""
     lines = [line for line in opening.splitlines() if line.strip() not in ("", NO_TEXT, UNREAD)][:OPENING_LINES]
     yield from ((line, "a line at the start of the text") for line in lines)

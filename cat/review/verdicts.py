@@ -2,7 +2,7 @@
 
 import contextlib
 import copy
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 from cat import gate
@@ -31,7 +31,7 @@ def record(workspace: Workspace, staging: Staging, library: Path | None, given: 
     """All or nothing."""
     staged_changes: Changes = {}
     with staging.lock() if staging.path.is_dir() else contextlib.nullcontext():
-        found = cache(lambda slug: documents(workspace, staging, library, slug or "?")[0])
+        found = cache(partial(_named, workspace, staging, library))
         homes: set[Library] = set()
         drafts.take_each(given, _name, lambda draft: homes.add(found(draft.entry).library))
         with drafts.locking(homes) as locked:
@@ -53,6 +53,14 @@ def record(workspace: Workspace, staging: Staging, library: Path | None, given: 
                 path.unlink(missing_ok=True)
             else:
                 write_atomically(path, data, durable=False)
+
+
+def _named(workspace: Workspace, staging: Staging, library: Path | None, slug: str) -> Document:
+    """By slug alone: a path in a drafts file must not lead the writing elsewhere."""
+    found = documents(workspace, staging, library, slug) if slug and "/" not in slug else []
+    if not found or not (found[0].staged or found[0].library in workspace.libraries(library)):
+        raise CatError("`entry` is not the slug of an entry; copy it from `cat images:next`")
+    return found[0]
 
 
 def _name(draft: Draft) -> str:
@@ -92,6 +100,7 @@ class _Inspection:
         }
 
     def save(self) -> None:
+        self.library.furnish()
         self.changes |= bindings.rekey(self.library, self.verdicts, self.bound, self.newest, self.added)
         bound = {key: self.newest.identity(key) for key in self.verdicts.of(self.newest.entry.slug)}
         for pictures, before in zip(self.copies, self.before, strict=True):

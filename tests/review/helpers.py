@@ -2,6 +2,9 @@
 
 import json
 import os
+import subprocess
+import sys
+from pathlib import Path
 
 import pexpect
 from PIL import Image
@@ -13,6 +16,19 @@ from tests.workspace import CAT, load
 AGENT = {"kind": "agent", "id": "drafter", "model": "stand-in-1"}
 KEYS = "0 Stop"
 """The end of the walk's question."""
+
+KILLED_AT_STEP = """
+import os, sys
+from cat.cli.main import main
+steps = [int(sys.argv.pop())]
+def count(event, _):
+    if event in ("os.rename", "os.rmdir"):
+        steps[0] -= 1
+        if steps[0] < 0:
+            os.kill(os.getpid(), 9)
+sys.addaudithook(count)
+main()
+"""
 
 
 def guide(path, chapters=(("Harbour", 0), ("Orchard", 10)), pictures=(), bars=None):
@@ -74,13 +90,8 @@ def descriptions(entry):
 
 
 def summaries(entry):
-    return {
-        one["source"].removeprefix("sections/").removesuffix(".md"): (
-            one["narrative"][0]["text"],
-            one["narrative"][0]["state"],
-        )
-        for one in load(entry / "summaries.json")["summaries"]
-    }
+    held = {Path(one["source"]).stem: one["narrative"][0] for one in load(entry / "summaries.json")["summaries"]}
+    return {section: (one["text"], one["state"]) for section, one in held.items()}
 
 
 def at_terminal(ws, *arguments, answers=(), code=0, env=None):
@@ -98,3 +109,9 @@ def at_terminal(ws, *arguments, answers=(), code=0, env=None):
     assert "Traceback" not in said, said
     assert child.exitstatus == code, said
     return said
+
+
+def killed_at(step, ws, *arguments):
+    """Whether the command was still going after `step` renames and removals of folders, and was killed there."""
+    command = [sys.executable, "-c", KILLED_AT_STEP, *arguments, str(step)]
+    return subprocess.run(command, cwd=ws.root, capture_output=True).returncode == -9

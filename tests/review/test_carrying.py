@@ -3,6 +3,9 @@
 import json
 import shutil
 
+from PIL import Image
+from pptx import Presentation
+
 from tests.builders.documents import IDENTITY, note
 from tests.review.helpers import AGENT, at_terminal, describe_all, descriptions, guide, record, summaries, summarise_all
 from tests.workspace import load, snapshot
@@ -149,3 +152,21 @@ def test_a_dataset_narrative_goes_stale_with_its_data(ws):
     assert [(item["text"], item["stale"]) for item in ws.json("narratives")] == [("Crews by ship.", False)]
     assert "Tolls by cargo." in (entry / ".set-aside.json").read_text()
     ws.run("check:l1-complete", "--strict")
+
+
+def test_a_decision_on_alt_text_is_kept_but_not_by_a_referenced_entry(ws):
+    deck = Presentation()
+    Image.new("RGB", (60, 40), RED).save(ws / "red.png")
+    slide = deck.slides.add_slide(deck.slide_layouts[5])
+    slide.shapes.title.text = "Colours"
+    slide.shapes.add_picture(str(ws / "red.png"), 0, 0)._element.nvPicPr.cNvPr.set("descr", "The author's red.")
+    deck.save(ws / "deck.pptx")
+    entry = ws.ingest("deck.pptx")
+    ws.run("narratives")
+    at_terminal(ws, "narratives:confirm", 1)
+    ws.ingest("deck.pptx", "--ocr", "never")
+    assert descriptions(entry) == {RED: ("The author's red.", "confirmed")}
+
+    (ws / "identity.json").write_text(json.dumps(IDENTITY))
+    ws.ingest("deck.pptx", "--reference", "identity.json")
+    assert b"author's red" not in b"".join(snapshot(ws.library).values())

@@ -82,3 +82,12 @@ def test_an_entry_is_withheld_and_released(stocked):
 
     listed.write_text(json.dumps(load(listed) | {"paths": [{"path": "./", "reason": "All of it."}]}))
     assert "withholds all of" in stocked.run("library:withhold", "other", "--release", code=1).stderr
+
+
+def test_a_licence_changes_nothing_else_in_another_tools_manifest(stocked):
+    (stocked.library / "notes/.ingest.json").unlink()
+    path = stocked.library / "notes/manifest.jsonld"
+    theirs = load(path) | {"title": "Their title", "@id": "https://example.org/notes"}
+    path.write_text(json.dumps(theirs))
+    stocked.run("library:licence", "notes", "--id", "MIT", "--basis", "Page 1.")
+    assert load(path) == theirs | {"license": "MIT", "licenceRecord": load(path.with_name("licence.json"))}

@@ -94,6 +94,12 @@ def test_cached_answers_cost_none_of_the_budget(connect, budget):
     assert len(endpoint.requests) == 1
 
 
+def test_a_model_that_names_its_limit_otherwise_is_asked_its_way(connect):
+    client, endpoint = connect((400, {}, "'max_tokens' is not supported. Use 'max_completion_tokens' instead."))
+    assert client.chat("Say.", "Something.") == "A stand-in's answer."
+    assert endpoint.requests[1].keys() == {"model", "messages", "max_completion_tokens"}
+
+
 def test_embeddings_come_back_in_order(connect):
     client, endpoint = connect()
     assert [vector[0] for vector in client.embed(["x" * n for n in range(100)])] == list(range(100))

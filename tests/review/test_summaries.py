@@ -2,29 +2,14 @@
 
 import json
 import re
-import subprocess
-import sys
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
 
 import pytest
 
 from cat.review.summaries import target
-from tests.review.helpers import AGENT, record, summaries, summary
+from tests.review.helpers import AGENT, killed_at, record, summaries, summary
 from tests.workspace import load, snapshot
-
-KILLED_AT_STEP = """
-import os, sys
-from cat.cli.main import main
-steps = [int(sys.argv.pop())]
-def count(event, _):
-    if event in ("os.rename", "os.rmdir"):
-        steps[0] -= 1
-        if steps[0] < 0:
-            os.kill(os.getpid(), 9)
-sys.addaudithook(count)
-main()
-"""
 
 
 def test_the_queue_is_derived_and_drains(stocked):
@@ -71,8 +56,7 @@ def test_a_kill_at_any_step_leaves_all_of_the_drafts_or_none(stocked):
     (stocked / "drafts.json").write_text(json.dumps({"drafted_by": AGENT, "drafts": drafts}))
     seen = set()
     for step in count():
-        command = [sys.executable, "-c", KILLED_AT_STEP, "summaries:record", "drafts.json", str(step)]
-        if subprocess.run(command, cwd=stocked.root, capture_output=True).returncode != -9:
+        if not killed_at(step, stocked, "summaries:record", "drafts.json"):
             break
         seen.add(len(stocked.json("summaries:next")))
         assert not (stocked.library / ".journal").exists()

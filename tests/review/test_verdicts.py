@@ -2,11 +2,12 @@
 
 import json
 import shutil
+from itertools import count
 
 from PIL import Image
 
-from tests.review.helpers import describe_all, descriptions, guide, record, verdict, write_verdicts
-from tests.workspace import load, snapshot
+from tests.review.helpers import describe_all, descriptions, guide, killed_at, record, verdict, write_verdicts
+from tests.workspace import Workspace, load, snapshot
 
 RED, BLUE, GREEN = "#ff0000", "#0000ff", "#00ff00"
 FIRST, SECOND = "img-p001-1", "img-p001-2"
@@ -124,3 +125,28 @@ def test_a_role_threshold_is_recorded_as_the_callers_and_yields_to_a_verdict(ws)
     assert [small["basis"][key] for key in ("method", "value", "suppliedBy")] == ["threshold", 1, "caller"]
     assert (inspected["role"], inspected["basis"]["method"]) == ("figure", "inspection")
     assert FIRST in ws.run("ingest", "guide.pdf", "--promote", code=1).stderr
+
+
+def test_words_corrected_in_the_entry_outlast_the_verdict_that_they_correct(ws):
+    entry = ws.ingest(guide(ws / "guide.pdf", pictures=[RED]))
+    describe_all(ws, "Rde.")
+    (entry / "images.json").write_text((entry / "images.json").read_text().replace('"Rde."', '"Red."'))
+    ws.ingest(guide(ws / "guide.pdf", pictures=[BLUE, RED]), "--replace")
+    assert descriptions(entry) == {BLUE: None, RED: ("Red.", "draft")}
+
+
+def test_a_kill_at_any_step_of_a_promotion_moves_no_verdict_to_another_picture(ws, tmp_path_factory):
+    guide(ws / "guide.pdf", pictures=[RED, BLUE])
+    write_verdicts(ws, {FIRST: "Red.", SECOND: "Blue."})
+    ws.run("ingest", "guide.pdf", "--promote")
+    ws.run("ingest", guide(ws / "guide.pdf", pictures=[BLUE, RED]), "--replace")
+    right = {RED: ("Red.", "draft"), BLUE: ("Blue.", "draft")}
+    for step in count():
+        copy = Workspace(shutil.copytree(ws.root, tmp_path_factory.mktemp("killed"), dirs_exist_ok=True))
+        if not killed_at(step, copy, "ingest", "--promote"):
+            break
+        assert descriptions(copy.library / "guide") == right
+        copy.run("ingest", "--promote", code=None)
+        assert list(descriptions(copy.library / "guide").items()) == list(right.items())[::-1]
+        assert load(copy.library / "image-verdicts.json")["verdicts"]["guide"][FIRST]["draft"] == "Blue."
+    assert step > 5

@@ -33,6 +33,7 @@ def carry_files(move: Move) -> None:
         for section in authored.edited_sections(old):
             move.displaced.append(file_item(section.path, old.read(section.path) or b"", EDITED, verbatim=True))
         move.load(old, partial(_carry_derived, move.entry))
+        move.displaced += move.load(old, partial(_added_keys, move.entry)) or []
     _note_other_edition(move)
 
 
@@ -104,6 +105,17 @@ def _carry_derived(entry: Entry, old: Entry) -> None:
     before, now = old.record, entry.record
     if before and now and now.sections and before.sections == now.sections and (keywords := old.read(KEYWORDS)):
         entry.write(KEYWORDS, keywords, durable=False)
+
+
+def _added_keys(entry: Entry, old: Entry) -> list[Item]:
+    """A dataset's or archive's record is open to any key, and structure.json to notes on duplicates."""
+    is_open = old.kind in ("tabular", "archive") and old.marker == entry.marker
+    added = {
+        key: value
+        for key, value in old.description.items()
+        if (is_open or key.startswith("duplicate_")) and key not in entry.description and key != "@context"
+    }
+    return [Item("file", str(old.marker), "keys that reading the source does not give", content=added)] if added else []
 
 
 def _note_other_edition(move: Move) -> None:

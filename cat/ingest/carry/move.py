@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from cat.entry import set_aside
 from cat.entry.entry import Entry
+from cat.entry.images import IMAGES
 from cat.entry.set_aside import SET_ASIDE, Item, SetAside
 from cat.errors import DamagedFileError
 from cat.gate.finding import some
@@ -13,6 +14,7 @@ from cat.gate.finding import some
 Loaded = TypeVar("Loaded")
 
 DAMAGED = "it could not be read"
+_MAY_QUOTE = (IMAGES, SET_ASIDE)
 _NAMES = {"summary": "the summary of ", "description": "the description of ", "file": ""}
 
 
@@ -33,7 +35,7 @@ class Move:
         except DamagedFileError:
             for name in names:
                 if data := old.read(name):
-                    self.displaced.append(set_aside.file_item(name, data, DAMAGED, verbatim=True))
+                    self.displaced.append(set_aside.file_item(name, data, DAMAGED, verbatim=name in _MAY_QUOTE))
             return None
 
     def once_gone(self, kind: str) -> list[Item]:

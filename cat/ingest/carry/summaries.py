@@ -17,8 +17,9 @@ class _Texts:
 
     def __init__(self, entry: Entry) -> None:
         self.sections = {section.path: section for section in readable_sections(entry)}
-        self.text = {path: entry.text(section) or "" for path, section in self.sections.items()}
-        self.digest = {path: source_hash(text) for path, text in self.text.items()}
+        texts = {path: entry.text(section) or "" for path, section in self.sections.items()}
+        self.digest = {path: source_hash(text) for path, text in texts.items()}
+        self.words = {path: set(text.split()) for path, text in texts.items()}
         self.by_digest: dict[str, list[SectionInfo]] = defaultdict(list)
         self.by_title: dict[str, list[SectionInfo]] = defaultdict(list)
         for path, section in self.sections.items():
@@ -56,11 +57,12 @@ def _merge(move: Move, old: Summaries, merged: Summaries, texts: _Texts) -> None
     held = _all_drafts(merged)
     records = [record for record in old.records.values() if not _drafts(record) <= held]
     homes = _homes(records, _Texts(old.entry), texts) if records else {}
+    gone = set().union(*(_drafts(item.content or {}) for item in move.displaced if item.kind == "summary"))
     for record in records:
         if (section := homes.get(record["block"])) is None:
             was = record["source"].removeprefix("sections/").removesuffix(".md")
             content = {key: value for key, value in record.items() if key not in ("block", "source")}
-            if all(_drafts(item.content or {}) != _drafts(record) for item in move.displaced):
+            if not _drafts(record) <= gone:
                 move.displaced.append(Item("summary", was, GONE, record["source_hash"], content))
         elif winner := merged.records.get(move.entry.prose_block(section)):
             history = [*record.get("superseded", []), version(record)]
@@ -93,7 +95,7 @@ def _homes(records: list[Json], old: _Texts, new: _Texts) -> dict[str, SectionIn
 
 def _likeness(record: Json, section: SectionInfo, old: _Texts, new: _Texts) -> tuple[float, bool, bool]:
     """To choose among sections that share a text or a title."""
-    before, after = set(old.text.get(record["source"], "").split()), set(new.text[section.path].split())
+    before, after = old.words.get(record["source"], set()), new.words[section.path]
     was = old.sections.get(record["source"])
     shared = len(before & after) / (len(before | after) or 1)
     return shared, bool(was and _title(was) == _title(section)), record["source"] == section.path
@@ -104,7 +106,9 @@ def _title(section: SectionInfo) -> str:
 
 
 def _drafts(record: Json) -> set[str]:
-    return set(map(narrative.fingerprint, narrative.written(record.get("narrative"))))
+    """What tells a record's drafts from all others, whatever has been decided about them."""
+    narratives = narrative.written(record.get("narrative"))
+    return {f"{record.get('source_hash')} {narrative.fingerprint(one)}" for one in narratives}
 
 
 def _all_drafts(summaries: Summaries) -> set[str]:
