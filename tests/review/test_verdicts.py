@@ -6,7 +6,16 @@ from itertools import count
 
 from PIL import Image
 
-from tests.review.helpers import describe_all, descriptions, guide, killed_at, record, verdict, write_verdicts
+from tests.review.helpers import (
+    at_terminal,
+    describe_all,
+    descriptions,
+    guide,
+    killed_at,
+    record,
+    verdict,
+    write_verdicts,
+)
 from tests.workspace import Workspace, load, snapshot
 
 RED, BLUE, GREEN = "#ff0000", "#0000ff", "#00ff00"
@@ -150,3 +159,15 @@ def test_a_kill_at_any_step_of_a_promotion_moves_no_verdict_to_another_picture(w
         assert list(descriptions(copy.library / "guide").items()) == list(right.items())[::-1]
         assert load(copy.library / "image-verdicts.json")["verdicts"]["guide"][FIRST]["draft"] == "Blue."
     assert step > 5
+
+
+def test_a_rejected_description_stays_rejected_until_it_is_redrafted(ws):
+    entry = ws.ingest(guide(ws / "guide.pdf", pictures=[RED]))
+    describe_all(ws, "A colour.")
+    ws.run("narratives")
+    at_terminal(ws, "narratives:reject", 1, "--why", 2)
+    ws.ingest(guide(ws / "guide.pdf", [("New", 5)], [RED]), "--replace")
+    assert ws.json("images:next")[0]["rejected"] == {"text": "A colour.", "reason": "too vague"}
+    describe_all(ws, "Plain red.")
+    assert descriptions(entry) == {RED: ("Plain red.", "draft")}
+    assert "too vague" in (entry / ".set-aside.json").read_text()
