@@ -39,8 +39,8 @@ def documents(
     as_json: JsonOption = False,
 ) -> None:
     """Each library is linked within itself. Exits 1 if an entry could not be read or a model failed."""
-    from cat.link.documents import link_documents
     from cat.link.documents.report import combined
+    from cat.link.documents.run import link_libraries
     from cat.link.documents.settings import settings_for
     from cat.model.settings import configured
 
@@ -51,7 +51,7 @@ def documents(
         workspace, endpoint=endpoint, name=model, embedding_name=embedding_model, max_requests=max_requests
     )
     settings = settings_for(workspace, libraries, gate, roles or [], helper, send_withheld, send_records)
-    reports = [link_documents(home, settings) for home in libraries]
+    reports = list(link_libraries(libraries, settings))
     whole = combined(reports)
     if as_json:
         say_json(whole)

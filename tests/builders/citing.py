@@ -235,3 +235,52 @@ add(
     "motor | AIM-quiet | aims | AIM-quiet",
     "motor | AIM-cheap | aims | AIM-cheap",
 )
+add(
+    "anchors, braces, fields and tags after a sentence",
+    {
+        "radio.md": """
+            # Radio
+            ### <a name="rad-1"></a>[RAD-1] Tuning
+            ### 3.2 Volume {#RAD-2}
+            ### Requirement: RAD-3
+            <a id="RAD-4"></a>**RAD-4** The set shall sleep.
+            ### Aerial
+            **UID**: RAD-5, **Status**: Active
+
+            The dial shall glow. [DIAL-01]
+
+            The dial shall dim. [DIAL-02]
+
+            The dial shall click. [DIAL-03]
+            """,
+        "listener.md": "# Listener\n[RAD-1], RAD-2/RAD-3, RAD-4 and RAD-5 need DIAL-02.\n\n[RAD-1]: radio.md#tuning\n",
+    },
+    *(f"listener | RAD-{number} | radio | RAD-{number}" for number in range(1, 6)),
+    "listener | DIAL-02 | radio | DIAL-02",
+)
+add(
+    "a short code as each chapter's title, and an introduction that lists them",
+    {
+        "frost.md": "# H1: Frost\n\nWorse with H2.\n",
+        "wind.md": "# H2: Wind\n\nSee also the first chapter.\n",
+        "hazards.md": "# Hazards\n\n| Code | Name |\n|-|-|\n| H1 | Frost must be watched for. |\n| H2 | Wind |\n",
+    },
+    "frost | H2 | wind | H2",
+    "hazards | H1 | frost | H1",
+    "hazards | H2 | wind | H2",
+)
+add(
+    "documents named for some of a list's parts",
+    {
+        "roof-parts.csv": "Code,Name\nTILE-101,Plain\nTILE-102,Ridge\nTILE-103,Vent tile\nTILE-104,Eaves tile\n",
+        "TILE-101.md": "# A plain tile\n",
+        "TILE-102.md": "# A ridge tile\n",
+        "eaves.md": "# Data sheet\n\nPart no.: TILE104\n",
+        "roofer.md": "# Roofer\n\n| ID | TILE-103 | TILE-104 |\n|-|-|-|\n| Count | 4 | 0 |\n",
+    },
+    "roof-parts | TILE-101 | tile-101 | TILE-101",
+    "roof-parts | TILE-102 | tile-102 | TILE-102",
+    "eaves | TILE104 | roof-parts | TILE-104",
+    "roofer | TILE-103 | roof-parts | TILE-103",
+    "roofer | TILE-104 | roof-parts | TILE-104",
+)

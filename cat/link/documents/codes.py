@@ -27,7 +27,11 @@ _CODE = re.compile(
     re.VERBOSE,
 )
 _RUN = re.compile(r"[0-9]+|[^\W\d_]+")
-_ENDING = re.compile(rf"(?: ?\(\d+\)|(?<=\d)[:/]\d+|(?:{_DASH}|\.)[a-z]+|(?<=\d)(?:{_DASH}|[._])[A-Za-z]{{3,}}|–.*)$")
+_ENDING = re.compile(
+    rf"(?: ?\(\d+\)| \d+|(?<=\d)[:/]\d+|(?:{_DASH}|\.)[a-z]+|(?<=\d)(?:{_DASH}|[._])[A-Za-z]{{3,}}|–.*)$"
+)
+_TITLE_WORD = re.compile(rf"(?<=\d){_DASH}[A-Z][a-z]{{2,}} [A-Za-z]$")
+"""In `A01-Broken Access`, the title has begun."""
 _RANGE = re.compile(rf"(([A-Za-z]+)\D*\d[\d.]*){_DASH}(\2\D*\d.*)")
 _VALUE = re.compile(
     r"\d{4}([-./])\d\d?\1\d\d?(?:T.*)?|\d\d?([-./])\d\d?\2(?:19|20)\d\d|\d+[.:]\d+|(?:19|20)\d\d[-–/]\d{2,4}|0[xb].*"
@@ -62,7 +66,7 @@ def dotted_number(text: str) -> str:
 
 
 def spelling(text: str) -> Spelling:
-    return Spelling(" ".join(re.sub(rf"(?<={_DASH})\n *|\\", "", text).split()), key(text))
+    return Spelling(" ".join(re.sub(rf"(?<={_DASH})\n *|\\", "", text).split()), key(text), family(text))
 
 
 def find(text: str) -> Iterator[tuple[int, int, list[Spelling]]]:
@@ -71,10 +75,12 @@ def find(text: str) -> Iterator[tuple[int, int, list[Spelling]]]:
         start, end = found.span()
         if end - start > LONGEST:
             continue
+        if title := _TITLE_WORD.search(text, start, end + 2):
+            end = title.start()
         if ends := _RANGE.fullmatch(text, start, end):
             yield from ((*ends.span(group), [spelling(ends[group])]) for group in (1, 3))
             continue
-        quoted = text[start - 1 : start] in ("`", "[", "(") and text[end : end + 1] in ("`", "]", ")")
+        quoted = text[end : end + 1] in ("`", "]") or text[start - 1 : start] + text[end : end + 1] == "()"
         readings = [(at, written) for at in _starts(found) for written in _shortenings(text[at:end], quoted)]
         if readings:
             yield readings[0][0], end, [spelling(written) for _, written in readings]

@@ -40,6 +40,7 @@ def consult(library: Library, scans: list[Scan], model: ModelSettings, settings:
         except ModelError as error:
             report.problems.append(str(error))
     spent = client.spent
+    report.model_requests, report.model_tokens = spent.requests, spent.tokens
     report.notes.append(f"Model requests: {spent.requests:,} made, {spent.cached:,} cached, {spent.tokens:,} tokens.")
     if refused:
         report.notes.append(f"Lines that the model would not answer, left to the rules: {len(refused):,}.")

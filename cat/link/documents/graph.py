@@ -1,7 +1,7 @@
 """Links as the nodes of links/documents.jsonld, and as proposals for review."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cache
 from typing import Any
 from urllib.parse import urljoin
@@ -14,14 +14,20 @@ from cat.link.documents.link import Link
 from cat.link.documents.marks import Spot
 from cat.link.proposals import Proposal, Reason, Side
 
+MOST_ROWS = 5000
+"""Of a longer sheet, only the rows that links reach are listed, lest the graph outgrow the library."""
+
 
 def nodes(
-    library: Library, definitions: Iterable[Spot], links: list[Link], withheld: set[str]
+    library: Library, definitions: Collection[Spot], links: list[Link], withheld: set[str]
 ) -> Iterator[DocEntry | DocMention]:
     """Nothing of a withheld entry is quoted, nor any row of a sheet that no link touches."""
     manifest = cache(lambda slug: urljoin(context.BASE, context.manifest_id(library, slug)))
     reached = {link.definition.name for link in links if link.state != "rejected"}
+    sizes = Counter(spot.slug for spot in definitions)
     for spot in definitions:
+        if spot.scan.tabular and sizes[spot.slug] > MOST_ROWS and spot.name not in reached:
+            continue
         quoted = spot.slug not in withheld and (spot.name in reached or not spot.scan.tabular)
         yield DocEntry(
             id=store.iri("definition", spot.name),

@@ -14,6 +14,9 @@ EVEN = 0.5
 UNLIKELY = 0.4
 """Grades of evidence, set by hand on either side of the default gate. They are not measured probabilities."""
 
+MOST_CANDIDATES = 3
+"""Where more documents than this are equally likely, the identifier is a commonplace and nobody is asked."""
+
 
 class Link(Struct, gc=False):
     mention: Spot

@@ -1,9 +1,11 @@
 """From a collection's scans to its links."""
 
+from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from cat.link.decisions import Decisions
-from cat.link.documents.catalogue import Catalogue, Role, family_of
+from cat.link.documents.catalogue import Catalogue, Role
+from cat.link.documents.claims import Series
 from cat.link.documents.link import DOUBTFUL, EVEN, Link
 from cat.link.documents.marks import Scan, Spot
 from cat.link.documents.names import Names
@@ -14,26 +16,45 @@ from cat.link.documents.resolve import Resolver
 class Linking:
     def __init__(self, scans: list[Scan], roles: Mapping[str, Role]) -> None:
         self.catalogue = Catalogue(scans, roles)
-        names, neighbours = Names(scans, self.catalogue), Neighbours(self.catalogue)
         self.links: list[Link] = []
         self.undefined: list[Spot] = []
         self.open: list[Spot] = []
         """Spans that should name something, for which the rules found no candidate."""
         self._unresolved: list[Spot] = []
-        for scan in scans:
-            if roles.get(scan.slug) == "defines":
-                continue
-            resolver = Resolver(scan, self.catalogue, names)
+        names, neighbours = Names(scans, self.catalogue), Neighbours(self.catalogue)
+        referring = [scan for scan in scans if roles.get(scan.slug) != "defines"]
+        resolvers = {scan.slug: Resolver(scan, self.catalogue, names) for scan in referring}
+        popular = self._popular(resolvers)
+        for resolver in resolvers.values():
+            resolver.resolve(popular)
             self.links += resolver.links
             self._unresolved += resolver.unresolved
-            cited = {family_of(link.definition) for link in resolver.links if link.confidence > DOUBTFUL}
-            for spot in resolver.unresolved:
-                near = list(neighbours.candidates(spot))
-                self.links += near
-                if spot.mark.kind == "code" and (near or family_of(spot) in cited) and neighbours.is_of_a_family(spot):
-                    self.undefined.append(spot)
-                if not near and (spot.mark.proposed or spot.mark.kind == "item"):
-                    self.open.append(spot)
+            self._look_further(resolver, neighbours)
+
+    def _popular(self, resolvers: dict[str, Resolver]) -> set[Series]:
+        """The series of which other documents cite at least half, in a family of which they cite more than one."""
+        cited: defaultdict[Series, set[str]] = defaultdict(set)
+        for slug, resolver in resolvers.items():
+            for series, keys in resolver.cited.items():
+                if series[0] != slug:
+                    cited[series] |= keys
+        sizes = Counter((spot.slug, spot.mark.family) for spot in self.catalogue.defined.values())
+        families: defaultdict[str, set[str]] = defaultdict(set)
+        for (_, family), keys in cited.items():
+            families[family] |= keys
+        return {
+            series for series, keys in cited.items() if 2 * len(keys) >= sizes[series] and len(families[series[1]]) > 1
+        }
+
+    def _look_further(self, resolver: Resolver, neighbours: Neighbours) -> None:
+        cited = {link.definition.mark.family for link in resolver.links if link.confidence > DOUBTFUL}
+        for spot in resolver.unresolved:
+            near = list(neighbours.candidates(spot))
+            self.links += near
+            if spot.mark.kind == "code" and (near or spot.mark.family in cited) and neighbours.is_of_a_family(spot):
+                self.undefined.append(spot)
+            if not near and (spot.mark.proposed or spot.mark.kind == "item"):
+                self.open.append(spot)
 
     def settle(self, gate: float, decided: Decisions) -> list[Link]:
         """Give each link its state. Return those that are a person's to decide, whether or not they have."""

@@ -16,6 +16,8 @@ word, at the start of a list item or inner line, in brackets at the end of a hea
 class Spelling(Struct, frozen=True, array_like=True, gc=False):
     text: str
     key: str
+    family: str = ""
+    """The letters that a code begins with."""
 
 
 class Mark(Struct, array_like=True, gc=False):
@@ -45,6 +47,10 @@ class Mark(Struct, array_like=True, gc=False):
     def key(self) -> str:
         return self.spellings[0].key
 
+    @property
+    def family(self) -> str:
+        return self.spellings[0].family
+
 
 class Place(Struct, frozen=True, array_like=True, gc=False):
     section: str | None = None
@@ -65,6 +71,7 @@ class Scan(Struct):
     title: str
     stamp: str = ""
     tabular: bool = False
+    first_heading: str = ""
     lines: list[Line] = []
     bibliography: dict[str, str] = {}
     """What each citation label, such as `[JWS]`, stands for."""

@@ -49,7 +49,7 @@ class Names:
             for _, _, spellings in codes.find(text):
                 if slug := self._numbered(spellings[0].key):
                     return slug
-                if codes.family(spellings[0].text) in self._catalogue.families:
+                if spellings[0].family in self._catalogue.families:
                     return ELSEWHERE
         title = _QUOTED.search(work)
         return _only(self._full.get(plain(title[1] if title else work), set()))

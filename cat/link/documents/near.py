@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from functools import cached_property
 
 from cat.link.documents import codes
-from cat.link.documents.catalogue import Catalogue, family_of
+from cat.link.documents.catalogue import Catalogue
+from cat.link.documents.likeness import shared_words
 from cat.link.documents.link import DOUBTFUL, SURE, UNLIKELY, Link
 from cat.link.documents.marks import Spot
-from cat.link.documents.resolve import shared_words
 from cat.link.documents.wording import stems
 
 COMMON = 50
@@ -25,7 +25,9 @@ class Neighbours:
     def __init__(self, catalogue: Catalogue) -> None:
         self._catalogue = catalogue
         self._codes = [spot for spots in catalogue.owners.values() for spot in spots if spot.mark.kind == "code"]
-        self.families = {family for family, size in Counter(map(family_of, self._codes)).items() if family and size > 1}
+        self._families = {
+            family for family, size in Counter(spot.mark.family for spot in self._codes).items() if family and size > 1
+        }
 
     def is_of_a_family(self, spot: Spot) -> bool:
         """Whether it is written as the defined members of some family are."""
@@ -39,7 +41,7 @@ class Neighbours:
 
     @cached_property
     def _makes(self) -> set[str]:
-        return {_make(spot.mark.text) for spot in self._codes if family_of(spot) in self.families}
+        return {_make(spot.mark.text) for spot in self._codes if spot.mark.family in self._families}
 
     @cached_property
     def _by_outline(self) -> dict[str, Spot]:
@@ -69,7 +71,13 @@ class Neighbours:
         near = [one for key in sorted(_edits(spelling.key, self._alphabet) & owners.keys()) for one in owners[key]]
         # Most numbers are one digit from another, so there the line must also name the thing.
         spelt = sum(map(str.isalpha, spelling.key)) >= LONG
-        near = [one for one in near if shared_words(spot, one) or (spelt and _digits(one) == _digits(spot))]
+        numbered = len(_digits(spot)) > 1
+        near = [
+            one
+            for one in near
+            if (spelt and _digits(one) == _digits(spot))
+            or (numbered and one.mark.family == spelling.family and shared_words(spot, one))
+        ]
         if near:
             best = max(near, key=lambda one: shared_words(spot, one))
             yield Link(spot, spelling, best, UNLIKELY, "it is defined nowhere, and one character from this", guess=True)

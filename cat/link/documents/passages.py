@@ -26,7 +26,7 @@ MARKDOWN = (".md", ".markdown", ".mdx")
 _LINE = re.compile(r"[^\n]*\n?")
 _HEADING = re.compile(r" {0,3}(?:#{1,6}|={2,6})\s")
 _ITEM = re.compile(r"\s*(?:[-*+•]|\d{1,3}[.)])\s")
-_RULE = re.compile(r"\s*(?:([-=~^*+#])\1{2,}|[|: -]*\|[|: -]*)\s*")
+_RULE = re.compile(r"\s*+(?:([-=~^*+#])\1{2,}+|[: -]*+\|[|: -]*+)\s*")
 _TABLE_RULE = re.compile(r"(?=.*\|)(?=.*-)[|:\s-]+")
 _FENCE = re.compile(r"\s*(`{3,}(?!.*`)|~{3,})")
 _TARGET = re.compile(r"Link: \S+\s*")
@@ -49,10 +49,7 @@ class Passage(Struct, gc=False):
     text: str
     body: Body
     offset: int
-
-    @property
-    def in_contents(self) -> bool:
-        return bool(CONTENTS.fullmatch(self.body.section.title))
+    in_contents: bool = False
 
     def line_starts(self) -> list[int]:
         if self.offset == TITLE_OFFSET:
@@ -63,7 +60,14 @@ class Passage(Struct, gc=False):
 
     def place(self, at: int = 0) -> Place:
         body = self.body
-        found = body.locator.locate(body.section, body.text, self.offset + at if self.offset >= 0 else TITLE_OFFSET)
+        offset = self.offset + at if self.offset >= 0 else TITLE_OFFSET
+        origins = body.locator.origins(body.section)
+        before = bisect_right(origins, offset, key=lambda origin: origin.offset)
+        # Asked for the offset itself, the locator counts the lines up to it each time, which is slow in a long file.
+        start = origins[before - 1].offset if before else offset
+        found = body.locator.locate(body.section, body.text, start)
+        if found.line is not None and found.box is None and start >= 0:
+            found.line += bisect_right(body.breaks, offset) - bisect_right(body.breaks, start)
         return Place(body.section.id, None if found.page_end else found.page, found.line, found.box)
 
     def quote(self, starts: list[int], start: int, end: int) -> str:
@@ -90,12 +94,24 @@ def read(entry: Entry) -> list[Passage]:
             raise DamagedFileError(f"{entry.slug}: {section.path} is missing; restore it from git, or ingest it again")
         above = [*(one for one in above if one.level < section.level), section]
         breaks = {found.end() for found in re.finditer("\n", text)} | {one.offset for one in locator.origins(section)}
-        body = Body(section, text, locator, sorted(breaks), any(CITING.search(one.title) for one in above[-2:]))
+        body = Body(section, text, locator, sorted(breaks), any(CITING.fullmatch(one.title) for one in above[-2:]))
         verbatim = section.file is not None or section.cell_start is not None
         if not (verbatim or by_page or section.id in UNTITLED):
             passages.append(Passage("heading", section.heading, body, TITLE_OFFSET))
-        passages += _passages(body)
+        passages += _with_contents(_passages(body), section.title)
     return _without_running_heads(passages) if "pages" in entry.source else passages
+
+
+def _with_contents(passages: Iterator[Passage], title: str) -> Iterator[Passage]:
+    """A table of contents runs from its title, which may be a mere line, to the next heading or sentence."""
+    within = bool(CONTENTS.fullmatch(title))
+    for passage in passages:
+        if CONTENTS.fullmatch(passage.text.partition("\n")[0].strip("#*: ")):
+            within = True
+        elif passage.kind == "heading" or passage.text.endswith("."):
+            within = False
+        passage.in_contents = within
+        yield passage
 
 
 def _passages(body: Body) -> Iterator[Passage]:
@@ -133,13 +149,18 @@ def _kinds(lines: list[str], section: SectionInfo) -> Iterator[Kind | None]:
             kind = "code"
         elif in_table:
             kind = "row"
-        elif _HEADING.match(line) or (section.file and _RULE.fullmatch(following) and ": " not in line[:5]):
+        elif _HEADING.match(line) or (section.file and _underlines(following, line)):
             kind = "heading"
         elif _ITEM.match(line):
             kind = "item"
         # An indented line under a list item belongs to the list.
         last = last if kind is None or (last == "item" and line[0].isspace()) else kind
         yield kind
+
+
+def _underlines(rule: str, line: str) -> bool:
+    """The `---` that closes front matter, or follows a list, is shorter than the line above it."""
+    return bool(_RULE.fullmatch(rule)) and ("=" in rule or len(rule.strip()) >= min(len(line.strip()), 4))
 
 
 def _without_running_heads(passages: list[Passage]) -> list[Passage]:

@@ -14,6 +14,9 @@ from cat.link.documents.passages import Passage
 
 CONTEXT = 300
 CITATION = 500
+"""The most characters kept of a definition's text, and of a bibliography's entry."""
+LABEL_INDENT = 8
+"""Room for a bullet and emphasis before a work's label."""
 
 _LABEL = re.compile(r"\[([^\W_][\w.+-]{0,40})\](?![(:])")
 _ADDRESS = re.compile(r"(?:://|\]\()[^\s()<>]*$")
@@ -30,6 +33,7 @@ def scan(entry: Entry, into: Scan) -> None:
     spans = list(_spans(found))
     _add_contexts(found, spans)
     into.bibliography = dict(_bibliography(found))
+    into.first_heading = next((one.text[:CONTEXT].strip("#=*`[ ") for one in found if one.kind == "heading"), "")
     into.lines = [own] if (own := own_number.find(entry, found)) else []
     for passage, within in zip(found, spans, strict=True):
         within += _citations(passage, into.bibliography)
@@ -38,8 +42,16 @@ def scan(entry: Entry, into: Scan) -> None:
             text, place = passage.quote(starts, span.start, span.end), passage.place(span.start)
             if not into.lines or (into.lines[-1].text, into.lines[-1].place) != (text, place):
                 into.lines.append(Line(text, place, []))
-            if all(mark.key != span.mark.key or mark.of != span.mark.of for mark in into.lines[-1].marks):
-                into.lines[-1].marks.append(span.mark)
+            _add_once(into.lines[-1].marks, span.mark)
+
+
+def _add_once(marks: list[Mark], new: Mark) -> None:
+    """A line that repeats an identifier, in an anchor or an address say, has one mark for it."""
+    same = next((at for at, mark in enumerate(marks) if (mark.key, mark.of) == (new.key, new.of)), None)
+    if same is None:
+        marks.append(new)
+    elif new.form and not marks[same].form:
+        marks[same] = new
 
 
 def _spans(found: list[Passage]) -> Iterator[list[_Span]]:
@@ -90,7 +102,7 @@ def _prose_spans(passage: Passage, earlier: list[Passage]) -> list[_Span]:
         # `A.1` may be a clause or a code, and only the rest of the collection can say.
         if end - 1 in taken and not (start in defined and text[start].isalpha()):
             continue
-        if _is_faint(spellings[0]) and _ADDRESS.search(text, max(0, start - 200), start):
+        if _is_faint(spellings[0]) and _ADDRESS.search(text, max(0, start - forms.LOOK_BEHIND), start):
             continue
         mark = Mark(spellings, of=clauses.named_after(text, end))
         form, about = forms.of(passage, earlier, lines[bisect_right(starts, start) - 1], start, end)
@@ -102,7 +114,7 @@ def _prose_spans(passage: Passage, earlier: list[Passage]) -> list[_Span]:
 
 def _is_faint(spelling: Spelling) -> bool:
     """In a web address, `v1` and `p114` are chance."""
-    return len(codes.family(spelling.text)) < 3
+    return len(spelling.family) < 3
 
 
 def _can_be_defined(text: str, form: str) -> bool:
@@ -156,7 +168,7 @@ def _bibliography(found: list[Passage]) -> Iterator[tuple[str, str]]:
     for passage, following in zip(found, [*found[1:], None], strict=False):
         if "[" in passage.text and passage.kind in ("paragraph", "item"):
             starts = (_LABEL.match(passage.text, forms.opening(passage, at) - 1) for at in passage.line_starts())
-            labels = [label for label in starts if label and (passage.body.citing or label.start() < 8)]
+            labels = [label for label in starts if label and (passage.body.citing or label.start() < LABEL_INDENT)]
             for label, stop in zip(labels, [*(one.start() for one in labels[1:]), None], strict=False):
                 work = passage.text[label.end() : stop].strip() or (following.text if following else "")
                 if work[:1].isupper() or work[:1] in ('"', "“"):
@@ -166,6 +178,6 @@ def _bibliography(found: list[Passage]) -> Iterator[tuple[str, str]]:
 def _citations(passage: Passage, bibliography: dict[str, str]) -> Iterator[_Span]:
     """A label that is itself a code has been found as one."""
     for found in _LABEL.finditer(passage.text) if bibliography else ():
-        listed = found.start() < 8 and passage.body.citing
+        listed = found.start() < LABEL_INDENT and passage.body.citing
         if found[1] in bibliography and not listed and not (codes.whole(found[1]) and re.search(r"\d", found[1])):
             yield _Span(*found.span(), Mark([Spelling(found[0], found[0].casefold())], "document"))

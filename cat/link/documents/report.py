@@ -49,6 +49,8 @@ class Report(Struct):
     families: dict[str, int] = {}
     """How many identifiers are defined with each prefix."""
     waiting: int = 0
+    model_requests: int = 0
+    model_tokens: int = 0
     links: list[Reported] = []
     undefined: list[Undefined] = []
     notes: list[str] = []

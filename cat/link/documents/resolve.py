@@ -1,18 +1,17 @@
 """Join each mention to the definition that it means."""
 
-import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 
 from cat.link.documents import codes
-from cat.link.documents.catalogue import FIRM, RANK, Catalogue
-from cat.link.documents.link import CERTAIN, DOUBTFUL, EVEN, LIKELY, SURE, UNLIKELY, Link
+from cat.link.documents.catalogue import Catalogue
+from cat.link.documents.claims import FIRM, RANK, Series
+from cat.link.documents.likeness import doubt, letters_of, shared_words
+from cat.link.documents.link import CERTAIN, DOUBTFUL, EVEN, LIKELY, MOST_CANDIDATES, SURE, UNLIKELY, Link
 from cat.link.documents.marks import Scan, Spelling, Spot
-from cat.link.documents.names import ELSEWHERE, Names
-from cat.link.documents.wording import ITEM_WORDS, stems
+from cat.link.documents.names import Names
+from cat.link.documents.numbers import Numbers
 
-MOST_CANDIDATES = 3
-"""Where more documents than this are equally likely, the identifier is a commonplace and nobody is asked."""
 HABIT = 3
 """This many different identifiers from one document are no coincidence."""
 
@@ -24,34 +23,44 @@ class Resolver:
         self._scan, self._catalogue, self._names = scan, catalogue, names
         self.links: list[Link] = []
         self.unresolved: list[Spot] = []
-        self._cited: defaultdict[str, set[str]] = defaultdict(set)
-        """By slug and family, the keys that this document takes from that one."""
-        self._familiar: set[str] = set()
-        """The documents that it surely cites."""
-        self._missed: Counter[str] = Counter()
-        self._resolve()
-
-    def _resolve(self) -> None:
-        matches, numbers = [], []
-        for line in self._scan.lines:
+        self.cited: defaultdict[Series, set[str]] = defaultdict(set)
+        """The keys that this document takes from each series."""
+        self._matched: list[tuple[Spot, Spelling, list[Spot]]] = []
+        self._unmatched: list[Spot] = []
+        for line in scan.lines:
             for mark in line.marks:
-                spot = Spot(self._scan, line, mark)
-                if mark.form == "own" or (mark.form and self._is_defined_here(spot)):
-                    self.unresolved += [spot] if mark.kind == "item" else []
-                elif mark.kind == "document":
-                    self.links += self._by_label(spot)
-                elif not self._is_a_clause(spot) and (match := self._match(spot)):
-                    matches.append((spot, *match))
-                else:
-                    numbers.append(spot)
-        self._learn_habits(matches, numbers)
-        for spot, spelling, owners in matches:
+                self._sort(Spot(scan, line, mark))
+        missed = {spot.mark.spellings[0] for spot in self._unmatched if spot.mark.kind == "code"}
+        self._missed = Counter(spelling.family for spelling in missed)
+        self._popular: Container[Series] = ()
+
+    def _sort(self, spot: Spot) -> None:
+        mark = spot.mark
+        if mark.form == "own" or (mark.form and self._is_defined_here(spot)):
+            self.unresolved += [spot] if mark.kind == "item" else []
+        elif mark.kind == "document":
+            self.links += self._by_label(spot)
+        elif not self._is_a_clause(spot) and (match := self._match(spot)):
+            spelling, owners = match
+            self._matched.append((spot, spelling, owners))
+            if len(owners) == 1 and spelling.text[0] == owners[0].mark.text[0]:
+                self.cited[owners[0].slug, spelling.family].add(spelling.key)
+        else:
+            self._unmatched.append(spot)
+
+    def resolve(self, popular: Container[Series]) -> None:
+        """`popular` holds the series of which the collection cites most members."""
+        self._popular = popular
+        for spot, spelling, owners in self._matched:
             found = list(self._by_code(spot, spelling, owners))
             self.links += found
             self.unresolved += [] if found or len(owners) == 1 else [spot]
-        self._familiar |= {link.definition.slug for link in self.links if link.confidence >= SURE}
-        for spot in numbers:
-            found = list(self._by_number(spot))
+        clauses = (spot.mark for spot in self._unmatched if spot.mark.kind == "clause")
+        familiar = {self._names.meant(self._scan, mark) or "" for mark in clauses}
+        familiar |= {link.definition.slug for link in self.links if link.confidence >= SURE}
+        numbers = Numbers(self._catalogue, self._names, familiar)
+        for spot in self._unmatched:
+            found = list(numbers.links(spot))
             self.links += found
             self.unresolved += [] if found else [spot]
 
@@ -78,15 +87,6 @@ class Resolver:
             if owners := self._catalogue.unpadded.get(codes.unpadded(spelling.key)):
                 return spelling, owners
         return None
-
-    def _learn_habits(self, matches: list[tuple[Spot, Spelling, list[Spot]]], others: list[Spot]) -> None:
-        for _, spelling, owners in matches:
-            if len(owners) == 1 and spelling.text[0] == owners[0].mark.text[0]:
-                self._cited[f"{owners[0].slug}/{codes.family(spelling.text)}"].add(spelling.key)
-        self._missed.update(map(codes.family, {spot.mark.text for spot in others if spot.mark.kind == "code"}))
-        self._familiar = {
-            self._names.meant(self._scan, spot.mark) or "" for spot in others if spot.mark.kind == "clause"
-        }
 
     def _by_label(self, spot: Spot) -> Iterator[Link]:
         slug = self._names.cited(self._scan, spot.mark.text[1:-1])
@@ -117,90 +117,20 @@ class Resolver:
     def _grade(self, spot: Spot, spelling: Spelling, definition: Spot) -> tuple[float, str] | None:
         written, defined = spelling.text, definition.mark.text
         firm = RANK[definition.mark.form] >= FIRM
-        same_case = _letters(written) == _letters(defined)
-        doubt = _doubt(written, defined, same_case, spelling.key == definition.mark.key)
-        family = codes.family(written)
+        same_case = letters_of(written) == letters_of(defined)
+        doubted = doubt(written, defined, same_case, spelling.key == definition.mark.key)
+        family = spelling.family
         if definition.slug != spot.slug and (spot.slug, family) in self._catalogue.private:
             return UNLIKELY, "this document has a series of its own with that prefix"
-        if not doubt or (definition.slug == spot.slug and same_case and written[0].isalpha()):
+        declared = written == defined and definition.mark.form == "field" and not any(map(str.isdigit, written))
+        if not doubted or declared or (definition.slug == spot.slug and same_case and written[0].isalpha()):
             if written == defined:
                 return CERTAIN if firm else SURE, "the same identifier"
             return SURE if firm else LIKELY, "the same identifier, written another way"
         if shared_words(spot, definition):
             return LIKELY, "the same identifier, and the line names the same thing"
-        cited = len(self._cited.get(f"{definition.slug}/{family}", ()))
-        if same_case and cited >= max(HABIT, 2 * self._missed[family]):
-            return LIKELY, "the same identifier, and this document cites several more of that one's"
-        return (DOUBTFUL, doubt) if same_case or (cited and not written.startswith(("p.", "v"))) else None
-
-    def _by_number(self, spot: Spot) -> Iterator[Link]:
-        """A clause, or a code that is defined by its number alone, as `Ref. 2.4` is by `2.4`."""
-        mark, spelling = spot.mark, spot.mark.spellings[0]
-        number = mark.key[1:] if mark.kind == "clause" else codes.dotted_number(mark.text)
-        if not (holders := self._catalogue.numbered.get(number)):
-            return
-        named, prefix = self._names.meant(self._scan, mark), codes.family(mark.text)
-        if mark.kind != "clause" and prefix not in ITEM_WORDS:
-            yield from self._by_prefixed_number(spot, number, holders)
-        elif named == ELSEWHERE:
-            return
-        elif definition := holders.get(named or spot.slug):
-            reason = "that document is named, and has this clause" if named else "this document's own clause"
-            yield Link(spot, spelling, definition, SURE, reason, named=named or "")
-        elif not named and "." in number:
-            yield from self._by_unowned_number(spot, holders)
-
-    def _by_unowned_number(self, spot: Spot, holders: dict[str, Spot]) -> Iterator[Link]:
-        """No document is named, and this one has no such clause."""
-        known = [holders[slug] for slug in sorted(self._familiar) if slug in holders]
-        unrivalled = spot.slug not in self._catalogue.with_clauses
-        candidates = known or (list(holders.values()) if len(holders) == 1 else [])
-        for definition in candidates if len(candidates) <= MOST_CANDIDATES else ():
-            labelled = spot.mark.kind == "code" and spot.mark.key == codes.key(definition.mark.text)
-            evidence = shared_words(spot, definition) + unrivalled + bool(known) + labelled
-            confidence = LIKELY if evidence > 1 and len(candidates) == 1 else EVEN
-            if evidence:
-                reason = "no document is named, and this one has no such clause"
-                yield Link(spot, spot.mark.spellings[0], definition, confidence, reason)
-
-    def _by_prefixed_number(self, spot: Spot, number: str, holders: dict[str, Spot]) -> Iterator[Link]:
-        """`V2.1.1` is row 2.1.1 under the heading V2.1, and `ASVS 2.1.1` is that of the document so called."""
-        prefix, spelling = codes.family(spot.mark.text), spot.mark.spellings[0]
-        if not spelling.text[0].isupper():
-            return
-        for parent in number.rpartition(".")[0], number.partition(".")[0]:
-            above = [one for one in self._catalogue.owners.get(prefix + parent, []) if one.slug in holders]
-            if len(above) == 1 and holders[above[0].slug].mark.kind == "clause":
-                yield Link(spot, spelling, holders[above[0].slug], LIKELY, f"its number, under {above[0].mark.text}")
-                return
-        definition = holders.get(self._names.titled(prefix, spot.slug)) if len(prefix) > 2 else None
-        if definition and spelling.text[:2].isupper():
-            confidence = LIKELY if shared_words(spot, definition) else DOUBTFUL
-            yield Link(spot, spelling, definition, confidence, "a clause of the document so named, or its version")
-
-
-def shared_words(mention: Spot, definition: Spot) -> int:
-    """How many of the words by which the thing is defined stand in the mention's line."""
-    return len(stems(mention.line.text) & stems(definition.mark.about) - stems(definition.mark.text))
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalpha, text))
-
-
-def _doubt(written: str, defined: str, same_case: bool, same_digits: bool) -> str:
-    """Why the likeness could be chance; empty if it could not."""
-    letters, digits = _letters(written), sum(map(str.isdigit, written))
-    if not letters:
-        return "a bare number may be a value" if written.isdigit() or re.fullmatch(r"[\d.]+", written) else ""
-    if not digits:
-        if same_case and (defined[0].isupper() or "~" in defined):
-            return ""
-        return "it may be an ordinary name"
-    if not same_case and re.match(r"v\d|p\.|a ", written):
-        return "it may be a version, a page or a quantity"
-    if re.fullmatch(r"[^\W\d_]*[a-z]{2} ?\d{1,2}", written):
-        return "a word and a small number are common"
-    if len(letters) == 1 and (not same_digits or (digits < 3 and "." not in written)):
-        return "so short a code is common"
-    return "so short a code is common" if len(letters) == 2 and written.isalnum() and digits == 1 else ""
+        cited = len(self.cited.get((definition.slug, family), ()))
+        habit = cited >= HABIT or (family and (definition.slug, family) in self._popular)
+        if same_case and habit and cited >= 2 * self._missed[family]:
+            return LIKELY, "the same identifier, and several more of its series are cited"
+        return (DOUBTFUL, doubted) if same_case or (habit and not written.startswith(("p.", "v"))) else None

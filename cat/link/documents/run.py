@@ -1,6 +1,9 @@
 """Link one library's documents, and write the graph and the review queue."""
 
+from collections.abc import Iterator
+
 import msgspec
+from msgspec import structs
 
 from cat.entry import links
 from cat.entry.library import Library
@@ -13,6 +16,16 @@ from cat.link.documents.catalogue import Role
 from cat.link.documents.linking import Linking
 from cat.link.documents.report import Report, Undefined
 from cat.link.documents.settings import Settings
+
+
+def link_libraries(libraries: list[Library], settings: Settings) -> Iterator[Report]:
+    """Each within itself, and all within one budget."""
+    for library in libraries:
+        yield (done := link_documents(library, settings))
+        if model := settings.model:
+            tokens = model.max_tokens and max(0, model.max_tokens - done.model_tokens)
+            model = structs.replace(model, max_requests=model.max_requests - done.model_requests, max_tokens=tokens)
+            settings = structs.replace(settings, model=model)
 
 
 def link_documents(library: Library, settings: Settings) -> Report:

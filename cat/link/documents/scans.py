@@ -22,7 +22,7 @@ from rungs.limits import Limits
 CACHE = "link-scans"
 DELIMITED = (".csv", ".tsv")
 """These hold rows even if they were ingested as text."""
-VERSION = 1
+VERSION = 2
 """Raise it when a change to scanning would give another result for the same entry."""
 
 
@@ -114,7 +114,7 @@ def _recover(library: Library, scans: dict[str, Scan]) -> None:
         return
     for node in sorted(nodes, key=lambda node: (node.section or "", node.line or 0)):
         if isinstance(node, links.DocEntry):
-            spelling = Spelling(node.identifier, unquote(node.id).partition("/")[2])
+            spelling = Spelling(node.identifier, unquote(node.id).partition("/")[2], codes.family(node.identifier))
             mark = Mark([spelling], node.kind, "own" if node.kind == "document" else "row", node.context, node.context)
         else:
             cited = (mark for _, _, mark in clauses.cited(node.line_text) if mark.text == node.span)

@@ -15,9 +15,10 @@ FUNCTION_WORDS = _set(
 )
 MONTHS = _set("january february march april may june july august september october november december")
 LOCAL_LABELS = _set(
-    "algorithm box case chart copyright corollary day definition diagram eq equation example exercise fig figure "
-    "footnote lemma level line listing note option page pages phase photo plate pp proposition question release "
-    "remark rev revision slide stage step tab table theorem version vol volume week year abb abbildung seite tabelle"
+    "algorithm box case chart col column copyright corollary day definition diagram eq equation example exercise "
+    "fig figure footnote lemma level line listing note option page pages phase photo plate pp proposition question "
+    "release remark rev revision row slide stage step tab table theorem version vol volume week year abb abbildung "
+    "seite tabelle"
 )
 """They number what each document counts afresh."""
 CLAUSE_WORDS = _set(
@@ -43,16 +44,19 @@ POINTING = re.compile(
 )
 """A label or header over identifiers that are defined elsewhere."""
 CITING = re.compile(
-    r"(?i)\b(?:references|bibliography|see also|further reading|(?:applicable|related|referenced) \w+|literatur\w*)\b"
+    r"(?i)(?:[\w.]+ ){0,2}(?:references|bibliography|see also|further reading|literatur\w*"
+    r"|(?:applicable|related|referenced) (?:documents|standards|work))(?: and \w+)?:?"
 )
+"""The whole heading of a list of works."""
 CONTENTS = re.compile(r"(?i)(?:table of )?contents|inhalt(?:sverzeichnis)?|sommaire")
 NORMATIVE = re.compile(r"(?i)\b(?:shall|must|should|verify that|muss|doit)\b")
 DEFINING_DOCUMENT = re.compile(
     r"(?i)\b(?:requirements?|spec(?:ification)?s?|parts|catalog(?:ue)?|register|schedule|bill|bom|standard|controls)\b"
 )
+INDEX = re.compile(r"(?i)\b(?:checklist|index|matrix|traceability|summary|overview|mapping|coverage|status)\b")
 USING_DOCUMENT = re.compile(
-    r"(?i)\b(?:test(?:s|ing)?|checklist|index|matrix|traceability|summary|overview|manual|guide|report|change ?log"
-    r"|readme|mapping|coverage|status|orders?|invoices?|notes|minutes|plan|design|errata)\b"
+    r"(?i)\b(?:test(?:s|ing)?|manual|guide|report|change ?log"
+    r"|readme|orders?|invoices?|notes|minutes|plan|design|errata)\b"
 )
 
 _WORD = re.compile(r"[^\W\d_]{3,}")
