@@ -28,7 +28,7 @@ CONTEXT: dict[str, float] = {
 NESTING: dict[str, float] = {
     "size": 9, "bold": 1, "upright": 0.7, "capitals": 0.7, "own_line": 2, "centred": 0.7, "page_top": 0.7,
     "space": 0.1, "looks_differ": 0.7, "kind_open": 1.5, "style_open": 0.3, "leads": 0.3, "comes_first": 0.2,
-    "rarer": 0.1, "adjacent": 0.7, "listed": 2, "contents_indent": 1.2, "tag": 1.5, "number_depth": 1.5,
+    "rarer": 0.1, "adjacent": 0.7, "listed": 2, "contents_indent": 1.2, "tag": 2, "number_depth": 1.5,
     "division": 0.7, "above_is_part": 2, "numbered": 0.3, "run_goes_on": 2, "interrupts_run": 4, "starts_series": 1.2,
     "above_is_list": -3, "outermost": -1.5, "stock_title": -0.3, "appendix": -2,
 }  # fmt: skip

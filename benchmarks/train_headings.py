@@ -53,8 +53,8 @@ SETTINGS = {
 HEADING_LIKE = 5.5
 """A sum of starting weights above which a line that is not bookmarked may well be a heading all the same."""
 DOUBTFUL_WEIGHT = 0.03
-BELOW_BOOKMARKS = 50
-"""The level given to such a line."""
+NUMBERED_BELOW, BELOW_BOOKMARKS = 40, 50
+"""The levels given to such lines: past any bookmark's, and the numbered ones, by their depth, above the rest."""
 
 
 class Sample(msgspec.Struct):
@@ -75,7 +75,7 @@ class Example(msgspec.Struct):
 
 def read_example(path: Path, weight: float) -> Example:
     with tempfile.TemporaryDirectory() as scratch, open_pdf(path, Limits()) as document:
-        pages = read_pages(document, Request(path, Path(scratch), Options(image_files=False)))
+        pages = read_pages(document, Request(path, Path(scratch), Options(ocr="never", image_files=False)))
         locator = Locator(pages)
         found = survey(locator, read_contents(pages), page_labels(document, pages)[0])
         return example(found, place_bookmarks(read_bookmarks(document, pages), locator), weight)
@@ -117,7 +117,7 @@ class Unmarked:
         if candidate.is_listed:
             return False, 0.0, 0
         if candidate.number and row["in_outline"] and candidate.style != self.body:
-            return False, 0.0, BELOW_BOOKMARKS - 10 + len(candidate.number.path)
+            return False, 0.0, NUMBERED_BELOW + len(candidate.number.path)
         is_minor = (
             self.kinds[kind(candidate)] > 1 and candidate.style.size <= self.smallest and candidate.place.page > 1
         )
@@ -137,7 +137,7 @@ def nesting_samples(candidates: list[Candidate], levels: list[int], weight: floa
         for upper, row in zip(open_headings, relations.features(open_headings, index), strict=True):
             unknown = levels[upper] == level == BELOW_BOOKMARKS and relations.kinds[upper] is not relations.kinds[index]
             if not unknown:
-                samples.append(Sample(row, levels[upper] < level, weight * (0.3 if level > 20 else 1)))
+                samples.append(Sample(row, levels[upper] < level, weight * (0.3 if level > NUMBERED_BELOW else 1)))
         open_headings = [*(upper for upper in open_headings if levels[upper] < level), index]
     return samples
 

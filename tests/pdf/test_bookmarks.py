@@ -114,6 +114,13 @@ def test_machine_made_bookmarks_are_dropped_and_their_children_move_up(read, pdf
     assert tree(read(with_bookmarks(chapters(pdf, ["Tides", "Dues"]), toc))) == [(1, "1", "Tides"), (1, "2", "Dues")]
 
 
+def test_years_and_the_files_of_a_bundle_are_real_bookmarks(read, pdf):
+    toc = [[1, "a.pdf", 1], [2, "2023", 1], [2, "2024", 2], [1, "b.pdf", 3], [2, "Pilots", 3]]
+    for index, title in enumerate(["2023", "2024", "Pilots"]):
+        pdf.heading(title).paragraph(prose(4, 4 * index)).page()
+    assert tree(read(with_bookmarks(pdf.save(), toc))) == [(level, None, title) for level, title, _ in toc]
+
+
 @pytest.mark.parametrize("title", ["p. 1", "pp 1", "1", "Page 1", ""])
 def test_junk_bookmarks_over_plain_text_give_pages(read, pdf, title):
     reading = read(with_bookmarks(pdf.paragraph(prose(9)).page().paragraph(prose(9, 9)).save(), [[1, title, 1]]))

@@ -14,10 +14,13 @@ from rungs.pdf.page import Page
 from rungs.pdf.tree import Heading
 
 _MACHINE_MADE = re.compile(
-    r"(?:pp?\.?|page|seite|slide|folie|scan|image|img)?[\s_-]*\d+(?:\s*[-–]\s*\d+)?|_\w+|OLE_LINK\d+|bookmark\s?\d+"
-    r"|blank page|leere seite|page vierge|untitled|.*\.(?:pdf|docx?|tiff?|jpe?g|png|indd)|",
+    r"(?:pp?\.?|page|seite|slide|folie|scan|image|img|bookmark)[\s_-]*\d+(?:\s*[-–]\s*\d+)?|(?!(?:1[5-9]|20)\d\d$)\d*"
+    r"|_(?:GoBack|Toc|Ref|Hlk|Hlt|top|bookmark)\d*|OLE_LINK\d+|blank page|leere seite|page vierge|untitled"
+    r"|.*\.(?:tiff?|jpe?g|png)",
     re.IGNORECASE,
 )
+"""A bare number is a page's, unless it is a year."""
+_FILE_NAME = re.compile(r".*\.(?:pdf|docx?|indd)", re.IGNORECASE)
 LONG_SECTION = 20
 """Pages."""
 NEAR = 45.0
@@ -56,10 +59,13 @@ def place_bookmarks(bookmarks: list[Bookmark], locator: Locator) -> list[Heading
     taken: set[tuple[int, int]] = set()
     headings: list[Heading] = []
     ancestors: list[int] = []
+    # One file name only wraps the tree; several mark the documents of a bundle.
+    files = [bookmark for bookmark in bookmarks if _FILE_NAME.fullmatch(bookmark.title)]
+    wrapper = files[0] if len(files) == 1 else None
     for bookmark in bookmarks:
         while ancestors and ancestors[-1] >= bookmark.level:
             ancestors.pop()
-        if not bookmark.usable:
+        if not bookmark.usable or bookmark is wrapper:
             continue
         ancestors.append(bookmark.level)
         if place := _find(bookmark, locator, taken):

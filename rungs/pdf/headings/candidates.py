@@ -17,6 +17,7 @@ HEADING_TAGS = {"H", "H1", "H2", "H3", "H4", "H5", "H6"}
 TWO_LETTERS = re.compile(r"[^\W\d_]\W?[^\W\d_]")
 SET_OFF = 0.3
 """Lines of space above, beyond a paragraph's own, that the eye sees as a break."""
+_SMALL_CAPITALS = re.compile(r"Caps|CSC|(?:-|[a-z])SC\d*$")
 _FOOTNOTE_MARK = re.compile(r"\^\S+$")
 
 
@@ -90,7 +91,8 @@ def describe(page: Page, place: Place, typography: Typography) -> Candidate | No
     style = typography.style(_title_style(lines[-1], place.run_in))
     if number and number.division and lines[0].size > 1.1 * style.size:
         style = style._replace(size=typography.size(lines[0].size))
-    return Candidate(place, text, wanted, number, style, lines[0], lines[-1], title.isupper() and len(title) > 4)
+    capitals = (title.isupper() and len(title) > 4) or bool(_SMALL_CAPITALS.search(style.font))
+    return Candidate(place, text, wanted, number, style, lines[0], lines[-1], capitals)
 
 
 def _title_style(line: Line, run_in: int) -> Line | Span:

@@ -12,6 +12,7 @@ from rungs.pdf.headings.vocabulary import CAPTION, CONTENTS, LISTS_OF_FLOATS
 from rungs.pdf.page import Line, Page
 
 FRONT_PAGES = 25
+MOST_PAGES = 80
 BACK_PAGES = 6
 """French and Russian books print their contents last."""
 _LEADER = " .·…_-–—•․‧⋯．\t\u00a0\u2003\ufffd"
@@ -48,7 +49,7 @@ def read_contents(pages: list[Page]) -> Contents:
     previous = -1
     of_floats = False
     for page in pages:
-        follows = page.number == previous + 1
+        follows = page.number == previous + 1 and len(contents.regions) < MOST_PAGES
         in_front = page.number <= min(FRONT_PAGES, len(pages) // 2 + 2)
         if not (follows or in_front or (page.number > len(pages) - BACK_PAGES and not contents.entries)):
             continue
@@ -101,7 +102,7 @@ def _listing(page: Page, announced: int | None, follows: bool) -> list[Entry]:
         return _unwrap(rows[start:stop], lines)
     if announced is None:
         return []
-    short = []
+    short: list[Entry] = []
     for row in rows:
         if len(row.text) > 80 or (short and _ends_list(lines[short[0].line], lines[short[-1].line], lines[row.line])):
             break

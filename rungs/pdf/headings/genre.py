@@ -59,7 +59,11 @@ def _is_form(document: pymupdf.Document, pages: list[Page]) -> bool:
         return True
     if not document.is_form_pdf:
         return False
-    fields = sum(annotation[1] == pymupdf.PDF_ANNOT_WIDGET for page in document for annotation in page.annot_xrefs())
+    fields = sum(
+        annotation[1] == pymupdf.mupdf.PDF_ANNOT_WIDGET
+        for page in document.pages()
+        for annotation in page.annot_xrefs()
+    )
     return fields >= FIELDS_PER_PAGE * len(pages)
 
 

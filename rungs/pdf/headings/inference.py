@@ -114,7 +114,7 @@ def _running_heads(pages: list[Page]) -> dict[str, int]:
 def _without_repeats(headings: list[Candidate]) -> list[Candidate]:
     """A heading printed again at the top of its section's next pages starts nothing new."""
     latest: dict[Style, Candidate] = {}
-    kept = []
+    kept: list[Candidate] = []
     for each in headings:
         before = latest.get(each.style)
         latest[each.style] = each

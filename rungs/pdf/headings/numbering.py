@@ -14,9 +14,10 @@ _DIVISION_WORDS: dict[Division, str] = {
     "part": "part book volume title unit module teil buch titel partie livre titre parte libro livro título titulo "
     "titolo deel część část del osa rész часть раздел книга частина μέρος kısım bagian phần",
     "chapter": "chapter lesson lecture kapitel chapitre capítulo capitulo capitolo hoofdstuk rozdział kapitola "
-    "kapittel luku fejezet глава розділ κεφάλαιο bölüm bab chương الفصل פרק अध्याय",
-    "appendix": "appendix annex annexure függelék attachment schedule exhibit addendum anhang anlage annexe appendice anexo "
-    "apéndice apêndice allegato bijlage załącznik příloha bilaga bilag liite приложение додаток παράρτημα lampiran",
+    "kapittel luku fejezet глава розділ κεφάλαιο bölüm bab chương",
+    "appendix": "appendix annex annexure függelék attachment schedule exhibit addendum anhang anlage annexe "
+    "appendice anexo apéndice apêndice allegato bijlage załącznik příloha bilaga bilag liite приложение додаток "
+    "παράρτημα lampiran",
     "section": "section abschnitt sección seccion seção secção sezione afdeling",
     "article": "article item note rule clause artikel artículo articulo artigo articolo art статья стаття άρθρο §",
 }
@@ -66,7 +67,8 @@ _ORDINAL = re.compile(
 _SPACED_OUT = re.compile(r"[^\W\d] [^\W\d]{1,2} [^\W\d]{1,2} [^\W\d]\b")
 _HAN = re.compile(
     r"(?:[第제]\s*(?P<named>[一二三四五六七八九十\d]{1,3})\s*(?P<word>部分|[部篇编編卷章节節条條편부장절조])"
-    r"|(?P<open>[(（])?(?P<bare>[一二三四五六七八九十]{1,3})[、)）.．]|(?:附录|附錄|付録|附件)\s*(?P<annex>[A-Z\d一二三四五六七八九]))\s*"
+    r"|(?P<open>[(（])?(?P<bare>[一二三四五六七八九十]{1,3})[、)）.．]"
+    r"|(?:附录|附錄|付録|附件)\s*(?P<annex>[A-Z\d一二三四五六七八九]))\s*"
 )
 
 

@@ -36,7 +36,7 @@ class Relations:
     def __init__(self, headings: list[Candidate]) -> None:
         self.headings = headings
         self.kinds: dict[int, Kind] = {}
-        for members in grouped(headings, kind):
+        for members in grouped(headings, lambda each: (kind(each), each.first.tag)):
             self.kinds |= dict.fromkeys(members, _kind(members[0], [headings[index] for index in members]))
         self.last_of_run = {heading.run: index for index, heading in enumerate(headings)}
         self.leads = Counter(

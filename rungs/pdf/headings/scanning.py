@@ -33,7 +33,7 @@ def find_candidates(page: Page, typography: Typography) -> list[Candidate]:
             continue
         above = lines[index - 1]
         follows_closely = index > resume and 0 < line.y1 - above.y1 < step * size
-        if follows_closely and abs(size - above.size) <= tolerance * size and _is_same_paragraph(line, above):
+        if follows_closely and abs(size - above.size) <= tolerance * size and not _opens_unspaced(line, above):
             continue
         if place := (line.spans and _run_in(page, index, typography)) or _whole_lines(page, index, typography):
             resume = place.lines.stop
@@ -42,33 +42,23 @@ def find_candidates(page: Page, typography: Typography) -> list[Candidate]:
     return _join_labels(found, page, typography)
 
 
-def _is_same_paragraph(line: Line, above: Line) -> bool:
-    """Of two lines in one size with no space between them."""
-    if line.tag in HEADING_TAGS:
-        return above.tag == line.tag
-    looks_alike = line.font == above.font and line.color == above.color and line.bold == above.bold
-    return (looks_alike or _is_mid_sentence(line, above)) and not _may_open_unspaced(line, above)
-
-
-def _is_mid_sentence(line: Line, above: Line) -> bool:
-    """Whether a line is in another style only because an emphasised phrase fills most of it."""
-    return (
-        bool(line.spans or above.spans) and above.text[-1] not in ".:。?!)" and len(above.text) > 45 and not line.bold
-    )
-
-
-def _may_open_unspaced(line: Line, above: Line) -> bool:
-    """Whether a line that looks like the one above, and follows it closely, may still start a heading."""
+def _opens_unspaced(line: Line, above: Line) -> bool:
+    """Whether a line may start a heading though it follows one of its own size with no space between."""
     text = line.text
+    if line.tag in HEADING_TAGS:
+        return above.tag != line.tag
+    if line.bold and not (above.bold and line.font == above.font and line.color == above.color):
+        return True
     if text[0].islower() or line.mono:
         return False
-    if above.x1 > line.x1 and len(text) > PLAIN_CHARACTERS and not line.spans:
-        return False
-    if line.spans and line.spans[0].font != line.font:
+    if line.spans and (line.spans[0].bold > above.bold or line.spans[0].italic > above.italic):
         return above.text[-1] in ".:。"
     if text.isupper():
         return not above.text.isupper()
-    return (text[0].isdigit() or text[0] > HAN_START or text[1:2] == ".") and read_number(text) is not None
+    if not (text[0].isdigit() or text[0] > HAN_START or text[1:2] == ".") or not (number := read_number(text)):
+        return False
+    # 1., 2., 3. in plain type and close together are a list.
+    return line.bold or len(number.path) > 1 or bool(number.division) or number.form == "一"
 
 
 def _whole_lines(page: Page, index: int, typography: Typography) -> Place | None:
@@ -127,7 +117,7 @@ def _emphasised_lead(line: Line, body: Style) -> str:
     for span in line.spans:
         if span.bold > body.bold or span.italic > body.italic or (not emphasised and "Caps" in span.font):
             emphasised = emphasised or bool(TWO_LETTERS.search(span.text))
-        elif emphasised and span.font == body.font and TWO_LETTERS.search(span.text):
+        elif emphasised and span.font == body.font and span.size > 0.85 * body.size and TWO_LETTERS.search(span.text):
             return lead.strip()
         elif not emphasised and len(lead) + len(span.text) > LONGEST_NUMBER:
             break
@@ -138,7 +128,7 @@ def _emphasised_lead(line: Line, body: Style) -> str:
 def _run_in(page: Page, index: int, typography: Typography) -> Place | None:
     """A heading that its paragraph follows on the same line."""
     line = page.lines[index]
-    if line.size > 1.12 * typography.body.size or not (lead := _emphasised_lead(line, typography.body)):
+    if line.spans[-1].size > 1.12 * typography.body.size or not (lead := _emphasised_lead(line, typography.body)):
         return None
     rest = line.text[len(lead) :].lstrip(" .:：—–-")
     if not rest or not line.text.startswith(lead) or lead[0] in _BULLETS:

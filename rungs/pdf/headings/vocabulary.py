@@ -72,7 +72,8 @@ LETTER = re.compile(
     r"|(?i:(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?,?$|(?:kind|best) regards|mit freundlichen grüßen)"
 )
 INVOICE = re.compile(
-    r"(?:(?:tax |commercial |pro ?forma )?invoice|rechnung|facture|factura|fattura|factuur|faktura|receipt|purchase order)"
+    r"(?:(?:tax |commercial |pro ?forma )?invoice|rechnung|facture|factura|fattura|factuur|faktura|receipt"
+    r"|purchase order)"
     r"(?:$|s?[ -]?(?:n[or°º]\b|number|nummer|date|datum|[#:\d]))",
     re.IGNORECASE,
 )
