@@ -70,20 +70,21 @@ def _merged(scan: Scan, proposed: list[Line]) -> Scan:
 
 def apply(linking: Linking, advice: Advice) -> None:
     """A model's choice replaces the rules' candidates. If it chose none, they still go to a person."""
-    spans = {link.mention: link for link in linking.links}
+    ruled = {link.mention: link for link in linking.links}
     chosen = {}
-    for spot in [*spans, *linking.open] if advice else ():
+    for spot in [*ruled, *linking.open]:
         judged = advice[spot.slug].judgements.get(question(spot)) if spot.slug in advice else None
         if judged and (definition := linking.catalogue.defined.get(judged.definition)):
-            spelling, named = (
-                (spans[spot].spelling, spans[spot].named) if spot in spans else (spot.mark.spellings[0], "")
-            )
-            reason = "a model chose it" if judged.confidence else "it is the nearest in meaning"
-            guess = not judged.confidence
-            chosen[spot] = Link(
-                spot, spelling, definition, judged.confidence or UNLIKELY, reason, guess, named, "model"
-            )
+            chosen[spot] = _chosen(spot, definition, judged.confidence, ruled.get(spot))
     linking.links = [link for link in linking.links if link.mention not in chosen] + list(chosen.values())
     for link in linking.links:
-        if link.definition.mark.proposed or link.mention.mark.proposed:
+        if link.mention in chosen or link.mention.mark.proposed or link.definition.mark.proposed:
             link.basis = "model"
+
+
+def _chosen(spot: Spot, definition: Spot, confidence: float, ruled: Link | None) -> Link:
+    """It keeps the name of the rules' link, so that a person's decision on that still holds."""
+    spelling, named = (ruled.spelling, ruled.named) if ruled else (spot.mark.spellings[0], "")
+    if confidence:
+        return Link(spot, spelling, definition, confidence, "a model chose it", named=named)
+    return Link(spot, spelling, definition, UNLIKELY, "it is the nearest in meaning", guess=True, named=named)

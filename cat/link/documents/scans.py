@@ -119,6 +119,5 @@ def _recover(library: Library, scans: dict[str, Scan]) -> None:
         else:
             cited = (mark for _, _, mark in clauses.cited(node.line_text) if mark.text == node.span)
             mark = next(cited, Mark([codes.spelling(node.span)]))
-        scans[node.entry].lines.append(
-            Line(node.line_text, Place(node.section, node.page, node.line, node.box), [mark])
-        )
+        place = Place(node.section, node.page, node.line, node.box)
+        scans[node.entry].lines.append(Line(node.line_text, place, [mark]))

@@ -43,15 +43,18 @@ def settings_for(
 ) -> Settings:
     """The flags, laid over cat.toml. Each of `roles` is ENTRY=ROLE."""
     declared = workspace.settings("documents", Declared) or Declared()
-    given = {_slug(workspace, libraries, name): role for name, role in declared.roles.items()}
+    try:
+        given = {_slug(workspace, libraries, name): role for name, role in declared.roles.items()}
+    except CatError as error:
+        raise CatError(f"cat.toml: `documents.roles`: {error}") from None
     for text in roles:
         name, _, word = text.rpartition("=")
         role = next((role for role in get_args(Role) if role == word.strip().lower()), None)
         if not name or not role:
             raise CatError(f"--role {text}: write ENTRY=defines, ENTRY=refers or ENTRY=both")
         given[_slug(workspace, libraries, name.strip())] = role
-    limits = workspace.settings("limits", Limits) or Limits()
-    return Settings(declared.gate if gate is None else gate, given, limits, model, send_withheld, send_records)
+    gate = declared.gate if gate is None else gate
+    return Settings(gate, given, workspace.limits, model, send_withheld, send_records)
 
 
 def _slug(workspace: Workspace, libraries: list[Library], name: str) -> str:
