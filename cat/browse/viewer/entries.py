@@ -96,8 +96,7 @@ class Shelf:
             files[HOME] = main_page(_TEMPLATES.get(entry.kind, "entry.html"))
             built.passages += _record_passages(entry, card.withheld)
         built.files |= {f"{folder_of(entry.slug)}/{name}": content for name, content in files.items()}
-        about = [card.authors, entry.source.get("file") or entry.slug, *(one["term"] for one in card.keywords)]
-        built.passages.insert(0, Passage(HOME, card.title, "", " · ".join(filter(None, about)), card.kind, opens=True))
+        built.passages.insert(0, _own_passage(entry, card))
         return built
 
     def _panel(self, entry: Entry, built: Built) -> Panel:
@@ -140,6 +139,13 @@ def _text_pages(panel: Panel, page: partial[bytes]) -> Files:
         reading.file(number): page("text.html", panel=panel, reading=reading, number=number, part=part, bodies=bodies)
         for number, part in enumerate(reading.parts, 1)
     }
+
+
+def _own_passage(entry: Entry, card: Card) -> Passage:
+    identity = entry.description.get("identity") or {}
+    about = [card.authors, identity.get("document_number"), identity.get("publisher")]
+    about += [*(one["term"] for one in card.keywords), entry.source.get("file") or entry.slug]
+    return Passage(HOME, card.title, "", " · ".join(filter(None, about)), card.kind, opens=True)
 
 
 def _record_passages(entry: Entry, withheld: bool) -> Iterator[Passage]:

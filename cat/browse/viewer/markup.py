@@ -181,7 +181,8 @@ class _Writer:
         """Keep entities and backslashes, but for the one that ingest puts at a line's start or before a cell's bar."""
         if start > self._read and self._source.startswith(b"\\", start - 1):
             before = self._source[max(start - _LINE_OPENING_BYTES, 0) : start - 1]
-            is_ours = self._source.startswith(b"|", start) or _LINE_OPENING.search(before)
+            escaped = self._source[start]
+            is_ours = escaped in b"|" or (escaped in b"#>`~-=_*" and _LINE_OPENING.search(before))
             start -= not is_ours
         self._text(self._source[start:end].decode(), start, end)
 

@@ -39,6 +39,14 @@ function snippet({ text, matches }) {
   return [from ? "… " : "", ...withMarks(shown, spans), isCut ? " …" : ""];
 }
 
+/** The query that has the full text mark a row's words, and scroll to the place that its snippet shows. */
+function marking(item) {
+  const marks = all("mark", item);
+  if (!marks.length) return "";
+  const words = new Set(marks.map((mark) => mark.textContent));
+  return `?${new URLSearchParams([...[...words].map((word) => ["mark", word]), ["near", wordsFrom(marks[0])]])}`;
+}
+
 function row(hit) {
   const item = results.querySelector("template").content.firstElementChild.cloneNode(true);
   const fill = (selector, ...content) => item.querySelector(selector).append(...content);
@@ -49,10 +57,8 @@ function row(hit) {
   fill(".place", hit.place);
   fill(".snippet", ...snippet(hit));
   const [file, anchor] = hit.href.split("#");
-  const words = new Set(file === "index.html" ? [] : all("mark", item).map((mark) => mark.textContent));
-  const marks = new URLSearchParams([...words].map((word) => ["mark", word]));
   const address = `entries/${encodeURIComponent(hit.slug)}/${file}`;
-  item.querySelector("a").href = address + (words.size ? `?${marks}` : "") + (anchor ? `#${anchor}` : "");
+  item.querySelector("a").href = address + (file === "index.html" ? "" : marking(item)) + (anchor ? `#${anchor}` : "");
   return item;
 }
 

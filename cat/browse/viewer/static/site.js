@@ -1,6 +1,8 @@
 // What every page does: the theme, tabs, the contents tree, and marking the words that a search found.
 "use strict";
 
+const NEAR_CHARACTERS = 32;
+
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
 
 /** The element that the address points at, or null. */
@@ -107,8 +109,16 @@ function withMarks(text, spans) {
   return [...nodes, text.slice(position)];
 }
 
+/** A mark and the few words after it, which tell it from other marks of the same word. */
+function wordsFrom(mark) {
+  let text = "";
+  for (let node = mark; node && text.length < NEAR_CHARACTERS; node = node.nextSibling) text += node.textContent;
+  return text.replace(/\s+/g, " ").slice(0, NEAR_CHARACTERS).trim();
+}
+
 function markFoundWords() {
-  const words = new URLSearchParams(location.search).getAll("mark").filter(Boolean);
+  const asked = new URLSearchParams(location.search);
+  const words = asked.getAll("mark").filter(Boolean);
   const start = target();
   const section = start?.closest(".prose section");
   if (!words.length || !section) return;
@@ -121,7 +131,9 @@ function markFoundWords() {
     const spans = [...text.data.matchAll(pattern)].map((found) => [found.index, found.index + found[0].length]);
     if (spans.length) text.replaceWith(...withMarks(text.data, spans));
   }
-  const first = all("mark", section).find((mark) => start.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING);
+  const isAfter = (mark) => start.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
+  const marks = all("mark", section).filter(isAfter);
+  const first = marks.find((mark) => wordsFrom(mark) === asked.get("near")) ?? marks[0];
   addEventListener("load", () => {
     if (first?.getBoundingClientRect().bottom > innerHeight) first.scrollIntoView({ block: "center" });
   });

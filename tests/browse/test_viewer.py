@@ -1,0 +1,235 @@
+"""What library:viz writes, and what it leaves alone."""
+
+import base64
+import json
+import shutil
+import signal
+import subprocess
+import sys
+
+import pytest
+from lxml import html
+
+from cat.entry import schemas
+from tests.builders import documents, office, sheets
+from tests.builders.pdf import Pdf, prose
+from tests.workspace import Workspace, load, snapshot
+
+SECRETS = ("zebras gallop quietly", "okapi", "quagga", "narwhal", "pangolin")
+GATES = [{"gate": "copyright", "verdict": "refused"}, {"gate": "restrictions", "verdict": "unknown"}]
+DOCUMENT = "assets/library/entries/{}.doc.json"
+KILLED_WHILE_WRITING = """
+import os, pathlib, signal, sys
+from cat.cli.main import main
+replace = pathlib.Path.replace
+def replace_or_die(self, target):
+    if "closed" in target.parts and target.name == "text.html":
+        os.kill(os.getpid(), signal.SIGKILL)
+    return replace(self, target)
+pathlib.Path.replace = replace_or_die
+sys.argv[1:] = ["library:viz"]
+main()
+"""
+
+
+def closed_report(path):
+    """With a secret in its text, in a cell, and on a drawing; long enough that none becomes a keyword."""
+    pdf = Pdf(path).heading("1 Herds", level=1).paragraph(f"{prose(12)} Here {SECRETS[0]}. {prose(12, 12)}")
+    pdf.paragraph("Table 1: Counts by year").table([["Animal", "Count"], [SECRETS[1], "4"], ["Hare", "7"]])
+    pdf.paragraph(prose(3, 30)).page().heading("2 Routes", level=1).paragraph(f"See Figure 1. {prose(24, 40)}")
+    pdf.canvas.circle(200, 350, 60)
+    pdf.canvas.line(100, 300, 320, 420)
+    pdf.at(180, 445, SECRETS[2])
+    pdf.at(72, 530, "Figure 1: The northern route")
+    return pdf.save()
+
+
+@pytest.fixture(scope="module")
+def stocked(tmp_path_factory):
+    ws = Workspace(tmp_path_factory.mktemp("stocked"))
+    documents.report(ws / "in/open.pdf", title="Harbour Report", figure=True)
+    closed_report(ws / "in/closed.pdf")
+    sheets.xlsx(ws / "in/counts.xlsx", {"Herds": [[SECRETS[3], "Count"], ["Hare", 4]]})
+    picture = f'<img alt="A {SECRETS[4]} asleep" src="{data_address(office.png())}">'
+    documents.note(ws / "in/web.html", f"<!DOCTYPE html><h1>Dens</h1><p>{prose(20)}</p>{picture}")
+    ws.run("ingest", "in", "--promote", "--waive", "image-descriptions")
+    first = ws.json("summaries:next", "--entry", "closed")[0]
+    draft = {"block": first["block"], "source_hash": first["source_hash"], "text": "On counting herds."}
+    by = {"kind": "agent", "id": "tester", "model": "none"}
+    ws.run("summaries:record", documents.note(ws / "drafts.json", json.dumps({"drafted_by": by, "drafts": [draft]})))
+    ws.run("library:viz")
+    return ws
+
+
+@pytest.fixture
+def built(stocked, ws):
+    shutil.copytree(stocked.root, ws.root, dirs_exist_ok=True)
+    return ws
+
+
+def data_address(png):
+    return f"data:image/png;base64,{base64.b64encode(png).decode()}"
+
+
+def withhold(ws, *slugs):
+    item = {"reason": "No licence was given.", "gates": GATES, "record": {"uri": "https://example.org/1"}}
+    listed = {"$schema": "folio-withheld/v1", "paths": [{"path": f"{slug}/"} | item for slug in slugs]}
+    (ws.library / "withheld.json").write_text(json.dumps(listed))
+
+
+def published(ws):
+    return b"\n".join(snapshot(ws / "site").values()).decode(errors="replace").lower()
+
+
+def said(ws, slug, where="//main"):
+    page = html.fromstring((ws / f"site/entries/{slug}/index.html").read_text(encoding="utf-8"))
+    return " ".join(" ".join(node.text_content() for node in page.xpath(where)).split())
+
+
+def test_the_document_record_is_valid_and_leads_from_the_contents_to_sections(stocked):
+    for slug in ("open", "closed", "web"):
+        assert schemas.problem("library-document", load(stocked / "site" / DOCUMENT.format(slug))) is None
+    document = load(stocked / "site" / DOCUMENT.format("closed"))
+    assert [row["section"] for row in document["toc"]] == [section["id"] for section in document["sections"]]
+    first = document["sections"][0]
+    assert first["summary"] == {"text": "On counting herds.", "status": "draft"}
+    assert first["extractCut"]
+    assert prose(12).startswith(first["extract"] + " ")
+    assert document["keywords"]
+
+
+def test_tables_and_figures_are_shown(stocked):
+    assert said(stocked, "open", "//*[@id='exhibits']//td") == "Salt 4 Wool 7"
+    (shown,) = html.parse(stocked / "site/entries/open/index.html").xpath("//*[@id='exhibits']//img/@src")
+    assert (stocked / "site/entries/open" / shown).read_bytes() == (stocked.library / "open" / shown).read_bytes()
+
+
+def test_a_drawn_figure_can_come_from_its_source(built):
+    built.run("library:viz", "--draw")
+    assert (built / "site/entries/closed/images/page-002.png").read_bytes().startswith(b"\x89PNG")
+    withhold(built, "closed")
+    built.run("library:viz", "--draw")
+    assert not (built / "site/entries/closed/images").exists()
+
+
+def test_the_same_library_gives_the_same_bytes_from_anywhere(built, stocked, tmp_path_factory):
+    elsewhere = Workspace(tmp_path_factory.mktemp("elsewhere"))
+    elsewhere.run("library:viz", "--library", built.library, env={"PYTHONHASHSEED": "7", "LC_ALL": "C"})
+    assert snapshot(elsewhere / "site") == snapshot(stocked / "site")
+
+    (built.library / "open/licence.json").write_text("{}")
+    (built.library / "open/blocks/prose-sec-000.jsonld").write_text("{")
+    elsewhere.run("library:viz", "--library", built.library)
+    assert "open/blocks/prose-sec-000.jsonld" in said(elsewhere, "open")
+    assert str(built.root).lower() not in published(elsewhere)
+
+
+def test_withholding_takes_back_every_word_and_picture_and_keeps_the_rest(built):
+    assert all(secret in published(built) for secret in SECRETS)
+    assert office.png() in snapshot(built / "site").values()
+    withhold(built, "closed", "counts", "web")
+    assert built.json("library:viz")["withheld"] == ["closed", "counts", "web"]
+    assert [secret for secret in (*SECRETS, "gallop") if secret in published(built)] == []
+    assert list(snapshot(built / "site/entries/web")) == ["index.html"]
+
+    banner = said(built, "closed", "//*[@class='banner']")
+    assert "Withheld — copyright and restrictions not granted" in banner
+    assert "No licence was given." in banner
+    assert "1 of 2 sections summarised" in banner
+    summarised, bare = (said(built, "closed", f"//*[@id='sections']/article[{n}]") for n in (1, 2))
+    assert "Summary · draft, not yet reviewed On counting herds." in summarised
+    assert "not granted" not in summarised
+    assert "Withheld — copyright and restrictions not granted · Catalogue record" in bare
+    assert "The northern route" in said(built, "closed", "//*[@id='exhibits']")
+    assert "Counts by year" in said(built, "closed", "//*[@id='exhibits']")
+    assert said(built, "open", "//*[@class='banner']") == ""
+    assert schemas.problem("library-document", load(built / "site" / DOCUMENT.format("closed"))) is None
+
+
+def test_an_unreadable_withheld_list_stops_the_build(built):
+    before = snapshot(built / "site")
+    (built.library / "withheld.json").write_text('{"paths": [')
+    assert "withheld.json" in built.run("library:viz", code=1).stderr
+    assert snapshot(built / "site") == before
+
+
+def test_what_a_killed_build_published_is_removed(built, tmp_path_factory):
+    shutil.rmtree(built / "site")
+    temporary = {"TMPDIR": str(tmp_path_factory.mktemp("left"))}
+    killed = subprocess.run([sys.executable, "-c", KILLED_WHILE_WRITING], cwd=built.root, env=temporary)
+    assert killed.returncode == -signal.SIGKILL
+    assert SECRETS[0] in published(built)
+    withhold(built, "closed")
+    built.run("library:viz")
+    built.run("library:viz", "--out", "fresh")
+    assert snapshot(built / "site") == snapshot(built / "fresh")
+
+
+def test_files_that_we_did_not_write_are_never_touched(built):
+    theirs = [documents.note(built / name, "Mine.") for name in ("site/CNAME", "site/entries/open/text.html")]
+    theirs.append(documents.note(built / "site/entries/open/images/mine.txt", "Mine."))
+    before = snapshot(built / "site")
+    assert "site/entries/open/text.html" in built.run("library:viz", code=1).stderr
+    assert snapshot(built / "site") == before
+
+    shutil.rmtree(built.library / "open")
+    assert "text.html is no longer part of the site" in built.run("library:viz", code=1).stderr
+    assert [path.read_text() for path in theirs] == ["Mine."] * 3
+    assert sorted(snapshot(built / "site/entries/open")) == ["images/mine.txt", "text.html"]
+
+
+def test_a_link_or_a_ledger_cannot_lead_out_of_the_folder(built):
+    shutil.move(built / "site/entries", built / "moved")
+    (built / "site/entries").symlink_to(built / "moved")
+    assert "is a link" in built.run("library:viz", code=1).stderr
+    (built / "site/.cat-site.json").write_text('{"../drafts.json": []}')
+    assert "is damaged" in built.run("library:viz", code=1).stderr
+
+
+@pytest.mark.parametrize("out", [".", "library/site"])
+def test_the_site_and_the_library_are_kept_apart(stocked, out):
+    assert "overlap" in stocked.run("library:viz", "--out", out, code=1).stderr
+
+
+def test_a_damaged_entry_is_named_and_does_not_keep_withheld_text_published(built):
+    (built.library / "open/structure.json").write_text("{")
+    withhold(built, "closed")
+    assert "open/structure.json" in built.run("library:viz", code=1).stderr
+    assert "could not be read" in said(built, "open")
+    assert SECRETS[0] not in published(built)
+
+
+def test_what_an_earlier_ingest_did_not_record_is_said_and_not_shown_as_empty(built):
+    entry = built.library / "open"
+    kept = ("_schema", "doc_id", "source", "toc_source", "sections")
+    (entry / "structure.json").write_text(json.dumps({key: load(entry / "structure.json")[key] for key in kept}))
+    for name in (".ingest.json", ".locations.json", "images.json", "tables/index.json"):
+        (entry / name).unlink()
+    built.run("library:viz")
+    for what in ("Printed page labels", "Captions", "Pictures", "Tables", "Numbering gaps", "Conflicts"):
+        assert f"{what}: not recorded — re-ingest" in said(built, "open")
+    assert not {"figures", "pageLabels"} & load(built / "site" / DOCUMENT.format("open")).keys()
+
+
+def test_links_are_shown_both_ways_without_a_withheld_line(ws):
+    parts = "".join(f"| P {number} | Gasket of grade {number} |\n" for number in range(111, 118))
+    documents.note(ws / "in/parts.md", f"# Parts\n\n| Part | Description |\n| --- | --- |\n{parts}")
+    documents.note(ws / "in/manual.md", "# Manual\n\nEach spring, replace P114 and tighten P115.\n")
+    for name in ("parts", "manual"):
+        ws.ingest(f"in/{name}.md", "--text")
+    ws.run("link:documents")
+    ws.run("library:viz")
+    assert "Gasket of grade 114" in said(ws, "manual", "//*[@aria-label='Refers to']")
+    assert "replace P114" in said(ws, "parts", "//*[@aria-label='Referred to by']")
+    withhold(ws, "parts")
+    ws.run("library:viz")
+    assert "Line withheld" in said(ws, "manual", "//*[@aria-label='Refers to']")
+    assert "of grade" not in published(ws)
+
+
+def test_open_hands_the_library_page_to_the_browser(built):
+    program = documents.note(built / "browser", '#!/bin/sh\necho "$1" > opened\n')
+    program.chmod(0o755)
+    built.run("library:viz", "--open", "--title", "<Harbour>", env={"BROWSER": str(program)})
+    assert (built / "opened").read_text().strip() == (built / "site/index.html").as_uri()
+    assert html.parse(built / "site/index.html").findtext(".//h1") == "<Harbour>"
