@@ -9,7 +9,6 @@ import typer
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import command_line, count, say, say_json, tell
-from cat.errors import NothingToCheckError
 from cat.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -45,8 +44,7 @@ def documents(
     from cat.model.settings import configured
 
     workspace = Workspace()
-    if not (libraries := workspace.libraries(library)):
-        raise NothingToCheckError("there is no library to link; `cat ingest FILE --promote` starts one")
+    libraries = workspace.libraries(library)
     helper = configured(
         workspace, endpoint=endpoint, name=model, embedding_name=embedding_model, max_requests=max_requests
     )

@@ -6,7 +6,7 @@ from msgspec import Struct
 
 from cat.entry.library import Library
 from cat.entry.slugs import document_slug
-from cat.errors import CatError
+from cat.errors import CatError, NothingToCheckError
 from cat.link.documents.catalogue import Role
 from cat.model.settings import ModelSettings
 from cat.workspace import Workspace
@@ -42,6 +42,8 @@ def settings_for(
     send_records: bool,
 ) -> Settings:
     """The flags, laid over cat.toml. Each of `roles` is ENTRY=ROLE."""
+    if not libraries:
+        raise NothingToCheckError("there is no library to link; `cat ingest FILE --promote` starts one")
     declared = workspace.settings("documents", Declared) or Declared()
     try:
         given = {_slug(workspace, libraries, name): role for name, role in declared.roles.items()}
