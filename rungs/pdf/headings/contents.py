@@ -17,6 +17,7 @@ BACK_PAGES = 6
 """French and Russian books print their contents last."""
 _LEADER = " .·…_-–—•․‧⋯．\t\u00a0\u2003\ufffd"
 UNREAD = "?"
+"""Stands for a page number that is there but cannot be read."""
 _PAGE_NUMBER = re.compile(
     r"(?:(?<![^\W_])(?:[A-Z]{1,2}-|\d{1,2}-)?\d{1,4}|(?<=[\s.])(?:[ivxl]{1,7}|[IVX]{1,5}(?<=\.\.[IVX])))$"
 )
@@ -46,34 +47,32 @@ class Contents(Struct):
 
 def read_contents(pages: list[Page]) -> Contents:
     contents = Contents()
-    previous = -1
-    of_floats = False
+    in_floats = False
     for page in pages:
-        follows = page.number == previous + 1 and len(contents.regions) < MOST_PAGES
-        in_front = page.number <= min(FRONT_PAGES, len(pages) // 2 + 2)
-        if not (follows or in_front or (page.number > len(pages) - BACK_PAGES and not contents.entries)):
+        follows = page.number - 1 in contents.regions and len(contents.regions) < MOST_PAGES
+        may_start = follows or page.number <= min(FRONT_PAGES, len(pages) // 2 + 2)
+        if not may_start and (contents.entries or page.number <= len(pages) - BACK_PAGES):
             continue
         titles = _titles(page)
         announced = next((index for index, title in titles.items() if title in CONTENTS), None)
-        if announced is None and not (in_front or follows):
+        if not (may_start or announced is not None) or not (entries := _listing(page, announced, follows)):
             continue
-        if not (entries := _listing(page, announced, follows)):
-            continue
-        previous = page.number
         contents.regions[page.number] = range(entries[0].line, entries[-1].last_line + 1)
-        of_floats = of_floats and follows and announced is None
-        floats_start = next(
-            (e.line for e in entries if not e.label and fold(e.text) in LISTS_OF_FLOATS),
-            0 if any(title in LISTS_OF_FLOATS and index < entries[0].line for index, title in titles.items()) else None,
-        )
-        if not of_floats:
-            kept = [entry for entry in entries if floats_start is None or entry.line < floats_start]
-            contents.entries += [entry for entry in kept if not CAPTION.match(entry.text)]
-        of_floats = of_floats or floats_start is not None
+        floats_start = 0 if in_floats and follows and announced is None else _floats_start(entries, titles)
+        in_floats = floats_start is not None
+        kept = [entry for entry in entries if floats_start is None or entry.line < floats_start]
+        contents.entries += [entry for entry in kept if not CAPTION.match(entry.text)]
     # A short table of contents often comes before the full one.
     last = {(fold(entry.text), entry.label or index): entry for index, entry in enumerate(contents.entries)}
     contents.entries = sorted(last.values(), key=lambda entry: (entry.page, entry.line))
     return contents
+
+
+def _floats_start(entries: list[Entry], titles: dict[int, str]) -> int | None:
+    """The line from which the page lists figures or tables instead of headings."""
+    if any(title in LISTS_OF_FLOATS and index < entries[0].line for index, title in titles.items()):
+        return 0
+    return next((entry.line for entry in entries if not entry.label and fold(entry.text) in LISTS_OF_FLOATS), None)
 
 
 def _titles(page: Page) -> dict[int, str]:
@@ -91,17 +90,17 @@ def _listing(page: Page, announced: int | None, follows: bool) -> list[Entry]:
     if _is_listing(numbered, lines, announced is not None, follows):
         start, stop = rows.index(numbered[0]), rows.index(numbered[-1]) + 1
         # What stands just above the first page number is a wrapped title or a part's.
+        above = rows[start - 1].text if start else ""
         if announced is not None and start <= 4:
             start = 0
-        elif (
-            start
-            and (follows or read_number(rows[start - 1].text))
-            and fold(rows[start - 1].text) not in LISTS_OF_FLOATS
-        ):
+        elif above and (follows or read_number(above)) and fold(above) not in LISTS_OF_FLOATS:
             start -= 1
         return _unwrap(rows[start:stop], lines)
-    if announced is None:
-        return []
+    return [] if announced is None else _without_page_numbers(rows, lines)
+
+
+def _without_page_numbers(rows: list[Entry], lines: list[Line]) -> list[Entry]:
+    """The short lines that follow "Contents" in a document meant for the screen."""
     short: list[Entry] = []
     for row in rows:
         if len(row.text) > 80 or (short and _ends_list(lines[short[0].line], lines[short[-1].line], lines[row.line])):
@@ -166,6 +165,7 @@ def _longest_stretch(rows: list[Entry]) -> list[Entry]:
 
 
 def _is_listing(numbered: list[Entry], lines: list[Line], announced: bool, follows: bool) -> bool:
+    """Leader dots nearly settle it. Without them, the numbers must rise, line up and end most of the lines."""
     expected = announced or follows
     worded = [row for row in numbered if sum(map(str.isalpha, row.text[:24])) >= 2]
     leaders = sum(lines[row.line].text.count(".") > 6 for row in worded)

@@ -21,7 +21,7 @@ from rungs.pdf.headings.vocabulary import STOCK_TITLES
 from rungs.pdf.page import Page
 from rungs.pdf.tree import Heading
 
-LEAST_CONFIDENCE = 0.4
+LEAST_CONFIDENCE = 0.5
 
 
 class Survey(Struct):
@@ -58,13 +58,11 @@ def survey(locator: Locator, contents: Contents, labels: list[PageLabel]) -> Sur
 def choose_headings(found: Survey, model: Model) -> list[Heading]:
     for candidate, chance in zip(found.candidates, model.chances(found.candidates, found.rows), strict=True):
         candidate.confidence = chance
-    chosen = _without_title(
-        _without_repeats([each for each in found.candidates if each.confidence >= LEAST_CONFIDENCE])
-    )
+    likely = [each for each in found.candidates if each.confidence >= LEAST_CONFIDENCE]
+    chosen = _without_title(_without_repeats(likely))
     link_runs(chosen)
-    return [
-        _heading(each, level, found) for each, level in zip(chosen, assign_levels(chosen, model.nesting), strict=True)
-    ]
+    levels = assign_levels(chosen, model.nesting)
+    return [_heading(each, level, found) for each, level in zip(chosen, levels, strict=True)]
 
 
 def _with_listed(
@@ -119,12 +117,8 @@ def _without_repeats(headings: list[Candidate]) -> list[Candidate]:
         before = latest.get(each.style)
         latest[each.style] = each
         repeats = before and before.wanted == each.wanted and 0 < each.place.page - before.place.page <= 2
-        if not (
-            repeats
-            and each.place.line == 0
-            and not each.is_listed
-            and (not kept or kept[-1].style.size <= each.style.size)
-        ):
+        is_open = not kept or kept[-1].style.size <= each.style.size
+        if not (repeats and is_open and each.place.line == 0 and not each.is_listed):
             kept.append(each)
     return kept
 
@@ -142,11 +136,8 @@ def _without_title(headings: list[Candidate]) -> list[Candidate]:
 
 def _heading(candidate: Candidate, level: int, found: Survey) -> Heading:
     place = candidate.place
-    apart = (
-        candidate.number is not None
-        and candidate.number.end > len(candidate.first.text)
-        and candidate.text[0] < HAN_START
-    )
+    number = candidate.number
+    apart = number is not None and number.end > len(candidate.first.text) and candidate.text[0] < HAN_START
     evidence = {
         "contents": candidate.is_listed,
         "style": candidate.style != found.typography.body or candidate.capitals,

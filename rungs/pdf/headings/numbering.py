@@ -62,7 +62,8 @@ _NAMED = re.compile(
     r"(?P<close>\s*[.:\-–—]+\s*|\s+|$)"
 )
 _ORDINAL = re.compile(
-    r"(?P<path>\d{1,2}|[IVX]{1,4}|[A-H])\. ?(?P<word>(?i:fejezet|függelék|rész|bölüm|kapitel|teil|abschnitt))(?:[.:] |$| (?=[A-Z]))"
+    r"(?P<path>\d{1,2}|[IVX]{1,4}|[A-H])\. ?"
+    r"(?P<word>(?i:fejezet|függelék|rész|bölüm|kapitel|teil|abschnitt))(?:[.:] |$| (?=[A-Z]))"
 )
 _SPACED_OUT = re.compile(r"[^\W\d] [^\W\d]{1,2} [^\W\d]{1,2} [^\W\d]\b")
 _HAN = re.compile(

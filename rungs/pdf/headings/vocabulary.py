@@ -29,12 +29,12 @@ REFERENCES = _folded(
     "bibliographie, referencias, bibliografía, список литературы, литература, список использованных источников,"
     "βιβλιογραφία, 参考文献, 참고문헌"
 )
-INDEXES = _folded("index, subject index, stichwortverzeichnis, sachregister, предметный указатель, 索引")
+_INDEXES = _folded("index, subject index, stichwortverzeichnis, sachregister, предметный указатель, 索引")
 OUTERMOST = (
     CONTENTS
     | LISTS_OF_FLOATS
     | REFERENCES
-    | INDEXES
+    | _INDEXES
     | _folded(
         "abstract, foreword, preface, executive summary, acknowledgments, acknowledgements, acknowledgment,"
         "acknowledgement, appendix, appendices, annex, annexes, glossary, abbreviations, revision history, vorwort,"
