@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from cat import gate
 from cat.browse import export, keywords, listing, search, showing
@@ -19,6 +19,12 @@ from cat.review import datasets, drafts, images, queue, summaries, verdicts
 from cat.review.documents import documents
 from cat.review.views import Views
 from cat.workspace import STAGING, Workspace
+
+if TYPE_CHECKING:
+    from rdflib.query import Result
+
+    from cat.link.documents.report import Report as DocumentLinks
+    from cat.link.records.run import Report as RecordLinks
 
 __all__ = ["Cat", "CatError"]
 
@@ -72,8 +78,15 @@ class Cat:
     def export(self, form: export.Format, out: Pathname, max_chars: int = LONGEST) -> None:
         self.notes += export.export(self._workspace.libraries(self._library), form, self._root / out, max_chars)
 
-    def query(self, sparql: str) -> Any:
-        """Return rdflib's Result."""
+    def build_site(self, out: Pathname = "site", title: str = "Library") -> Path:
+        """Return the library page."""
+        from cat.browse import viewer
+
+        site = viewer.build(self._workspace.libraries(self._library), self._root / out, title)
+        self.notes += site.problems
+        return site.index
+
+    def query(self, sparql: str) -> "Result":
         from cat.browse.export.sparql import query
 
         return query(self._workspace.libraries(self._library), sparql, self.notes)
@@ -108,7 +121,7 @@ class Cat:
     def record_images(self, content: Json) -> None:
         verdicts.record(self._workspace, Staging(self._root / self._staging), self._only, drafts.checked(content))
 
-    def link_documents(self, gate: float | None = None, roles: Sequence[str] = ()) -> Any:
+    def link_documents(self, gate: float | None = None, roles: Sequence[str] = ()) -> "DocumentLinks":
         """Each of `roles` is ENTRY=defines, refers or both. Returns what `link:documents --json` prints."""
         from cat.link.documents import link_documents, report, settings
 
@@ -123,7 +136,7 @@ class Cat:
         id_column: str | None = None,
         fields: Pathname | None = None,
         out: Pathname | None = None,
-    ) -> Any:
+    ) -> "RecordLinks":
         """Returns what `link:records --json` prints."""
         from cat.link.records import inputs, run
 
