@@ -31,8 +31,8 @@ def viz(
         raise NothingToCheckError("there is no library here; start one with `cat ingest FILE --promote`")
     with progress_bar("Building") as progress:
         site = viewer.build(libraries, out, as_text(title), workspace.limits if draw else None, progress)
-    for problem in site.problems:
-        tell(problem)
+    for message in (*site.notes, *site.problems):
+        tell(message)
     if as_json:
         say_json(site)
     else:

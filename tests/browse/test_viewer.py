@@ -98,6 +98,15 @@ def test_the_document_record_is_valid_and_leads_from_the_contents_to_sections(st
     assert document["keywords"]
 
 
+def test_inferred_contents_show_their_confidence(built):
+    path = built.library / "open/structure.json"
+    structure = load(path) | {"toc_source": "inferred"}
+    structure["toc"][1] |= {"source": "inferred", "confidence": 0.61}
+    path.write_text(json.dumps(structure))
+    built.run("library:viz")
+    assert said(built, "open", "//*[@class='tree']/li/ol") == "1.1 Tolls confidence 0.61 p. 1"
+
+
 def test_tables_and_figures_are_shown(stocked):
     assert said(stocked, "open", "//*[@id='exhibits']//td") == "Salt 4 Wool 7"
     (shown,) = html.parse(stocked / "site/entries/open/index.html").xpath("//*[@id='exhibits']//img/@src")
@@ -105,6 +114,7 @@ def test_tables_and_figures_are_shown(stocked):
 
 
 def test_a_drawn_figure_can_come_from_its_source(built):
+    assert "--draw" in built.run("library:viz").stderr
     built.run("library:viz", "--draw")
     assert (built / "site/entries/closed/images/page-002.png").read_bytes().startswith(b"\x89PNG")
     withhold(built, "closed")
@@ -144,6 +154,20 @@ def test_withholding_takes_back_every_word_and_picture_and_keeps_the_rest(built)
     assert "Counts by year" in said(built, "closed", "//*[@id='exhibits']")
     assert said(built, "open", "//*[@class='banner']") == ""
     assert schemas.problem("library-document", load(built / "site" / DOCUMENT.format("closed"))) is None
+
+
+def test_gate_details_notes_and_findings_of_a_withheld_entry_quote_nothing(built):
+    entry, quotes = built.library / "closed", ["quoted in a note", "quoted in a finding", "quoted in a verdict"]
+    structure = load(entry / "structure.json") | {"structure_note": quotes[0]}
+    keys = ("listed_not_found", "found_not_listed", "page_mismatch")
+    structure["diagnostics"]["toc_alignment"] = {key: {"count": 1, "items": [quotes[1]]} for key in keys}
+    (entry / "structure.json").write_text(json.dumps(structure))
+    (entry / "errata.json").write_text(json.dumps({"entry": quotes[2]}))
+    built.run("library:viz")
+    assert all(quote in published(built) for quote in quotes)
+    withhold(built, "closed")
+    built.run("library:viz")
+    assert not any(quote in published(built) for quote in quotes)
 
 
 def test_an_unreadable_withheld_list_stops_the_build(built):

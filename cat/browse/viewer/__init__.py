@@ -26,6 +26,7 @@ class Site(Struct):
     """How many files of an earlier build were taken away."""
     problems: list[str]
     """What the site lacks, or still holds, that somebody must see to."""
+    notes: list[str]
 
 
 def build(
@@ -41,18 +42,24 @@ def build(
     total = len(_slugs(shelves))
     cards: list[Card] = []
     problems: list[str] = []
+    notes: list[str] = []
+    undrawn = 0
     with _workshop() as (draft, index):
         for built in (built for shelf in shelves for built in shelf.build()):
             draft.add(built.files)
             index.add(built.card.slug, built.card.title, built.passages)
             cards.append(built.card)
             problems += built.problems
+            notes += built.notes
+            undrawn += built.undrawn
             progress(len(cards), total)
         cards.sort(key=lambda card: (folded(card.title), card.slug))
         home = render("library.html", site=title, root="", cards=cards, version=index.finish())
         draft.add(static_files() | {HOME: home})
         removed, left = publishing.publish(draft, out)
-    return Site(out / HOME, total, [card.slug for card in cards if card.withheld], removed, problems + left)
+    if undrawn:
+        notes.append(f"Drawn figures with no picture in the library: {undrawn:,}; --draw shows them from their PDFs.")
+    return Site(out / HOME, total, [card.slug for card in cards if card.withheld], removed, problems + left, notes)
 
 
 @contextlib.contextmanager

@@ -13,6 +13,7 @@ from msgspec import Struct
 from cat.browse import keywords
 from cat.browse.links import End, Links
 from cat.browse.listing import listed
+from cat.browse.texts import missing_text
 from cat.browse.viewer import facts
 from cat.browse.viewer.index import Passage
 from cat.browse.viewer.panel import Panel
@@ -47,6 +48,8 @@ class Built(Struct):
     files: Files = {}
     passages: list[Passage] = []
     problems: list[str] = []
+    notes: list[str] = []
+    undrawn: int = 0
 
 
 class Shelf:
@@ -104,11 +107,15 @@ class Shelf:
         built.card.keywords = panel.document.get("keywords", [])
         built.passages += panel.passages()
         built.files[f"assets/library/entries/{entry.slug}.doc.json"] = dump_json(panel.document)
-        if self._draw:
-            try:
-                panel.exhibits.draw(self._library, self._draw)
-            except CatError as error:
-                built.problems.append(str(error))
+        if missing := missing_text(entry):
+            built.notes.append(f"{shown(entry.path)}: {missing}")
+        if self._draw is None:
+            built.undrawn = len(panel.exhibits.drawn)
+            return panel
+        try:
+            panel.exhibits.draw(self._library, self._draw)
+        except CatError as error:
+            built.problems.append(str(error))
         return panel
 
     def _keywords(self, entry: Entry) -> Json | None:

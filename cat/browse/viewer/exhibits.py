@@ -63,7 +63,8 @@ class Exhibits:
         self._places, self._entry = places, places.entry
         self.files: Files = {}
         self._plates: dict[int, Plate] = {}
-        self._drawn: list[int] = []
+        self.drawn: list[int] = []
+        """The pages with a figure that is drawn on them, and no picture."""
         captions = self._entry.structure.get("figures") or []
         for caption in captions:
             if caption["kind"] != "table":
@@ -96,7 +97,7 @@ class Exhibits:
                 labels = pictures.drawings.get(key, {}).get("labels", [])
                 plate.lettering = [label["text"] for label in labels if label["intersectsDrawing"]]
             if key not in pictures.placed and not any(one.file for one in plate.pictures):
-                self._drawn.append(plate.page)
+                self.drawn.append(plate.page)
         return len(pictures.rows) - len(figures)
 
     def _copy(self, name: str | None) -> str | None:
@@ -115,11 +116,11 @@ class Exhibits:
         """Add the source's page for each figure that is drawn on it rather than placed."""
         from cat.workers.pool import supervised
 
-        if not self._drawn:
+        if not self.drawn:
             return
         with source_file(library, self._entry) as source:
-            results = supervised([partial(_page_picture, source, page) for page in self._drawn], limits)
-        for page, result in zip(self._drawn, results, strict=True):
+            results = supervised([partial(_page_picture, source, page) for page in self.drawn], limits)
+        for page, result in zip(self.drawn, results, strict=True):
             if not isinstance(result, bytes):
                 raise CatError(f"{self._entry.slug}: page {page} could not be drawn: {result.reason}")
             self.files[name := f"images/page-{page:03}.png"] = result

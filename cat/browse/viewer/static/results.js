@@ -62,11 +62,11 @@ function row(hit) {
   return item;
 }
 
-function tally({ total, partial, hasMore }) {
+function tally({ total, partial, unread }) {
   const count = total ?? list.children.length;
-  if (!count) return "Nothing was found.";
   const number = `${count.toLocaleString("en")} ${count === 1 ? "result" : "results"}`;
-  if (total === null && hasMore()) return `At least ${number}.`;
+  if (total === null && unread()) return `${number} so far. Passages still to look through: ${unread()}.`;
+  if (!count) return "Nothing was found.";
   return partial ? `No passage has every word. ${number} with some of them.` : `${number}.`;
 }
 
@@ -79,7 +79,7 @@ async function showNext(search, replace) {
     if (search !== current) return null;
     if (replace) list.replaceChildren();
     list.append(...rows);
-    more.hidden = !search.found.hasMore();
+    more.hidden = !search.found.unread();
     scope.querySelector("cite").textContent = library.index.entries.find(([, slug]) => slug === only)?.[2] ?? only;
     report(tally(search.found));
     return rows[0];

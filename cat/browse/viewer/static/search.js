@@ -7,6 +7,8 @@ const SHORTEST_STEM = 3;
 const SHORTEST_PREFIX = 3;
 // Passages are read this many at a time, to put those with the words together first.
 const BATCH = 20;
+// A phrase of common words may be in none of thousands of candidates, so each request for hits reads only so many.
+const MOST_BATCHES = 10;
 const ENDINGS = ["", "s", "es", "e", "ed", "ing", "y", "ies", "ied", "ion", "ions", "ation", "ations", "ment", "ments"];
 // How much a match counts, against the word as it was typed.
 const OTHER_FORM = 0.8;
@@ -192,13 +194,13 @@ class Library {
     const waiting = complete.length || query.phrases.length ? complete : ranked;
     const next = async (isWanted) => {
       const hits = [];
-      while (waiting.length && hits.length < BATCH / 2 && isWanted()) {
+      for (let batch = 0; batch < MOST_BATCHES && waiting.length && hits.length < BATCH / 2 && isWanted(); batch++) {
         const read = await Promise.all(waiting.splice(0, BATCH).map((candidate) => this.read(candidate, query)));
         hits.push(...read.filter(Boolean));
       }
       return hits.sort((a, b) => b.score - a.score);
     };
     const total = query.phrases.length ? null : waiting.length;
-    return { total, partial: !complete.length, next, hasMore: () => waiting.length > 0 };
+    return { total, partial: !complete.length, next, unread: () => waiting.length };
   }
 }

@@ -122,7 +122,8 @@ function markFoundWords() {
   const start = target();
   const section = start?.closest(".prose section");
   if (!words.length || !section) return;
-  const literals = words.sort((a, b) => b.length - a.length).map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
+  words.sort((a, b) => b.length - a.length);
+  const literals = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
   const pattern = new RegExp(`(?<!\\p{Cased})(?:${literals.join("|")})(?!\\p{Cased})`, "giu");
   const walker = document.createTreeWalker(section, NodeFilter.SHOW_TEXT);
   const texts = [];
