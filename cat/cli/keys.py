@@ -2,6 +2,7 @@
 
 import getpass
 import os
+import select
 import subprocess
 import sys
 import termios
@@ -13,6 +14,10 @@ from cat.errors import CatError
 
 PAGE = 8
 """Choices shown at once, which leaves 9 for the next page and 0 for going back."""
+REPEAT_SECONDS = 0.15
+"""A held key repeats sooner than this: every 0.03 to 0.04 s on Linux and Windows, and about 0.09 s on macOS."""
+
+_last_answer = ""
 
 
 def at_terminal() -> bool:
@@ -31,7 +36,9 @@ def reviewer() -> str:
 
 
 def ask(prompt: str, keys: str) -> str:
-    """Wait for one of `keys`, without Enter. Keys pressed before the question was shown are discarded."""
+    """Wait for one of `keys`, without Enter. Keys pressed before the question was shown are discarded, and
+    so is a key that is still held down from the last question."""
+    global _last_answer
     descriptor = sys.stdin.fileno()
     before = termios.tcgetattr(descriptor)
     try:
@@ -42,10 +49,21 @@ def ask(prompt: str, keys: str) -> str:
             pressed = os.read(descriptor, 64).decode(errors="ignore").lower()
             if pressed in ("", "\x04"):
                 raise KeyboardInterrupt
-            if pressed[0] in keys:
-                return pressed[0]
+            if pressed[0] == _last_answer and _is_held(descriptor, pressed):
+                tell(f"{_last_answer} was held down, so it counted once.")
+            elif pressed[0] in keys:
+                _last_answer = pressed[0]
+                return _last_answer
     finally:
         termios.tcsetattr(descriptor, termios.TCSADRAIN, before)
+
+
+def _is_held(descriptor: int, pressed: str) -> bool:
+    """Whether the key is repeating. If so, wait until it is let go."""
+    held = len(pressed) > 1
+    while select.select([descriptor], [], [], REPEAT_SECONDS)[0] and os.read(descriptor, 64):
+        held = True
+    return held
 
 
 def choose(question: str, choices: Sequence[str]) -> int | None:

@@ -105,6 +105,12 @@ def test_the_walk_takes_one_key_for_each_decision_and_can_undo(stocked):
     assert summaries(stocked.library / "other") == {"s001-salt": ("About Salt.", "draft")}
 
 
+def test_a_key_that_is_held_down_decides_one_draft(stocked):
+    summarise_all(stocked)
+    answers = [(KEYS, "1"), (KEYS, "111"), ("counted once", "0")]
+    assert "1 confirmed" in at_terminal(stocked, "narratives:confirm", answers=answers)
+
+
 def test_a_draft_that_changes_while_it_is_on_the_screen_is_not_confirmed(stocked):
     summarise_all(stocked)
 
@@ -121,11 +127,13 @@ def test_a_picture_opens_with_one_key_and_a_draft_stays_text(ws):
     entry = ws.ingest(guide(ws / "guide.pdf", pictures=["red"]))
     describe_all(ws, "Red\x1b[2J.\n  2  guide: forged")
     for name in ("xdg-open", "open"):
-        (ws / name).write_text('#!/bin/sh\necho "$1" > opening && mv opening opened\n')
+        # Fails the second time, as one does that has no display.
+        (ws / name).write_text('#!/bin/sh\ntest ! -e opened && echo "$1" > opening && mv opening opened\n')
         (ws / name).chmod(0o755)
-    answers = [(KEYS, "7"), (KEYS, "1"), ("0 Finish", "0")]
+    answers = [(KEYS, "7"), (KEYS, "7"), (KEYS, "1"), ("0 Finish", "0")]
     said = at_terminal(ws, "narratives:confirm", answers=answers, env={"PATH": f"{ws.root}:{os.environ['PATH']}"})
     wait_for((ws / "opened").exists)
     assert (ws / "opened").read_text().strip() == str(entry / "images/img-p001-1.png")
+    assert said.count("Opened ") == said.count("could not show it") == 1
     assert "\x1b" not in said and "\n  2  guide" not in said
     assert load(entry / "blocks/figure-img-p001-1.jsonld")["narrative"][0]["confirmed_by"]["kind"] == "human"
