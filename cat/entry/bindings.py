@@ -22,7 +22,7 @@ from cat.files import dump_json, load_json, shown
 STAGED_BINDINGS = ".verdicts.json"
 FOLDER = ".verdicts"
 SMALL_EDIT = 0.9
-"""Drafts this alike are one text with a slip mended, not two descriptions."""
+"""Texts this alike are one text with a slip mended, not two descriptions."""
 
 
 class Binding(Struct):
@@ -69,18 +69,23 @@ def _first_meaning(key: str, verdict: Json, before: list[Binding], copies: list[
         ids = list(copies[0].rows)
         there = f"its ids run from {ids[0]} to {ids[-1]}" if ids else "it has none"
         raise CatError(f"names no picture in that document ({there}); correct the id or remove the verdict")
-    mended = {
-        one.picture
-        for one in before
-        if one.saw == verdict["saw"]
-        and SequenceMatcher(None, one.draft or "", verdict.get("draft") or "").ratio() >= SMALL_EDIT
+    edited = {
+        one.picture for one in before if _is_kept(one.saw, verdict["saw"]) or _is_kept(one.draft, verdict.get("draft"))
     }
-    if mended and seen not in mended:
+    if edited and seen not in edited:
         raise CatError(
-            "is a small edit of one written for another picture that had this id; "
-            "undo the edit until the new edition is promoted, or rewrite `saw` if the new picture is meant"
+            "keeps words that were written for another picture that had this id; undo the edit until the new "
+            "edition is promoted, or rewrite both `saw` and `draft` if the new picture is meant"
         )
     return seen
+
+
+def _is_kept(before: str | None, now: str | None) -> bool:
+    """Whether the words were left as they were, added to, cut short or slightly mended."""
+    before, now = ((text or "").strip().rstrip(".") for text in (before, now))
+    if not (before and now):
+        return False
+    return before in now or now in before or SequenceMatcher(None, before, now).ratio() >= SMALL_EDIT
 
 
 def _binding(picture: str, verdict: Json) -> Binding:

@@ -21,6 +21,8 @@ def write_images(entry: NewEntry, reading: Reading, record: Record) -> None:
     if reading.images_undetermined:
         entry.write_json(IMAGES, sidecar | {"images": None, "undetermined_reason": reading.images_undetermined})
         return
+    # A verdict may yet overrule the threshold. Laying the verdicts removes the files of what stays furniture.
+    stored_roles = (*DESCRIBABLE, "undetermined", *(["furniture"] if record.recipe.verdicts else []))
     on_page: Counter[int] = Counter()
     listed = []
     for image in reading.images:
@@ -29,7 +31,7 @@ def write_images(entry: NewEntry, reading: Reading, record: Record) -> None:
         image_id = f"img-p{page:03}-{on_page[page]}"
         file = f"images/{image_id}.{re.sub('[^a-z0-9]', '', image.extension.lower())[:8] or 'bin'}"
         listed.append({"id": image_id, "file": file} | _role(image, reading, threshold))
-        if image.stored and listed[-1]["role"] in (*DESCRIBABLE, "undetermined"):
+        if image.stored and listed[-1]["role"] in stored_roles:
             entry.adopt(file, image.stored)
         record.images[image_id] = image.digest
         record.linked += [image_id] if image.linked else []

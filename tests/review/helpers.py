@@ -71,9 +71,9 @@ def describe_all(ws, *texts):
     record(ws, "images", [verdict(task, text) for task, text in zip(tasks, texts, strict=True)])
 
 
-def write_verdicts(ws, drafts, slug="guide"):
+def write_verdicts(ws, drafts, slug="guide", saw="A swatch."):
     """As with an editor."""
-    own = {image: {"role": "figure", "saw": "A swatch.", "draft": text} for image, text in drafts.items()}
+    own = {image: {"role": "figure", "saw": saw, "draft": text} for image, text in drafts.items()}
     head = {"$schema": "folio-image-verdicts/v1", "inspected_by": AGENT, "inspected_at": "2026-01-01"}
     ws.library.mkdir(exist_ok=True)
     (ws.library / "image-verdicts.json").write_text(json.dumps(head | {"verdicts": {slug: own}}))

@@ -37,7 +37,7 @@ def test_a_verdict_written_with_an_editor_is_laid_and_follows_its_picture(ws):
     assert descriptions(ws.staging / "guide") == {BLUE: None, RED: ("Red.", "draft")}
     assert snapshot(ws.library) == before
 
-    write_verdicts(ws, {FIRST: "A blue one."})
+    write_verdicts(ws, {FIRST: "A blue one."}, saw="Blue all over.")
     ws.run("ingest", "--promote")
     assert descriptions(ws.library / "guide") == {BLUE: ("A blue one.", "draft"), RED: ("Red.", "draft")}
 
@@ -64,14 +64,15 @@ def test_a_recorded_verdict_stays_bound_when_its_entry_is_deleted(ws):
     }
 
 
-def test_a_mended_slip_is_not_taken_for_a_verdict_on_the_staged_edition(ws):
+def test_an_edited_verdict_is_not_taken_for_a_verdict_on_the_staged_edition(ws):
     guide(ws / "guide.pdf", pictures=[RED])
     write_verdicts(ws, {FIRST: "A plain red swtach, wider than high."})
     ws.run("ingest", "guide.pdf", "--promote")
     guide(ws / "guide.pdf", pictures=[BLUE])
     ws.run("ingest", "guide.pdf", "--replace")
-    write_verdicts(ws, {FIRST: "A plain red swatch, wider than high."})
-    assert "written for another picture" in ws.run("ingest", "--promote", code=1).stderr
+    for saw, draft in [("A swatch.", "Scarlet."), ("Red paint.", "A plain red swatch, wider than high.")]:
+        write_verdicts(ws, {FIRST: draft}, saw=saw)
+        assert "written for another picture" in ws.run("ingest", "--promote", code=1).stderr
 
 
 def test_a_description_is_set_aside_with_its_picture_and_returns_with_it(ws):
@@ -133,6 +134,7 @@ def test_a_role_threshold_is_recorded_as_the_callers_and_yields_to_a_verdict(ws)
     assert small["role"] == "furniture"
     assert [small["basis"][key] for key in ("method", "value", "suppliedBy")] == ["threshold", 1, "caller"]
     assert (inspected["role"], inspected["basis"]["method"]) == ("figure", "inspection")
+    assert [(ws.library / "guide" / image["file"]).exists() for image in (small, inspected)] == [False, True]
     assert FIRST in ws.run("ingest", "guide.pdf", "--promote", code=1).stderr
 
 
