@@ -53,3 +53,27 @@ def test_every_span_lies_in_its_text(text):
         assert all(spelling.key in codes.key(text[start:end]) for spelling in spellings)
     for start, end, mark in clauses.cited(text):
         assert mark.text == " ".join(text[start:end].split())
+
+
+def test_a_report_cites_its_standard_by_table_bare_number_and_undated_name(ws):
+    headings = "4.1 Materials", "4.2 Ground clearance", "5.1 Measuring", "5.2 Load"
+    standard = "# Swings\n\nDocument no.: NKS 4410:2021\n" + "".join(f"\n## {one}\n\nText.\n" for one in headings)
+    report = (
+        "# Findings\n\n| Clause | Subject | Verdict |\n|-|-|-|\n"
+        "| 4.1 | Materials | Pass |\n| 4.2 | Clearance | Fail |\n\n"
+        "Measured according to 5.1 of NKS 4410.\n\n"
+        "It wore, as in 5.2 years of use. NKS 4410:2009, clause 5.2 asked less.\n"
+    )
+    tender.ingest_texts(ws, {"swings.md": standard, "findings.md": report})
+    spans = {span for _, span, *_ in tender.between(ws.json("link:documents"))}
+    assert spans == {"4.1", "4.2", "5.1", "NKS 4410"}
+
+
+def test_codes_that_open_titles_are_numbers_only_in_a_series(ws):
+    texts = {
+        "wire.md": "# OMX-10: Frames\n\nKeys are in OMX-20, and hashed with SHA-256.\n",
+        "keys.md": "# OMX-20: Keys\n\nThey protect OMX-10.\n",
+        "study.md": "# SHA-256: a study\n\nIt is fast.\n",
+    }
+    tender.ingest_texts(ws, texts)
+    assert {span for _, span, *_ in tender.between(ws.json("link:documents"))} == {"OMX-10", "OMX-20"}

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Literal
 
-from cat.link.documents import codes
+from cat.link.documents import codes, quoting
 from cat.link.documents.claims import (
     FIRM,
     RANK,
@@ -17,7 +17,7 @@ from cat.link.documents.claims import (
     series_of,
 )
 from cat.link.documents.clauses import SIGN
-from cat.link.documents.marks import Scan, Spot
+from cat.link.documents.marks import Scan, Spelling, Spot
 from cat.link.documents.wording import DEFINING_DOCUMENT, INDEX, NORMATIVE, USING_DOCUMENT, plain, stems
 
 Role = Literal["defines", "refers", "both"]
@@ -42,6 +42,9 @@ class Catalogue:
                     self.defined[spot.name] = spot
                 else:
                     claims[spot.mark.key].append(spot)
+        self.quoted = quoting.rows(self.defined.values())
+        """By name, the rows that only repeat another document's clauses, each with that clause."""
+        self.defined = {name: spot for name, spot in self.defined.items() if name not in self.quoted}
         self.owners = self._settle(in_families(outside_document_series(self._outside_annexes(claims), self._leaning)))
         """By key, the definition of each code; several where the documents' claims are equal."""
         self.defined |= {spot.name: spot for spots in self.owners.values() for spot in spots}
@@ -50,6 +53,10 @@ class Catalogue:
         """Series that reuse another document's codes. There, a code is not taken for the other document's."""
         self.families = Counter(spots[0].mark.family for spots in self.owners.values())
         self.unpadded = {codes.unpadded(key): spots for key, spots in sorted(self.owners.items())}
+        self._editions: Claims = defaultdict(list)
+        for spot in self.defined.values():
+            if spot.mark.form == "own" and (number := codes.undated(spot.mark.text)) != spot.mark.text:
+                self._editions[codes.key(number)].append(spot)
         self.with_clauses = {
             spot.slug for spot in self.defined.values() if spot.mark.kind == "clause" and "." in spot.mark.key
         }
@@ -59,6 +66,12 @@ class Catalogue:
             number = spot.mark.key[1:] if spot.mark.kind == "clause" else codes.dotted_number(spot.mark.text)
             if number:
                 self.numbered[number].setdefault(spot.slug, spot)
+
+    def editions(self, spellings: list[Spelling]) -> tuple[Spelling, list[Spot]] | None:
+        """A number cited without a year means whichever editions are held. With another year it means none."""
+        if any(codes.undated(spelling.text) != spelling.text for spelling in spellings):
+            return None
+        return next(((one, self._editions[one.key]) for one in spellings if one.key in self._editions), None)
 
     def _best_claims(self, scan: Scan) -> Iterable[Spot]:
         best: dict[str, Spot] = {}
@@ -93,15 +106,15 @@ class Catalogue:
                 for spot in spots:
                     if scores[spot] <= scores[best] - TIE:
                         beaten[series_of(spot)].append((spot, best))
-        quoting = set()
+        repeating = set()
         for series, contests in beaten.items():
             if self._are_namesakes(contests, alone[series] / made[series]):
                 for spot, _ in contests:
                     owners[spot.mark.key].append(spot)
             elif 2 * len(contests) >= made[series]:
-                quoting.add(series)
+                repeating.add(series)
         # A document that mostly quotes a family also quotes those members whose definitions we do not hold.
-        return keeping(owners, lambda spot: RANK[spot.mark.form] >= FIRM or series_of(spot) not in quoting)
+        return keeping(owners, lambda spot: RANK[spot.mark.form] >= FIRM or series_of(spot) not in repeating)
 
     def _are_namesakes(self, contests: list[tuple[Spot, Spot]], alone: float) -> bool:
         """Whether a document that lost these claims has a series of its own, of other things with the same codes."""

@@ -13,6 +13,11 @@ SIGN = "§"
 _WORDS = "|".join(sorted(CLAUSE_WORDS | ANNEX_WORDS))
 _NUMBER = r"(?:\d{1,3}[a-z]?|[A-Z]|[IVX]{2,5})(?:\.\d{1,3})*+(?![\w-]|\.\w)"
 _CITED = re.compile(rf"(?:\b(?i:(?P<word>{_WORDS}))(?:(?<!\w{{5}})\.)?\s+|§§?\s*)(?P<number>{_NUMBER})")
+_POINTED_AT = re.compile(
+    r"\b(?i:see(?: also)?|according to|in accordance with|as (?:in|per)|(?:specified|defined|described|given) in)\s+"
+    r"(?P<number>[1-9]\d?(?:\.\d{1,2})++)(?=[.,;:]?(?:\s*$|\))|[.,;:]\s|\s+(?:of|and|or|for|above|below)\b)"
+)
+"""Standards cite a subclause by its number alone. What follows must show that it counts nothing."""
 _NEXT = re.compile(rf"(?:,?\s+(?:and|or|to|through|und|et|y)\s+|,\s+)(?P<number>{_NUMBER})")
 _ITEM = rf"(?i:{'|'.join(sorted(ITEM_WORDS))})\.?\s+(?=\d+\.\d)"
 _LEADING = re.compile(rf"(?:(?i:(?P<word>{_WORDS}))\.?\s+|§\s*|{_ITEM})?(?P<number>{_NUMBER})")
@@ -40,6 +45,9 @@ def cited(text: str) -> Iterator[tuple[int, int, Mark]]:
             spellings = [spelling(text[start : found.end()], first["word"], found["number"])]
             spellings += codes.whole(found["number"]) if found["number"][0].isalpha() else []
             yield start, found.end(), Mark(spellings, "clause", of=of, after=after)
+    for found in _POINTED_AT.finditer(text):
+        spellings = [spelling(found["number"], None, found["number"])]
+        yield *found.span("number"), Mark(spellings, "clause", of=named_after(text, found.end()))
 
 
 def named_after(text: str, end: int) -> str:

@@ -54,6 +54,11 @@ def unpadded(code_key: str) -> str:
     return re.sub(r"(?<=[^\d.])0+(?=\d)", "", code_key)
 
 
+def undated(text: str) -> str:
+    """The `ISO 9001` of `ISO 9001:2015`."""
+    return re.sub(r"(?<=\d):(?:19|20)\d\d$", "", text)
+
+
 def family(text: str) -> str:
     """The letters that an identifier begins with; empty if it begins with a digit."""
     first = _RUN.search(text)

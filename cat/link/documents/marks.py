@@ -73,6 +73,8 @@ class Scan(Struct):
     tabular: bool = False
     first_heading: str = ""
     lines: list[Line] = []
+    title_code: Line | None = None
+    """A code that opens the title, and may be the document's number or only its subject."""
     bibliography: dict[str, str] = {}
     """What each citation label, such as `[JWS]`, stands for."""
 

@@ -7,7 +7,7 @@ from pathlib import PurePath
 
 from cat.link.documents import codes
 from cat.link.documents.catalogue import Catalogue
-from cat.link.documents.marks import Mark, Scan
+from cat.link.documents.marks import Mark, Scan, Spelling
 from cat.link.documents.wording import FUNCTION_WORDS, plain
 
 ELSEWHERE = ""
@@ -47,7 +47,7 @@ class Names:
         work = scan.bibliography.get(label, "")
         for text in label, _QUOTED.sub("", work):
             for _, _, spellings in codes.find(text):
-                if slug := self._numbered(spellings[0].key):
+                if slug := self._numbered(spellings[:1]):
                     return slug
                 if spellings[0].family in self._catalogue.families:
                     return ELSEWHERE
@@ -57,8 +57,11 @@ class Names:
     def titled(self, name: str, other_than: str) -> str:
         return _only(self._full.get(name, set()) - {other_than}) or _only(self._partial.get(name, set()) - {other_than})
 
-    def _numbered(self, key: str) -> str:
-        owners = self._catalogue.unpadded.get(codes.unpadded(key), [])
+    def _numbered(self, spellings: list[Spelling]) -> str:
+        exact = (self._catalogue.unpadded.get(codes.unpadded(spelling.key), []) for spelling in spellings)
+        owners = next((spots for spots in exact if any(spot.mark.kind == "document" for spot in spots)), [])
+        if not owners and (editions := self._catalogue.editions(spellings)):
+            owners = editions[1]
         return _only({spot.slug for spot in owners if spot.mark.kind == "document"})
 
     def _following(self, scan: Scan, text: str) -> str | None:
@@ -69,7 +72,7 @@ class Names:
         if label and label[1] in scan.bibliography and not re.search(r"\b(?:and|or)\b", text[: label.start()]):
             return self.cited(scan, label[1])
         code = next(codes.find(text), None)
-        if code and code[0] < 3 and (slug := self._numbered(code[2][0].key)):
+        if code and code[0] < 3 and (slug := self._numbered(code[2][:1])):
             return slug
         words = plain(text).split()[:MOST_WORDS]
         for length in range(len(words), 0, -1):
@@ -94,9 +97,8 @@ class Names:
             return self.cited(scan, labels[-1])
         for _, end, spellings in codes.find(text):
             if end == len(text) and spellings[0].text[:2].isupper() and any(map(str.isdigit, spellings[0].text)):
-                slugs = filter(None, (self._numbered(spelling.key) for spelling in spellings))
                 is_part = any(spelling.key in self._catalogue.owners for spelling in spellings)
-                return next(slugs, None if is_part else ELSEWHERE)
+                return self._numbered(spellings) or (None if is_part else ELSEWHERE)
         words = plain(re.sub(r"\.\w{2,4}\W*$", "", text)).split()
         if text.endswith(".") or not words:
             return None

@@ -10,7 +10,7 @@ from msgspec import Struct
 from cat.entry.entry import Entry
 from cat.entry.record import FURNITURE
 from cat.link.documents import codes
-from cat.link.documents.marks import Line, Mark, Place, Spelling
+from cat.link.documents.marks import Line, Mark, Place, Scan, Spelling
 from cat.link.documents.passages import QUOTED, Passage, excerpt
 from rungs.reading import Furniture
 
@@ -53,6 +53,24 @@ def find(entry: Entry, passages: list[Passage]) -> Line | None:
     else:
         mark = Mark([first.spelling], "document", "own", entry.title, entry.title)
     return Line(first.line, first.place, [mark])
+
+
+def opening_title(title: str) -> Line | None:
+    if not (witness := next(_in_title(title, ""), None)):
+        return None
+    return Line(title, Place(), [Mark([witness.spelling], "document", "own", title, title)])
+
+
+def adopt_series(scans: list[Scan]) -> None:
+    """One title that opens with `SHA-256` is about it. `OMX-10` and `OMX-20`, each opening one title, are numbers."""
+    known = [line.marks[0] for scan in scans for line in scan.lines[:1] if line.marks[0].form == "own"]
+    titled = [(scan, scan.title_code) for scan in scans if scan.title_code]
+    marks = known + [line.marks[0] for _, line in titled]
+    holders = Counter(mark.key for mark in marks)
+    members = Counter(family for family, _ in {(mark.family, mark.key) for mark in marks})
+    for scan, line in titled:
+        if holders[line.marks[0].key] == 1 and members[line.marks[0].family] > 1:
+            scan.lines.insert(0, line)
 
 
 def _weight(witnesses: dict[str, _Witness]) -> int:

@@ -35,6 +35,7 @@ def scan(entry: Entry, into: Scan) -> None:
     into.bibliography = dict(_bibliography(found))
     into.first_heading = next((one.text[:CONTEXT].strip("#=*`[ ") for one in found if one.kind == "heading"), "")
     into.lines = [own] if (own := own_number.find(entry, found)) else []
+    into.title_code = None if own else own_number.opening_title(entry.title)
     for passage, within in zip(found, spans, strict=True):
         within += _citations(passage, into.bibliography)
         starts = passage.line_starts() if within else []

@@ -36,7 +36,10 @@ class Resolver:
 
     def _sort(self, spot: Spot) -> None:
         mark = spot.mark
-        if mark.form == "own" or (mark.form and self._is_defined_here(spot)):
+        if mark.form == "row" and (clause := self._catalogue.quoted.get(spot.name)):
+            reason = "the table follows that document's clauses, by number and words"
+            self.links.append(Link(spot, mark.spellings[0], clause, SURE, reason))
+        elif mark.form == "own" or (mark.form and self._is_defined_here(spot)):
             self.unresolved += [spot] if mark.kind == "item" else []
         elif mark.kind == "document":
             self.links += self._by_label(spot)
@@ -86,7 +89,7 @@ class Resolver:
         for spelling in spot.mark.spellings:
             if owners := self._catalogue.unpadded.get(codes.unpadded(spelling.key)):
                 return spelling, owners
-        return None
+        return self._catalogue.editions(spot.mark.spellings)
 
     def _by_label(self, spot: Spot) -> Iterator[Link]:
         slug = self._names.cited(self._scan, spot.mark.text[1:-1])

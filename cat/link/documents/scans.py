@@ -15,14 +15,14 @@ from cat.entry.library import Library
 from cat.entry.sources import source_file
 from cat.errors import CatError, DamagedFileError
 from cat.files import write_atomically
-from cat.link.documents import clauses, codes, prose
+from cat.link.documents import clauses, codes, own_number, prose
 from cat.link.documents.marks import Line, Mark, Place, Scan, Spelling
 from rungs.limits import Limits
 
 CACHE = "link-scans"
 DELIMITED = (".csv", ".tsv")
 """These hold rows even if they were ingested as text."""
-VERSION = 2
+VERSION = 3
 """Raise it when a change to scanning would give another result for the same entry."""
 
 
@@ -52,6 +52,7 @@ def load(library: Library, limits: Limits) -> Scans:
         (folder / gone).unlink()
     if failed:
         _recover(library, {scan.slug: scan for _, scan in fresh if scan.slug in failed})
+    own_number.adopt_series(result.scans)
     result.read, result.problems = len(fresh), [failed[slug] for slug in sorted(failed)]
     return result
 

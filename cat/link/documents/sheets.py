@@ -6,12 +6,10 @@ from pathlib import Path
 from cat.link.documents import clauses, columns
 from cat.link.documents.marks import Line, Mark, Place
 from cat.link.documents.passages import excerpt
-from cat.workers.worker import heartbeat
+from cat.link.progress import beating
 from rungs import routing, tabular
 from rungs.limits import Limits
 from rungs.request import Request
-
-ROWS_PER_HEARTBEAT = 1000
 
 
 def lines(source: Path, limits: Limits) -> list[Line]:
@@ -19,15 +17,13 @@ def lines(source: Path, limits: Limits) -> list[Line]:
     with tempfile.TemporaryDirectory() as scratch:
         request = Request(source, Path(scratch), limits=limits)
         for sheet, rows in tabular.rows(request, routing.route(request)):
-            found += _sheet_lines(sheet, list(rows))
+            found += _sheet_lines(sheet, list(beating(rows)))
     return found
 
 
 def _sheet_lines(sheet: str, rows: list[list[str]]) -> list[Line]:
     found = []
-    for number, (row, defined) in enumerate(zip(rows, columns.defined(rows) if rows else (), strict=True), 1):
-        if number % ROWS_PER_HEARTBEAT == 0:
-            heartbeat()
+    for number, (row, defined) in enumerate(zip(beating(rows), columns.defined(rows) if rows else (), strict=True), 1):
         text, at = " | ".join(row), 0
         quotes: dict[str, list[Mark]] = {}
         for column, cell in enumerate(row):
