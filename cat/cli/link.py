@@ -109,17 +109,21 @@ def review(
     """Each decision is saved as it is made, and holds in every later run."""
     from cat.cli import link_review
     from cat.cli.keys import reviewer
-    from cat.link.review import Sitting, waiting
+    from cat.link.review import Sitting, unqueued, waiting
 
+    homes = Workspace().libraries(library)
+    for home in homes:
+        for source in unqueued(home):
+            tell(f"{home.name}: the queue of {source} is not here, so more may wait; run `cat link:{source}` again.")
     if listed or as_json:
-        queue = [proposal for home in Workspace().libraries(library) for proposal in waiting(home)]
+        queue = [proposal for home in homes for proposal in waiting(home)]
         if as_json:
             say_json({"proposals": queue})
         else:
             say("\n".join([*map(link_review.brief, queue), f"{count(len(queue), 'proposal')} waiting."]))
         return
     name = reviewer()
-    link_review.sit([Sitting(home, name) for home in Workspace().libraries(library)])
+    link_review.sit([Sitting(home, name) for home in homes])
 
 
 def grade(

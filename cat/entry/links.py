@@ -3,16 +3,19 @@
 Every node quotes only the entry that its `entry` names, so leaving out an entry's nodes leaves out all its lines.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
 
 import msgspec
 from msgspec import Struct, field
+from msgspec.structs import replace
 
+from cat.entry import record_links
+from cat.entry.entry import Json
 from cat.entry.library import LINKS, Library
 from cat.errors import DamagedFileError
-from cat.files import shown, write_atomically
+from cat.files import load_json, shown, write_atomically
 from rungs.reading import Box
 
 GRAPH = "documents"
@@ -74,6 +77,11 @@ class _Graph(Struct):
     nodes: list[Node] = field(name="@graph")
 
 
+class _RecordGraph(Struct):
+    context: msgspec.Raw = field(name="@context")
+    nodes: list[Json] = field(name="@graph")
+
+
 def _path(library: Library) -> Path:
     return library.path / LINKS / f"{GRAPH}.jsonld"
 
@@ -99,7 +107,30 @@ def pairs(library: Library) -> Iterator[tuple[DocMention, DocEntry]]:
 
 
 def forget(library: Library, slug: str) -> None:
-    """Take out an entry's lines, and the links that led to it. Hold the lock, and drop the library's caches too."""
+    """Take out an entry's lines and values, and the links to them. Hold the lock, and drop the library's caches too."""
+    _forget_lines(library, slug)
+    _forget_values(library, slug)
+
+
+def _forget_values(library: Library, slug: str) -> None:
+    path = library.path / LINKS / f"{record_links.GRAPH}.jsonld"
+    if not path.exists():
+        return
+    try:
+        graph = load_json(path, _RecordGraph)
+    except DamagedFileError:
+        path.unlink()
+        return
+    entry = library.find(slug)
+    tables = record_links.tables(library, graph.nodes)
+    if its := {name for name, origin in tables.items() if (origin.is_of(entry) if entry else origin.is_named(slug))}:
+        # Noted, so that a run or a review which is under way cannot publish them again.
+        noted = {name: replace(tables[name], entries=sorted({*tables[name].entries, slug})) for name in its}
+        record_links.note_origins(library, noted)
+        _rewrite(path, graph.context, record_links.without(graph.nodes, its))
+
+
+def _forget_lines(library: Library, slug: str) -> None:
     path = _path(library)
     if not path.exists() or msgspec.json.encode(slug) not in path.read_bytes():
         return
@@ -110,5 +141,9 @@ def forget(library: Library, slug: str) -> None:
         return
     gone = {node.id for node in graph.nodes if isinstance(node, _Quoting) and node.entry == slug}
     gone |= {node.id for node in graph.nodes if isinstance(node, DocMention) and node.target in gone}
-    lines = b",\n".join(msgspec.json.encode(node) for node in graph.nodes if node.id not in gone)
-    write_atomically(path, b'{"@context":%b,\n"@graph":[\n%b\n]}\n' % (bytes(graph.context), lines))
+    _rewrite(path, graph.context, (node for node in graph.nodes if node.id not in gone))
+
+
+def _rewrite(path: Path, context: msgspec.Raw, nodes: Iterable[object]) -> None:
+    lines = b",\n".join(map(msgspec.json.encode, nodes))
+    write_atomically(path, b'{"@context":%b,\n"@graph":[\n%b\n]}\n' % (bytes(context), lines))

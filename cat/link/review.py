@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import msgspec
 
 from cat.entry.library import Library
-from cat.link import decisions, proposals
+from cat.link import decisions, proposals, store
 from cat.link.decisions import Decision, Verdict
 from cat.link.proposals import Proposal
 
@@ -22,6 +22,12 @@ def _queued(library: Library) -> list[Proposal]:
 def waiting(library: Library) -> list[Proposal]:
     """What no decision has settled, the likeliest first."""
     return list(filter(decisions.read(library).is_open, _queued(library)))
+
+
+def unqueued(library: Library) -> list[proposals.Source]:
+    """The linkers that left a graph but no queue, as in a fresh clone. What waits of theirs is not known."""
+    linked = (source for source in proposals.SOURCES if store.path_of(library, source).exists())
+    return [source for source in linked if not proposals.file(library, source).exists()]
 
 
 class Sitting:

@@ -45,14 +45,18 @@ def folder(library: Library) -> Path:
     return library.path / LINKS
 
 
+def path_of(library: Library, name: str) -> Path:
+    return folder(library) / f"{name}.jsonld"
+
+
 def read(library: Library, name: str) -> list[Node]:
-    path = folder(library) / f"{name}.jsonld"
+    path = path_of(library, name)
     return load_json(path, _Graph).nodes if path.exists() else []
 
 
 def write(library: Library, name: str, nodes: Iterable[Node]) -> None:
     """Replace one file of the graph, in order of `@id`. With no nodes the file goes. Hold the library's lock."""
-    path = folder(library) / f"{name}.jsonld"
+    path = path_of(library, name)
     encode = msgspec.json.Encoder().encode
     lines = b",\n".join(line for _, line in sorted((node["@id"], encode(node)) for node in nodes))
     if not lines:

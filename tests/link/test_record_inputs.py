@@ -1,11 +1,18 @@
 import json
+import random
+import time
+from functools import partial
+from itertools import islice
 
 import pytest
 
+from benchmarks import records as made_up
 from cat.errors import CatError
 from cat.link.records import names, normal
 from cat.link.records.run import Settings, link_records
+from cat.link.review import SURE
 from cat.workspace import Workspace
+from rungs.limits import Limits
 from tests.builders.records import groups_in, nodes_of, read_csv, write_csv
 
 HEADER = ["id", "name", "email"]
@@ -155,3 +162,26 @@ def test_mentions_as_people_write_them(link, tmp_path, text, span, meant):
     link(write_csv(tmp_path / "p.csv", people), write_csv(tmp_path / "n.csv", [["id", "note"], ["1", text]]))
     (mention,) = (node for node in nodes_of(tmp_path / "library") if node.get("role") == "refers")
     assert (mention["span"], mention.get("linked_to")) == (span, meant and f"p/{meant}")
+
+
+def test_a_parser_that_hangs_is_stopped(link, tmp_path, monkeypatch):
+    monkeypatch.setattr("cat.link.records.tables.partial", lambda *_: partial(time.sleep, 60))
+    with pytest.raises(CatError, match=r"people\.csv: reading it made no progress"):
+        link(write_csv(tmp_path / "people.csv", PEOPLE), limits=Limits(stalled_seconds=1))
+
+
+def test_columns_under_other_headers_are_lined_up_by_their_words(link, tmp_path):
+    one = [["id", "name", "address"], ["a1", "The Golden Lotus", "14 Canal St."], ["a2", "Salt & Ember", "3 Oak Ave."]]
+    other = [["id", "Eatery", "Where"], ["b1", "Golden Lotus", "14 Canal Street"], ["b2", "Salt and Ember", "3 Oak Av"]]
+    link(write_csv(tmp_path / "one.csv", one), write_csv(tmp_path / "other.csv", other))
+    assert groups_in(tmp_path / "out.csv") == {frozenset(["a1", "b1"]), frozenset(["a2", "b2"])}
+
+
+def test_a_twin_in_a_large_file_is_never_among_the_sure(link, tmp_path):
+    people = list(islice(made_up.people(random.Random(1)), 200))
+    rows = [[f"p{number}", *person] for number, person in enumerate(people + people[1:100])]
+    header = ["id", "first", "last", "dob", "street", "city", "email"]
+    report = link(write_csv(tmp_path / "people.csv", [header, *rows, ["twin", "Zebedee", *people[0][1:]]]))
+    (twin,) = (one for one in report.proposals if one.right.key == "people/twin")
+    assert twin.confidence < SURE
+    assert report.sure == 99

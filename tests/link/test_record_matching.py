@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import islice
 
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -99,3 +100,23 @@ def test_trigram_overlap_is_the_weighted_cosine(phrases):
     cosines, _ = vocabulary.trigrams.overlap(np.zeros(len(sets), dtype=int), np.arange(len(sets)))
     expected = [weight(sets[0] & other) / (weight(sets[0]) * weight(other)) ** 0.5 for other in sets]
     assert np.allclose(cosines, expected, atol=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        (("Emma", "1990-06-12", "emma@p.example"), ("Ella", "1990-06-12", "ella@p.example")),
+        (("Paul", "1990-06-12", ""), ("Paula", "1990-06-12", "")),
+        (("Omar", "1977-04-02", "home@p.example"), ("Aisha", "1980-01-15", "home@p.example")),
+    ],
+)
+def test_twins_and_couples_in_a_small_file_stay_apart(one, other):
+    rows = [[first, "Prior", born, "4 Quay Street", "Ely", email] for first, born, email in (one, one, other)]
+    assert grouped(rows + list(islice(made_up.people(random.Random(9)), 20)))[:3] == [0, 0, 2]
+
+
+@pytest.mark.parametrize("titles", [("coding, part I", "coding, part II"), ("SSD M.2 1 TB", "SSD M.2 2 TB")])
+def test_a_numeral_or_a_repeated_number_tells_titles_apart(titles):
+    field = kinds.field("name", "name", [titles])
+    (level,) = field.scale.grade(field.vocabulary, np.array([0]), np.array([1]))
+    assert field.scale.levels[level].label == "alike but for a number"

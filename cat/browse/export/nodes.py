@@ -1,6 +1,5 @@
 """The JSON-LD of a library that may be published, in documents that fetch nothing when they are loaded."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 from urllib.parse import quote
@@ -8,11 +7,10 @@ from urllib.parse import quote
 import msgspec
 
 from cat.browse.texts import one_at_a_time
+from cat.entry import record_links
 from cat.entry.context import BASE, self_contained
 from cat.entry.entry import MANIFEST, Entry, Json
 from cat.entry.library import LINKS, Library
-from cat.entry.links import GRAPH
-from cat.entry.slugs import unicode_slug
 from cat.entry.withheld import Withheld
 from cat.errors import DamagedFileError
 from cat.files import load_json, shown
@@ -46,17 +44,16 @@ def documents(library: Library, withheld: Withheld, notes: list[str]) -> Iterato
             notes.append(f"{shown(entry.path)} has no nodes; `cat library:jsonld` writes them")
         yield from _by_context(nodes, f"{BASE}library/{quote(entry.slug)}", shown(entry.path))
         held |= {entry.slug} if entry.kind != "referenced" else set()
-        hidden += [entry] if covered else []
+        hidden += [entry] if covered or entry.kind == "referenced" else []
     for path in sorted((library.path / LINKS).glob("*.jsonld")):
         content = load_json(path, Json)
         nodes = content.get("@graph")
         if not isinstance(nodes, list) or not all(isinstance(node, dict) and "@id" in node for node in nodes):
             raise DamagedFileError(f"{shown(path)}: it has no @graph of nodes; restore it from git or delete it")
-        if path.stem == GRAPH:
+        if path.stem == record_links.GRAPH:
+            nodes = _record_links(library, nodes, held, hidden, notes)
+        else:
             nodes = _document_links(nodes, held, {entry.slug for entry in hidden})
-        elif culprit := next((entry for entry in hidden if _may_quote(nodes, entry)), None):
-            notes.append(f"{shown(path)} was left out, since it may hold values of {culprit.slug}, which is withheld")
-            continue
         yield Document(f"urn:cat:links:{quote(path.stem)}", shown(path), content | {"@graph": nodes})
 
 
@@ -97,9 +94,13 @@ def _document_links(nodes: list[Json], held: set[str], hidden: set[str]) -> list
     ]
 
 
-def _may_quote(nodes: list[Json], entry: Entry) -> bool:
-    """Linked records are keyed by a table that is named for its file, and their values spread to other nodes."""
-    names = {entry.slug, unicode_slug(str(entry.source.get("file", "")).rpartition(".")[0])}
-    named = re.compile(rf"(?:^|-)(?:{'|'.join(map(re.escape, names))})(?:-[a-z]+)?(?:\.|$)")
-    tables = {str(node[key]).partition("/")[0] for node in nodes for key in ("key", "anchor_key") if key in node}
-    return any(map(named.search, tables)) or any(node.get("entry") == entry.slug for node in nodes)
+def _record_links(
+    library: Library, nodes: list[Json], held: set[str], hidden: list[Entry], notes: list[str]
+) -> list[Json]:
+    """Without the tables of entries that are withheld, referenced or gone."""
+    barred = set()
+    for name, origin in record_links.tables(library, nodes).items():
+        if owners := {*origin.entries} - held or {entry.slug for entry in hidden if origin.is_of(entry)}:
+            barred.add(name)
+            notes.append(f"The linked records of `{name}` were left out, since {min(owners)} may not be published")
+    return record_links.without(nodes, barred) if barred else nodes

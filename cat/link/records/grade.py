@@ -8,13 +8,13 @@ from pathlib import Path
 import msgspec
 
 from cat.entry.library import Library
+from cat.entry.record_links import GRAPH, NAMES
 from cat.errors import CatError
 from cat.files import shown
 from cat.link import decisions, proposals, store
 from cat.link.decisions import Decision, Decisions
 from cat.link.proposals import Proposal
 from cat.link.records import gold as gold_files
-from cat.link.records import graph
 from cat.link.records.gold import Gold
 from cat.link.store import Node
 
@@ -41,7 +41,7 @@ def grade_links(library: Library, gold_path: Path, gate: float) -> Grades:
     # A fresh clone has the graph but not the queue, and would seem to have proposed nothing.
     if not (library.path.is_dir() and proposals.file(library, "records").exists()):
         raise CatError(f"{library.name}: no run has left its proposals here; run `cat link:records` first")
-    nodes, queue = store.read(library, graph.NAME), proposals.read(library, "records")
+    nodes, queue = store.read(library, GRAPH), proposals.read(library, "records")
     records = {node["@id"]: node["key"] for node in nodes if node.get("@type") == "Record"}
     identities = [proposal for proposal in queue if proposal.relation == "SAME_AS"]
     keys = {*records.values(), *(side.key for proposal in identities for side in (proposal.left, proposal.right))}
@@ -70,7 +70,7 @@ def _record_truth(mentions: dict[str, Node], records: dict[str, str], gold: Gold
     """A record is the thing that its own name is, or failing that one of its keys."""
     truth = _truth(mentions, gold)
     own = [node for key, node in mentions.items() if node["role"] == "self" and key in truth]
-    own.sort(key=lambda node: (node["key"] in gold.mentions, node["kind"] in graph.NAMES))
+    own.sort(key=lambda node: (node["key"] in gold.mentions, node["kind"] in NAMES))
     return {records[node["MENTIONED_IN"]]: truth[node["key"]] for node in own}
 
 

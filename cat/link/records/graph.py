@@ -8,6 +8,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from cat.entry.library import Library
+from cat.entry.record_links import GRAPH, NAMES, described, table_of
 from cat.link import decisions, store
 from cat.link.decisions import Decision, Decisions
 from cat.link.records import keys
@@ -16,19 +17,13 @@ from cat.link.records.pools import Pool, kinds_by_sheet
 from cat.link.records.records import Records
 from cat.link.store import Node, iri
 
-NAME = "records"
 WHOLE_UP_TO = 20_000
 """Of more records than this, the graph holds only those in a link. Each costs about a kilobyte of text."""
 DERIVED = ("SAME_AS", "SAME_THING_AS", "REFERS_TO", "must_link", "cannot_link")
-NAMES = ("person", "thing")
 
 
 def _hashed(kind: str, key: str) -> str:
     return iri(kind, hashlib.sha256(key.encode()).hexdigest()[:20])
-
-
-def table_of(key: str) -> str:
-    return key.partition("/")[0]
 
 
 def record_nodes(records: Records, pools: Sequence[Pool], linked: set[int]) -> Iterator[Node]:
@@ -76,22 +71,22 @@ def _mention(key: str, source: str, role: str, kind: str, field: str, span: str,
 
 def write(library: Library, found: Iterable[Node], tables: set[str], decided: Decisions) -> None:
     """Replace what the graph holds of these tables, and keep what it holds of others. Hold the lock."""
-    before = store.read(library, NAME)
+    before = store.read(library, GRAPH)
     kept = [node for node in before if "key" in node and table_of(node["key"]) not in tables]
-    store.write(library, NAME, _derive([*kept, *found], before, decided))
+    store.write(library, GRAPH, _derive([*kept, *found], before, decided))
 
 
 def refresh(library: Library, made: Iterable[Decision]) -> None:
     """Bring the graph up to date with the log. `made` names the records that a large run left out of it."""
     with library.lock():
-        before = store.read(library, NAME)
+        before = store.read(library, GRAPH)
         found = {node["key"]: node for node in before if "key" in node}
         for decision in made:
             if decision.verdict == "accepted":
                 ends = list(zip((decision.left, decision.right), decision.titles, strict=True))
                 for key, title in ends if decision.relation == "SAME_AS" else ends[1:]:
                     found.setdefault(key, _record(key, title))
-        store.write(library, NAME, _derive(found.values(), before, decisions.read(library)))
+        store.write(library, GRAPH, _derive(found.values(), before, decisions.read(library)))
 
 
 def _derive(found: Iterable[Node], before: list[Node], decided: Decisions) -> list[Node]:
@@ -112,7 +107,9 @@ def _derive(found: Iterable[Node], before: list[Node], decided: Decisions) -> li
         alone = mention["block_key"][0] if mention["kind"] == "email" and mention["block_key"] else mention["key"]
         members.setdefault(decided.root(target) if target else alone, []).append(mention)
 
-    things = {root: _thing(group) for root, group in members.items() if _is_thing(group)}
+    things = {
+        root: described(_hashed("thing", group[0]["key"]), group) for root, group in members.items() if _is_thing(group)
+    }
     homes = {node["key"]: thing["@id"] for root, thing in things.items() for node in members[root]}
     for mention in mentions:
         mention["REFERS_TO"] = homes[mention["key"]]
@@ -149,20 +146,6 @@ def _target(mention: Node, nodes: dict[str, Node], decided: Decisions) -> str | 
 def _is_thing(group: list[Node]) -> bool:
     """A note only holds mentions."""
     return len(group) > 1 or "kind" in group[0]
-
-
-def _thing(group: list[Node]) -> Node:
-    anchor = group[0]
-    label = anchor.get("label") or anchor["span"]
-    thing = {"@id": _hashed("thing", anchor["key"]), "@type": "LinkedThing", "label": label}
-    spans = {node["span"] for node in group if "span" in node and node["kind"] in NAMES}
-    optional = {
-        "kind": anchor.get("kind"),
-        "anchor_key": anchor["key"],
-        "alias": sorted(spans - {label}),
-        "HAS_RECORD": [node["@id"] for node in group if node["@type"] == "Record"],
-    }
-    return thing | {term: value for term, value in optional.items() if value}
 
 
 def _merged(before: list[Node], decided: Decisions, homes: dict[str, str]) -> Iterator[Node]:

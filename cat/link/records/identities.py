@@ -10,6 +10,7 @@ from cat.link.decisions import IDENTIFYING, Decisions
 from cat.link.proposals import Proposal, Reason, Side
 from cat.link.records import pools
 from cat.link.records.engine.arrays import Flags, Floats, Ints, pack
+from cat.link.records.engine.comparing import differences
 from cat.link.records.engine.fields import MISSING, Field
 from cat.link.records.engine.grouping import Links
 from cat.link.records.engine.matching import Given, Matching, match
@@ -19,6 +20,8 @@ LEAST_DOUBT = 0.1
 """A pair less likely than this is not worth a person's time."""
 MOST_SURE = 0.9999
 """Only a person's word makes a link certain."""
+MOST_FOR_ANOTHER_NAME = 0.98
+"""Below the band that is accepted unseen: where twins are few, they cannot be told from a name entered wrongly."""
 
 
 class Identities(msgspec.Struct):
@@ -95,10 +98,16 @@ def _proposals(
         )
     ]
     rest = (links.bits - bits.sum(axis=0)).round(1).tolist()
+    another_name = differences(fields, pairs.levels)[0] & (fields[0].label == "given name")
+    total = np.where(another_name, np.minimum(links.bits, _bits(MOST_FOR_ANOTHER_NAME)), links.bits)
+    held_back = [
+        Reason("held back", "another given name may be a twin's or a relative's", lost) if lost else None
+        for lost in (total - links.bits).round(1).tolist()
+    ]
     # Rounded down, so that nothing below the gate reads as if it had reached it.
-    confidences = np.minimum(np.floor(10_000 / (1 + np.exp2(-links.bits))) / 10_000, MOST_SURE).tolist()
+    confidences = np.minimum(np.floor(10_000 / (1 + np.exp2(-total))) / 10_000, MOST_SURE).tolist()
     ends = members[pairs.left].tolist(), members[pairs.right].tolist()
-    for left, right, confidence, before, *reasons in zip(*ends, confidences, rest, *by_field, strict=True):
+    for left, right, confidence, before, *reasons in zip(*ends, confidences, rest, *by_field, held_back, strict=True):
         odds = Reason("odds beforehand", "from the number of records and their groups", before)
         yield Proposal("SAME_AS", side(records, left), side(records, right), confidence, [*filter(None, reasons), odds])
 

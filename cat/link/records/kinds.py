@@ -34,6 +34,11 @@ def share(values: Sequence[str], test: Callable[[str], object]) -> float:
     return sum(1 for text in values if test(text)) / max(len(values), 1)
 
 
+def words_in(column: Column) -> set[str]:
+    """Those of a sample. Numbers are left out, since any two columns share some."""
+    return {word for text in sample(column) for word in normal.words(text).split() if word.isalpha()}
+
+
 def is_date(text: str) -> bool:
     return bool(len(text) < 36 and (COMPACT_DATE.fullmatch(text.strip()) or normal.date_parts(text)))
 

@@ -8,6 +8,7 @@ from cat.link.records import normal
 TITLES = normal.word_set("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir")
 SUFFIXES = normal.word_set("esq ii iii iv jr md phd sr")
 PARTICLES = normal.word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
+FEMININE = normal.word_set("a e la le ine ina ette etta")
 LEGAL_FORMS = normal.word_set(
     "ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa"
 )
@@ -63,6 +64,13 @@ def shortens(one: str, other: str) -> bool:
     """Whether either given name is a nickname of the other, or its first three letters or more."""
     short, full = sorted((one, other), key=len)
     return full in nicknames().get(short, ()) or (len(short) > 2 and full.startswith(short))
+
+
+def are_counterparts(one: str, other: str) -> bool:
+    """Whether they are a man's name and the woman's made from it, as Paul and Paula are."""
+    short, full = sorted((one, other), key=len)
+    known = nicknames()
+    return full.removeprefix(short) in FEMININE and short in known and full in known and full not in known[short]
 
 
 def are_people(values: list[str]) -> bool:

@@ -1,7 +1,6 @@
 """Gather the sheets whose records may be the same thing, and line their columns up as fields."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from itertools import chain, zip_longest
 
@@ -26,7 +25,7 @@ SYNONYMS = {
 SEPARATORS = {"key:email": r"[;,](?![^<]*<)", "key:phone": r"[;|]", "key:web": r"[;,]\s", "key:handle": r"[;,]"}
 MOST_FIELDS = 20  # Time grows with the square of their number, and more add little but noise.
 MOST_VALUES = 4  # Of one field in one record. Each is compared with each of the other record's.
-SHARED_VALUES = 0.3  # Columns of two sheets that have this share of their values in common are one field.
+SHARED_VALUES = 0.3  # Columns of two sheets that have this share of their values or words in common are one field.
 
 Slots = dict[str, list[Sequence[str]]]
 """By sheet name: the columns that give a field its values."""
@@ -152,10 +151,15 @@ def _label(column: str, role: str) -> str:
 def _same_values(values: Sequence[str], role: str, sheet: Sheet, lined: dict[tuple[str, str], Slots]) -> str | None:
     """The field of an earlier sheet that holds what this column holds, under another header."""
     own = {_label(column, its) for column, its in sheet.roles.items()}
-    shares = Counter[str]()
+    shares = dict[str, float]()
     for (label, its_role), slots in lined.items():
         if its_role == role and sheet.name not in slots and label not in own:
             theirs = {text.strip().casefold() for columns in slots.values() for text in columns[0]}
             ours = {text.strip().casefold() for text in kinds.sample(values)}
-            shares[label] = len(ours & theirs) if len(ours & theirs) > SHARED_VALUES * len(ours) else 0
-    return next((label for label, shared in shares.most_common(1) if shared), None)
+            their_words = set().union(*(kinds.words_in(columns[0]) for columns in slots.values()))
+            shares[label] = max(_shared(ours, theirs), _shared(kinds.words_in(values), their_words))
+    return max((label for label in shares if shares[label] > SHARED_VALUES), key=shares.__getitem__, default=None)
+
+
+def _shared(ours: set[str], theirs: set[str]) -> float:
+    return len(ours & theirs) / max(len(ours), 1)

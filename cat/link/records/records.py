@@ -15,6 +15,8 @@ from cat.link.records.tables import SEVERAL, Columns, Table
 ID_HEADERS = ("id", "record id", "rec id", "unique id", "uid", "uuid", "iri", "key")
 REFERENCE_HEADER = re.compile(r"(.+) (ids?|ref|key)")
 KNOWN_IDS = 0.6  # The share of a column's values that must be ids for it to be taken as a reference.
+KNOWN_WORDS = 0.3
+DISTINCT_NAMES = 0.8  # A column that repeats more names other things, as an order does its customer.
 TITLE_CHARACTERS = 80
 
 
@@ -23,6 +25,7 @@ class Sheet:
 
     def __init__(self, table: Table, given: Roles | None, id_column: str | None, first: int, notes: list[str]) -> None:
         self.name, self.subject, self.file, self.first = table.name, table.subject, table.file, first
+        self.sha256 = table.sha256
         self.proposed = given is None
         self.roles = given or roles.propose(table)
         self.id_column = id_column or _id_column(table, self.roles)
@@ -88,6 +91,7 @@ class Records:
             self._owners += [self.sheets[-1]] * len(table)
         for sheet in self.sheets:
             _resolve_references(sheet, self.sheets, notes)
+        _name_like_others(self.sheets)
 
     def __len__(self) -> int:
         return len(self._owners)
@@ -160,6 +164,18 @@ def _ids(table: Table, column: str | None, notes: list[str]) -> list[str]:
             copies[digest] += 1
             ids[row] = digest if copies[digest] == 1 else f"{digest}-{copies[digest]}"
     return ids
+
+
+def _name_like_others(sheets: list[Sheet]) -> None:
+    """Under a header such as `Restaurant`, the first column is the name if it has the words of other tables' names."""
+    nameless = [sheet for sheet in sheets if sheet.proposed and not sheet.having("name")]
+    named = (sheet.columns[column] for sheet in sheets if nameless for column in sheet.with_role("name"))
+    known = {word for values in named for word in kinds.words_in(values)}
+    for sheet in nameless:
+        for column in sheet.with_role("context")[:1]:
+            values, words = sheet.columns[column], kinds.words_in(sheet.columns[column])
+            if len(words & known) > KNOWN_WORDS * len(words) and len(set(values)) > DISTINCT_NAMES * len(values):
+                sheet.roles[column] = "name"
 
 
 def _resolve_references(sheet: Sheet, sheets: list[Sheet], notes: list[str]) -> None:

@@ -7,12 +7,13 @@ from typing import TYPE_CHECKING
 import msgspec
 import numpy as np
 
+from cat.entry import record_links
 from cat.entry.library import Library
 from cat.errors import CatError
 from cat.files import shown
 from cat.link import decisions, proposals
 from cat.link.proposals import Proposal
-from cat.link.records import graph, identities, mentions, out, pools, renamed, tables
+from cat.link.records import graph, identities, inputs, mentions, out, pools, renamed, tables
 from cat.link.records.assistant import Assistant
 from cat.link.records.mentions import Mention
 from cat.link.records.records import Records
@@ -66,6 +67,7 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
     decided, gate = decisions.read(library), settings.gate
     records = Records(tables.read(paths, settings.limits, notes), settings.fields, settings.id_column, notes)
     renamed.restore_names(records, decided, notes)
+    origins = inputs.origins(library, records.sheets)
     gathered = pools.gather(records)
     assistant = Assistant(model, notes) if model else None
 
@@ -79,7 +81,7 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
     queue = [*found.proposals, *_doubts(mentioned, records, decided, gate)]
     queue.sort(key=lambda proposal: (-proposal.confidence, proposal.left.key, proposal.right.key))
 
-    _store(library, records, gathered, mentioned, queue, gate)
+    _store(library, origins, records, gathered, mentioned, queue, gate)
     if settings.out:
         out.write(settings.out, records, found.groups)
     if len(records) > graph.WHOLE_UP_TO:
@@ -149,8 +151,8 @@ def _check(paths: Sequence[Path], settings: Settings) -> None:
     if not 0.5 <= settings.gate <= 1:
         raise CatError(f"--gate {settings.gate}: give a probability from 0.5 to 1")
     if settings.out and settings.out.exists():
-        inputs = (path for path in (*paths, settings.fields) if path and path.exists())
-        if not settings.out.is_file() or any(map(settings.out.samefile, inputs)):
+        read = (path for path in (*paths, settings.fields) if path and path.exists())
+        if not settings.out.is_file() or any(map(settings.out.samefile, read)):
             raise CatError(f"{shown(settings.out)}: it is a folder, a device or an input; give --out a file of its own")
 
 
@@ -172,13 +174,14 @@ def _doubts(found: list[Mention], records: Records, decided: decisions.Decisions
 
 def _store(
     library: Library,
+    origins: dict[str, record_links.Origin],
     records: Records,
     gathered: list[pools.Pool],
     mentioned: list[Mention],
     queue: list[Proposal],
     gate: float,
 ) -> None:
-    names = {sheet.name for sheet in records.sheets}
+    names = set(origins)
     with library.lock():
         # Read again: someone may have been deciding while the records were matched.
         decided = decisions.read(library)
@@ -187,10 +190,11 @@ def _store(
         linked.update(candidate.record for mention in mentioned for candidate in mention.candidates[:1])
         nodes = [*graph.record_nodes(records, gathered, linked)]
         nodes += (graph.mention_node(mention, records, gate) for mention in mentioned)
+        record_links.note_origins(library, origins)
         graph.write(library, nodes, names, decided)
         others = [
             proposal
             for proposal in proposals.read(library, "records")
-            if names.isdisjoint((graph.table_of(proposal.left.key), graph.table_of(proposal.right.key)))
+            if names.isdisjoint(map(record_links.table_of, (proposal.left.key, proposal.right.key)))
         ]
         proposals.write(library, "records", others + queue)

@@ -4,6 +4,7 @@ import io
 import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import zip_longest
 from pathlib import Path
 from typing import Any
@@ -12,7 +13,10 @@ import msgspec
 
 from cat.entry.slugs import unicode_slug
 from cat.errors import CatError
-from cat.files import shown
+from cat.files import file_sha256, shown
+from cat.link.progress import beating
+from cat.workers.pool import supervised
+from cat.workers.worker import Failure
 from rungs import decoding, routing, tabular
 from rungs.limits import Limits
 from rungs.refusal import RefusalError, UnrecognisedError
@@ -25,6 +29,7 @@ SEVERAL = "; "
 """Between the values of one cell."""
 
 Columns = dict[str, Sequence[str]]
+Sheets = list[tuple[str, Columns]]
 
 
 class Table(msgspec.Struct):
@@ -32,6 +37,8 @@ class Table(msgspec.Struct):
     """Part of each record's key."""
     file: str
     columns: Columns
+    sha256: str
+    """Of the file."""
 
     def __len__(self) -> int:
         return len(next(iter(self.columns.values())))
@@ -47,16 +54,15 @@ def read(paths: Sequence[Path], limits: Limits, notes: list[str]) -> list[Table]
     paths = list({path.resolve(): path for path in paths}.values())
     stems = Counter(unicode_slug(path.stem) for path in paths)
     tables: dict[str, Table] = {}
-    for path in paths:
+    for path, (digest, sheets) in zip(paths, _parsed(paths, limits), strict=True):
         stem, file = unicode_slug(path.stem), shown(path)
         stem = stem if stems[stem] == 1 else unicode_slug(f"{path.resolve().parent.name} {stem} {path.suffix}")
-        sheets = _sheets(path, limits)
         for sheet, columns in sheets:
             name = stem if len(sheets) == 1 else f"{stem}.{unicode_slug(sheet)}"
             if name in tables:
                 raise CatError(f"{file}: its records and those of {tables[name].file} are both `{name}`; rename one")
             if columns:
-                tables[name] = Table(name, file, columns)
+                tables[name] = Table(name, file, columns, digest)
             else:
                 notes.append(f"{file}: `{sheet}` has no records under a header row, and was left out.")
         if not any(columns for _, columns in sheets):
@@ -64,24 +70,30 @@ def read(paths: Sequence[Path], limits: Limits, notes: list[str]) -> list[Table]
     return [tables[name] for name in sorted(tables)]
 
 
-def _sheets(path: Path, limits: Limits) -> list[tuple[str, Columns]]:
-    if not path.is_file():
-        raise CatError(f"{shown(path)}: there is no such file; name a CSV file, a workbook or a JSON file")
-    try:
-        if path.suffix.lower() in JSON:
-            limits.check("file_bytes", path.stat().st_size)
-            return [(name, _object_columns(objects)) for name, objects in _classes(_parse(path))]
-        with tempfile.TemporaryDirectory() as scratch:
-            request = Request(path, Path(scratch), limits=limits)
-            try:
-                route = routing.route(request)
-            except UnrecognisedError:
-                return [(path.stem, _row_columns(_even_rows(path)))]
-            if route.rung not in ("delimited", "workbook"):
-                raise RefusalError("it is not a table; give a CSV file, a workbook or a JSON file")
-            return [(name, _row_columns(rows)) for name, rows in tabular.rows(request, route)]
-    except RefusalError as error:
-        raise CatError(f"{shown(path)}: {error}") from None
+def _parsed(paths: Sequence[Path], limits: Limits) -> Iterator[tuple[str, Sheets]]:
+    """Each file's digest and sheets. Parsers run in workers, where one that hangs or crashes can be stopped."""
+    if missing := next((path for path in paths if not path.is_file()), None):
+        raise CatError(f"{shown(missing)}: there is no such file; name a CSV file, a workbook or a JSON file")
+    tasks = [partial(_sheets, path, limits) for path in paths]
+    for path, sheets in zip(paths, supervised(tasks, limits, jobs=1), strict=True):
+        if isinstance(sheets, Failure):
+            raise CatError(f"{shown(path)}: {sheets.reason}")
+        yield file_sha256(path), sheets
+
+
+def _sheets(path: Path, limits: Limits) -> Sheets:
+    limits.check("file_bytes", path.stat().st_size)
+    if path.suffix.lower() in JSON:
+        return [(name, _object_columns(objects)) for name, objects in _classes(_parse(path))]
+    with tempfile.TemporaryDirectory() as scratch:
+        request = Request(path, Path(scratch), limits=limits)
+        try:
+            route = routing.route(request)
+        except UnrecognisedError:
+            return [(path.stem, _row_columns(_even_rows(path)))]
+        if route.rung not in ("delimited", "workbook"):
+            raise RefusalError("it is not a table; give a CSV file, a workbook or a JSON file")
+        return [(name, _row_columns(rows)) for name, rows in tabular.rows(request, route)]
 
 
 def _even_rows(path: Path) -> Iterator[list[str]]:
@@ -96,7 +108,7 @@ def _even_rows(path: Path) -> Iterator[list[str]]:
 
 def _row_columns(rows: Iterator[list[str]]) -> Columns:
     header = next(rows, [])
-    body = [row for row in rows if row != header]  # Joined exports repeat their header.
+    body = [row for row in beating(rows) if row != header]  # Joined exports repeat their header.
     columns: Columns = {}
     if body and any(header):
         for place, values in enumerate(zip_longest(*body, fillvalue="")):
@@ -137,7 +149,7 @@ def _classes(value: Any, name: str = "records") -> list[tuple[str, list[dict[str
 
 def _object_columns(objects: list[dict[str, Any]]) -> Columns:
     rows = []
-    for item in objects:
+    for item in beating(objects):
         row: dict[str, str] = {}
         for name, text in _cells(item, ""):
             row[name] = row[name] + SEVERAL + text if name in row else text

@@ -21,7 +21,7 @@ CLOSE = 4
 # The first round is generous, since later ones learn to part what it joins more readily than to join what it parts.
 FIRST_BITS = -3
 LEARNING_BITS = 0.5
-NAMESAKE_BITS = -1  # One chance in three: enough to be asked about.
+DOUBTFUL_BITS = -1  # One chance in three: enough to be asked about.
 ALONE = np.ones(1, dtype=int)
 TRUST_BY_ROUND = (0.5, 1, 1, 1, 1)
 
@@ -54,7 +54,7 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     expected = weights.bits(pairs)
     first_bits = expected.sum(axis=0)
     related = relatives.find(fields, pairs.levels, first_bits > one_in_all + CLOSE)
-    namesakes = relatives.namesakes(fields, pairs.levels, expected, first_bits > one_in_all + CLOSE)
+    doubtful = relatives.doubtful(fields, pairs.levels, expected, first_bits > one_in_all + CLOSE)
 
     def regroup(weights: Weights, prior: grouping.Prior, least_bits: float) -> Matching:
         bits = weights.bits(pairs)
@@ -64,7 +64,7 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
         kept = kept[np.argsort(-total[kept], kind="stable")]
         close, bits = pairs[kept], _without_kinship(bits[:, kept], related[:, kept])
         even_odds = -prior(ALONE, ALONE)
-        bits = _held_to(bits, np.where(namesakes[kept], even_odds + NAMESAKE_BITS, np.inf))
+        bits = _held_to(bits, np.where(doubtful[kept], even_odds + DOUBTFUL_BITS, np.inf))
         found = grouping.join(_edges(close, bits, given.apart), given.groups, prior, least_bits)
         return Matching(found, close, bits, related[:, kept], len(candidates))
 

@@ -37,7 +37,7 @@ def find(fields: Sequence[Field], levels: Ints, close: Flags) -> Flags:
             related[name] = differs[name]
             continue
         if close.sum() < ENOUGH and name == 0:
-            related[name] = differs[name] & ~_personal_agreement(fields, levels)
+            related[name] = differs[name] & ~_personal_agreement(fields, levels, differs)
         for other in range(len(fields)):
             both = close_compared[name] & close_compared[other]
             if other != name and _differ_together(close_differs[name, both], close_differs[other, both]):
@@ -45,18 +45,26 @@ def find(fields: Sequence[Field], levels: Ints, close: Flags) -> Flags:
     return related
 
 
-def namesakes(fields: Sequence[Field], levels: Ints, bits: Floats, close: Flags) -> Flags:
-    """Pairs that share nothing telling but a name, and differ in a key or, in a small file, in anything."""
+def doubtful(fields: Sequence[Field], levels: Ints, bits: Floats, close: Flags) -> Flags:
+    """Pairs for a person to judge, however much they share.
+
+    Namesakes share nothing telling but a name, and differ in a key or, in a small file, in anything. A small file
+    also cannot show whether a name that differs is a mistake, or a twin's.
+    """
+    differs, small = differences(fields, levels), close.sum() < ENOUGH
     others = np.array([field.scale.key or not field.identifies for field in fields])
-    against = others if close.sum() < ENOUGH else np.array([field.scale.key for field in fields])
-    found: Flags = differences(fields, levels)[against].any(axis=0) & (bits[others] < TELLING_BITS).all(axis=0)
-    return found
+    against = others if small else np.array([field.scale.key for field in fields])
+    found: Flags = differs[against].any(axis=0) & (bits[others] < TELLING_BITS).all(axis=0)
+    return found | differs[0] if small and not others[0] else found
 
 
-def _personal_agreement(fields: Sequence[Field], levels: Ints) -> Flags:
-    """Whether a pair shares what relatives do not: a date, or a key other than a phone number."""
+def _personal_agreement(fields: Sequence[Field], levels: Ints, differs: Flags) -> Flags:
+    """Whether a pair shares a date, or a key other than a phone number, and differs in none.
+
+    One alone is not enough against another: twins share a birthday, and couples a mailbox.
+    """
     personal = [field.scale is scales.DATE or (field.scale.key and field.scale is not scales.PHONE) for field in fields]
-    agree: Flags = (levels[personal] == scales.SAME).any(axis=0)
+    agree: Flags = (levels[personal] == scales.SAME).any(axis=0) & ~differs[personal].any(axis=0)
     return agree
 
 

@@ -1,6 +1,7 @@
 """The levels at which two values can agree, for each kind of value, and what is expected before any data is seen."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from itertools import product
 
@@ -16,6 +17,8 @@ from cat.link.records.engine.fields import MISSING, Vocabulary
 SAME = 0
 """The first level of every scale. The last is for values that have nothing in common."""
 MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+")
+ROMAN = {numeral: str(value) for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"], 1)}
+NUMERAL = re.compile(rf"\b(?:part|vol|volume|book|mark|mk|phase|type) ({'|'.join(ROMAN)})\b")
 
 
 class Level(msgspec.Struct, frozen=True):
@@ -95,14 +98,15 @@ def _share_a_word(one: str, other: str) -> bool:
 def _name(values: Values) -> list[Flags]:
     edits, likeness, begins = values.edits(2), values.jaro_winkler(), values.one_begins_other()
     nickname = values.test(names.shortens, np.logical_and(*values.have(_nicknamed)))
-    return [
+    two_names = values.test(names.are_counterparts, begins & (values.shorter > 2))
+    alike = [
         values.share(names.spelling) | ((edits == 1) & (values.shorter > 2)),
         nickname | (begins & (values.shorter > 1)),
         values.test(_share_a_word, np.logical_or(*values.have(_several_words))),
         begins,
         (likeness >= 0.88) | ((edits == 2) & (values.shorter > 4)),
-        likeness >= 0.78,
     ]
+    return [*(level & ~two_names for level in alike), likeness >= 0.78]
 
 
 def _word(values: Values) -> list[Flags]:
@@ -111,11 +115,11 @@ def _word(values: Values) -> list[Flags]:
 
 
 def _numbers(text: str) -> str:
-    return " ".join(sorted(normal.NUMBER.findall(text)))
+    return " ".join(sorted(normal.NUMBER.findall(text) + [ROMAN[numeral] for numeral in NUMERAL.findall(text)]))
 
 
 def _numbers_conflict(one: str, other: str) -> bool:
-    ours, theirs = set(normal.NUMBER.findall(one)), set(normal.NUMBER.findall(other))
+    ours, theirs = Counter(_numbers(one).split()), Counter(_numbers(other).split())
     return not (ours <= theirs or theirs <= ours)
 
 

@@ -1,0 +1,118 @@
+"""Which entries the tables of links/records.jsonld were read from, and that graph without some of its tables."""
+
+from collections import defaultdict
+from collections.abc import Container, Iterable
+from pathlib import Path, PurePath
+
+from msgspec import Struct
+
+from cat.entry.entry import Entry, Json
+from cat.entry.library import LINKS, Library
+from cat.entry.slugs import unicode_slug
+from cat.files import dump_json, load_json, write_atomically
+
+GRAPH = "records"
+ORIGINS = "tables.json"
+RECORD_FILES = (".csv", ".tsv", ".json", ".jsonl", ".ndjson", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+NAMES = ("person", "thing")
+"""The kinds of mention that name something, as against a key."""
+_ENDS = ("SAME_AS", "SAME_THING_AS", "must_link", "cannot_link")
+_CHOICE = ("linked_to", "confidence", "evidence")
+
+
+class Origin(Struct):
+    """The file that a table was last read from. It holds none of its values, and outlasts them."""
+
+    file: str
+    sha256: str = ""
+    columns: list[str] = []
+    records: int = 0
+    entries: list[str] = []
+    """Those that it was known to be the source of."""
+
+    def is_of(self, entry: Entry) -> bool:
+        """By its bytes or, since a copy may be edited or saved another way, by its name or its shape."""
+        if entry.slug in self.entries or self.sha256 == entry.source.get("sha256"):
+            return True
+        source = PurePath(entry.source.get("file", ""))
+        if entry.kind != "tabular" and source.suffix.lower() not in RECORD_FILES:
+            return False
+        sheets = entry.description.get("sheets", [])
+        return self.is_named(entry.slug) or self.is_named(source.stem) or any(map(self._has_shape_of, sheets))
+
+    def is_named(self, name: str) -> bool:
+        return unicode_slug(PurePath(self.file).stem) == unicode_slug(name)
+
+    def _has_shape_of(self, sheet: Json) -> bool:
+        return sheet.get("rows") == self.records + 1 and set(sheet.get("headers") or ()) == set(self.columns)
+
+
+def _path(library: Library) -> Path:
+    return library.path / LINKS / ORIGINS
+
+
+def origins(library: Library) -> dict[str, Origin]:
+    """By table."""
+    return load_json(path, dict[str, Origin]) if (path := _path(library)).exists() else {}
+
+
+def note_origins(library: Library, read: dict[str, Origin]) -> None:
+    """Hold the lock, and call this before the tables' values are written."""
+    _path(library).parent.mkdir(exist_ok=True)
+    write_atomically(_path(library), dump_json(dict(sorted((origins(library) | read).items()))))
+
+
+def table_of(key: str) -> str:
+    return key.partition("/")[0]
+
+
+def _table(node: Json) -> str:
+    return table_of(node.get("key") or node.get("anchor_key", ""))
+
+
+def tables(library: Library, nodes: Iterable[Json]) -> dict[str, Origin]:
+    """Those that the nodes come from. Where no origin was noted, a table's name still tells its file's."""
+    noted = origins(library)
+    return {name: noted.get(name) or Origin(name) for name in sorted(set(map(_table, nodes)) - {""})}
+
+
+def without(nodes: list[Json], barred: Container[str]) -> list[Json]:
+    """No value of the barred tables is left: a thing that they shared is described by its other members alone."""
+    kept = [node for node in nodes if "key" in node and _table(node) not in barred]
+    records = {node["@id"]: node for node in kept if node["@type"] == "Record"}
+    mentions: defaultdict[str | None, list[Json]] = defaultdict(list)
+    for node in kept:
+        mentions[node.get("REFERS_TO")].append(node)
+    for node in nodes:
+        if node.get("@type") == "LinkedThing":
+            members = [records[iri] for iri in node.get("HAS_RECORD", ()) if iri in records] + mentions[node["@id"]]
+            kept += [described(node["@id"], members)] if members else []
+    present = {node["@id"] for node in kept}
+    kept += [node for node in nodes if node.get("MERGED_INTO") in present and _table(node) not in barred]
+    return sorted((_pruned(node, present, barred) for node in kept), key=lambda node: node["@id"])
+
+
+def described(iri: str, members: list[Json]) -> Json:
+    """The thing that these records and mentions are. The first is its anchor."""
+    anchor = members[0]
+    label = anchor.get("label") or anchor["span"]
+    spans = {node["span"] for node in members if "span" in node and node["kind"] in NAMES}
+    optional = {
+        "kind": anchor.get("kind"),
+        "anchor_key": anchor["key"],
+        "alias": sorted(spans - {label}),
+        "HAS_RECORD": [node["@id"] for node in members if node["@type"] == "Record"],
+    }
+    thing = {"@id": iri, "@type": "LinkedThing", "label": label}
+    return thing | {term: value for term, value in optional.items() if value}
+
+
+def _pruned(node: Json, present: set[str], barred: Container[str]) -> Json:
+    dropped = _CHOICE if table_of(node.get("linked_to", "")) in barred else ()
+    left = {term: value for term, value in node.items() if term not in dropped}
+    for term in filter(node.__contains__, _ENDS):
+        if isinstance(ends := node[term], list):
+            left[term] = [end for end in ends if end in present]
+        if not left[term] or (isinstance(ends, str) and ends not in present):
+            del left[term]
+    return left

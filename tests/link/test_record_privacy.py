@@ -1,0 +1,97 @@
+"""No value of an entry that may not be published gets out through the records' links."""
+
+import json
+import shutil
+
+import pytest
+
+from cat.entry import record_links
+from tests.builders.records import nodes_of, read_csv, write_csv
+from tests.workspace import Workspace
+
+PEOPLE = [["id", "name", "email"], ["secret-1", "Ann Quokka", "numbat@q.example"], ["secret-2", "Tom Bilby", ""]]
+LEADS = [["id", "name", "town"], ["l1", "Ann Quill", "Ely"], ["l2", "Joan Reed", "Bath"], ["l3", "Mary Ash", "Hull"]]
+SECRETS = ("quokka", "numbat", "bilby", "secret-")
+ACCEPTED = {"relation": "SAME_AS", "left": "copy/secret-1", "right": "leads/l1", "verdict": "accepted", "by": "t"}
+
+
+@pytest.fixture(scope="module")
+def linked(tmp_path_factory):
+    """The entry, its source and the linked copy all have different names, and one record is joined to a public one."""
+    ws = Workspace(tmp_path_factory.mktemp("privacy"))
+    shutil.copy(write_csv(ws / "people.csv", PEOPLE), ws / "copy.csv")
+    write_csv(ws / "leads.csv", LEADS)
+    (ws.library / "links").mkdir(parents=True)
+    (ws.library / "links" / "decisions.jsonl").write_text(json.dumps(ACCEPTED | {"at": "2030"}) + "\n")
+    ws.run("link:records", "copy.csv", "leads.csv")
+    ws.ingest("people.csv", "--doc-id", "clients")
+    assert leaked(json.dumps(nodes_of(ws.library))) == list(SECRETS)
+    return ws
+
+
+@pytest.fixture
+def ws(linked, tmp_path):
+    shutil.copytree(linked.root, tmp_path, dirs_exist_ok=True)
+    return Workspace(tmp_path)
+
+
+def leaked(text):
+    return [word for word in SECRETS if word in text.lower()]
+
+
+def assert_only_the_leads_are_exported(ws):
+    exported = ws.run("library:export", "--format", "nquads").stdout
+    assert leaked(exported) == []
+    assert "Ann Quill" in exported
+
+
+def test_a_withheld_entry_costs_only_its_own_table(ws):
+    ws.run("library:withhold", "clients", "--reason", "private")
+    assert_only_the_leads_are_exported(ws)
+
+
+def test_a_copy_with_its_rows_reordered_is_still_withheld(ws):
+    write_csv(ws / "copy.csv", [PEOPLE[0], *reversed(PEOPLE[1:])])
+    ws.run("library:withhold", "clients", "--reason", "private")
+    ws.run("link:records", "copy.csv", "leads.csv")
+    assert_only_the_leads_are_exported(ws)
+
+
+def test_removing_an_entry_takes_its_values_out_of_the_graph(ws):
+    ws.run("library:remove", "clients", "--yes")
+    assert leaked(json.dumps(nodes_of(ws.library))) == []
+    ws.run("link:records", "leads.csv")
+    assert_only_the_leads_are_exported(ws)
+
+
+def test_an_entry_deleted_by_hand_is_not_exported(ws):
+    ws.run("link:records", "clients", "copy.csv")
+    shutil.rmtree(ws.library / "clients")
+    assert_only_the_leads_are_exported(ws)
+
+
+def test_a_referenced_source_leaves_no_values_and_gets_none_back(ws):
+    identity = dict.fromkeys(
+        ("title", "version", "date", "publisher", "withheld", "document_number"), "Not to be copied"
+    )
+    (ws / "identity.json").write_text(json.dumps(identity | {"url": "https://example.org/clients"}))
+    ws.ingest("people.csv", "--doc-id", "clients", "--reference", "identity.json", "--replace")
+    assert leaked(json.dumps(nodes_of(ws.library))) == []
+    assert "clients, which is referenced" in ws.run("link:records", "copy.csv", code=1).stderr
+    ws.run("link:records", "copy.csv", "--library", "elsewhere", "--out", "out.csv")
+    assert len(read_csv(ws / "out.csv")) == len(PEOPLE)
+
+
+def test_a_mention_of_a_barred_record_stays_without_its_link(ws):
+    write_csv(ws / "notes.csv", [["id", "body"], ["n1", "Met Tom Bilby at the fair."]])
+    ws.run("link:records", "copy.csv", "notes.csv")
+    assert any(node.get("linked_to") == "copy/secret-2" for node in nodes_of(ws.library))
+    left = record_links.without(nodes_of(ws.library), {"copy"})
+    assert leaked(json.dumps(left)) == ["bilby"]
+    assert {node["REFERS_TO"] for node in left if "span" in node} <= {node["@id"] for node in left}
+
+
+def test_a_clone_does_not_pass_for_having_nothing_to_review(ws):
+    assert not ws.run("link:review", "--list").stderr
+    shutil.rmtree(ws.library / ".cat")
+    assert "run `cat link:records` again" in ws.run("link:review", "--list").stderr
