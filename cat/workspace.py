@@ -54,12 +54,13 @@ class Workspace:
 
     def libraries(self, only: Path | str | None = None) -> list[Library]:
         """The library named, else every declared one that exists."""
-        if only is not None:
-            if not (library := self.library(only)).path.is_dir():
-                raise CatError(f"{only}: there is no such library; `cat ingest FILE --library {only}` starts one")
-            return [library]
-        declared = map(self.library, self.settings("libraries", list[str]) or [str(LIBRARY)])
-        return list({library.path: library for library in declared if library.path.is_dir()}.values())
+        names = [only] if only is not None else self.settings("libraries", list[str]) or [str(LIBRARY)]
+        found = {library.path: library for name in names if (library := self.library(name)).path.is_dir()}
+        if only is not None and not found:
+            raise CatError(f"{only}: there is no such library; `cat ingest FILE --library {only}` starts one")
+        for library in found.values():
+            library.tidy()
+        return list(found.values())
 
     def entries(self, names: Sequence[str] = (), library: Path | str | None = None) -> list[tuple[Library, Entry]]:
         """The entries named by slug, folder or library, else all, each with its library."""

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 
+from cat.entry import narrative
 from cat.entry.entry import Json, NewEntry
 from cat.entry.record import Record
 from rungs.facts import Paged
@@ -50,10 +51,7 @@ def page_of(image: Json) -> int:
 
 def is_described(image: Json) -> bool:
     """Whether some language has a description that nobody has rejected."""
-    slot = image.get("narrative") or []
-    return any(
-        narrative["state"] in ("draft", "confirmed") for narrative in (slot if isinstance(slot, list) else [slot])
-    )
+    return any(one["state"] != "rejected" for one in narrative.written(image.get("narrative")))
 
 
 def _role(image: Image, reading: Reading, threshold: float | None) -> Json:

@@ -72,18 +72,18 @@ class Library(Struct, frozen=True):
                 path.unlink()
 
     @contextlib.contextmanager
-    def lock(self) -> Iterator[None]:
+    def lock(self, wait: bool = True) -> Iterator[None]:
         """Hold the library against other writers, first finishing whatever a crash cut short. Not re-entrant."""
         self.path.mkdir(parents=True, exist_ok=True)
-        with locked(self.path):
+        with locked(self.path, wait):
             swap.recover(self.path)
             journal.recover(self.path)
             yield
 
     def tidy(self) -> None:
-        """Finish whatever a crash cut short, which taking the lock does."""
-        if self.path.is_dir():
-            with self.lock():
+        """Finish whatever a crash cut short, unless a writer is at work, which has then done so itself."""
+        if any(os.path.lexists(self.path / name) for name in (swap.TRANSIT, journal.JOURNAL)):
+            with contextlib.suppress(OSError), self.lock(wait=False):
                 pass
 
     def furnish(self) -> None:

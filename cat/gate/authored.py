@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from cat.entry import schemas
+from cat.entry import datasets, narrative, schemas
 from cat.entry.entry import Entry, Json
 from cat.entry.images import DESCRIBABLE, IMAGES, is_described
 from cat.gate.finding import Subject, Verdict, met, not_derivable, nothing_to_check, some, unmet
@@ -12,17 +12,21 @@ _FIGURE_LINE = re.compile(r"\n(?:Fig\.?|Figure) ?(\d+(?:[.-]\d+)*)([.:|\s–—-
 
 
 def narrative_review(subject: Subject) -> Verdict:
-    holders = {subject.entry.marker or "": subject.entry.description} | subject.blocks
+    entry = subject.entry
+    holders = {entry.marker or "": entry.description} | subject.blocks
     states: Counter[str] = Counter()
     for name, holder in holders.items():
         if "narrative" in holder:
             slot = holder["narrative"]
             if problem := schemas.problem("narrative", slot):
                 return unmet(f"the narrative in {name} is invalid at {problem}; correct it or restore it from git")
-            states.update(narrative["state"] for narrative in (slot if isinstance(slot, list) else [slot]))
+            of_dataset = name == "tabular.jsonld"
+            written = narrative.written(slot)
+            states.update("stale" if of_dataset and datasets.is_stale(entry, one) else one["state"] for one in written)
+            states["not-authored"] += not written
     if not states:
         return nothing_to_check("there are no narratives")
-    counts = ", ".join(f"{number} {state}" for state, number in sorted(states.items()))
+    counts = ", ".join(f"{number} {state}" for state, number in sorted(states.items()) if number)
     return met(counts + ("; `cat narratives` lists the drafts" if states["draft"] else ""))
 
 

@@ -52,8 +52,7 @@ class Promoter:
 
     def stage(self, candidate: Candidate) -> Outcome:
         with self.staging.lock():
-            staged = self._staged(candidate.entry.slug)
-            self._gate(candidate, staged, self._current(candidate.entry.slug))
+            self._gate(candidate, self._succeeded(candidate), self._current(candidate.entry.slug))
             outcome = self._put_in_staging(candidate, self._outcome(candidate))
             if Entry(self.staging.path / candidate.entry.slug).kind == "referenced":
                 self._clear_copies(candidate.digest)
@@ -62,7 +61,7 @@ class Promoter:
     def promote(self, candidate: Candidate) -> Outcome:
         """An entry that the gate refuses waits in staging, where its images can be looked at."""
         with self.staging.lock():
-            outcome = self._promote(candidate, self._staged(candidate.entry.slug))
+            outcome = self._promote(candidate, self._succeeded(candidate))
             return outcome if outcome.status == "promoted" else self._put_in_staging(candidate, outcome)
 
     def promote_staged(self, slug: str, folder: Path) -> Outcome:
@@ -136,6 +135,13 @@ class Promoter:
     def _staged(self, slug: str) -> Entry | None:
         staged = self.staging.find(slug)
         return staged.entry if staged and staged.library == self.library.path else None
+
+    def _succeeded(self, candidate: Candidate) -> Entry | None:
+        """The staged entry whose work carries over: one for this library, or of the same bytes for another."""
+        staged = self.staging.find(candidate.entry.slug)
+        if staged and (staged.library == self.library.path or staged.entry.source.get("sha256") == candidate.digest):
+            return staged.entry
+        return None
 
     def _check_replacing(self, current: Entry | None, candidate: Candidate) -> None:
         if current is None:

@@ -7,7 +7,6 @@ from msgspec import Struct
 from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.staging import Staged, Staging
-from cat.journal import JOURNAL
 from cat.workspace import Workspace
 
 
@@ -32,11 +31,6 @@ class Document(Struct):
 
 
 def entries_of(workspace: Workspace, library: Path | None, slug: str | None) -> list[tuple[Library, Entry]]:
-    for home in workspace.libraries(library):
-        if (home.path / JOURNAL).exists():
-            # Taking the lock finishes a recording that was cut short.
-            with home.lock():
-                pass
     return workspace.entries([slug] if slug else [], library)
 
 

@@ -87,7 +87,8 @@ def test_the_api_example_runs(checkout):
 def test_the_api_works_on_a_folder_that_is_not_the_working_directory(checkout):
     cat = Cat(checkout.root, library="lib")
     guide(checkout / "guide.pdf", pictures=["red"])
-    cat.ingest("guide.pdf", "samples/tender", text=True)
+    cat.ingest("guide.pdf")
+    cat.ingest("samples/tender", text=True)
     [image] = cat.next_images()
     verdict = {"entry": "guide", "image": image.image, "source_hash": image.source_hash, "saw": "Red.", "text": "Red."}
     cat.record_images({"drafted_by": AGENT, "drafts": [verdict]})

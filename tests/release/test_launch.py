@@ -63,7 +63,7 @@ def test_completion_leaves_file_names_to_bash(ws):
     (ws / "script").write_text(ws.run("completion").stdout)
 
     def offered(line):
-        probe = 'source script; COMP_LINE=$1 COMP_POINT=${#1}; _cat_ingest; echo "${COMPREPLY[@]}"'
+        probe = 'source ./script; COMP_LINE=$1 COMP_POINT=${#1}; _cat_ingest; echo "${COMPREPLY[@]}"'
         return subprocess.run(
             ["bash", "-c", probe, "-", line], cwd=ws.root, capture_output=True, text=True
         ).stdout.split()

@@ -173,3 +173,10 @@ def test_a_rejected_description_stays_rejected_until_it_is_redrafted(ws):
     describe_all(ws, "Plain red.")
     assert descriptions(entry) == {RED: ("Plain red.", "draft")}
     assert "too vague" in (entry / ".set-aside.json").read_text()
+
+
+def test_descriptions_follow_a_staged_entry_to_another_library(ws):
+    ws.run("ingest", guide(ws / "guide.pdf", pictures=["red"]))
+    describe_all(ws, "Red.")
+    ws.run("ingest", "guide.pdf", "--library", "other", "--promote")
+    assert descriptions(ws / "other/guide") == {"#ff0000": ("Red.", "draft")}
