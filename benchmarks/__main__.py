@@ -101,6 +101,38 @@ def commands(work: Path) -> None:
         row(f"`{name}`", once, *(cost.seconds for cost in warm), api, *(round(cost.megabytes) for cost in warm))
 
 
+def one_more(work: Path) -> None:
+    heading("Adding one file", "Entries before", "`ingest` s", "Then `library:search` s", "Then `link:documents` s")
+    for entries in (1, 10_000):
+        folder = work / f"crowd-{entries}"
+        (folder / "in").mkdir(parents=True)
+        for number in range(entries):
+            inputs.markdown(folder / f"in/n{number}.md", 2)
+        following = [[CAT, "library:search", "KT-1003"], [CAT, "link:documents"]]
+        for command in [[CAT, "ingest", "in", "--text", *PROMOTE], *following]:
+            run(command, folder)
+        costs = []
+        for number in range(3):
+            inputs.pdf(folder / f"new{number}.pdf", 10)
+            costs.append(
+                [run(call, folder).seconds for call in [[CAT, "ingest", f"new{number}.pdf", *PROMOTE], *following]]
+            )
+        row(f"{entries:,}", *map(min, zip(*costs, strict=True)))
+
+
+def cores(work: Path) -> None:
+    heading("Cores", "Work", "s with `--jobs 1`", "s on every core", "Speed-up")
+    (work / "small").mkdir()
+    for number in range(500):
+        inputs.pdf(work / f"small/s{number}.pdf", 1)
+    inputs.pdf(work / "long.pdf", 2000)
+    inputs.scan(work / "scan.pdf", 20)
+    for name, label in {"small": "500 one-page PDFs", "long.pdf": "2,000 pages", "scan.pdf": "A 20-page scan"}.items():
+        calls = [["--library", f"{name}-one", "--jobs", "1"], ["--library", f"{name}-all"]]
+        one, every = (run([CAT, "ingest", name, *PROMOTE, *flags], work).seconds for flags in calls)
+        row(label, one, every, one / every)
+
+
 def own_folder(work: Path, folder: Path, peers: Path | None) -> None:
     """The peers only write Markdown, so we write no image files; and without bookmarks we must infer every tree."""
     pdfs, run_in = work / "pdfs", work / "run"
@@ -132,7 +164,7 @@ def own_folder(work: Path, folder: Path, peers: Path | None) -> None:
 
 
 def main() -> None:
-    parts = {"start-up": start_up, "rungs": rungs, "commands": commands}
+    parts = {"start-up": start_up, "rungs": rungs, "commands": commands, "one-more": one_more, "cores": cores}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="also time this folder of PDFs")
     parser.add_argument("--peers", type=Path, help="a Python in which benchmarks/requirements.txt is installed")
