@@ -9,8 +9,8 @@ TINY = 3.0
 
 def resize_bitmap_fonts(blocks: list[Raw]) -> bool:
     """Give each such font, in place, the height of its tallest word. Says whether there was one."""
-    text_blocks = [block["lines"] for block in blocks if block.get("lines")]
-    if not any(span["size"] < TINY for lines in text_blocks for span in lines[0]["spans"][:1]):
+    text_blocks = [block["lines"] for block in blocks if "lines" in block]
+    if not any(spans[0]["size"] < TINY for lines in text_blocks if lines and (spans := lines[0]["spans"])):
         return False
     by_font: dict[tuple[str, float], list[Raw]] = defaultdict(list)
     for span in [span for lines in text_blocks for line in lines if line["dir"][0] > 0.98 for span in line["spans"]]:

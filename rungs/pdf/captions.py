@@ -25,7 +25,7 @@ WORDS: dict[Kind, str] = {
 }
 KINDS = {word: kind for kind, words in WORDS.items() for word in words.split()}
 SPELLINGS = sorted({form for word in KINDS for form in (word.capitalize(), word.upper())}, key=lambda s: (-len(s), s))
-OPENINGS = {spelling[:2] for spelling in SPELLINGS} | {spelling for spelling in SPELLINGS if len(spelling) == 1}
+INITIALS = {spelling[0] for spelling in SPELLINGS}
 
 NUMBER = r"(?:[A-Z]{1,3}[-–.]?)?\d{1,3}(?:[-–‑.]\d{1,3}){0,3}[a-zA-Z]?|[IVXL]{1,6}|[A-Z]"
 CAPTION = re.compile(
@@ -62,8 +62,8 @@ def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling | No
     candidates: list[Candidate] = []
     listed: set[tuple[Kind, str]] = set()
     for page in pages:
-        starts = list(_caption_starts(page))
-        if _is_list(page, [match for _, match in starts]):
+        starts = caption_starts(page.lines)
+        if starts and _is_list(page, [match for _, match in starts]):
             listed |= {(kind_of(match["word"]), match["number"]) for _, match in starts}
         else:
             candidates += filter(None, (_candidate(page, index, match, spelling) for index, match in starts))
@@ -77,11 +77,13 @@ def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling | No
     return found
 
 
-def _caption_starts(page: Page) -> Iterator[tuple[int, re.Match[str]]]:
-    for index, line in enumerate(page.lines):
-        text = line.text
-        if (text[:2] in OPENINGS or text[:1] in OPENINGS) and (match := CAPTION.match(text)):
-            yield index, match
+def caption_starts(lines: list[Line]) -> list[tuple[int, re.Match[str]]]:
+    """The lines that open as a caption does, by their index."""
+    return [
+        (index, match)
+        for index, line in enumerate(lines)
+        if line.text[0] in INITIALS and (match := CAPTION.match(line.text))
+    ]
 
 
 def sequence_gaps(found: list[Caption]) -> list[str]:

@@ -16,6 +16,7 @@ _INVISIBLE = re.compile("\u200b|(?<=[ -])\xad\u2010?")
 _PRINTED_SOFT_HYPHEN = re.compile("\xad(?!\\s*$)")
 """Within a line, a soft hyphen is what a font calls its ordinary one."""
 _SUSPECT = re.compile("[¨´`ˆ˜ˇ˘˙˚˝¯¸\xad\u0300-\u036f\u200b\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
+_RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _UNRAISED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[oaA]|TM|\W+")
 """Ordinal endings, signs and the A of LaTeX, which read the same on the line."""
 _ONE_MARK = re.compile(r"[-−+]?\w+|\d+(?:[,–-]\d+)+,?|\[.*\]|\(.*\)")
@@ -51,4 +52,4 @@ def is_unspaced(character: str) -> bool:
 
 
 def is_right_to_left(text: str) -> bool:
-    return not text.isascii() and 2 * sum(["\u0590" <= character <= "\u08ff" for character in text]) > len(text)
+    return not text.isascii() and 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(text)

@@ -1,7 +1,7 @@
 """Reading order: cut the page at its gaps and gutters, and believe the drawing order wherever it is plausible."""
 
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, count, pairwise
 from operator import attrgetter
 from statistics import median_low
 
@@ -53,8 +53,11 @@ def _take_out_tables(ordered: list[Line], page: Page) -> list[Line]:
 
 class _Order:
     def __init__(self, drawn: list[Line]) -> None:
-        self._ranks = {id(line): rank for rank, line in enumerate(drawn)}
         self._drawn = drawn
+
+    @cached_property
+    def _ranks(self) -> dict[int, int]:
+        return dict(zip(map(id, self._drawn), count()))
 
     @cached_property
     def _least_gap(self) -> float:
@@ -86,19 +89,17 @@ class _Order:
 
     def _cut_at_gaps(self, bands: list[list[Line]]) -> list[list[Line]]:
         """Cut where space crosses the whole width, and all above it was drawn before all below."""
-        gaps = [lower[0].y0 - max([line.y1 for line in upper]) for upper, lower in pairwise(bands)]
-        ranks = [[self._rank(line) for line in band] for band in bands]
-        first_below = [min(band) for band in ranks]
-        for index in range(len(bands) - 2, -1, -1):
-            first_below[index] = min(first_below[index], first_below[index + 1])
-        leading, last_above = min(gaps, default=0.0), -1
-        parts = [list(bands[0])]
-        for index, gap in enumerate(gaps, 1):
-            last_above = max(last_above, *ranks[index - 1])
-            if last_above < first_below[index] and gap > leading + self._least_gap * bands[index][0].size:
-                parts.append([])
-            parts[-1] += bands[index]
-        return parts
+        gaps = [lower[0].y0 - _foot(upper) for upper, lower in pairwise(bands)]
+        leading = min(gaps, default=0.0)
+        lines = list(chain.from_iterable(bands))
+        ranks = list(map(self._ranks.__getitem__, map(id, lines)))
+        parts, start, end = [], 0, 0
+        for gap, (upper, lower) in zip(gaps, pairwise(bands), strict=True):
+            end += len(upper)
+            if gap > leading + self._least_gap * lower[0].size and max(ranks[start:end]) < min(ranks[end:]):
+                parts.append(lines[start:end])
+                start = end
+        return [*parts, lines[start:]]
 
     def _cut_into_columns(self, lines: list[Line], gutters: list[Interval], em: float) -> list[list[Line]]:
         for _, edge in sorted(gutters, key=lambda gutter: gutter[0] - gutter[1])[:4]:
@@ -132,7 +133,7 @@ class _Order:
     def _across(self, band: list[Line]) -> list[Line]:
         if len(band) == 1:
             return band
-        height = max([line.y1 for line in band]) - band[0].y0
+        height = _foot(band) - band[0].y0
         is_row = height < 1.8 * median_low([line.size for line in band])
         return join_rows(sorted(band, key=_left if is_row else self._rank))
 
@@ -150,6 +151,10 @@ def _bands(lines: list[Line]) -> list[list[Line]]:
         if line.y1 > floor:
             floor = line.y1
     return bands
+
+
+def _foot(band: list[Line]) -> float:
+    return band[0].y1 if len(band) == 1 else max([line.y1 for line in band])
 
 
 def _merged(intervals: list[Interval], gap: float) -> list[Interval]:

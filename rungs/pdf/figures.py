@@ -4,11 +4,12 @@ import hashlib
 from collections.abc import Sequence
 from pathlib import Path
 
+import msgspec
 import pymupdf
 
 from rungs.facts import VectorLabel, VectorPage
 from rungs.limits import Limits
-from rungs.pdf.captions import CAPTION, LEADER, kind_of
+from rungs.pdf.captions import CAPTION, LEADER, caption_starts, kind_of
 from rungs.pdf.opening import open_pdf
 from rungs.pdf.page import Line, Page
 from rungs.reading import Box
@@ -19,6 +20,8 @@ RENDER_LONG_SIDE = 2400
 """Pixels: enough to read the ticks of a chart, while a poster stays a small file."""
 LETTERING_REACH = 24
 """Points from a drawing within which its ticks, axis titles and legend lie: two lines of type."""
+GROUP = 32
+"""Paths drawn one after another lie together, so a label is first tried against the box around so many."""
 
 
 def vector_pages(pages: list[Page]) -> list[VectorPage] | None:
@@ -41,14 +44,16 @@ def render_page(path: Path, page_number: int) -> bytes:
 
 def _vector_page(page: Page) -> VectorPage | None:
     candidates = [
-        line.text
-        for line in page.lines
-        if (match := CAPTION.match(line.text)) and kind_of(match["word"]) == "figure" and not LEADER.search(line.text)
+        match.string
+        for _, match in caption_starts(page.lines)
+        if kind_of(match["word"]) == "figure" and not LEADER.search(match.string)
     ]
     if not candidates:
         return None
     paths = page.drawings + page.curves
-    labels = [_label(line, page, paths) for line in (*page.lines, *page.furniture)]
+    groups = [paths[start : start + GROUP] for start in range(0, len(paths), GROUP)]
+    hulls = [(_hull(group), group) for group in groups]
+    labels = [_label(line, page, hulls) for line in (*page.lines, *page.furniture)]
     labels.sort(key=lambda label: (label.bbox[1], label.bbox[0]))
     digest = _drawing_digest(page.lines, paths)
     return VectorPage(page.number, page.rotation, len(paths), len(page.pictures), candidates, labels, digest)
@@ -56,21 +61,31 @@ def _vector_page(page: Page) -> VectorPage | None:
 
 def _drawing_digest(lines: Sequence[Line], paths: list[Box]) -> str:
     """Of the paths' places among themselves and of the lettering around them, captions apart."""
-    lefts, tops, rights, bottoms = zip(*paths, strict=True)
-    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
-    shapes = [[round(edge, 1) for edge in (x0 - left, y0 - top, x1 - left, y1 - top)] for x0, y0, x1, y1 in paths]
+    left, top, right, bottom = _hull(paths)
+    tenths = [
+        (round(10 * (x0 - left)), round(10 * (y0 - top)), round(10 * (x1 - left)), round(10 * (y1 - top)))
+        for x0, y0, x1, y1 in paths
+    ]
     lettering = [
         line.text
         for line in lines
         if max(left - line.x1, line.x0 - right, top - line.y1, line.y0 - bottom) <= LETTERING_REACH
         and not CAPTION.match(line.text)
     ]
-    return hashlib.sha256(ascii((shapes, lettering)).encode()).hexdigest()
+    return hashlib.sha256(msgspec.json.encode((tenths, lettering))).hexdigest()
 
 
-def _label(line: Line, page: Page, paths: list[Box]) -> VectorLabel:
+def _hull(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _label(line: Line, page: Page, hulls: list[tuple[Box, list[Box]]]) -> VectorLabel:
     left, top, right, bottom = line.x0, line.y0, line.x1, line.y1
-    touches = any(y0 <= bottom and y1 >= top and x0 <= right and x1 >= left for x0, y0, x1, y1 in paths)
+    level = (group for (_, y0, _, y1), group in hulls if y0 <= bottom and y1 >= top)
+    touches = any(
+        True for group in level for x0, y0, x1, y1 in group if y0 <= bottom and y1 >= top and x0 <= right and x1 >= left
+    )
     left, top, right, bottom = page.displayed((left, top, right, bottom))
     styles = line.spans or (line,)
     return VectorLabel(

@@ -2,6 +2,9 @@
 
 import re
 from functools import lru_cache
+from sys import intern
+
+from msgspec import Struct
 
 _ITALIC_FLAG, _MONO_FLAG, _BOLD_FLAG = 2, 8, 16
 _BOLD = re.compile(
@@ -28,9 +31,24 @@ _SYMBOL = dict(
 """Word processors store the Symbol font's characters under private codes: 0xF000 plus Adobe's encoding."""
 
 
+class Face(Struct, gc=False):
+    name: str
+    bold: bool
+    italic: bool
+    mono: bool
+    pictorial: bool
+
+
 @lru_cache(maxsize=4096)
-def is_pictorial(font: str) -> bool:
-    return bool(re.search("symbol(?!a)|wingding|webding", font, re.I))
+def face_of(font: str, flags: int) -> Face:
+    """From a font's name and MuPDF's flags for it."""
+    return Face(
+        intern(font),
+        bool(flags & _BOLD_FLAG or _BOLD.search(font)),
+        bool(flags & _ITALIC_FLAG or _ITALIC.search(font)),
+        bool((flags & _MONO_FLAG or _MONO.search(font)) and not _PROSE_OF_FIXED_WIDTH.search(font)),
+        bool(re.search("symbol(?!a)|wingding|webding", font, re.I)),
+    )
 
 
 def pictured(text: str, font: str) -> str:
@@ -42,13 +60,3 @@ def pictured(text: str, font: str) -> str:
         return text
     is_wingdings = re.search(r"wingdings(?![ -]?[23])", font, re.I)
     return text.replace(sign, _WINGDINGS.get(chr(ord(sign) % 256), "•") if is_wingdings else "•")
-
-
-@lru_cache(maxsize=4096)
-def look(font: str, flags: int) -> tuple[bool, bool, bool]:
-    """Whether a font, with MuPDF's flags for it, is bold, italic and a typewriter face."""
-    return (
-        bool(flags & _BOLD_FLAG or _BOLD.search(font)),
-        bool(flags & _ITALIC_FLAG or _ITALIC.search(font)),
-        bool((flags & _MONO_FLAG or _MONO.search(font)) and not _PROSE_OF_FIXED_WIDTH.search(font)),
-    )

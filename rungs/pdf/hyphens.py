@@ -2,6 +2,7 @@
 
 import re
 from functools import cached_property
+from itertools import repeat
 
 from rungs.pdf.page import Page
 
@@ -69,7 +70,7 @@ class Spelling:
         for page in self._pages:
             text = "\n".join([line.text for line in page.lines])
             tokens.update(text.replace("-\n", _BREAK).replace("\u2010\n", _BREAK).replace("\xad\n", "").split())
-        words = {token.strip(_PUNCTUATION).lower() for token in tokens}
+        words = set(map(str.strip, " ".join(tokens).lower().split(), repeat(_PUNCTUATION)))
         return words.union(*[word.split("-") for word in words if "-" in word and _BREAK not in word])
 
     @cached_property

@@ -90,14 +90,16 @@ def _role(placement: Placement, web_capture: bool) -> Role:
 
 
 def _take_blocks(block: Any) -> Iterator[tuple[mupdf.FzImage, Box]]:
+    # Given the bare pointer, these getters take a quarter of the time that the attributes do.
+    type_of, after = mupdf.fz_stext_block.type.fget, mupdf.fz_stext_block.next.fget
     while block:
-        if block.type == mupdf.FZ_STEXT_BLOCK_IMAGE:
+        if type_of(block.this) == mupdf.FZ_STEXT_BLOCK_IMAGE:
             image, box = mupdf.FzStextBlock(block).i_image(), block.bbox
             block.type = TAKEN
             # MuPDF also paints gradients into pictures; only those have no stream in the file.
             if mupdf.ll_fz_compressed_image_buffer(image.m_internal):
                 yield image, (box.x0, box.y0, box.x1, box.y1)
-        block = block.next
+        block = after(block.this)
 
 
 def _visible_part(box: Box, sheet: pymupdf.Rect) -> Box | None:

@@ -35,7 +35,8 @@ def ends_sentence(line: Line) -> bool:
 
 
 def is_contents_line(line: Line) -> bool:
-    return bool(_LEADER.search(line.text[-20:]))
+    tail = line.text[-20:]
+    return tail.count(".") > 3 and bool(_LEADER.search(tail))
 
 
 def joint(block: Block, line: Line, room: float, indent: float) -> Joint:
@@ -45,11 +46,11 @@ def joint(block: Block, line: Line, room: float, indent: float) -> Joint:
     if room < em and -2 < indent < 2 and (above.text[-1] + line.text[:3]).isalpha() and line.text[0].islower():
         return "wrap"
     ended = ends_sentence(above)
-    short = room > _first_word_width(line) + em or above.gapped or line.gapped
+    short = (room > em and room > _first_word_width(line) + em) or above.gapped or line.gapped
     leaves_item = bool(block.marker) and indent < em / 2 and line.x0 < block.lines[0].x0 + em / 2
     if _starts_item(line, short or ended or leaves_item or above.text[-1] == ";"):
         return "new"
-    if is_contents_line(above) or _count_on(above, line):
+    if is_contents_line(above) or (above.text[0].isdecimal() and _count_on(above, line)):
         return "break"
     if not ended and line.text[0].islower() and (not short or room < (above.x1 - above.x0) / 5):
         return "wrap"

@@ -1,11 +1,10 @@
 """MuPDF's lines and spans as our lines. This runs for every span of every page, so it is written for speed."""
 
 from math import inf
-from sys import intern
 from typing import Any
 
 from rungs.pdf.characters import mend, raised
-from rungs.pdf.fonts import is_pictorial, look, pictured
+from rungs.pdf.fonts import face_of, pictured
 from rungs.pdf.page import Line, Span
 
 Raw = dict[str, Any]
@@ -28,33 +27,32 @@ def read_lines(blocks: list[Raw]) -> list[Line]:
 
 def _line(raw: Raw, block: int) -> Line | None:
     """None for a line of white space."""
-    runs = raw["spans"]
-    if len(runs) > 1:
-        runs = _runs_of_one_style(runs)
-    if not runs:
+    if not (runs := raw["spans"]):
         return None
-    main = runs[0] if len(runs) == 1 else max(runs, key=_weight)
+    main = runs[0]
+    is_mixed = len(runs) > 1 and len(runs := _runs_of_one_style(runs)) > 1
+    if is_mixed:
+        main = _weightiest(runs)
     x0, y0, x1, y1 = raw["bbox"]
-    size, font, baseline = main["size"], intern(main["font"]), main["origin"][1]
-    upright = raw["dir"][0] > 0.98
+    size, baseline, face = main["size"], main["origin"][1], face_of(main["font"], main["flags"])
+    upright, mono = raw["dir"][0] > 0.98, face.mono
     if upright:
         y0, y1 = baseline - ASCENT * size, baseline + DESCENT * size
-    bold, italic, mono = look(font, main["flags"])
     spans: tuple[Span, ...] = ()
-    if len(runs) == 1:
-        padded = pictured(main["text"], font) if is_pictorial(font) else main["text"]
-    else:
+    if is_mixed:
         spans = _spans(runs, main, baseline - 0.2 * size if upright else -inf)
         padded = "".join([span.text for span in spans])
-        mono = mono and all(look(run["font"], run["flags"])[2] or len(run["text"].strip()) < 3 for run in runs)
+        mono = mono and all(face_of(run["font"], run["flags"]).mono or len(run["text"].strip()) < 3 for run in runs)
+    else:
+        padded = pictured(main["text"], face.name) if face.pictorial else main["text"]
     if not (text := padded.strip()) or size <= 0:
         return None
-    if len(text) < len(padded) and upright:
+    if text != padded and upright:
         x0, x1 = _without_padding(padded, x0, x1, size, mono)
     if not (text.isascii() and text.isprintable() and "`" not in text) and not (text := mend(text).strip()):
         return None
-    bold = bold or main["char_flags"] & _FILLED_AND_STROKED == _FILLED_AND_STROKED
-    return Line(text, x0, y0, x1, y1, size, font, bold, italic, mono, main["color"], block, upright, "", spans)
+    bold, color = face.bold or main["char_flags"] & _FILLED_AND_STROKED == _FILLED_AND_STROKED, main["color"]
+    return Line(text, x0, y0, x1, y1, size, face.name, bold, face.italic, mono, color, block, upright, "", spans)
 
 
 def _runs_of_one_style(spans: list[Raw]) -> list[Raw]:
@@ -73,11 +71,14 @@ def _runs_of_one_style(spans: list[Raw]) -> list[Raw]:
     return runs
 
 
-def _weight(run: Raw) -> float:
+def _weightiest(runs: list[Raw]) -> Raw:
     """Size counts for much, or a script would set the style of "x²"; but a sentence outweighs its large initial."""
-    length: int = len(run["text"].strip())
-    size: float = run["size"]
-    return length * size**4 * (8 if length > 30 else 1)
+    main, most = runs[0], 0.0
+    for run in runs:
+        length = len(run["text"].strip())
+        if (weight := length * run["size"] ** 4 * (8 if length > 30 else 1)) > most:
+            main, most = run, weight
+    return main
 
 
 def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
@@ -86,17 +87,15 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
     spans: list[Span] = []
     superscripts: list[int] = []
     for run in runs:
-        text, font, size, x1 = run["text"], intern(run["font"]), run["size"], run.get("last", run)["bbox"][2]
-        if is_pictorial(font):
-            text = pictured(text, font)
+        face, size, x1 = face_of(run["font"], run["flags"]), run["size"], run.get("last", run)["bbox"][2]
+        text = pictured(run["text"], face.name) if face.pictorial else run["text"]
         if size < small and run["origin"][1] < high:
             if superscripts and superscripts[-1] == len(spans) - 1:
                 spans[-1].text += text
                 spans[-1].x1 = x1
                 continue
             superscripts.append(len(spans))
-        bold, italic, _ = look(font, run["flags"])
-        spans.append(Span(text, run["bbox"][0], x1, size, font, bold, italic, run["color"]))
+        spans.append(Span(text, run["bbox"][0], x1, size, face.name, face.bold, face.italic, run["color"]))
     for index in superscripts:
         span = spans[index]
         span.text = raised(span.text)
@@ -107,7 +106,8 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
 
 def _without_padding(padded: str, x0: float, x1: float, size: float, mono: bool) -> tuple[float, float]:
     """Where the ink starts and ends: exactly in a typewriter face, else with spaces of about a quarter of an em."""
-    space = (x1 - x0) / len(padded)
+    length = len(padded)
+    space = (x1 - x0) / length
     if not mono and space > size / 4:
         space = size / 4
-    return x0 + space * (len(padded) - len(padded.lstrip())), x1 - space * (len(padded) - len(padded.rstrip()))
+    return x0 + space * (length - len(padded.lstrip())), x1 - space * (length - len(padded.rstrip()))

@@ -4,11 +4,13 @@ import re
 from pathlib import Path
 
 import pymupdf
+from pymupdf import mupdf
 
 from rungs.facts import Arxiv
 from rungs.limits import Limits
 from rungs.pdf.opening import MUPDF_ERRORS, open_pdf
 from rungs.pdf.page import Page
+from rungs.pdf.textpage import text_page
 
 INFO_KEYS = {
     "Title": "title",
@@ -32,7 +34,7 @@ def identify(path: Path) -> tuple[dict[str, str], Arxiv | None]:
     """The Info dictionary and the arXiv stamp, for the cost of the first page's plain text."""
     with open_pdf(path, Limits()) as document:
         try:
-            text = document[0].get_text(flags=pymupdf.TEXT_MEDIABOX_CLIP)
+            text = text_page(document[0], flags=mupdf.FZ_STEXT_CLIP).extractText()
         except MUPDF_ERRORS:
             text = ""  # Reading the document records the damaged page.
         return docinfo(document), arxiv_stamp(text)

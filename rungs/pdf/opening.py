@@ -11,6 +11,8 @@ from rungs.refusal import RefusalError
 from rungs.request import as_text
 
 MUPDF_ERRORS = (RuntimeError, mupdf.FzErrorBase)
+HELD_WHOLE = 8 * 2**20
+"""Bytes. A smaller file is read at once, which spares a seek and a read for each of its objects."""
 _FETCH_AGAIN = "download or export it again"
 
 
@@ -18,8 +20,8 @@ def open_pdf(path: Path, limits: Limits) -> pymupdf.Document:
     _set_up_mupdf()
     try:
         # MuPDF takes only names that are UTF-8.
-        named = as_text(str(path)) == str(path)
-        document = pymupdf.open(path, filetype="pdf") if named else pymupdf.open("pdf", path.read_bytes())
+        by_name = path.stat().st_size > HELD_WHOLE and as_text(str(path)) == str(path)
+        document = pymupdf.open(path, filetype="pdf") if by_name else pymupdf.open("pdf", path.read_bytes())
         _check(document, path, limits)
     except pymupdf.EmptyFileError:
         raise RefusalError(f"it is empty; {_FETCH_AGAIN}") from None

@@ -1,5 +1,6 @@
 """Text drawn twice, a hair apart, to make it bold or give it a shadow, is read once."""
 
+from math import inf
 from operator import attrgetter
 
 from rungs.pdf.page import Line
@@ -9,22 +10,21 @@ SHIFT = 0.15
 
 
 def without_overprints(lines: list[Line]) -> list[Line]:
-    row: list[Line] = []
-    for line in sorted(lines, key=attrgetter("y1")):
-        if row and line.y1 - row[0].y1 < SHIFT * line.size:
-            row.append(line)
-            continue
-        if len(row) > 1:
-            _blank_repeats(row)
-        row = [line]
-    _blank_repeats(row)
+    by_baseline = sorted(lines, key=attrgetter("y1"))
+    start, baseline = 0, -inf
+    for index, line in enumerate(by_baseline):
+        if line.y1 - baseline >= SHIFT * line.size:
+            if index - start > 1:
+                _blank_repeats(by_baseline[start:index])
+            start, baseline = index, line.y1
+    _blank_repeats(by_baseline[start:])
     return [line for line in lines if line.text]
 
 
 def _blank_repeats(row: list[Line]) -> None:
     under = None
     for over in sorted(row, key=attrgetter("x0")):
-        if under and _echoes_bullet(under, over):
+        if under and under.text[:1] == "•" and _echoes_bullet(under, over):
             over.text = ""
         elif under and over.x0 < under.x1 - 0.15 * over.size and abs(over.size - under.size) < 1:
             _trim_repeat(under, over)
@@ -54,7 +54,7 @@ def _ends(under: Line, over: Line) -> bool:
 def _echoes_bullet(under: Line, over: Line) -> bool:
     """InDesign follows an ornament with the letter under which its font keeps it, squeezed into no room."""
     is_squeezed = len(over.text) == 1 and over.x1 - over.x0 < 0.3 * over.size
-    return is_squeezed and under.text[0] == "•" and over.x0 < under.x0 + over.size and over.text not in "iIl"
+    return is_squeezed and over.x0 < under.x0 + over.size and over.text not in "iIl"
 
 
 def _trim_overlap(under: Line, over: Line) -> None:

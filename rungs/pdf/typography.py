@@ -14,7 +14,6 @@ USUAL_PITCH = 1.3
 
 
 class Typography(Struct):
-    size: float
     pitches: dict[int, float]
     """By size in whole points, the distance between the baselines of a paragraph."""
     typewritten: bool
@@ -23,7 +22,7 @@ class Typography(Struct):
 
 def typography(pages: list[Page]) -> Typography:
     steps: dict[int, Counter[float]] = defaultdict(Counter)
-    sentences: Counter[bool] = Counter()
+    sentences = {True: 0, False: 0}
     for page in _sample(pages):
         for above, line in pairwise(page.lines):
             if len(above.text) > 25 and above.text[-1] not in ".:;。" and abs(above.size - line.size) < 0.5:
@@ -31,7 +30,7 @@ def typography(pages: list[Page]) -> Typography:
                     steps[round(line.size)][round(2 * step) / 2] += 1
                 sentences[line.mono] += 1
     pitches = {size: _usual(counts) for size, counts in steps.items()}
-    return Typography(body_size(pages), pitches, sentences[True] > max(3, 4 * sentences[False]))
+    return Typography(pitches, sentences[True] > max(3, 4 * sentences[False]))
 
 
 def _usual(steps: Counter[float]) -> float:
@@ -41,7 +40,7 @@ def _usual(steps: Counter[float]) -> float:
 
 
 def body_size(pages: list[Page]) -> float:
-    characters: Counter[float] = Counter()
+    characters: dict[float, int] = defaultdict(int)
     for page in _sample(pages):
         for line in page.lines:
             characters[line.size] += len(line.text)

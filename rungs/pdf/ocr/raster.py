@@ -57,8 +57,12 @@ def is_blank(image: Image.Image) -> bool:
 
 def looks_printed(image: Image.Image) -> bool:
     """Mostly bare paper with lines of text. It takes more of them sideways, where covers have their slogans."""
-    ink = glance(straightened(image, lean(glance(image))[1]))
-    return float(ink.mean()) < 0.3 and (_text_lines(ink) >= 2 or _text_lines(ink.T) >= 6)
+    ink = glance(image)
+    if ink.mean() >= 0.3:
+        return False
+    if angle := lean(ink)[1]:
+        ink = glance(straightened(image, angle))
+    return _text_lines(ink) >= 2 or _text_lines(ink.T) >= 6
 
 
 def is_mostly_paper(image: Image.Image) -> bool:

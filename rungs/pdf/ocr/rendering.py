@@ -9,6 +9,7 @@ from rungs.pdf.ocr import need, raster
 from rungs.pdf.ocr.raster import Raster
 from rungs.pdf.opening import MUPDF_ERRORS
 from rungs.pdf.page import Line, Page
+from rungs.pdf.textpage import rough_colours
 from rungs.reading import Unread
 from rungs.request import Options, Request
 
@@ -50,7 +51,8 @@ def _shows_more_text(source: pymupdf.Page, page: Page, lines: list[Line]) -> boo
 
 
 def _drawn_small(source: pymupdf.Page) -> Raster:
-    return _drawn(source, raster.GLANCE_SIDE / max(source.rect.width, source.rect.height))
+    with rough_colours():
+        return _drawn(source, raster.GLANCE_SIDE / max(source.rect.width, source.rect.height))
 
 
 def _drawn(source: pymupdf.Page, scale: float) -> Raster:

@@ -1,5 +1,6 @@
 """Lines that stand side by side, gathered into bands from the top of the page down."""
 
+from bisect import insort
 from operator import attrgetter
 
 from msgspec import Struct
@@ -27,9 +28,7 @@ def bands_of(lines: list[Line]) -> list[Band]:
             # Less than half a line, so that a cell centred beside two lines belongs to neither.
             reach = middle + 0.4 * line.size
         else:
-            bands[-1].lines.append(line)
-    for band in bands:
-        band.lines.sort(key=_left)
+            insort(bands[-1].lines, line, key=_left)
     return bands
 
 

@@ -2,6 +2,7 @@
 
 from msgspec import Struct
 
+from rungs.pdf.captions import caption_starts
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import bands_of, box_of
 from rungs.pdf.tables.wording import BREAK, caption_kind, cell_text
@@ -45,7 +46,7 @@ def captioned_as(box: Box, page: Page) -> str | None:
 
 
 def offers(box: Box, page: Page) -> list[Offer]:
-    return [offer for line in page.lines if caption_kind(line.text) and (offer := _offer(line, box, page))]
+    return [offer for index, _ in caption_starts(page.lines) if (offer := _offer(page.lines[index], box, page))]
 
 
 def _offer(start: Line, box: Box, page: Page) -> Offer | None:

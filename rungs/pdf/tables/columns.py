@@ -8,6 +8,7 @@ from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band
 
 _TOUCH = 0.5  # Boxes that overlap by less than this only touch.
+_MOST_DOUBTED = 16  # More false gutters than this are found among scattered labels, as on a map.
 
 
 class Columns(Struct):
@@ -43,8 +44,9 @@ def columns_of(body: list[Band], header: list[Band]) -> Columns:
         for piece in band.lines:
             if not columns.overlapped(piece.x0, piece.x1):
                 _add(columns, piece)
-    while (gutter := _false_gutter(columns, body, header)) is not None:
-        del columns.rights[gutter], columns.lefts[gutter + 1]
+    while false := _false_gutters(columns, body, header):
+        for gutter in reversed(false):
+            del columns.rights[gutter], columns.lefts[gutter + 1]
     return columns
 
 
@@ -61,8 +63,11 @@ def _add(columns: Columns, piece: Line) -> None:
             rights[first] = piece.x1
 
 
-def _false_gutter(columns: Columns, body: list[Band], header: list[Band]) -> int | None:
-    """The narrowest gutter that no band has text on both sides of, or that far more text crosses than respects."""
+def _false_gutters(columns: Columns, body: list[Band], header: list[Band]) -> list[int]:
+    """The gutters that no band has text on both sides of, or that far more text crosses than respects.
+
+    Closing one can vindicate the next, so only the narrowest is given, or the narrower half of very many.
+    """
     lefts, rights = columns.lefts, columns.rights
     respected, crossed = [0] * len(lefts), [0] * len(lefts)
     for index, band in enumerate(header + body):
@@ -78,4 +83,5 @@ def _false_gutter(columns: Columns, body: list[Band], header: list[Band]) -> int
                     crossed[gutter] += 1
             previous = stop - 1
     false = [gutter for gutter in range(len(lefts) - 1) if 2 * respected[gutter] <= crossed[gutter]]
-    return min(false, key=lambda gutter: lefts[gutter + 1] - rights[gutter], default=None)
+    false.sort(key=lambda gutter: lefts[gutter + 1] - rights[gutter])
+    return sorted(false[: len(false) // 2 if len(false) > _MOST_DOUBTED else 1])

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
+from operator import itemgetter
 
 from rungs.pdf.page import Line, Page
 from rungs.reading import Box
@@ -17,6 +18,7 @@ _MOST_PADDING = 20.1  # A 2 pt rule at ten times its size.
 _MOST_INSET = 9.0
 _WHITE = 0xFFFFFF
 _RECENT_SHADES = 4  # Word paints a cell, then each of its lines again in the same colour.
+_start = itemgetter(1)
 
 
 def page_rules(page: Page) -> tuple[list[Rule], list[Rule]]:
@@ -110,7 +112,7 @@ def _outline(sides: list[Rule]) -> list[Rule]:
 def _joined(segments: list[Rule]) -> list[Rule]:
     rules: list[Rule] = []
     for group in _collinear(segments, SNAP):
-        group.sort(key=lambda segment: segment[1])
+        group.sort(key=_start)
         position, start, end = group[0]
         for next_position, next_start, next_end in group:
             if next_start > end + SNAP:

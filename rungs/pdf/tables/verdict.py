@@ -25,12 +25,14 @@ def aligned_fault(draft: Draft, page: Page, rules: int) -> str | None:
     """The same for a draft that was read from its text. `rules` counts those that run its width."""
     if draft.full_rows < max(2, 0.4 * len(draft.rows)):
         return "one row"
-    if draft.filled_share < 0.35 or (draft.full_rows > 3 and _aligned_share(draft) < (0.5 if rules > 1 else 0.75)):
-        return "ragged"
+    if draft.filled_share < 0.35:
+        return "sparse"
     caption = captioned_as(draft.box, page)
     is_declared = caption == "table" and (rules > 0 or max(draft.full_rows, draft.width) > 2)
     if not is_declared and (fault := _undeclared_fault(draft, rules, caption)):
         return fault
+    if draft.full_rows > 3 and _aligned_share(draft) < (0.5 if rules > 1 else 0.75):
+        return "ragged"
     if is_drawing(draft, page) or (rules < 2 and caption != "table" and is_wired(draft, page)):
         return "drawing"
     return "leaves text behind" if _has_strays(draft, page) else _page_part(draft, page)

@@ -2,7 +2,7 @@
 
 import re
 
-from rungs.pdf.captions import CAPTION, OPENINGS, kind_of
+from rungs.pdf.captions import CAPTION, INITIALS, kind_of
 from rungs.pdf.characters import is_unspaced
 from rungs.pdf.hyphens import HYPHENS
 from rungs.pdf.page import Line
@@ -26,7 +26,7 @@ is_typed_rule = re.compile(r"[-_=─━═—+| ]{8,}").fullmatch
 
 def caption_kind(text: str) -> str | None:
     """What the line is the caption of: a "table", a "figure" and so on. "Table 3 shows" opens a sentence."""
-    match = (text[:2] in OPENINGS or text[:1] in OPENINGS) and CAPTION.match(text)
+    match = text[:1] in INITIALS and CAPTION.match(text)
     if not match or (not match["mark"] and match["title"][:1].islower() and match["title"][1:2].islower()):
         return None
     return "table" if match["word"].lower() == "exhibit" else kind_of(match["word"])
