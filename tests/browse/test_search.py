@@ -34,6 +34,32 @@ Une crème brûlée in der Straße, by Søren; a plain resume. Ασφάλεια.
 ## Code
 
 Call C++ with --force. WHO said 10³ of CO₂. The organization generates pumping.
+
+## Echo
+
+Gulls raid skiffs, and gulls raid skiffs.
+
+## Log
+
+One gull raids skiffs.
+Nets were dried on the quay while the crews slept, and nothing else was written down for the rest of that long week.
+Then gulls raided skiffs.
+
+## Apart
+
+Rope, tar, length.
+
+## Together
+
+The rope length is set by the master of the vessel.
+
+## Fees
+
+| Berth | | Fee |
+| --- | --- | --- |
+| Pontoon | | 4 |
+
+Slipway.......... 9
 """
 
 
@@ -118,6 +144,22 @@ def test_operators_and_ranking(stocked):
     assert sorted(headings(stocked, "silt OR cormorant")) == ["2 Dredging", "Birds"]
     assert [hit["heading"] for hit in stocked.json("library:search", "moorings", "-silt")["hits"]] == ["1 Moorings"]
     assert find(stocked, "moorings", limit=1).more
+
+
+def test_a_quotation_keeps_its_endings_and_is_cited_where_it_stands(stocked):
+    (hit,) = find(stocked, '"gulls raided skiffs"').hits
+    assert [hit.snippet[start:end] for start, end in hit.marks] == ["gulls raided skiffs"]
+    assert hit.location.line == TONGUES.splitlines().index("Then gulls raided skiffs.") + 1
+    assert headings(stocked, '"raided" OR "raids"') == ["Log"]
+    assert find(stocked, '"gulls raiding skiffs"').partial
+
+
+def test_a_questions_words_count_for_more_where_they_stand_together(stocked):
+    assert [hit.heading for hit in find(stocked, "What is the least rope length?").hits] == ["Together", "Apart"]
+
+
+def test_a_snippet_leaves_out_table_rules_and_leader_dots(stocked):
+    assert find(stocked, "berth").hits[0].snippet.endswith("| Berth | Fee | Pontoon | 4 | Slipway … 9")
 
 
 def test_hits_with_only_some_of_the_words_say_so(stocked):

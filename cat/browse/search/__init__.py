@@ -86,16 +86,29 @@ class _Search:
             index.reread(edited)
             self.places.cache_clear()
             matches, only_some = self._matches(index, limit)
-        terms = [*(self.query.fragments if only_some else self.query.terms), *filter(None, [self.query.in_order])]
+        terms = [*(self.query.fragments if only_some else self.query.terms), *self.query.in_order]
         problems = [f"{self.library.name}/{folder}: {problem}" for folder, problem in index.problems()]
         return _Answer([self._hit(index, match, terms) for match in matches], only_some, problems)
 
     def _matches(self, index: Index, limit: int) -> tuple[list[Match], bool]:
-        def best(expression: str) -> list[Match]:
-            return list(islice(_one_for_each_section(index.matches(expression, self.folders)), limit))
+        def best(matches: Iterator[Match]) -> list[Match]:
+            return list(islice(_one_for_each_section(matches), limit))
 
-        whole = best(self.query.every_word())
-        return whole or best(self.query.some_words()), not whole
+        whole = best(filter(self._has_quotations, index.matches(self.query.every_word(), self.folders)))
+        return whole or best(index.matches(self.query.some_words(), self.folders)), not whole
+
+    def _has_quotations(self, match: Match) -> bool:
+        return self.query.is_quoted_by(match.title, match.passage.heading, match.passage.text)
+
+    def _spans(self, index: Index, match: Match, column: str, terms: list[str]) -> list[list[snippet.Span]]:
+        """A quotation's other forms are marked only in a hit that lacks the quotation itself."""
+        spans, text = index.spans(match, column, terms), getattr(match.passage, column)
+        if not self._has_quotations(match):
+            return spans
+        return [
+            [(start, end) for start, end in own if self.query.is_in(term, text[start:end])]
+            for term, own in zip(terms, spans, strict=True)
+        ]
 
     def _still_stands(self, match: Match) -> bool:
         """A file that was edited in place changes no stamp, and must not be quoted as it was."""
@@ -107,10 +120,10 @@ class _Search:
 
     def _hit(self, index: Index, match: Match, terms: list[str]) -> Hit:
         passage, places = match.passage, self.places(match.folder)
-        spans = index.spans(match, "text", terms)
-        cluster = snippet.best_cluster(spans)
+        spans = self._spans(index, match, "text", terms)
+        cluster = snippet.best_cluster(spans, len(self.query.in_order))
         # Where the heading says as much as the text does, the hit is the section's opening.
-        if passage.heading and sum(map(bool, index.spans(match, "heading", terms))) >= sum(map(bool, spans)):
+        if passage.heading and sum(map(bool, self._spans(index, match, "heading", terms))) >= sum(map(bool, spans)):
             cluster = []
         section = places.sections.get(passage.section or "")
         location = _locate(places, passage, section, passage.start + cluster[0][0] if cluster else TITLE_OFFSET)

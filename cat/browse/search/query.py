@@ -26,14 +26,25 @@ class Query(Struct):
     wanted: list[list[str]]
     """Each inner list holds alternatives. Every term is an FTS5 expression."""
     unwanted: list[str]
-    in_order: str | None
-    """All the words as one phrase, which ranks first."""
+    in_order: list[str]
+    """Each two or three neighbouring terms as a phrase, and all of them as one. A passage ranks higher for each."""
     fragments: list[str]
     """What counts as some of the query."""
+    verbatim: dict[str, str]
+    """The words of each term that was quoted. The index ignores endings, and a quotation does not."""
 
     @property
     def terms(self) -> list[str]:
         return [term for alternatives in self.wanted for term in alternatives]
+
+    def is_quoted_by(self, *texts: str) -> bool:
+        """Whether the texts hold the quotations as they were typed."""
+        required = [group for group in self.wanted if all(term in self.verbatim for term in group)]
+        return all(any(self.is_in(term, text) for term in group for text in texts) for group in required)
+
+    def is_in(self, term: str, text: str) -> bool:
+        """For a text in which the index has found the term."""
+        return term not in self.verbatim or f" {self.verbatim[term]} " in f" {' '.join(fold(text).split())} "
 
     def every_word(self) -> str:
         """A document's title may supply some of the words, but not all: each of its sections would match."""
@@ -44,7 +55,7 @@ class Query(Struct):
         return self._without_unwanted(self._in_the_passage(self.fragments))
 
     def _in_the_passage(self, terms: list[str]) -> str:
-        return f"{{heading text}}: ({' OR '.join([*terms, *filter(None, [self.in_order])])})"
+        return f"{{heading text}}: ({' OR '.join([*terms, *self.in_order])})"
 
     def _without_unwanted(self, expression: str) -> str:
         return f"({expression}) NOT {{heading text}}: ({' OR '.join(self.unwanted)})" if self.unwanted else expression
@@ -87,9 +98,18 @@ def parse(text: str) -> Query:
             groups[-1].append(term.phrase)
         else:
             groups.append([term.phrase])
-    in_order = _quoted([word for term in wanted for word in term.words]) if len(wanted) > 1 else None
     fragments = list(dict.fromkeys(fragment for term in kept for fragment in _fragments(term)))[:MOST_TERMS]
-    return Query(groups, [term.phrase for term in terms if term not in wanted], in_order, fragments)
+    unwanted = [term.phrase for term in terms if term not in wanted]
+    verbatim = {term.phrase: " ".join(term.words) for term in kept if term.exact and not term.typed.endswith("*")}
+    return Query(groups, unwanted, _in_order(wanted, kept), fragments, verbatim)
+
+
+def _in_order(terms: list[_Term], telling: list[_Term]) -> list[str]:
+    """A question seldom stands whole in its answer, but a few of its words often stand together there."""
+    places = [place for place, term in enumerate(terms) if term in telling]
+    runs = [terms[first : last + 1] for first, last in [*pairwise(places), *zip(places, places[2:], strict=False)]]
+    phrases = (run for run in [*runs, terms] if len(run) > 1 and not any(term.alternative for term in run[1:]))
+    return list(dict.fromkeys(_quoted([word for term in run for word in term.words]) for run in phrases))
 
 
 def _terms(text: str) -> list[_Term]:

@@ -9,6 +9,9 @@ WIDTH = 220
 CLOSE = 140
 """Matches within this many characters fit in one snippet, with some words on either side."""
 
+_CELL_BORDERS = re.compile(r"\|(?:\s*(?::?-{3,}:?\s*)?\|)+")
+_LEADERS = re.compile(r"(?:\. ?){4,}")
+
 Span = tuple[int, int]
 
 
@@ -18,18 +21,22 @@ class Snippet(Struct):
     """Where the matched words are in `text`."""
 
 
-def best_cluster(spans: list[list[Span]]) -> list[Span]:
-    """The first group of nearby matches that has the most different terms. `spans` has a list for each term."""
+def best_cluster(spans: list[list[Span]], phrases: int) -> list[Span]:
+    """The first group of nearby matches that has the most different terms.
+
+    `spans` has a list for each term. The last `phrases` are runs of the others, and only settle a tie.
+    """
     matches = sorted((span, term) for term, own in enumerate(spans) for span in own)
     inside: Counter[int] = Counter()
-    best, best_terms, first = slice(0), 0, 0
+    best, best_terms, first = slice(0), (0, 0), 0
     for last, ((start, _), term) in enumerate(matches):
         inside[term] += 1
         # A term that comes again later in the group adds nothing at its head.
         while start - matches[first][0][0] > CLOSE or inside[matches[first][1]] > 1:
             inside[matches[first][1]] -= 1
             first += 1
-        if (terms := len(+inside)) > best_terms:
+        present = +inside
+        if (terms := (sum(one < len(spans) - phrases for one in present), len(present))) > best_terms:
             best, best_terms = slice(first, last + 1), terms
     return [span for span, _ in matches[best]]
 
@@ -53,4 +60,5 @@ def cut(text: str, cluster: list[Span], spans: list[list[Span]]) -> Snippet:
 
 
 def _one_line(text: str) -> str:
-    return re.sub(r"\s+", " ", text)
+    """Without a table's rule and empty cells, or the dots that lead to a page number."""
+    return re.sub(r"\s+", " ", _LEADERS.sub(" … ", _CELL_BORDERS.sub("|", text)))
