@@ -225,6 +225,7 @@ def test_a_damaged_entry_is_named_and_does_not_keep_withheld_text_published(buil
 
 def test_what_an_earlier_ingest_did_not_record_is_said_and_not_shown_as_empty(built):
     entry = built.library / "open"
+    assert "re-ingest" not in said(built, "open")
     kept = ("_schema", "doc_id", "source", "toc_source", "sections")
     (entry / "structure.json").write_text(json.dumps({key: load(entry / "structure.json")[key] for key in kept}))
     for name in (".ingest.json", ".locations.json", "images.json", "tables/index.json"):

@@ -29,7 +29,11 @@ NOTES = f"""# Notes
 
 ## Abroad
 
-Die Straße führt zum Café. 水泵的电源必须接地。
+Die Straße führt zum Café. 水泵的电源必须接地。 Балансировка деревьев. Clause 7.3.9 binds.
+
+## Scores
+
+Clause scores: 9, 3, 7.
 
 ## Long
 
@@ -123,6 +127,12 @@ def test_a_hit_cites_its_own_page_and_leads_there(page):
     [
         ("lighthouse keeper", "trims the lamps", 2),
         ('"lighthouse keeper"', "trims the lamps", 1),
+        ("lighthouse -trims", "logs them", 1),
+        ('keeper NOT "lighthouse keeper"', "logs them", 1),
+        ("wharfage OR zeppelin", "Tolls", 1),
+        ("балансировкой дерева", "деревьев", 1),
+        ("clause 7.3.9", "binds", 1),
+        ("trimmed logged", "lighthouse", 2),
         ("lighth", "lighthouse", 2),
         ("almanac lamps", "trims the lamps", 1),
         ("STRASSE cafe", "Straße führt zum Café", 1),

@@ -44,6 +44,12 @@ def test_only_the_escapes_that_ingest_added_are_taken_out():
     assert render("\\# 1\n\n| a\\|b |\n| --- |", styled=False).stretches == ["# 1 a|b"]
 
 
+def test_raised_and_lowered_words_are_shown_so_and_other_tags_stay_text():
+    rendered = render('E<sub>max</sub> fell.<sup>[4]</sup> <sup id="a">b</sup> <sub>c', styled=False)
+    assert [(one.tag, one.text) for one in html.fromstring(rendered.html)] == [("sub", "max"), ("sup", "[4]")]
+    assert rendered.stretches == ['E_max fell.^[4] <sup id="a">b</sup> <sub>c']
+
+
 def test_footnotes_and_list_numbers_stay_as_printed():
     rendered = render("Salt.[^3]\n\n2. one\n7. two\n\n[^3]: Ibid.")
     assert rendered.stretches == ["Salt. [3] one two [3] Ibid."]

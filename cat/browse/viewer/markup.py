@@ -27,6 +27,9 @@ _BLOCKS = {
 _STYLES = {"Emphasis": "em", "Strong": "strong"}
 _INLINE = {*_STYLES, "Link", "Image"}
 _CONTAINERS = {"BlockQuote", "Item", "FootnoteDefinition"}
+# How ingest writes raised, lowered and struck words. They hold nothing that could hide the closing tag.
+_SET_OFF = re.compile(rb"<(sup|sub|s)>[^<>\n|`\\(]*(?=</\1>)")
+_SET_OFF_IN_PLAIN = {"<sup>": "^", "</sup>": "", "<sub>": "_", "</sub>": ""}
 _NUMBER = re.compile(rb"\s*(\d+)[.)]")
 _LINE_OPENING = re.compile(rb"(?:\A|\n)[ >]*(?:(?:[-*+]|\d+[.)]) +)?\Z")
 _LINE_OPENING_BYTES = 64
@@ -80,6 +83,7 @@ class _Writer:
         self._open: list[tuple[str, str, str]] = []
         """Each open element's name, and the text and the HTML that end it."""
         self._read = 0
+        self._closing_tag_at: int | None = None
 
     def take(self, kind: str, value: Any, start: int, end: int) -> None:
         if kind == "Start":
@@ -89,6 +93,8 @@ class _Writer:
             self._end(end)
         elif kind == "Text" and not self._styled and self._open[-1][0] != "CodeBlock":
             self._literal(start, end)
+        elif kind == "InlineHtml" and not self._styled:
+            self._tag(value, start, end)
         elif kind in ("Text", "Html", "InlineHtml"):
             self._text(value, start, end)
         elif kind == "Code" and self._styled:
@@ -185,6 +191,15 @@ class _Writer:
             is_ours = escaped in b"|" or (escaped in b"#>`~-=_*" and _LINE_OPENING.search(before))
             start -= not is_ours
         self._text(self._source[start:end].decode(), start, end)
+
+    def _tag(self, tag: str, start: int, end: int) -> None:
+        if opening := _SET_OFF.match(self._source, start):
+            self._closing_tag_at = opening.end()
+        if opening or start == self._closing_tag_at:
+            self._html.append(tag)
+            self._plain[-1].append(_SET_OFF_IN_PLAIN.get(tag, tag))
+        else:
+            self._text(tag, start, end)
 
     def _text(self, text: str, start: int, end: int) -> None:
         while self._marks and (at := self._marks[0][0]) < end:

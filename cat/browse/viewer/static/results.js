@@ -17,10 +17,10 @@ let only = new URLSearchParams(location.search).get("in");
 // The search in hand. An earlier one that finishes later finds that it is no longer this, and shows nothing.
 let current = null;
 
-/** The stretch of the text that holds the most different words, with those words marked. */
+/** The stretch of the text that holds the most different words, best side by side, with those words marked. */
 function snippet({ text, matches }) {
   const within = (from) => matches.filter(({ start, end }) => start >= from && end <= from + SNIPPET_CHARACTERS);
-  const variety = (from) => new Set(within(from).map((match) => match.word)).size;
+  const variety = (from) => new Set(within(from).map((match) => match.word)).size + neighbours(within(from)) / 2;
   const starts = matches.slice(0, 100).map(({ start }) => {
     const from = Math.max(start - LEAD_CHARACTERS, 0);
     const space = from && text.indexOf(" ", from) + 1;
