@@ -2,6 +2,7 @@ from math import log
 
 import pytest
 
+from cat.browse.keywords.words import tokens
 from cat.entry import schemas
 from tests.builders.libraries import notes
 from tests.workspace import Workspace, load, snapshot
@@ -69,6 +70,11 @@ def test_in_a_long_text_only_the_heading_saves_a_word_said_once(written):
     found = of(written, "s003-sextant")
     assert found["sextant"]["evidence"] == ["heading"]
     assert "astrolabe" not in found
+
+
+def test_the_labels_that_ingest_adds_are_no_words_of_the_text():
+    found = tokens("[Image: Kelp]\n\nLinks:\n[Oyster](/oyster)")
+    assert [word for word in found if word.isalpha()] == ["kelp", "oyster"]
 
 
 def test_other_languages_lose_their_function_words(written):
