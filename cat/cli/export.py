@@ -78,6 +78,8 @@ def _query_text(given: str) -> str:
         return sys.stdin.buffer.read().decode("utf-8-sig", "replace")
     if os.path.isfile(given):  # noqa: PTH113 - pathlib raises on a query too long to be a name
         return Path(given).read_text(encoding="utf-8-sig", errors="replace")
+    if not any(mark in given for mark in " \n{<"):
+        raise CatError(f"{as_text(given)}: there is no such file; give a query, its file, or - for stdin")
     return as_text(given)
 
 

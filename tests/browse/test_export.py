@@ -137,6 +137,7 @@ def test_each_form_of_query_is_answered(stocked):
     made = stocked.run("library:query", "CONSTRUCT WHERE { ?s dcterms:title '1.1 Tolls' }").stdout
     assert len(made.splitlines()) == 2
     assert "is not a SELECT" in stocked.run("library:query", "CLEAR ALL", code=1).stderr
+    assert "titles.rq: there is no such file" in stocked.run("library:query", "titles.rq", code=1).stderr
 
 
 @pytest.mark.parametrize("keyword", ["SERVICE", "service silent", r"\u0053ERVICE"])
