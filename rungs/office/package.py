@@ -61,7 +61,7 @@ def open_package(request: Request) -> Iterator[Package]:
             archive = zipfile.ZipFile(stream)
         except _ZIP_FAULTS as error:
             raise DamagedError("its zip directory cannot be read") from error
-        with xml.refusing_deep_nesting():
+        with xml.room_to_nest(request.limits):
             yield Package(archive, request)
 
 

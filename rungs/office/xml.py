@@ -3,6 +3,7 @@
 Namespaces are ignored on purpose: strict and transitional OOXML spell the same vocabulary under different ones.
 """
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
@@ -17,6 +18,7 @@ Element: TypeAlias = etree._Element
 
 PARSER_DEPTH = 2048
 """Where libxml2 itself gives up."""
+_CALLS_A_LEVEL = 4
 
 
 class DamagedError(RefusalError):
@@ -63,12 +65,16 @@ def check_depth(root: Element, limits: Limits) -> None:
 
 
 @contextmanager
-def refusing_deep_nesting() -> Iterator[None]:
-    """Readers recurse, so Python's stack can run out before the limit on depth is reached."""
+def room_to_nest(limits: Limits) -> Iterator[None]:
+    """Readers recurse, and Python's usual stack would run out before the limit on depth is reached."""
+    usual = sys.getrecursionlimit()
+    sys.setrecursionlimit(usual + _CALLS_A_LEVEL * min(limits.xml_depth, PARSER_DEPTH))
     try:
         yield
     except RecursionError as error:
         raise RefusalError("its content is nested too deeply to read; flatten its groups and tables") from error
+    finally:
+        sys.setrecursionlimit(usual)
 
 
 @cache

@@ -9,7 +9,7 @@ from turbohtml import Document, Element
 from rungs.facts import Prose
 from rungs.office.blocks import Block
 from rungs.office.ledger import HIDDEN, Ledger
-from rungs.office.xml import refusing_deep_nesting
+from rungs.office.xml import room_to_nest
 from rungs.prose import sections
 from rungs.prose.html_text import HtmlText
 from rungs.reading import Reading
@@ -45,7 +45,7 @@ def parse(markup: bytes | str) -> Document:
 
 
 def page_blocks(page: Document, ledger: Ledger) -> list[Block]:
-    with refusing_deep_nesting():
+    with room_to_nest(ledger.request.limits):
         return HtmlText(Web(ledger), ledger).blocks(shown_body(page, ledger))
 
 

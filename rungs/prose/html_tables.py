@@ -4,13 +4,16 @@ from collections.abc import Callable
 
 from turbohtml import Element
 
-from rungs.limits import Limits
+from rungs.archive.expansion import check_expansion
 from rungs.office import blocks
 from rungs.office.blocks import Block, Paragraph
 from rungs.office.xml import integer
+from rungs.request import Request
 
 _WIDEST_SPAN = 1000
 """Where the HTML standard clamps colspan."""
+_SPANNED_CELL_BYTES = len("<td></td>")
+"""Spans count as the cells that they stand for, against the limit on expansion."""
 _GROUP_ORDER = {"thead": 0, "tfoot": 2}
 
 
@@ -23,7 +26,7 @@ def is_layout(table: Element) -> bool:
     return table.select_one("h1, h2, h3, h4, h5, h6, pre, table") is not None
 
 
-def read(table: Element, content: Callable[[Element], list[Block]], limits: Limits) -> list[Block]:
+def read(table: Element, content: Callable[[Element], list[Block]], request: Request) -> list[Block]:
     caption, loose = blocks.flatten(block for part in table.select(":scope > caption") for block in content(part))
     rows: list[list[list[Block]]] = []
     size = 0
@@ -32,7 +35,8 @@ def read(table: Element, content: Callable[[Element], list[Block]], limits: Limi
         for row in _parts(group, "tr"):
             rows.append(_row(row, len(rows), covered_until, content))
             size += len(rows[-1])
-            limits.check("sheet_cells", size)
+            request.limits.check("sheet_cells", size)
+            check_expansion(request, size * _SPANNED_CELL_BYTES)
     above: list[Block] = [Paragraph(caption)] if caption else []
     return above + blocks.grid(rows, caption or None) + loose
 

@@ -106,7 +106,7 @@ class HtmlText:
             self._code(element)
         elif tag == "table" and not html_tables.is_layout(element):
             self._depth += _TABLE_DEPTH
-            self._found += html_tables.read(element, self.blocks, self._ledger.request.limits)
+            self._found += html_tables.read(element, self.blocks, self._ledger.request)
             self._depth -= _TABLE_DEPTH
         elif tag in _LISTS:
             self._lists.append(_markers(element))

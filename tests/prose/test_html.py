@@ -2,6 +2,7 @@ from base64 import b64encode
 
 import pytest
 
+from rungs.limits import Limits
 from rungs.refusal import RefusalError
 from tests.builders.office import outline, png
 
@@ -86,5 +87,16 @@ def test_only_a_pages_own_bytes_are_read(page, tmp_path):
 
 @pytest.mark.parametrize("opening", ["<div>", "<table><tr><th>", "<ul><li>", "<h1><a>"])
 def test_nesting_past_the_limit_is_refused(page, opening):
-    with pytest.raises(RefusalError, match=r"xml depth|nested too deeply"):
+    with pytest.raises(RefusalError, match="xml_depth"):
         page((opening + "<div>") * 400)
+
+
+@pytest.mark.parametrize("opening", ["<div>", "<table><tr><th>", "<ul><li>"])
+def test_raising_the_limit_on_nesting_lets_the_page_in(tmp_path, read, opening):
+    (tmp_path / "deep.html").write_text(f"<!DOCTYPE html>{opening * 450}innermost")
+    assert "innermost" in read(tmp_path / "deep.html", limits=Limits(xml_depth=2000)).sections[0].text
+
+
+def test_spans_that_would_fill_the_memory_are_refused(page):
+    with pytest.raises(RefusalError, match="expansion_ratio"):
+        page("<table>" + "<tr><td colspan=1000 rowspan=1000>x" * 300)
