@@ -70,6 +70,16 @@ def locked(folder: Path, wait: bool = True) -> Iterator[None]:
         os.close(descriptor)
 
 
+def refuse_links(path: Path) -> None:
+    """Raise if `path`, or anything directly in it, is a symbolic link."""
+    link = path if path.is_symlink() else None
+    if link is None and path.is_dir():
+        with contextlib.suppress(FileNotFoundError, PermissionError), os.scandir(path) as children:
+            link = next((Path(child) for child in children if child.is_symlink()), None)
+    if link:
+        raise DamagedFileError(f"{shown(link)} is a link, which could lead out of the library; remove or replace it")
+
+
 def shown(path: Path) -> str:
     """A path as the user would type it: from the working directory, if it lies beneath it."""
     here = Path.cwd()

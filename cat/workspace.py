@@ -16,6 +16,7 @@ from rungs.limits import Limits
 
 LIBRARY = Path("library")
 STAGING = Path("ingest-staging")
+KEYS = ("libraries", "instance", "limits", "model", "documents")
 
 Settings = TypeVar("Settings")
 
@@ -24,15 +25,19 @@ class Workspace:
     def __init__(self, root: Path | str = ".") -> None:
         self.root = Path(root).resolve()
         self.file = self.root / "cat.toml"
+        self._opened: dict[Path, Library] = {}
 
     @cached_property
     def _declared(self) -> dict[str, Any]:
         try:
-            return tomllib.loads(self.file.read_text(encoding="utf-8-sig"))
+            declared = tomllib.loads(self.file.read_text(encoding="utf-8-sig"))
         except FileNotFoundError:
             return {}
         except (tomllib.TOMLDecodeError, UnicodeError) as error:
             raise DamagedFileError(f"cat.toml: {error}; correct the file") from None
+        if unknown := next((key for key in declared if key not in KEYS), None):
+            raise DamagedFileError(f"cat.toml: `{unknown}` is not one of {', '.join(KEYS)}; correct the file")
+        return declared
 
     def settings(self, key: str, shape: type[Settings]) -> Settings | None:
         """One key or table of cat.toml, checked against `shape`; None if it is not there."""
@@ -48,9 +53,16 @@ class Workspace:
     def library(self, path: Path | str | None = None) -> Library:
         """The library at `path`, or the default one, whether or not it exists yet."""
         folder = (self.root / (path or LIBRARY)).resolve()
+        if folder not in self._opened:
+            self._opened[folder] = self._open(folder)
+        return self._opened[folder]
+
+    def _open(self, folder: Path) -> Library:
         beside = folder.parent / "catalogue"
         home = self.root if folder.is_relative_to(self.root) and not beside.is_dir() else folder.parent
-        return Library(folder, home, self.settings("instance", Instance))
+        library = Library(folder, home, self.settings("instance", Instance))
+        library.refuse_links()
+        return library
 
     def libraries(self, only: Path | str | None = None) -> list[Library]:
         """The library named, else every declared one that exists."""

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from cat.cli.main import UNFORESEEN
+
 CAT = Path(sys.executable).with_name("cat")
 
 
@@ -31,6 +33,7 @@ class Workspace:
         )
         said = result.stdout + result.stderr
         assert "Traceback" not in said, said
+        assert UNFORESEEN not in said, said
         assert code is None or result.returncode == code, f"exit {result.returncode}: {said}"
         return result
 

@@ -9,6 +9,8 @@ from typing import Any, NoReturn
 from cat.commands import COMMANDS
 
 INTERRUPTED = 130
+UNFORESEEN = "stopped by an unforeseen error"
+WHERE_TO_LOOK = "`cat check:l1-complete` names a damaged entry, and CAT_DEBUG=1 shows the traceback"
 
 
 def main() -> NoReturn:
@@ -61,27 +63,27 @@ def _run(name: str, arguments: list[str]) -> int:
     import typer
 
     from cat.cli.terminal import tell
-    from cat.errors import CatError
-    from rungs.refusal import RefusalError
+    from cat.errors import CatError, as_cat_errors
 
     # For a check, 1 means that something is unmet; a check that could not run must not look like that.
     failed = 2 if name.startswith("check:") else 1
     try:
-        code = command(name).main(arguments, prog_name=f"cat {name}", standalone_mode=False)
-        sys.stdout.flush()
+        with as_cat_errors():
+            code = command(name).main(arguments, prog_name=f"cat {name}", standalone_mode=False)
+            sys.stdout.flush()
     except typer.TyperException as error:
         tell(f"cat {name}: {error.format_message()} See `cat {name} --help`.")
     except CatError as error:
         tell(f"cat {name}: {error}")
         return max(error.exit_code, failed)
-    except RefusalError as error:
-        tell(f"cat {name}: {error}")
     except (KeyboardInterrupt, typer.Abort):
         return INTERRUPTED
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except OSError as error:
-        tell(f"cat {name}: {f'{error.filename}: ' if error.filename else ''}{error.strerror or error}")
+    except Exception as error:
+        if os.environ.get("CAT_DEBUG"):
+            raise
+        tell(f"cat {name}: {UNFORESEEN} ({type(error).__name__}: {error}); {WHERE_TO_LOOK}")
     else:
         return code if isinstance(code, int) else 0
     return failed

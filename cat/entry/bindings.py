@@ -12,7 +12,7 @@ from msgspec import Struct
 from cat import journal
 from cat.entry.editing import Changes
 from cat.entry.entry import Entry, Json
-from cat.entry.library import Library
+from cat.entry.library import BINDINGS, Library
 from cat.entry.pictures import Pictures
 from cat.entry.record import RECORD
 from cat.entry.verdicts import Verdicts
@@ -20,7 +20,6 @@ from cat.errors import CatError
 from cat.files import dump_json, load_json, shown
 
 STAGED_BINDINGS = ".verdicts.json"
-FOLDER = ".verdicts"
 SMALL_EDIT = 0.9
 """Texts this alike are one text with a slip mended, not two descriptions."""
 
@@ -38,7 +37,7 @@ class Ledger(Struct):
 
 
 def ledger_path(library: Library, slug: str) -> Path:
-    return library.path / FOLDER / f"{slug}.json"
+    return library.path / BINDINGS / f"{slug}.json"
 
 
 def _ledger(library: Library, slug: str) -> Ledger:

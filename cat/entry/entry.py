@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import msgspec
 
-from cat.entry import section_file
+from cat.entry import section_file, shapes
 from cat.entry.record import FORMAT, RECORD, Record
 from cat.entry.slugs import section_key
 from cat.errors import CatError, DamagedFileError
@@ -125,6 +125,18 @@ class Entry:
         except DamagedFileError as error:
             raise DamagedFileError(f"{shown(self.path)}/{error}") from None
 
+    def shaped(self, name: str, shape: Any) -> Json:
+        """All of a JSON object, once the fields that `shape` names are as it says; empty if the file is not there."""
+        content: Json = self.json(name, Json) or {}
+        self._convert(name, content, shape)
+        return content
+
+    def _convert(self, name: str, content: object, shape: Any) -> Any:
+        try:
+            return msgspec.convert(content, shape)
+        except msgspec.ValidationError as error:
+            raise DamagedFileError(f"{shown(self.path)}/{name}: {error}; restore it from git") from None
+
     def write(self, name: str, data: bytes, durable: bool = True) -> None:
         """Replace a file whole, unless it already holds these bytes."""
         if self.read(name) != data:
@@ -168,7 +180,7 @@ class Entry:
     @cached_property
     def description(self) -> Json:
         """The marker file's content: structure.json, tabular.jsonld and so on."""
-        return self.json(self.marker, Json) if self.marker else {}
+        return self.shaped(self.marker, shapes.Description) if self.marker else {}
 
     @property
     def structure(self) -> Json:
@@ -181,7 +193,7 @@ class Entry:
 
     @property
     def manifest(self) -> Json:
-        return self.json(MANIFEST, Json) or {}
+        return self.shaped(MANIFEST, shapes.Manifest)
 
     @property
     def title(self) -> str:
@@ -197,10 +209,8 @@ class Entry:
 
     @cached_property
     def sections(self) -> list[SectionInfo]:
-        try:
-            return msgspec.convert(self.structure.get("sections", []), list[SectionInfo])
-        except msgspec.ValidationError as error:
-            raise DamagedFileError(f"{shown(self.path)}/structure.json: {error}; restore it from git") from None
+        rows: list[SectionInfo] = self._convert("structure.json", self.structure.get("sections", []), list[SectionInfo])
+        return rows
 
     def text(self, section: SectionInfo) -> str | None:
         """A section's body; None if its file is missing."""

@@ -1,6 +1,7 @@
 """A folder of entries: finding them, and putting one in or taking one out whole."""
 
 import contextlib
+import functools
 import os
 import shutil
 from collections.abc import Iterator
@@ -10,12 +11,18 @@ from msgspec import Struct
 
 from cat import journal, swap
 from cat.entry.entry import MANIFEST, Entry
-from cat.files import locked, shown, write_atomically
+from cat.files import locked, refuse_links, shown, write_atomically
 
 CONTEXT = "context.jsonld"
 LINKS = "links"
 CACHES = ".cat"
 SOURCES = "sources.sqlite"
+BINDINGS = ".verdicts"
+VERDICTS = "image-verdicts.json"
+WITHHELD = "withheld.json"
+ATTRIBUTES = ".gitattributes"
+OWN_NAMES = (CONTEXT, LINKS, CACHES, BINDINGS, VERDICTS, WITHHELD, ATTRIBUTES)
+"""All that a library holds beside its entries."""
 SCHEMAS = Path(__file__).parent.parent / "schemas"
 
 
@@ -55,12 +62,18 @@ class Library(Struct, frozen=True):
             return entry
         return next((entry for entry in self.entries() if entry.slug == slug), None)
 
+    def refuse_links(self) -> None:
+        """A library may come from anyone, and git keeps links, which would lead our reads and writes out of it."""
+        for name in OWN_NAMES:
+            refuse_links(self.path / name)
+
     def cache(self, name: str) -> Path:
         """A place for something that can always be rebuilt, in a folder that ignores itself in git."""
         folder = self.path / CACHES
         if not (ignore := folder / ".gitignore").exists():
             folder.mkdir(parents=True, exist_ok=True)
             ignore.write_text("*\n")
+        _refuse_links_once(folder / name)
         return folder / name
 
     def drop_caches(self) -> None:
@@ -88,7 +101,7 @@ class Library(Struct, frozen=True):
 
     def furnish(self) -> None:
         """Write the library's own files. Hold the lock."""
-        if not (attributes := self.path / ".gitattributes").exists():
+        if not (attributes := self.path / ATTRIBUTES).exists():
             write_atomically(attributes, b"# Entries are checked by digest, so git must not convert them.\n* -text\n")
         context, bundled = self.path / CONTEXT, (SCHEMAS / CONTEXT).read_bytes()
         if self.instance is None and not (context.exists() and context.read_bytes() == bundled):
@@ -102,6 +115,12 @@ class Library(Struct, frozen=True):
     def remove(self, entry: Entry) -> None:
         """Hold the lock."""
         swap.discard(entry.path, self.path)
+
+
+@functools.cache
+def _refuse_links_once(cache: Path) -> None:
+    """A cache can hold a file for each request or entry, so only a command that uses it looks inside."""
+    refuse_links(cache)
 
 
 def _folders(parent: Path | str) -> list[str]:

@@ -7,6 +7,7 @@ import msgspec
 
 from cat.entry.entry import Entry, SectionInfo
 from cat.entry.record import LOCATIONS
+from cat.files import parse_json, shown
 from rungs.reading import TITLE_OFFSET, Box, Origin
 
 
@@ -43,6 +44,7 @@ def dump(origins: dict[str, list[Origin]]) -> bytes:
 class Locator:
     def __init__(self, entry: Entry) -> None:
         self._stored: dict[str, msgspec.Raw] = entry.json(LOCATIONS, dict[str, msgspec.Raw]) or {}
+        self._name = f"{shown(entry.path)}/{LOCATIONS}"
         self._origins: dict[str, list[Origin]] = {}
         self._labels = {page["physical"]: page["label"] for page in entry.structure.get("pages", [])}
         self._slides = entry.structure.get("granularity") == "slide"
@@ -51,7 +53,7 @@ class Locator:
         """In order of offset. In a PDF there is one for each printed line and table row."""
         if section.id not in self._origins:
             stored = self._stored.get(section.id, b"[]")
-            self._origins[section.id] = msgspec.json.decode(stored, type=list[Origin])
+            self._origins[section.id] = parse_json(bytes(stored), self._name, list[Origin])
         return self._origins[section.id]
 
     def locate(self, section: SectionInfo, text: str, offset: int) -> Location:

@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from cat.entry import narrative, sidecars
+from cat.entry import narrative, shapes, sidecars
 from cat.entry.entry import Entry, Json
 from cat.entry.images import AUTHOR, DESCRIBABLE, IMAGES, drawing_id, page_of
 from cat.entry.sidecars import DRAWN
@@ -20,7 +20,7 @@ class Pictures:
     @cached_property
     def drawings(self) -> dict[str, Json]:
         """The pages of vector-labels.json, by the id that their figure has."""
-        pages = (self.entry.json("vector-labels.json", Json) or {}).get("pages") or []
+        pages = self.entry.shaped("vector-labels.json", shapes.VectorLabels).get("pages") or []
         return {drawing_id(page["page"]): page for page in pages}
 
     @cached_property

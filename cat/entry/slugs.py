@@ -35,8 +35,10 @@ def arxiv_slug(identifier: str, version: str | None) -> str:
 
 def is_usable(slug: str) -> bool:
     """Whether a slug that the user chose can be an entry's folder."""
+    if slug.endswith((".json", ".jsonld")):  # As the library's own files do.
+        return False
     plain = _USABLE.fullmatch(slug) and not _RESERVED.fullmatch(slug.partition(".")[0])
-    return bool(plain) and slug == slug.lower() and len(slug.encode()) <= NAME_BYTES and slug != "context.jsonld"
+    return bool(plain) and slug == slug.lower() and len(slug.encode()) <= NAME_BYTES
 
 
 def folded(slug: str) -> str:

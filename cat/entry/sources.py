@@ -27,22 +27,34 @@ class Sources:
     def __init__(self, library: Library) -> None:
         self._library = library
         self._file = library.path / CACHES / SOURCES
-        self._database = self._open() if self._file.exists() else None
+        self._database: sqlite3.Connection | None = None
+        if self._file.exists():
+            with self._dispensable():
+                self._database = self._open()
         self._pending: list[tuple[str, tuple[object, ...]]] = []
 
     def _open(self) -> sqlite3.Connection:
         database = sqlite3.connect(self._file, timeout=BUSY_SECONDS)
-        try:
-            database.executescript("PRAGMA synchronous = OFF;" + _TABLES)
-        except sqlite3.OperationalError:
-            raise
-        except sqlite3.DatabaseError:
-            self._file.unlink()
-            return self._open()
+        database.executescript("PRAGMA synchronous = OFF;" + _TABLES)
         return database
 
+    @contextlib.contextmanager
+    def _dispensable(self) -> Iterator[None]:
+        """Go on without a cache that cannot be used, on a full disk say, and throw away one that is damaged."""
+        try:
+            yield
+        except (sqlite3.OperationalError, OSError):
+            pass
+        except sqlite3.DatabaseError:
+            self._database = None
+            with contextlib.suppress(OSError):
+                self._file.unlink()
+
     def _rows(self, query: str, *values: object) -> list[tuple[str, ...]]:
-        return self._database.execute(query, values).fetchall() if self._database else []
+        with self._dispensable():
+            if self._database:
+                return self._database.execute(query, values).fetchall()
+        return []
 
     def _key(self, path: Path) -> bytes:
         return os.fsencode(os.path.relpath(path, self._library.path))
@@ -83,8 +95,7 @@ class Sources:
         self._pending.append(("origins", (slug, self._key(path), digest)))
 
     def save(self) -> None:
-        """Write the notes. A cache that cannot be written, on a full disk say, costs only time."""
-        with contextlib.suppress(sqlite3.Error, OSError):
+        with self._dispensable():
             self._library.cache(SOURCES)
             self._database = self._database or self._open()
             with self._database:

@@ -7,6 +7,7 @@ from pathlib import Path, PurePath
 
 from msgspec import Struct
 
+from cat.entry import shapes
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.errors import DamagedFileError
@@ -38,7 +39,7 @@ def candidates(entry: Entry, library: Library) -> Iterator[Title]:
     metadata: Json = entry.structure.get("metadata") or {}
     if corrected := (metadata.get("title_correction") or {}).get("title"):
         yield Title(corrected, "editorial", "structure.json metadata.title_correction")
-    if corrected := (entry.json(CORRECTION, Json) or {}).get("title"):
+    if corrected := entry.shaped(CORRECTION, shapes.Titled).get("title"):
         yield Title(corrected, "editorial", f"{CORRECTION} title")
     yield from _catalogued(entry.slug, library.home)
     if entry.kind == "referenced" and (stated := entry.description.get("identity", {}).get("title")):

@@ -7,11 +7,10 @@ import msgspec
 
 from cat.entry import schemas
 from cat.entry.entry import Json
-from cat.entry.library import Library
+from cat.entry.library import VERDICTS, Library
 from cat.errors import DamagedFileError
 from cat.files import dump_json, load_json, sha256, shown
 
-VERDICTS = "image-verdicts.json"
 INSPECTOR = ("inspected_by", "inspected_at")
 
 

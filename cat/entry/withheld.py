@@ -4,12 +4,10 @@ from pathlib import PurePosixPath
 
 from cat.entry import schemas
 from cat.entry.entry import Entry, Json
-from cat.entry.library import Library
+from cat.entry.library import WITHHELD, Library
 from cat.entry.slugs import folded
 from cat.errors import DamagedFileError
 from cat.files import load_json, shown
-
-WITHHELD = "withheld.json"
 
 
 class Withheld:

@@ -8,6 +8,7 @@ import msgspec
 
 from cat import gate
 from cat.entry import verdicts
+from cat.entry.authored import source_of
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.entry.record import Recipe
@@ -165,7 +166,7 @@ class Planner:
         rivals = [staged.entry] if staged and staged.source != source.origin else []
         rivals += [entry for other in self._others if (entry := Entry(other.path / slug)).marker]
         for rival in rivals:
-            if rival.source.get("sha256") != probe.sha256:
+            if source_of(rival).get("sha256") != probe.sha256:
                 reason = f"{shown(rival.path)} holds a different document; add --doc-id SLUG to keep both, or --replace"
                 raise _StopError("refused", reason, slug)
 
@@ -196,10 +197,7 @@ class Planner:
 
 
 def _file_of(entry: Entry) -> str:
-    try:
-        return str(entry.source["file"])
-    except (KeyError, DamagedFileError):
-        return "an unknown file"
+    return str(source_of(entry).get("file", "an unknown file"))
 
 
 def _options_of(entry: Entry | None) -> Json:

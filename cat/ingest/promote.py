@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from cat.entry import bindings, links
+from cat.entry.authored import source_of
 from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.slugs import folded
@@ -148,11 +149,7 @@ class Promoter:
             return
         if current.path.is_symlink() or not current.looks_like_one():
             raise CatError(f"{shown(current.path)} is in the way and is not an entry; use --doc-id SLUG")
-        try:
-            digest = current.source.get("sha256", "")
-        except CatError:
-            digest = ""
-        if digest not in (candidate.digest, candidate.replaces):
+        if source_of(current).get("sha256", "") not in (candidate.digest, candidate.replaces):
             raise CatError(
                 f"{shown(current.path)} now holds a different document; ingest again with --replace or --doc-id"
             )

@@ -11,6 +11,7 @@ from cat.entry.library import CACHES, Library
 from cat.entry.record import FORMAT, RECORD, Record
 from cat.entry.referenced import write_referenced
 from cat.entry.write import write_entry
+from cat.files import refuse_links
 from cat.gate.finding import Finding
 from cat.ingest import probe
 from cat.ingest.plan import Order
@@ -37,6 +38,7 @@ def build(order: Order, library: Library, folder: Path, waive: tuple[str, ...], 
     scratch = folder / ".scratch"
     scratch.mkdir(parents=True)
     cache = library.path / CACHES / "ocr" / order.slug
+    refuse_links(cache)
     request = Request(order.source.path, scratch, order.options, limits, cores, cache, heartbeat)
     entry = NewEntry(folder / order.slug)
     _write(entry, order, request)

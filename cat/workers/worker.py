@@ -1,7 +1,6 @@
 """The process in which files are parsed. It runs the tasks that it is sent, and may be killed at any moment."""
 
 import contextlib
-import errno
 import fcntl
 import gc
 import os
@@ -13,11 +12,12 @@ from multiprocessing.connection import Connection
 
 from msgspec import Struct
 
-from cat.errors import CatError
+from cat.errors import NO_ROOM, CatError, explain
 from rungs.refusal import RefusalError, UnrecognisedError
 from rungs.request import as_text
 
 OUT_OF_MEMORY = "reading it ran out of memory; if you trust the file, raise `memory_bytes` under [limits] in cat.toml"
+LONGEST_ALARM = 2**31 - 1
 
 _patience = 0
 
@@ -29,7 +29,7 @@ class Failure(Struct):
 
 def heartbeat() -> None:
     """Put off the alarm. Nothing handles it, so it kills the process even deep inside a C library."""
-    signal.alarm(_patience)
+    signal.alarm(min(_patience, LONGEST_ALARM))
 
 
 def failure_of(error: Exception) -> Failure:
@@ -37,12 +37,10 @@ def failure_of(error: Exception) -> Failure:
         reason = str(error)
     elif isinstance(error, MemoryError):
         reason = OUT_OF_MEMORY
-    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG):
+    elif isinstance(error, OSError) and error.errno in NO_ROOM:
         reason = f"its entry could not be written ({error.strerror}); free some disk space and ingest it again"
     elif isinstance(error, OSError) and error.strerror:
-        reason = (
-            f"{error.strerror}{f' ({error.filename})' if error.filename else ''}; check the path and its permissions"
-        )
+        reason = explain(error)
     else:
         reason = f"it could not be read ({type(error).__name__}: {error}); if it opens elsewhere, save a new copy"
     return Failure(as_text(" ".join(reason.split())), isinstance(error, UnrecognisedError))

@@ -10,6 +10,7 @@ import pexpect
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
+from cat.cli.main import UNFORESEEN
 from tests.builders.pdf import Pdf, prose
 from tests.workspace import CAT, load
 
@@ -107,6 +108,7 @@ def at_terminal(ws, *arguments, answers=(), code=0, env=None):
     said += child.read()
     child.wait()
     assert "Traceback" not in said, said
+    assert UNFORESEEN not in said, said
     assert child.exitstatus == code, said
     return said
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from cat.entry import bindings, narrative, set_aside
 from cat.entry.entry import Json
 from cat.entry.images import IMAGES
-from cat.entry.library import Library
+from cat.entry.library import BINDINGS, Library
 from cat.entry.pictures import Pictures, inspection, is_alt_text, own_narratives
 from cat.entry.sidecars import DRAWN
 from cat.entry.successors import followed, successor
@@ -79,5 +79,5 @@ def _lay_verdicts(move: Move, library: Library, verdicts: Verdicts, earlier: lis
     if gone := sorted(key for key, picture in bound.items() if picture not in new.ids):
         move.notes.append(
             f"the verdict on {some(gone)} is about a picture that is no longer in the document, so it is not applied; "
-            f"promotion retires it to {bindings.FOLDER}/{slug}.json"
+            f"promotion retires it to {BINDINGS}/{slug}.json"
         )
