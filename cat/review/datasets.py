@@ -39,14 +39,17 @@ def record(libraries: list[Library], given: Drafts) -> None:
     with drafts.locking(libraries) as locked:
 
         def take(draft: Draft) -> None:
-            entry = locked.entry(draft.entry)
-            if entry.kind != "tabular":
-                raise CatError("it is not a dataset; copy `entry` from `cat datasets:next`")
-            before = narrative.written(entry.description.get("narrative"))
-            drafts.check(draft, entry.source.get("sha256", ""), datasets.status(entry), narrative.leading(before))
-            superseded = [Item("description", "the dataset", SUPERSEDED, content={"narrative": one}) for one in before]
-            set_aside.keep(entry, superseded)
-            entry.write_json(str(entry.marker), entry.description | {"narrative": [given.narrative(draft)]})
-            entry.remove(datasets.WRITTEN_FROM)
+            drafts.give_to_each(locked.copies(draft.entry), lambda entry: _describe(entry, draft, given))
 
         drafts.take_each(given, lambda draft: draft.entry, take)
+
+
+def _describe(entry: Entry, draft: Draft, given: Drafts) -> None:
+    if entry.kind != "tabular":
+        raise CatError("it is not a dataset; copy `entry` from `cat datasets:next`")
+    before = narrative.written(entry.description.get("narrative"))
+    drafts.check(draft, entry.source.get("sha256", ""), datasets.status(entry), narrative.leading(before))
+    superseded = [Item("description", "the dataset", SUPERSEDED, content={"narrative": one}) for one in before]
+    set_aside.keep(entry, superseded)
+    entry.write_json(str(entry.marker), entry.description | {"narrative": [given.narrative(draft)]})
+    entry.remove(datasets.WRITTEN_FROM)

@@ -1,8 +1,9 @@
 """What an agent hands in, and the rules that hold for a draft of any kind."""
 
 import contextlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import TypeVar
 
 import msgspec
 from msgspec import Struct
@@ -15,6 +16,8 @@ from cat.errors import CatError
 from cat.files import load_json
 
 NAMED_PROBLEMS = 20
+
+Copy = TypeVar("Copy")
 
 
 class Draft(Struct, kw_only=True):
@@ -76,19 +79,29 @@ def take_each(drafts: Drafts, name: Callable[[Draft], str], take: Callable[[Draf
         raise CatError(f"nothing was recorded:{''.join(problems[:NAMED_PROBLEMS])}{more}")
 
 
+def give_to_each(copies: Sequence[Copy], give: Callable[[Copy], None]) -> None:
+    """A draft does not name its library, so it goes to every copy of its entry that will have it."""
+    refusals = []
+    for copy in copies:
+        try:
+            give(copy)
+        except CatError as error:
+            refusals.append(error)
+    if len(refusals) == len(copies):
+        raise refusals[0]
+
+
 class Locked:
     """Libraries under their locks, with the changes that each is to get."""
 
     def __init__(self, changes: dict[Library, Changes]) -> None:
         self.changes = changes
 
-    def entry(self, slug: str) -> EditedEntry:
+    def copies(self, slug: str) -> list[EditedEntry]:
         found = [EditedEntry(entry, own) for library, own in self.changes.items() if (entry := library.find(slug))]
-        if len(found) > 1:
-            raise CatError(f"several libraries hold {slug}; add --library LIB")
         if not found:
             raise CatError(f"no library holds an entry {slug!r}; copy the name from the queue")
-        return found[0]
+        return found
 
 
 @contextlib.contextmanager

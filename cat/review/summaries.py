@@ -2,14 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from itertools import chain
 
 from msgspec import Struct
 
 from cat.entry import narrative
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
-from cat.entry.summaries import BACKLOG, Block, Summaries
+from cat.entry.summaries import BACKLOG, Summaries
 from cat.errors import CatError
 from cat.review import drafts
 from cat.review.drafts import Draft, Drafts
@@ -84,22 +84,36 @@ def target(text: str) -> Target:
 def record(libraries: list[Library], given: Drafts) -> None:
     """All or nothing."""
     with drafts.locking(libraries) as locked:
-        changed: dict[str, Summaries] = {}
-
-        @cache
-        def opened(slug: str) -> tuple[Summaries, dict[str, Block]]:
-            changed[slug] = Summaries(locked.entry(slug))
-            return changed[slug], {block.block: block for block in changed[slug].blocks()}
+        opened: dict[str, list[_Additions]] = {}
 
         def take(draft: Draft) -> None:
-            summaries, blocks = opened(draft.block.removeprefix("library/").partition("/")[0])
-            if (block := blocks.get(draft.block)) is None:
-                raise CatError("there is no such block; copy `block` from `cat summaries:next`")
-            if block.status in ("empty", "unreadable"):
-                raise CatError(f"the block is {block.status}, so there is nothing to summarise; leave it out")
-            drafts.check(draft, block.source_hash, block.status, block.narrative)
-            summaries.add(block, given.narrative(draft))
+            slug = draft.block.removeprefix("library/").partition("/")[0]
+            if slug not in opened:
+                opened[slug] = [_Additions(entry) for entry in locked.copies(slug)]
+            drafts.give_to_each(opened[slug], lambda additions: additions.add(draft, given))
 
         drafts.take_each(given, lambda draft: draft.block, take)
-        for summaries in changed.values():
-            summaries.save()
+        for additions in chain.from_iterable(opened.values()):
+            additions.save()
+
+
+class _Additions:
+    """New summaries for one entry."""
+
+    def __init__(self, entry: Entry) -> None:
+        self._summaries = Summaries(entry)
+        self._blocks = {block.block: block for block in self._summaries.blocks()}
+        self._changed = False
+
+    def add(self, draft: Draft, given: Drafts) -> None:
+        if (block := self._blocks.get(draft.block)) is None:
+            raise CatError("there is no such block; copy `block` from `cat summaries:next`")
+        if block.status in ("empty", "unreadable"):
+            raise CatError(f"the block is {block.status}, so there is nothing to summarise; leave it out")
+        drafts.check(draft, block.source_hash, block.status, block.narrative)
+        self._summaries.add(block, given.narrative(draft))
+        self._changed = True
+
+    def save(self) -> None:
+        if self._changed:
+            self._summaries.save()

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 from functools import cache, partial
+from itertools import chain
 from pathlib import Path
 
 from cat import gate
@@ -33,20 +34,23 @@ def record(workspace: Workspace, staging: Staging, library: Path | None, given: 
     with staging.lock() if staging.path.is_dir() else contextlib.nullcontext():
         found = cache(partial(_named, workspace, staging, library))
         homes: set[Library] = set()
-        drafts.take_each(given, _name, lambda draft: homes.add(found(draft.entry).library))
+        drafts.take_each(given, _name, lambda draft: homes.update(one.library for one in found(draft.entry)))
         with drafts.locking(homes) as locked:
             verdicts = {home: Verdicts(home) for home in homes}
-            by_entry: dict[str, _Inspection] = {}
+            by_entry: dict[str, list[_Inspection]] = {}
 
             def take(draft: Draft) -> None:
                 if draft.entry not in by_entry:
-                    home = (document := found(draft.entry)).library
-                    by_entry[draft.entry] = _Inspection(document, verdicts[home], locked.changes[home], staged_changes)
-                by_entry[draft.entry].add(draft, given)
+                    by_entry[draft.entry] = [
+                        _Inspection(one, verdicts[one.library], locked.changes[one.library], staged_changes)
+                        for one in found(draft.entry)
+                    ]
+                drafts.give_to_each(by_entry[draft.entry], lambda inspection: inspection.add(draft, given))
 
             drafts.take_each(given, _name, take)
-            for inspection in by_entry.values():
-                inspection.save()
+            for inspection in chain.from_iterable(by_entry.values()):
+                if inspection.added:
+                    inspection.save()
         # Should this be cut short, promotion lays the verdicts anyway.
         for path, data in staged_changes.items():
             if data is None:
@@ -55,12 +59,15 @@ def record(workspace: Workspace, staging: Staging, library: Path | None, given: 
                 write_atomically(path, data, durable=False)
 
 
-def _named(workspace: Workspace, staging: Staging, library: Path | None, slug: str) -> Document:
+def _named(workspace: Workspace, staging: Staging, library: Path | None, slug: str) -> list[Document]:
     """By slug alone: a path in a drafts file must not lead the writing elsewhere."""
     found = documents(workspace, staging, library, slug) if slug and "/" not in slug else []
-    if not found or not (found[0].staged or found[0].library in workspace.libraries(library)):
+    staged = {one.library: one for one in found if one.staged}
+    homes = [] if not found or (staged and library) else workspace.libraries(library)
+    promoted = [Document(home, entry) for home in homes if home not in staged and (entry := home.find(slug))]
+    if not staged and not promoted:
         raise CatError("`entry` is not the slug of an entry; copy it from `cat images:next`")
-    return found[0]
+    return [*staged.values(), *promoted]
 
 
 def _name(draft: Draft) -> str:
