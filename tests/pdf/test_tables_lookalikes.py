@@ -1,5 +1,6 @@
 """What only lines up like a table stays text."""
 
+import random
 import textwrap
 
 import pytest
@@ -139,3 +140,12 @@ def test_a_page_of_20000_paths_keeps_its_text_and_says_what_was_skipped(read, tm
     reading = read(pdf.save())
     assert "Figure 1. The fields" in reading.sections[0].text
     assert [unread.where for unread in reading.unread if "ruled tables" in unread.why] == ["page 1"]
+
+
+def test_the_scattered_labels_of_a_map_are_no_table_and_all_stay(read, tmp_path):
+    pdf, chance = Pdf(tmp_path / "map.pdf", size=(3000, 600)), random.Random(1)
+    for index in range(2000):
+        pdf.at(chance.uniform(0, 2950), chance.uniform(5, 590), f"{index}" if index % 3 else f"Mill Road {index}", 4)
+    reading = read(pdf.save())
+    assert reading.tables == []
+    assert "".join(section.text for section in reading.sections).count("Mill Road") == 667
