@@ -15,6 +15,7 @@ from cat.gate.finding import Finding
 from cat.ingest import batch
 from cat.ingest.outcome import Outcome
 from cat.ingest.settings import Settings
+from cat.ingest.staged import promote_staged
 from cat.review import datasets, drafts, images, queue, summaries, verdicts
 from cat.review.documents import documents
 from cat.review.views import Views
@@ -53,7 +54,7 @@ class Cat:
     @as_cat_errors()
     def promote(self, waive: Sequence[str] = ()) -> list[Outcome]:
         settings = Settings(library=self._library, staging=self._staging, promote=True, waive=tuple(waive))
-        return batch.promote_staged(self._workspace, settings)
+        return promote_staged(self._workspace, settings)
 
     @as_cat_errors()
     def check(self, *entries: str) -> dict[Path, list[Finding]]:

@@ -10,7 +10,7 @@ import msgspec
 
 from cat.entry.entry import Entry
 from cat.entry.library import Instance, Library
-from cat.errors import CatError, DamagedFileError
+from cat.errors import CatError, DamagedFileError, NothingToCheckError
 from cat.files import locked, write_atomically
 from rungs.limits import Limits
 
@@ -81,6 +81,12 @@ class Workspace:
             whole = homes.get((self.root / name).resolve())
             chosen += [(whole, entry) for entry in whole.entries()] if whole else [self.entry(name, library)]
         return chosen if names else [(home, entry) for home in homes.values() for entry in home.entries()]
+
+    def entries_to_check(self, names: Sequence[str] | None, library: Path | None) -> list[tuple[Library, Entry]]:
+        """Finding none must not look like a pass."""
+        if not (found := self.entries(names or (), library)):
+            raise NothingToCheckError("there is no entry to check; promote one with `cat ingest FILE --promote`")
+        return found
 
     def entry(self, name: str, library: Path | str | None = None) -> tuple[Library, Entry]:
         libraries = self.libraries(library)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from cat.cli.terminal import count, say, say_json
+from cat.cli.terminal import say, say_json
 from cat.review.drafts import Drafts
+from cat.wording import count
 
 AT_A_TIME = 5
 """A thousand unreviewed drafts at once would bury the reviewer."""

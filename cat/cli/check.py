@@ -7,8 +7,8 @@ import typer
 
 from cat import gate
 from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
-from cat.cli.terminal import count, say, say_json
-from cat.errors import NothingToCheckError
+from cat.cli.terminal import say, say_json
+from cat.wording import count, tally
 from cat.workspace import Workspace
 
 DETAILED = 3
@@ -23,16 +23,15 @@ def l1_complete(
     as_json: JsonOption = False,
 ) -> None:
     """Exits 1 if a requirement other than image-descriptions is unmet, and 2 if there is nothing to check."""
-    checked = [(home, entry.slug, gate.check(entry)) for home, entry in Workspace().entries(entries or (), library)]
-    if not checked:
-        raise NothingToCheckError("there is no entry to check; promote one with `cat ingest FILE --promote`")
+    chosen = Workspace().entries_to_check(entries, library)
+    checked = [(home, entry.slug, gate.check(entry)) for home, entry in chosen]
     failed = sum(not gate.passes(findings, strict) for _, _, findings in checked)
     if as_json:
         say_json([{"slug": slug, "library": home.name, "requirements": found} for home, slug, found in checked])
     else:
         for home, slug, findings in checked:
             states = Counter(finding.state for finding in findings)
-            say(f"{home.name}/{slug}: {', '.join(f'{number} {state}' for state, number in sorted(states.items()))}")
+            say(f"{home.name}/{slug}: {tally(states)}")
             for finding in findings:
                 if finding.state != "met" or verbose or len(checked) <= DETAILED:
                     say(f"  {finding.state:13} {finding.name:21} {finding.detail}")

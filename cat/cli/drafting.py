@@ -7,12 +7,13 @@ from typer import Exit, Option
 from cat.cli.agent_loop import AT_A_TIME, EntryOption, HowManyOption
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption, StagingOption
-from cat.cli.terminal import count, progress_bar, say, say_json, tell
+from cat.cli.terminal import progress_bar, say, say_json, tell
 from cat.entry.staging import Staging
 from cat.errors import CatError
 from cat.model.settings import configured
 from cat.review.documents import documents
 from cat.review.drafting import KINDS, Drafter, Kind, Report
+from cat.wording import count
 from cat.workspace import STAGING, Workspace
 
 

@@ -9,14 +9,15 @@ from typer import Argument, Exit, Option
 
 from cat.cli import keys
 from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
-from cat.cli.terminal import count, say, say_json, tell
+from cat.cli.terminal import say, say_json, tell
 from cat.cli.viewing import typed
 from cat.entry import title as titles
 from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.withheld import Withheld
-from cat.errors import CatError, NothingToCheckError
+from cat.errors import CatError
 from cat.review import editorial, qa, suggestions
+from cat.wording import count, tally
 from cat.workspace import Workspace
 
 LICENCE_BASES = (
@@ -44,15 +45,14 @@ def library_qa(
     as_json: JsonOption = False,
 ) -> None:
     """Advisory: it exits 0 unless --strict is given, and 2 if there is nothing to check."""
-    if not (checked := Workspace().entries(entries or (), library)):
-        raise NothingToCheckError("there is no entry to check; promote one with `cat ingest FILE --promote`")
+    checked = Workspace().entries_to_check(entries, library)
     found = qa.findings(checked)
     if as_json:
         say_json(found)
     else:
         for finding in found:
             say(f"{finding.kind:18} {finding.library}/{finding.entry}: {finding.detail}")
-        kinds = ", ".join(f"{number:,} {kind}" for kind, number in sorted(Counter(f.kind for f in found).items()))
+        kinds = tally(Counter(finding.kind for finding in found))
         say(f"{count(len(checked), 'entry', 'entries')} checked: {kinds or 'nothing to report'}.")
     raise Exit(1 if strict and found else 0)
 

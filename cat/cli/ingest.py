@@ -13,6 +13,7 @@ from cat.errors import CatError
 from cat.ingest import batch
 from cat.ingest.outcome import exit_code
 from cat.ingest.settings import Settings
+from cat.ingest.staged import promote_staged
 from cat.workspace import STAGING, Workspace
 
 
@@ -90,7 +91,7 @@ def ingest(
     workspace = Workspace()
     with progress_bar("Ingesting") as progress:
         if not paths:
-            outcomes = batch.promote_staged(workspace, settings, progress)
+            outcomes = promote_staged(workspace, settings, progress)
         elif refresh_meta:
             from cat.ingest import refresh
 

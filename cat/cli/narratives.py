@@ -11,7 +11,7 @@ from cat.cli import keys
 from cat.cli.agent_loop import EntryOption
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.sitting import Sitting, author, wrapped
-from cat.cli.terminal import count, say, say_json, tell
+from cat.cli.terminal import say, say_json, tell
 from cat.entry import narrative
 from cat.entry.entry import Json
 from cat.entry.library import Library
@@ -21,7 +21,9 @@ from cat.review import decisions, numbers, queue
 from cat.review.documents import entries_of
 from cat.review.queue import Waiting
 from cat.review.views import Views
+from cat.wording import count, tally
 from cat.workspace import Workspace
+from rungs.markdown import one_line
 
 LISTED = 9
 """So that every number is one key, and the list fits a screen."""
@@ -51,7 +53,7 @@ def waiting(
         stale = "  STALE: its source changed, so it waits to be redrafted" if item.is_stale() else ""
         heading = f"{number:>3}  {item.entry.slug}: {item.label}, by {author(item.narrative)}{stale}"
         text = item.narrative["text"]
-        say("\n".join([heading, *(wrapped(text, " " * 7) if at_terminal else [" " * 7 + " ".join(text.split())])]))
+        say("\n".join([heading, *(wrapped(text, " " * 7) if at_terminal else [" " * 7 + one_line(text)])]))
     if not items:
         say("No draft is waiting.")
         return
@@ -110,7 +112,7 @@ def _walk(entry: str | None, library: Path | None, by: Json) -> None:
     workspace = Workspace()
     with Views(workspace.limits) as views:
         outcomes = Sitting(_queue(workspace, entry, library), by, views).run()
-    say(", ".join(f"{number} {state}" for state, number in sorted(outcomes.items())) or "Nothing was decided.")
+    say(tally(outcomes) or "Nothing was decided.")
 
 
 def _described(number: int, item: Waiting) -> Json:

@@ -5,10 +5,9 @@ from typing import Annotated
 import typer
 
 from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
-from cat.cli.terminal import command_line, count, say, say_json
+from cat.cli.terminal import command_line, say, say_json
 from cat.entry.nodes import regenerate
-from cat.errors import NothingToCheckError
-from cat.gate.finding import some
+from cat.wording import count, some
 from cat.workspace import Workspace
 
 
@@ -18,9 +17,7 @@ def jsonld(
     check: Annotated[bool, typer.Option("--check", help="Only report drift, and exit 1 if there is any.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    chosen = Workspace().entries(entries or (), library)
-    if not chosen:
-        raise NothingToCheckError("there is no entry; promote one with `cat ingest FILE --promote`")
+    chosen = Workspace().entries_to_check(entries, library)
     drifted = [(home, entry.slug, names) for home, entry in chosen if (names := regenerate(entry, home, check))]
     if as_json:
         say_json([{"slug": slug, "library": home.name, "drifted": names} for home, slug, names in drifted])
@@ -30,7 +27,6 @@ def jsonld(
         state = "have drifted" if check else "were regenerated"
         say(f"The nodes of {len(drifted)} of {count(len(chosen), 'entry', 'entries')} {state}.")
         if check and drifted:
-            say(
-                f"To regenerate them:\n  {command_line('library:jsonld', *(['--library', library] if library else []))}"
-            )
+            again = command_line("library:jsonld", *(["--library", library] if library else []))
+            say(f"To regenerate them:\n  {again}")
     raise typer.Exit(1 if check and drifted else 0)

@@ -6,6 +6,7 @@ from cat.cli.terminal import command_line, say, say_json, tell
 from cat.files import shown
 from cat.gate import WAIVABLE
 from cat.ingest.outcome import Outcome
+from cat.wording import tally
 
 LISTED_UNCHANGED = 10
 """Past this many, unchanged files are only counted, so that what did change stays on the screen."""
@@ -16,22 +17,22 @@ def show(outcomes: list[Outcome], arguments: list[str], as_json: bool) -> None:
     ways_on = _ways_on(outcomes, [argument for argument in arguments if argument != "--json"])
     for outcome in outcomes:
         if outcome.status == "refused":
-            tell(f"refused    {_one_line(outcome.file)}: {outcome.reason}")
+            tell(f"refused    {_breaks_marked(outcome.file)}: {outcome.reason}")
         elif not as_json and (outcome.status != "unchanged" or counts["unchanged"] <= LISTED_UNCHANGED):
-            say(_one_line(_line(outcome)))
+            say(_breaks_marked(_line(outcome)))
             for finding in outcome.unmet:
                 say(f"           {finding.name} is unmet: {finding.detail}")
         for note in outcome.notes:
-            tell(f"           {outcome.slug}: {_one_line(note)}")
+            tell(f"           {outcome.slug}: {_breaks_marked(note)}")
     if as_json:
         say_json({"files": outcomes, "counts": counts, "next": list(ways_on.values())})
         return
-    say(", ".join(f"{number:,} {status}" for status, number in sorted(counts.items())) + ".")
+    say(f"{tally(counts)}.")
     for purpose, line in ways_on.items():
         say(f"{purpose}\n  {line}")
 
 
-def _one_line(text: str) -> str:
+def _breaks_marked(text: str) -> str:
     return text.replace("\n", "\ufffd")
 
 

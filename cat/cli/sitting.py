@@ -17,6 +17,7 @@ from cat.review import decisions, images
 from cat.review.documents import Document
 from cat.review.queue import Waiting
 from cat.review.views import Views
+from rungs.markdown import one_line
 
 CONFIRM, LOOK, SKIP, UNDO, STOP = "17890"
 REJECT = dict(zip("23456", REASONS, strict=True))
@@ -119,7 +120,7 @@ def _source(item: Waiting) -> str:
 
 
 def author(one: Json) -> str:
-    return " ".join(str(one["drafted_by"].get("model") or one["drafted_by"]["id"]).split())
+    return one_line(str(one["drafted_by"].get("model") or one["drafted_by"]["id"]))
 
 
 def wrapped(text: str, indent: str) -> list[str]:

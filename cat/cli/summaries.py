@@ -4,9 +4,10 @@ from itertools import islice
 
 from cat.cli.agent_loop import AT_A_TIME, AlwaysJsonOption, DraftsArgument, EntryOption, HowManyOption, report_recorded
 from cat.cli.options import JsonOption, LibraryOption
-from cat.cli.terminal import count, say, say_json
+from cat.cli.terminal import say, say_json
 from cat.review import drafts, summaries
 from cat.review.documents import entries_of
+from cat.wording import count, tally
 from cat.workspace import Workspace
 
 
@@ -18,7 +19,7 @@ def backlog(entry: EntryOption = None, library: LibraryOption = None, as_json: J
         say_json(rows)
         return
     for row in rows:
-        say(f"{row.library}/{row.entry}: {', '.join(f'{n:,} {status}' for status, n in row.statuses.items())}")
+        say(f"{row.library}/{row.entry}: {tally(row.statuses)}")
     waiting, blocks = sum(row.backlog for row in rows), sum(row.blocks for row in rows)
     hint = " `cat summaries:next` gives the next of them." if waiting else ""
     say(f"Backlog: {waiting:,} of {count(blocks, 'block')}.{hint}")

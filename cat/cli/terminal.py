@@ -11,6 +11,7 @@ from pathlib import Path
 import msgspec
 
 from cat.files import shown
+from cat.wording import count as count
 
 # Controls, the overrides that reorder a line on screen, and the bytes of file names that are not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -35,10 +36,6 @@ def tell(text: str) -> None:
 def say_json(value: object) -> None:
     text = msgspec.json.format(msgspec.json.encode(value, enc_hook=shown), indent=2).decode()
     sys.stdout.buffer.write(_RAW_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text).encode() + b"\n")
-
-
-def count(number: int, one: str, many: str | None = None) -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def command_line(*arguments: object) -> str:

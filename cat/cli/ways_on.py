@@ -11,9 +11,9 @@ from cat.cli.viewing import open_picture, typed
 from cat.entry import narrative
 from cat.entry.staging import Staging
 from cat.gate import WAIVABLE
-from cat.ingest import batch
 from cat.ingest.outcome import Outcome
 from cat.ingest.settings import Settings
+from cat.ingest.staged import promote_staged
 from cat.model.settings import ModelSettings, configured
 from cat.review import images, verdicts
 from cat.review.documents import Document, documents
@@ -48,7 +48,7 @@ def _is_held_up(outcome: Outcome) -> bool:
 
 
 def _promote(workspace: Workspace, settings: Settings, before: Outcome, waive: tuple[str, ...]) -> Outcome:
-    (after,) = batch.promote_staged(workspace, structs.replace(settings, doc_id=before.slug, waive=waive))
+    (after,) = promote_staged(workspace, structs.replace(settings, doc_id=before.slug, waive=waive))
     return structs.replace(after, file=before.file, rung=before.rung)
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Collection
 
 from cat.entry import narrative
 from cat.entry.entry import Json, NewEntry
@@ -52,6 +53,17 @@ def page_of(image: Json) -> int:
 def is_described(image: Json) -> bool:
     """Whether some language has a description that nobody has rejected."""
     return any(one["state"] != "rejected" for one in narrative.written(image.get("narrative")))
+
+
+def wants_description(image: Json) -> bool:
+    return image.get("role", "figure") in (*DESCRIBABLE, "undetermined")
+
+
+def undescribed(images: Collection[Json]) -> list[str]:
+    """The ids of those that want a description and have none, of their own or of the picture that they repeat."""
+    described = {image["id"] for image in images if is_described(image)}
+    wanting = filter(wants_description, images)
+    return [image["id"] for image in wanting if not {image["id"], image.get("same_as")} & described]
 
 
 def _role(image: Image, reading: Reading, threshold: float | None) -> Json:

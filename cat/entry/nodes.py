@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from cat.entry import context, title
 from cat.entry.entry import MANIFEST, Entry, Json, SectionInfo
+from cat.entry.images import IMAGES
 from cat.entry.library import Library
 from cat.entry.slugs import section_key
 from cat.entry.tables import TABLES
@@ -115,9 +116,7 @@ class _Mint:
 
     def _figures(self) -> dict[str, list[Json]]:
         """Each figure belongs to the first section that covers its page."""
-        figures = [
-            image for image in (self.entry.json("images.json") or {}).get("images") or [] if image["role"] == "figure"
-        ]
+        figures = [image for image in (self.entry.json(IMAGES) or {}).get("images") or [] if image["role"] == "figure"]
         owners = _first_sections(self.entry.sections) if figures else {}
         owned = defaultdict(list)
         for image in figures:

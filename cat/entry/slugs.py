@@ -25,7 +25,11 @@ def ascii_slug(text: str, limit: int = SECTION_LIMIT) -> str:
 
 
 def document_slug(file_name: str) -> str:
-    slug = unicode_slug(PurePath(file_name).stem, DOCUMENT_LIMIT)
+    return slug_of_words(PurePath(file_name).stem)
+
+
+def slug_of_words(words: str) -> str:
+    slug = unicode_slug(words.replace("/", " "), DOCUMENT_LIMIT)
     return f"{slug}-document" if _RESERVED.fullmatch(slug) else slug
 
 

@@ -12,6 +12,7 @@ from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.errors import DamagedFileError
 from cat.files import load_json, shown
+from rungs.markdown import one_line
 
 CORRECTION = "title-correction.json"
 
@@ -61,7 +62,7 @@ def is_junk(title: str, file_name: str, slug: str) -> bool:
 
 def _self_declared(entry: Entry, metadata: Json) -> Iterator[Title]:
     if info := (metadata.get("docinfo") or {}).get("Title"):
-        yield Title(" ".join(info.split()), "pdf-info", "structure.json metadata.docinfo.Title")
+        yield Title(one_line(info), "pdf-info", "structure.json metadata.docinfo.Title")
     if named := metadata.get("title"):
         if entry.structure.get("_schema") != "pdf-structure/v1":
             yield Title(named, "text-heading", "structure.json metadata.title")

@@ -5,8 +5,10 @@ from collections import Counter
 
 from cat.entry import datasets, narrative, schemas
 from cat.entry.entry import Entry, Json
-from cat.entry.images import DESCRIBABLE, IMAGES, is_described
-from cat.gate.finding import Subject, Verdict, met, not_derivable, nothing_to_check, some, unmet
+from cat.entry.images import IMAGES, is_described, undescribed, wants_description
+from cat.entry.sidecars import DRAWN, SUMMARIES
+from cat.gate.finding import Subject, Verdict, met, not_derivable, nothing_to_check, unmet
+from cat.wording import some, tally
 
 _FIGURE_LINE = re.compile(r"\n(?:Fig\.?|Figure) ?(\d+(?:[.-]\d+)*)([.:|\s–—-]+[^\W\d])?")
 
@@ -26,13 +28,12 @@ def narrative_review(subject: Subject) -> Verdict:
             states["not-authored"] += not written
     if not states:
         return nothing_to_check("there are no narratives")
-    counts = ", ".join(f"{number} {state}" for state, number in sorted(states.items()) if number)
-    return met(counts + ("; `cat narratives` lists the drafts" if states["draft"] else ""))
+    return met(tally(states) + ("; `cat narratives` lists the drafts" if states["draft"] else ""))
 
 
 def block_summaries(subject: Subject) -> Verdict:
     prose = {str(node.get("@id")): node for node in subject.blocks.values() if node.get("kind") == "prose"}
-    if (sidecar := subject.valid("summaries.json", "summaries")) is None:
+    if (sidecar := subject.valid(SUMMARIES, "summaries")) is None:
         return nothing_to_check(f"none of the {len(prose)} blocks has a summary yet")
     if sidecar["entry"] != subject.entry.slug:
         return unmet(f"summaries.json is for {sidecar['entry']}, not this entry; correct it or move it out")
@@ -57,9 +58,7 @@ def image_descriptions(subject: Subject) -> Verdict:
                 "`cat images:next` offers drawn figures to describe"
             )
         return nothing_to_check("the source places no images")
-    described = {image["id"] for image in images if is_described(image)}
-    wanting = [image for image in images if image["role"] in (*DESCRIBABLE, "undetermined")]
-    lacking = [image["id"] for image in wanting if not {image["id"], image.get("same_as")} & described]
+    wanting, lacking = sum(map(wants_description, images)), undescribed(images)
     record = subject.entry.record if lacking else None
     linked = set(record.linked if record else ())
     if waiting := [image_id for image_id in lacking if image_id not in linked]:
@@ -70,7 +69,7 @@ def image_descriptions(subject: Subject) -> Verdict:
         )
     if lacking:
         return not_derivable(f"{some(lacking)}: only linked to, so the source holds nothing to look at and describe")
-    return met(f"{len(images)} images, of which the {len(wanting)} that need a description have one")
+    return met(f"{len(images)} images, of which the {wanting} that need a description have one")
 
 
 def _unaccounted_figures(entry: Entry) -> list[str]:
@@ -78,7 +77,7 @@ def _unaccounted_figures(entry: Entry) -> list[str]:
     if entry.structure.get("_schema") != "pdf-structure/v1":
         return []
     captioned = {figure.get("number") for figure in entry.structure.get("figures", [])}
-    drawn = (entry.json("vector-figures.json", Json) or {}).get("figures") or []
+    drawn = (entry.json(DRAWN, Json) or {}).get("figures") or []
     inspected = {figure.get("page") for figure in drawn if is_described(figure)}
     named: set[str] = set()
     for section in entry.sections:

@@ -3,7 +3,8 @@
 from cat.entry.authored import is_as_written
 from cat.entry.entry import MANIFEST, MARKERS, Entry
 from cat.files import file_sha256
-from cat.gate.finding import Subject, Verdict, met, not_derivable, nothing_to_check, some, unmet
+from cat.gate.finding import Subject, Verdict, met, not_derivable, nothing_to_check, unmet
+from cat.wording import some
 
 _FOLDERS = {"sections", "sheets", "blocks", "images", "ocr", "figures", "transcript", "figure-data", "tables"}
 _SIDECARS = (

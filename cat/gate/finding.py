@@ -1,6 +1,6 @@
 """What a requirement is given, and what it answers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from typing import Literal
 
@@ -12,9 +12,6 @@ from cat.errors import DamagedFileError
 
 State = Literal["met", "unmet", "not-derivable"]
 Verdict = tuple[State, str]
-
-NAMED = 3
-"""How many offenders a detail names before it only counts them."""
 
 
 class Finding(Struct):
@@ -75,7 +72,3 @@ def unmet(detail: str) -> Verdict:
 
 def not_derivable(detail: str) -> Verdict:
     return "not-derivable", detail
-
-
-def some(names: Sequence[str]) -> str:
-    return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if len(names) > NAMED else "")

@@ -2,7 +2,8 @@
 
 from cat.entry import schemas
 from cat.entry.entry import MANIFEST, Json
-from cat.gate.finding import Subject, Verdict, met, nothing_to_check, some, unmet
+from cat.gate.finding import Subject, Verdict, met, nothing_to_check, unmet
+from cat.wording import some
 
 REGENERATE = "run `cat library:jsonld`"
 BLOCK_KINDS = ("prose", "figure", "table")

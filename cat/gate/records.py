@@ -3,7 +3,9 @@
 import re
 
 from cat.entry.entry import Json
-from cat.gate.finding import Subject, Verdict, met, nothing_to_check, some, unmet
+from cat.entry.referenced import REFERENCED
+from cat.gate.finding import Subject, Verdict, met, nothing_to_check, unmet
+from cat.wording import some
 
 _WORKBOOK = re.compile(r"spreadsheet|ms-excel|text/(csv|tab-separated)")
 _ARCHIVE = re.compile(r"application/(x-)?(zip|gzip|tar|bzip2|xz|7z-compressed|zstd)$")
@@ -52,7 +54,7 @@ def transcripts(subject: Subject) -> Verdict:
 
 
 def referenced(subject: Subject) -> Verdict:
-    subject.valid("referenced.json", "referenced")
+    subject.valid(REFERENCED, "referenced")
     if copies := [f"{name}/" for name in ("sections", "blocks", "images", "ocr", "tables") if subject.entry.has(name)]:
         return unmet(f"{some(copies)} would be the copy that a referenced entry must not hold; remove it")
     return met("the source is recorded, and none of its text is held")

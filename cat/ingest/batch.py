@@ -4,7 +4,7 @@ import contextlib
 import math
 import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
 from itertools import count
 from pathlib import Path
@@ -15,28 +15,24 @@ import msgspec
 from cat import gate
 from cat.entry.entry import Entry
 from cat.entry.library import CACHES
-from cat.entry.slugs import folded
 from cat.entry.sources import Sources
 from cat.entry.staging import Staging
 from cat.errors import CatError
-from cat.files import shown
 from cat.ingest import expand, probe, stage
 from cat.ingest.collect import Source, collect
-from cat.ingest.outcome import Outcome
+from cat.ingest.outcome import Outcome, Progress, attempt
 from cat.ingest.plan import Order, Planner
 from cat.ingest.probe import Probe
 from cat.ingest.promote import Candidate, Promoter
 from cat.ingest.settings import Settings
 from cat.ingest.summary import summarise
 from cat.workers.pool import Pool, available_cores
-from cat.workers.worker import Failure, failure_of
+from cat.workers.worker import Failure
 from cat.workspace import Workspace
 from rungs.refusal import RefusalError
 
 if TYPE_CHECKING:
     from cat.workers.cluster import Cluster
-
-Progress = Callable[[int, int], None]
 
 
 def ingest(
@@ -54,41 +50,6 @@ def ingest(
         alone = len(collected) == 1 and not (workspace.root / paths[0]).is_dir()
         batch.run([item for item in collected if isinstance(item, Source)], alone=alone)
     return sorted(batch.outcomes, key=lambda outcome: outcome.file)
-
-
-def promote_staged(
-    workspace: Workspace, settings: Settings, progress: Progress = lambda done, total: None
-) -> list[Outcome]:
-    """Promote what is staged, each entry to the library that it was staged for."""
-    staging = Staging(workspace.root / settings.staging)
-    if not settings.dry_run:
-        staging.tidy()
-    only = workspace.library(settings.library).path if settings.library else None
-    waiting = [s for s in staging.entries() if only in (None, s.library) and settings.doc_id in (None, s.entry.slug)]
-    if not waiting:
-        where = shown(staging.path) + (f" for {settings.library}" if only else "")
-        raise CatError(f"nothing is staged in {where}; stage a file with `cat ingest FILE`")
-    if settings.dry_run:
-        return [Outcome(shown(s.source), "planned", s.entry.slug, s.library / s.entry.slug) for s in waiting]
-    outcomes = []
-    with staging.work_folder() as folder:
-        for library in map(workspace.library, sorted({staged.library for staged in waiting})):
-            held = {folded(entry.slug): entry for entry in library.entries()}
-            promoter = Promoter(workspace, library, staging, Sources(library), settings.waive, held)
-            for staged in (staged for staged in waiting if staged.library == library.path):
-                step = partial(promoter.promote_staged, staged.entry.slug, folder)
-                outcomes.append(_attempt(shown(staged.source), step))
-                progress(len(outcomes), len(waiting))
-            if any(outcome.status == "promoted" for outcome in outcomes) and library.path.is_dir():
-                promoter.sources.save()
-    return outcomes
-
-
-def _attempt(label: str, step: Callable[[], Outcome]) -> Outcome:
-    try:
-        return step()
-    except (CatError, OSError) as error:
-        return Outcome(label, "refused", reason=failure_of(error).reason)
 
 
 class _Batch:
@@ -207,7 +168,7 @@ class _Batch:
         if not self.planner.is_current(staged.entry, order):
             return False
         if self.settings.promote:
-            self._report(_attempt(order.source.label, partial(self.promoter.promote_staged, order.slug, self._work)))
+            self._report(attempt(order.source.label, partial(self.promoter.promote_staged, order.slug, self._work)))
         else:
             unmet = [finding for finding in gate.check(staged.entry, gate.WAIVABLE) if finding.state == "unmet"]
             summary = summarise(staged.entry)
@@ -240,7 +201,7 @@ class _Batch:
             entry, order.source.origin, order.probe.sha256, order.replaces, built.summary, built.findings, built.notes
         )
         step = self.promoter.promote if self.settings.promote else self.promoter.stage
-        outcome = _attempt(order.source.label, partial(step, candidate))
+        outcome = attempt(order.source.label, partial(step, candidate))
         outcome.rung = order.probe.rung
         if order.dropped and outcome.status != "refused":
             outcome.notes.append(f"it is now read without the options it had before: {', '.join(order.dropped)}")

@@ -1,13 +1,18 @@
 """What became of each file."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
 
+from cat.errors import CatError
 from cat.gate.finding import Finding
+from cat.workers.worker import failure_of
 
 Status = Literal["promoted", "staged", "planned", "refreshed", "unchanged", "skipped", "refused"]
+Progress = Callable[[int, int], None]
+"""Told how many files are done, and of how many."""
 
 
 class Outcome(Struct, omit_defaults=True):
@@ -34,3 +39,11 @@ def exit_code(outcomes: list[Outcome]) -> int:
     if not refused:
         return 0
     return 2 if all(outcome.undetermined for outcome in refused) else 1
+
+
+def attempt(label: str, step: Callable[[], Outcome]) -> Outcome:
+    """A step that fails refuses its own file, and the run goes on."""
+    try:
+        return step()
+    except (CatError, OSError) as error:
+        return Outcome(label, "refused", reason=failure_of(error).reason)

@@ -9,6 +9,7 @@ from cat.entry import bindings, links
 from cat.entry.authored import source_of
 from cat.entry.entry import Entry
 from cat.entry.library import Library
+from cat.entry.referenced import REFERENCED
 from cat.entry.slugs import folded
 from cat.entry.sources import Sources
 from cat.entry.staging import Staged, Staging
@@ -105,7 +106,7 @@ class Promoter:
             if (outcome := self._outcome(candidate)).unmet:
                 return _refused(outcome)
             outcome.entry = current.path if current else self.library.path / slug
-            if referenced := candidate.entry.has("referenced.json"):
+            if referenced := candidate.entry.has(REFERENCED):
                 outcome.notes += [HISTORY_WARNING] if current and current.kind != "referenced" else []
                 links.forget(self.library, slug)
                 self.library.drop_caches()

@@ -19,7 +19,7 @@ from cat.workspace import Workspace
 def register(workspace: Workspace, record: Path, settings: Settings) -> Outcome:
     path = workspace.root / record
     given = load_checked(path, "publication")
-    slug = settings.doc_id or slugs.document_slug(f"{given['identity'].get('title', '')}.json".replace("/", " "))
+    slug = settings.doc_id or slugs.slug_of_words(given["identity"].get("title", ""))
     library, staging = workspace.library(settings.library), Staging(workspace.root / settings.staging)
     current = library.find(slug)
     with staging.work_folder() as folder:

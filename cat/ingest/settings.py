@@ -43,7 +43,7 @@ class Settings(Struct, frozen=True, kw_only=True):
             if requirement not in WAIVABLE:
                 raise CatError(f"{requirement} cannot be waived; only {' and '.join(WAIVABLE)} can")
         if self.doc_id is not None and not slugs.is_usable(self.doc_id):
-            usable = slugs.document_slug(f"{self.doc_id}.x".replace("/", " "))
+            usable = slugs.slug_of_words(self.doc_id)
             raise CatError(f"--doc-id {self.doc_id!r} cannot name a folder safely; try --doc-id {usable}")
         if not self.text and (self.base or self.upstream or self.title or self.images):
             raise CatError("--base, --upstream, --title and --image describe text files; add --text")

@@ -1,7 +1,7 @@
 """A few words on what an entry holds, for the end of a run."""
 
 from cat.entry.entry import Entry
-from cat.gate.finding import some
+from cat.wording import count, some
 
 _DIVISIONS = {"outline": "from its bookmarks", "inferred": "from inferred headings", "headings": "from its headings"}
 
@@ -9,12 +9,12 @@ _DIVISIONS = {"outline": "from its bookmarks", "inferred": "from inferred headin
 def summarise(entry: Entry) -> str:
     described = entry.description
     if entry.kind == "tabular":
-        return _count(len(described["sheets"]), "sheet")
+        return count(len(described["sheets"]), "sheet")
     if entry.kind == "archive":
-        return _count(described["n_files"], "file")
+        return count(described["n_files"], "file")
     if entry.kind == "referenced":
         return "recorded without its text"
-    sections = _count(len(entry.sections), described.get("granularity", "section"))
+    sections = count(len(entry.sections), described.get("granularity", "section"))
     return f"{sections} {_DIVISIONS.get(described.get('toc_source', ''), '')}".strip()
 
 
@@ -24,7 +24,3 @@ def unread_notes(entry: Entry) -> list[str]:
     for item in record.unread if (record := entry.record) else []:
         places.setdefault(item.why, []).append(item.where)
     return [f"not read: {some(where)}: {why}" for why, where in places.items()]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -13,10 +13,11 @@ from cat.entry.title import CORRECTION
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.files import dump_json, shown
+from rungs.markdown import one_line
 
 
 def correct_title(library: Library, entry: Entry, title: str, basis: str) -> None:
-    if not (title := " ".join(title.split())):
+    if not (title := one_line(title)):
         raise CatError("the title is empty; give one")
     _record(library, entry, CORRECTION, {"title": title, "basis": basis, "corrected_on": _today()})
 

@@ -5,9 +5,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cat.entry import bindings, narrative
+from cat.entry import bindings, images, narrative
 from cat.entry.entry import Json
-from cat.entry.images import DESCRIBABLE, is_described
 from cat.entry.pictures import Pictures
 from cat.entry.successors import followed
 from cat.entry.verdicts import Verdicts
@@ -63,14 +62,8 @@ def tasks(document: Document, views: Views, passed_over: Callable[[str], None]) 
 
 def undescribed(pictures: Pictures) -> list[str]:
     """Not those that the source only links to, which leave nothing to look at."""
-    described = {key for key, row in pictures.rows.items() if is_described(row)}
     linked = record.linked if (record := pictures.entry.record) else []
-    return [
-        key
-        for key, row in pictures.rows.items()
-        if row.get("role", "figure") in (*DESCRIBABLE, "undetermined")
-        if key not in linked and not {key, row.get("same_as")} & described
-    ]
+    return [key for key in images.undescribed(pictures.rows.values()) if key not in linked]
 
 
 def captions(pictures: Pictures, picture_id: str) -> list[str]:

@@ -10,7 +10,8 @@ from cat.entry.authored import LICENCE, embedded_records
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.errors import DamagedFileError
-from cat.gate.finding import some
+from cat.wording import some
+from rungs.markdown import one_line
 
 LONGEST_TITLE = 300
 """Characters. Past this it is a status block or an abstract."""
@@ -91,6 +92,6 @@ def _marks(entry: Entry, derived: title.Title) -> Iterator[tuple[str, str, str]]
         ("duplicate", "source bytes"): entry.source.get("sha256"),
         ("duplicate", "DOI"): metadata.get("doi"),
         ("duplicate", "arXiv id"): (metadata.get("arxiv") or {}).get("id"),
-        ("title-duplicate", "title"): derived.source != "slug" and " ".join(derived.text.split()),
+        ("title-duplicate", "title"): derived.source != "slug" and one_line(derived.text),
     }
     return ((kind, what, str(value).casefold()) for (kind, what), value in marks.items() if value)

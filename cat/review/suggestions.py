@@ -11,6 +11,7 @@ from cat.entry import title
 from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.structure import NO_TEXT, UNREAD
+from rungs.markdown import one_line
 
 OPENING_LINES = 3
 HEADINGS = 2
@@ -46,7 +47,7 @@ class Suggestion(Struct):
 def titles(library: Library, entry: Entry) -> list[Suggestion]:
     distinct: dict[str, Suggestion] = {}
     for text, basis in _title_candidates(library, entry):
-        plain = " ".join(text.strip("#*_| ").split())
+        plain = one_line(text.strip("#*_| "))
         if len(plain) <= LONGEST_SUGGESTION and not title.is_junk(plain, "", ""):
             distinct.setdefault(plain.casefold(), Suggestion(plain, basis))
     return list(distinct.values())
@@ -71,7 +72,7 @@ def licences(entry: Entry) -> list[Suggestion]:
     """Each licence that the text names, with the words that name it. They may be about something else."""
     found: dict[str, Suggestion] = {}
     for section in entry.sections:
-        text = " ".join((entry.text(section) or "").split())
+        text = one_line(entry.text(section) or "")
         named = [(_creative_commons(match), match) for match in _CREATIVE_COMMONS.finditer(text)]
         named += [(name, match) for name, words in _NAMED.items() if (match := re.search(words, text, re.I))]
         for name, match in named:

@@ -12,8 +12,8 @@ from cat.entry.pictures import Pictures, inspection, is_alt_text, own_narratives
 from cat.entry.sidecars import DRAWN
 from cat.entry.successors import followed, successor
 from cat.entry.verdicts import Verdicts
-from cat.gate.finding import some
 from cat.ingest.carry.move import Move
+from cat.wording import some
 
 
 class _Described(NamedTuple):

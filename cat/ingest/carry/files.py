@@ -12,8 +12,8 @@ from cat.entry.title import CORRECTION
 from cat.errors import DamagedFileError
 from cat.files import dump_json, parse_json
 from cat.gate.content import is_permitted
-from cat.gate.finding import some
 from cat.ingest.carry.move import DAMAGED, Move
+from cat.wording import some
 
 EDITED = "edited by hand, and a section holds only the source's text"
 STRAY = "not part of an entry"

@@ -9,7 +9,7 @@ from cat.entry.entry import Entry
 from cat.entry.images import IMAGES
 from cat.entry.set_aside import SET_ASIDE, Item, SetAside
 from cat.errors import DamagedFileError
-from cat.gate.finding import some
+from cat.wording import some
 
 Loaded = TypeVar("Loaded")
 

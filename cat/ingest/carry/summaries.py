@@ -10,6 +10,7 @@ from cat.entry.set_aside import GONE, Item
 from cat.entry.sidecars import SUMMARIES
 from cat.entry.summaries import Summaries, version
 from cat.ingest.carry.move import Move
+from rungs.markdown import one_line
 
 
 class _Texts:
@@ -102,7 +103,7 @@ def _likeness(record: Json, section: SectionInfo, old: _Texts, new: _Texts) -> t
 
 
 def _title(section: SectionInfo) -> str:
-    return " ".join(section.title.casefold().split())
+    return one_line(section.title.casefold())
 
 
 def _drafts(record: Json) -> set[str]:

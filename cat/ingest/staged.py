@@ -1,0 +1,41 @@
+"""Promote what an earlier run staged, without reading any source."""
+
+from functools import partial
+
+from cat.entry.slugs import folded
+from cat.entry.sources import Sources
+from cat.entry.staging import Staging
+from cat.errors import CatError
+from cat.files import shown
+from cat.ingest.outcome import Outcome, Progress, attempt
+from cat.ingest.promote import Promoter
+from cat.ingest.settings import Settings
+from cat.workspace import Workspace
+
+
+def promote_staged(
+    workspace: Workspace, settings: Settings, progress: Progress = lambda done, total: None
+) -> list[Outcome]:
+    """Each entry goes to the library that it was staged for."""
+    staging = Staging(workspace.root / settings.staging)
+    if not settings.dry_run:
+        staging.tidy()
+    only = workspace.library(settings.library).path if settings.library else None
+    waiting = [s for s in staging.entries() if only in (None, s.library) and settings.doc_id in (None, s.entry.slug)]
+    if not waiting:
+        where = shown(staging.path) + (f" for {settings.library}" if only else "")
+        raise CatError(f"nothing is staged in {where}; stage a file with `cat ingest FILE`")
+    if settings.dry_run:
+        return [Outcome(shown(s.source), "planned", s.entry.slug, s.library / s.entry.slug) for s in waiting]
+    outcomes = []
+    with staging.work_folder() as folder:
+        for library in map(workspace.library, sorted({staged.library for staged in waiting})):
+            held = {folded(entry.slug): entry for entry in library.entries()}
+            promoter = Promoter(workspace, library, staging, Sources(library), settings.waive, held)
+            for staged in (staged for staged in waiting if staged.library == library.path):
+                step = partial(promoter.promote_staged, staged.entry.slug, folder)
+                outcomes.append(attempt(shown(staged.source), step))
+                progress(len(outcomes), len(waiting))
+            if any(outcome.status == "promoted" for outcome in outcomes) and library.path.is_dir():
+                promoter.sources.save()
+    return outcomes
