@@ -1,4 +1,6 @@
-PYTHON ?= python3
+# The system's Python where it will do: distributions build theirs with profile-guided optimisation, and pyenv by
+# default does not, which costs about a tenth of the time to read a PDF.
+PYTHON ?= $(shell /usr/bin/python3 -c 'import ensurepip, tomllib' 2>/dev/null && echo /usr/bin/python3 || echo python3)
 BIN := .venv/bin
 
 .PHONY: demo install dev test lint docs fuzz bench
