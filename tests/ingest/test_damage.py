@@ -6,6 +6,7 @@ import shutil
 import pytest
 
 from cat.api import Cat, CatError
+from cat.cli import main
 from cat.entry.entry import Entry
 from cat.entry.pictures import Pictures
 from cat.entry.slugs import is_usable
@@ -88,3 +89,11 @@ def test_a_misspelt_table_in_cat_toml_is_not_ignored(ws):
 def test_what_the_system_refuses_is_a_cat_error(ws):
     with pytest.raises(CatError, match=r"a\.pdf.*check the path"):
         Cat(ws.root).export("chunks", "a.pdf/chunks.jsonl")
+
+
+def test_an_error_that_nobody_foresaw_is_one_line(monkeypatch, capsys):
+    monkeypatch.setattr(main, "command", lambda name: 1 / 0)
+    monkeypatch.delenv("CAT_DEBUG", raising=False)
+    assert main._run("check:l1-complete", []) == 2
+    [line] = capsys.readouterr().err.splitlines()
+    assert "ZeroDivisionError" in line
