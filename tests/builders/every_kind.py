@@ -6,7 +6,8 @@ from tests.builders import archives, decks, documents, office, scans, sheets
 
 ROWS = [["Cargo", "Toll"], ["Salt", 4], ["Wool", 7]]
 MEMBERS = {"a/notes.txt": b"The tide turns at noon.\n" * 20, "b.csv": b"a,b\n1,2\n"}
-PAGE = "<h1>Tides</h1><p>High at <a href='x'>noon</a>.</p><ul><li>One</li></ul><table><tr><td>a</td><td>b</td></tr></table>"
+PAGE = "<h1>Tides</h1><p>High at <a href='x'>noon</a>.</p><ul><li>One</li></ul>"
+PAGE += "<table><tr><td>a</td><td>b</td></tr></table>"
 
 
 def every_kind(folder):
