@@ -5,6 +5,7 @@ from functools import cache, cached_property
 
 from msgspec import Struct
 
+from cat.browse.texts import without_heading_marks
 from cat.entry import links
 from cat.entry.entry import Entry
 from cat.entry.library import Library
@@ -39,7 +40,12 @@ class Links:
             if slugs[0] == slugs[1] or (only and only not in slugs) or None in map(quotable, slugs):
                 continue
             source, target = (
-                End(node.entry, node.section, node.page, node.line_text if quotable(node.entry) else None)
+                End(
+                    node.entry,
+                    node.section,
+                    node.page,
+                    without_heading_marks(node.line_text) if quotable(node.entry) else None,
+                )
                 for node in (mention, definition)
             )
             name = definition.identifier if quotable(target.entry) else mention.span if quotable(source.entry) else ""

@@ -1,6 +1,5 @@
 """Take an entry out of its library, with every copy of its text that the library keeps."""
 
-import shutil
 from pathlib import Path
 
 from cat import journal
@@ -9,19 +8,22 @@ from cat.entry import links
 from cat.entry.authored import authored_work
 from cat.entry.bindings import ledger_path
 from cat.entry.entry import Entry
-from cat.entry.library import CACHES, SOURCES, Library
+from cat.entry.library import Library
 from cat.entry.verdicts import Verdicts
 from cat.errors import CatError
 from cat.files import dump_json, load_json
+from cat.wording import count
 
 OCR = "ocr"
+SLOW_CACHES = (OCR, index.FILE)
+"""Too slow to make again, so only the entry's own part of each is taken out."""
 
 
 def what_would_go(library: Library, entry: Entry) -> list[str]:
     """A line for each kind of work that ingesting the source again would not bring back."""
     verdicts = len(Verdicts(library).of(entry.slug))
     lines = authored_work(entry)
-    return lines + ([f"{verdicts} image verdict{'s' if verdicts > 1 else ''}"] if verdicts else [])
+    return lines + ([count(verdicts, "image verdict")] if verdicts else [])
 
 
 def remove(library: Library, entry: Entry, agreed: list[str]) -> None:
@@ -31,22 +33,12 @@ def remove(library: Library, entry: Entry, agreed: list[str]) -> None:
         if not entry.looks_like_one() or what_would_go(library, entry) != agreed:
             raise CatError(f"{entry.slug} has changed in the meantime, and was not removed; run the command again")
         # Copies first: after a crash the entry is still there to be removed again, and no copy is left without it.
-        links.forget(library, entry.slug)
-        _drop_caches(library, entry.slug)
+        links.forget(library, entry)
+        library.drop_cache(f"{OCR}/{entry.slug}")
+        library.drop_caches(kept=SLOW_CACHES)
         library.remove(entry)
         journal.commit(library.path, _without_verdicts(library, entry.slug))
     index.purge(library)
-
-
-def _drop_caches(library: Library, slug: str) -> None:
-    """All that could quote the entry. Other entries' OCR and the search index are slow to make, and are kept."""
-    caches = library.path / CACHES
-    others = (path for path in caches.glob("*") if not path.name.startswith((".", SOURCES, index.FILE, OCR)))
-    for path in [caches / OCR / slug, *others]:
-        if path.is_dir() and not path.is_symlink():
-            shutil.rmtree(path)
-        else:
-            path.unlink(missing_ok=True)
 
 
 def _without_verdicts(library: Library, slug: str) -> dict[Path, bytes | None]:

@@ -10,7 +10,7 @@ from cat.browse.folding import fold
 from cat.browse.links import Links, Reference
 from cat.browse.listing import Listed, listed
 from cat.browse.places import Places, citation
-from cat.browse.texts import own_heading, with_paths
+from cat.browse.texts import DAMAGE, damaged_records, own_heading, with_paths
 from cat.entry import narrative
 from cat.entry.entry import Entry, Json, SectionInfo
 from cat.entry.library import Library
@@ -64,10 +64,8 @@ def contents(library: Library, entry: Entry) -> Contents:
     try:
         keywords = [one["term"] for one in (entry.json("keywords.json", Json) or {}).get("document", [])]
         rows, note = _tree(entry) or _other_rows(entry), _note(entry)
-    except (LookupError, TypeError, AttributeError):
-        raise DamagedFileError(
-            f"{shown(entry.path)}: its records are damaged; `cat check:l1-complete {entry.slug}` says which"
-        ) from None
+    except DAMAGE:
+        raise DamagedFileError(f"{shown(entry.path)}: {damaged_records(entry)}") from None
     return Contents(facts, note, keywords, rows, links.refers_to(entry.slug), links.referred_to_by(entry.slug))
 
 

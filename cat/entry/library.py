@@ -76,12 +76,18 @@ class Library(Struct, frozen=True):
         _refuse_links_once(folder / name)
         return folder / name
 
-    def drop_caches(self) -> None:
-        """Remove every cache that could hold the text of an entry that must no longer be here."""
-        for path in self.cache(SOURCES).parent.iterdir():
-            if path.is_dir() and not path.is_symlink():
-                shutil.rmtree(path)
-            elif not path.name.startswith((".", SOURCES)):
+    def drop_caches(self, kept: tuple[str, ...] = ()) -> None:
+        """Remove every cache that could hold the text of an entry that must no longer be here, but those `kept`."""
+        for path in (self.path / CACHES).glob("*"):
+            if not path.name.startswith((".", SOURCES, *kept)):
+                self.drop_cache(path.name)
+
+    def drop_cache(self, name: str) -> None:
+        path = self.path / CACHES / name
+        if path.is_dir() and not path.is_symlink():
+            shutil.rmtree(path)
+        else:
+            with contextlib.suppress(FileNotFoundError, NotADirectoryError):
                 path.unlink()
 
     @contextlib.contextmanager

@@ -12,7 +12,7 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from cat.entry import record_links
-from cat.entry.entry import Json
+from cat.entry.entry import Entry, Json
 from cat.entry.library import LINKS, Library
 from cat.errors import DamagedFileError
 from cat.files import load_json, shown, write_atomically
@@ -106,13 +106,16 @@ def pairs(library: Library) -> Iterator[tuple[DocMention, DocEntry]]:
             yield node, definition
 
 
-def forget(library: Library, slug: str) -> None:
-    """Take out an entry's lines and values, and the links to them. Hold the lock, and drop the library's caches too."""
-    _forget_lines(library, slug)
-    _forget_values(library, slug)
+def forget(library: Library, entry: Entry) -> None:
+    """Take out an entry's lines and values, and the links to them. Hold the lock, and drop the library's caches too.
+
+    The entry may be one that is about to be installed, whose source was linked before the library held it.
+    """
+    _forget_lines(library, entry.slug)
+    _forget_values(library, entry)
 
 
-def _forget_values(library: Library, slug: str) -> None:
+def _forget_values(library: Library, entry: Entry) -> None:
     path = library.path / LINKS / f"{record_links.GRAPH}.jsonld"
     if not path.exists():
         return
@@ -121,9 +124,13 @@ def _forget_values(library: Library, slug: str) -> None:
     except DamagedFileError:
         path.unlink()
         return
-    entry = library.find(slug)
-    tables = record_links.tables(library, graph.nodes)
-    if its := {name for name, origin in tables.items() if (origin.is_of(entry) if entry else origin.is_named(slug))}:
+    slug, tables = entry.slug, record_links.tables(library, graph.nodes)
+    held = library.find(slug)
+
+    def is_its(origin: record_links.Origin) -> bool:
+        return origin.is_of(entry) or (origin.is_of(held) if held else origin.is_named(slug))
+
+    if its := {name for name, origin in tables.items() if is_its(origin)}:
         # Noted, so that a run or a review which is under way cannot publish them again.
         noted = {name: replace(tables[name], entries=sorted({*tables[name].entries, slug})) for name in its}
         record_links.note_origins(library, noted)

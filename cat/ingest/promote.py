@@ -108,7 +108,7 @@ class Promoter:
             outcome.entry = current.path if current else self.library.path / slug
             if referenced := candidate.entry.has(REFERENCED):
                 outcome.notes += [HISTORY_WARNING] if current and current.kind != "referenced" else []
-                links.forget(self.library, slug)
+                links.forget(self.library, candidate.entry)
                 self.library.drop_caches()
             self.workspace.declare(self.library)
             bindings.settle(self.library, candidate.entry)

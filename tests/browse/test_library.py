@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pexpect
 import pytest
@@ -123,3 +124,22 @@ def test_removal_takes_the_entrys_verdicts_and_no_others(stocked, ws):
     path.write_text(json.dumps(head | {"verdicts": {"port": verdict, "other": verdict}}))
     assert "1 image verdict" in ws.json("library:remove", "port", "--yes")["authored_work"]
     assert load(path) == head | {"verdicts": {"other": verdict}}
+
+
+def test_an_entry_is_removed_though_a_file_stands_where_the_caches_would(stocked, ws):
+    shutil.rmtree(copied(stocked, ws).library / ".cat")
+    (ws.library / ".cat").write_text("not a folder")
+    assert ws.json("library:remove", "manual", "--yes")["removed"]
+    assert holding(ws.library, "quokka") == []
+
+
+def test_a_null_in_place_of_text_costs_only_its_own_entry(stocked, ws):
+    path = copied(stocked, ws).library / "standard/referenced.json"
+    path.write_text(json.dumps(load(path) | {"outline": [{"level": 1, "title": None, "page": 1}]}))
+    found = ws.json("library:search", "quokka")
+    assert [hit["entry"] for hit in found["hits"]] == ["manual"]
+    assert "standard: it was not searched" in found["problems"][0]
+    assert "standard: its records are damaged" in ws.run("library:viz", code=1).stderr
+    assert "quokka" in (ws / "site/entries/manual/text.html").read_text()
+    for slug in ("manual", "standard"):
+        assert ws.json("library:remove", slug, "--yes")["removed"]

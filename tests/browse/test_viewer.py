@@ -252,6 +252,19 @@ def test_links_are_shown_both_ways_without_a_withheld_line(ws):
     assert "of grade" not in published(ws)
 
 
+def test_a_link_quotes_a_heading_without_its_marks(ws):
+    documents.note(
+        ws / "in/spec.md", "# Spec\n\n### REQ-101 Air handling ###\n\nFans.\n\n### REQ-102 Drains\n\nPipes.\n"
+    )
+    documents.note(ws / "in/manual.md", "# Manual\n\nThe fans meet REQ-101, and the pipes REQ-102.\n")
+    ws.ingest("in/spec.md", "in/manual.md", "--text")
+    ws.run("link:documents")
+    ws.run("library:viz")
+    quoted = said(ws, "manual", "//*[@aria-label='Refers to']")
+    assert "REQ-101 Air handling" in quoted
+    assert "#" not in quoted
+
+
 def test_open_hands_the_library_page_to_the_browser(built):
     program = documents.note(built / "browser", '#!/bin/sh\necho "$1" > opened\n')
     program.chmod(0o755)

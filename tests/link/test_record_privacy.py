@@ -39,6 +39,13 @@ def leaked(text):
     return [word for word in SECRETS if word in text.lower()]
 
 
+def write_identity(ws):
+    identity = dict.fromkeys(
+        ("title", "version", "date", "publisher", "withheld", "document_number"), "Not to be copied"
+    )
+    (ws / "identity.json").write_text(json.dumps(identity | {"url": "https://example.org/clients"}))
+
+
 def assert_only_the_leads_are_exported(ws):
     exported = ws.run("library:export", "--format", "nquads").stdout
     assert leaked(exported) == []
@@ -71,15 +78,20 @@ def test_an_entry_deleted_by_hand_is_not_exported(ws):
 
 
 def test_a_referenced_source_leaves_no_values_and_gets_none_back(ws):
-    identity = dict.fromkeys(
-        ("title", "version", "date", "publisher", "withheld", "document_number"), "Not to be copied"
-    )
-    (ws / "identity.json").write_text(json.dumps(identity | {"url": "https://example.org/clients"}))
+    write_identity(ws)
     ws.ingest("people.csv", "--doc-id", "clients", "--reference", "identity.json", "--replace")
     assert leaked(json.dumps(nodes_of(ws.library))) == []
     assert "clients, which is referenced" in ws.run("link:records", "copy.csv", code=1).stderr
     ws.run("link:records", "copy.csv", "--library", "elsewhere", "--out", "out.csv")
     assert len(read_csv(ws / "out.csv")) == len(PEOPLE)
+
+
+def test_a_linked_file_that_is_first_ingested_as_a_reference_leaves_no_values(ws):
+    write_identity(ws)
+    ws.ingest("leads.csv", "--doc-id", "prospects", "--reference", "identity.json")
+    graph = json.dumps(nodes_of(ws.library))
+    assert "Joan Reed" not in graph
+    assert "Tom Bilby" in graph
 
 
 def test_a_mention_of_a_barred_record_stays_without_its_link(ws):

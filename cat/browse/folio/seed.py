@@ -1,7 +1,6 @@
 """Start a working document from an entry."""
 
 import os
-import re
 import shutil
 from collections.abc import Sequence
 from datetime import UTC, datetime
@@ -12,7 +11,7 @@ from msgspec import Struct
 
 from cat.browse.folio import FOLIO, block_node, modules
 from cat.browse.folio.modules import Call
-from cat.browse.texts import missing_text, source_text, with_paths
+from cat.browse.texts import missing_text, opening_heading, source_text, with_paths
 from cat.entry.entry import Entry, Json, SectionInfo
 from cat.entry.library import CONTEXT, SCHEMAS, Library
 from cat.entry.slugs import ascii_slug, is_usable
@@ -23,7 +22,6 @@ from rungs.request import as_text
 
 METHOD = "library-seed"
 CHAPTER_NAME_LIMIT = 40
-_OPENING_HEADING = re.compile(r"\A\s*(?:#{1,6}(?:[ \t][^\n]*)?|[^\n]+\n {0,3}(?:=+|-+) *)(?:\n|\Z)")
 
 
 class Seeded(Struct):
@@ -120,7 +118,7 @@ class _Draft:
     def _blocks(self, folder: str, section: SectionInfo) -> list[str]:
         text = source_text(self.entry, section)
         if section.file is not None or section.cell_start is not None:
-            text = _OPENING_HEADING.sub("", text, count=1)
+            text = text[opening_heading(text) :]
         if not text.strip():
             return []
         source = self.source | {"section": section.id, "locator": _locator(section), "method": METHOD}

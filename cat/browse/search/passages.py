@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cat.browse.pieces import pieces
-from cat.browse.texts import own_heading, source_text
+from cat.browse.texts import DAMAGE, caption_line, damaged_records, own_heading, require_text, source_text
 from cat.entry.entry import Entry, Json
 from cat.errors import DamagedFileError
 
@@ -27,12 +27,15 @@ class Passage(Struct, gc=False):
     state: str | None = None
     """For what somebody wrote about the source: draft, confirmed or stale."""
 
+    def __post_init__(self) -> None:
+        require_text(self.heading, self.text)
+
 
 def passages(entry: Entry) -> list[Passage]:
     try:
         return [Passage("title", entry.title, _identity(entry)), *_paged(entry), *_unpaged(entry), *_written(entry)]
-    except (LookupError, TypeError, AttributeError):
-        raise DamagedFileError(f"its records are damaged; `cat check:l1-complete {entry.slug}` says which") from None
+    except DAMAGE:
+        raise DamagedFileError(damaged_records(entry)) from None
 
 
 def _identity(entry: Entry) -> str:
@@ -51,8 +54,7 @@ def _paged(entry: Entry) -> Iterator[Passage]:
         captions = [one for one in captions if not (first <= one["page"] <= last and _holds(text, one["title"]))]
     # Most captions stand in a section's text, and are found there.
     for caption in captions:
-        words = f"{caption['kind'].capitalize()} {caption['number']}. {caption['title']}"
-        yield Passage("caption", "", words, page=caption["page"])
+        yield Passage("caption", "", caption_line(caption), page=caption["page"])
 
 
 def _holds(text: str, caption: str) -> bool:

@@ -13,7 +13,7 @@ from msgspec import Struct
 from cat.browse import keywords
 from cat.browse.links import End, Links
 from cat.browse.listing import listed
-from cat.browse.texts import missing_text
+from cat.browse.texts import DAMAGE, damaged_records, missing_text
 from cat.browse.viewer import facts
 from cat.browse.viewer.index import Passage
 from cat.browse.viewer.panel import Panel
@@ -28,7 +28,7 @@ from cat.files import dump_json, shown
 from rungs.limits import Limits
 
 _TEMPLATES = {"tabular": "dataset.html", "archive": "archive.html", "referenced": "referenced.html"}
-_DAMAGE = (CatError, LookupError, TypeError, AttributeError, ValueError, jinja2.UndefinedError)
+_DAMAGE: tuple[type[Exception], ...] = (CatError, *DAMAGE, ValueError, jinja2.UndefinedError)
 
 
 class Card(Struct):
@@ -71,8 +71,7 @@ class Shelf:
     def _damaged(self, entry: Entry, error: Exception) -> Built:
         card = Card(entry.slug, entry.slug, "Damaged", self._withheld.covers(entry))
         page = render("damaged.html", site=self._site, root="../../", card=card)
-        hint = f"{shown(entry.path)}: its records are damaged; `cat check:l1-complete {entry.slug}` says which"
-        problem = str(error) if isinstance(error, CatError) else hint
+        problem = str(error) if isinstance(error, CatError) else f"{shown(entry.path)}: {damaged_records(entry)}"
         return Built(card, {f"{folder_of(entry.slug)}/{HOME}": page}, problems=[problem])
 
     def _entry(self, entry: Entry) -> Built:

@@ -9,6 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from cat.browse.places import Places
+from cat.browse.texts import caption_line
 from cat.browse.viewer.index import Passage
 from cat.browse.viewer.markup import caption_start
 from cat.browse.viewer.publishing import Files
@@ -140,7 +141,7 @@ class Exhibits:
         for caption in captions:
             page, words = caption["page"], _letters(caption["number"] + caption["title"])[:20]
             if not any(abs(page - other) <= 1 and words in text for other, text in named):
-                tables.append(Table(label(caption), str(self._places.page(page) or ""), None, page, None))
+                tables.append(Table(caption_line(caption), str(self._places.page(page) or ""), None, page, None))
         return sorted(tables, key=lambda table: table.page or 0)
 
     def in_text(self, reading: Reading) -> dict[str, list[tuple[str, Plate | None]]]:
@@ -161,7 +162,7 @@ class Exhibits:
                 if picture.description and picture.state:
                     yield Passage(href, "", plate.place, picture.description, picture.state)
             for caption in plate.captions if with_captions else ():
-                yield Passage(href, "", plate.place, label(caption), "Caption")
+                yield Passage(href, "", plate.place, caption_line(caption), "Caption")
         for position, table in enumerate(self.tables if with_captions else (), 1):
             yield Passage(f"index.html#table-{position}", "", table.place, table.caption or "", "Caption")
 
@@ -184,10 +185,6 @@ def _stretches(html: str, cuts: list[tuple[int, Plate]]) -> list[tuple[str, Plat
         stretches.append((html[start:end], plate))
         start = end
     return [*stretches, (html[start:], None)]
-
-
-def label(caption: Json) -> str:
-    return f"{caption['kind'].capitalize()} {caption['number']}. {caption['title']}".strip()
 
 
 def _letters(text: str) -> str:

@@ -20,6 +20,7 @@ from msgspec import Struct
 from cat.browse.english import FUNCTION_WORDS
 from cat.browse.folding import BARRIER, UNSPACED, fold
 from cat.browse.pieces import pieces
+from cat.browse.texts import require_text
 from cat.browse.viewer.publishing import Draft
 
 PASSAGE_CHARACTERS = 4000
@@ -52,6 +53,9 @@ class Passage(Struct, gc=False):
     """What the text is, unless it is the source's own."""
     opens: bool = False
     """Whether the heading is searched too: it stands here, and not on an earlier page."""
+
+    def __post_init__(self) -> None:
+        require_text(self.heading, self.text)
 
 
 class Index:

@@ -33,7 +33,6 @@ _SET_OFF_IN_PLAIN = {"<sup>": "^", "</sup>": "", "<sub>": "_", "</sub>": ""}
 _NUMBER = re.compile(rb"\s*(\d+)[.)]")
 _LINE_OPENING = re.compile(rb"(?:\A|\n)[ >]*(?:(?:[-*+]|\d+[.)]) +)?\Z")
 _LINE_OPENING_BYTES = 64
-_SETEXT_OR_ATX = re.compile(r"\A(?:#{1,6}[ \t][^\n]*|[^\n]+\n(?:=+|-+)[ \t]*(?=\n|\Z))")
 
 
 class Rendered(Struct):
@@ -46,11 +45,6 @@ def caption_start(html: str, title: str) -> int | None:
     """Where the paragraph starts that has `title` just after its first words, as a caption has."""
     start = rf'<p dir="auto">(?:<span[^>]*></span>)?[^<]{{0,24}}?{re.escape(escape(title[:40], quote=False))}'
     return found.start() if title and (found := re.search(start, html)) else None
-
-
-def opening_heading(text: str) -> int:
-    """The length of the heading that `text` starts with, or 0."""
-    return found.end() if (found := _SETEXT_OR_ATX.match(text)) else 0
 
 
 def render(text: str, marks: Sequence[tuple[int, str]] = (), styled: bool = True) -> Rendered:

@@ -7,9 +7,9 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from cat.browse.places import Places
-from cat.browse.texts import own_heading
+from cat.browse.texts import caption_line, own_heading
 from cat.browse.viewer import document
-from cat.browse.viewer.exhibits import Exhibits, label
+from cat.browse.viewer.exhibits import Exhibits
 from cat.browse.viewer.index import Passage
 from cat.browse.viewer.reading import Reading
 from cat.entry.entry import Entry, Json, SectionInfo
@@ -65,7 +65,7 @@ class Panel:
         for section in self.entry.sections:
             starting[section.page_start].append(section)
         for caption in self.document.get("figures", []):
-            captions[caption["page"]].append(label(caption))
+            captions[caption["page"]].append(caption_line(caption))
         labels = {page["physical"]: page for page in self.document.get("pageLabels", [])}
         last = max(self.document["pages"], 0, *(section.page_end or 0 for section in self.entry.sections))
         return [PageRow(n, labels.get(n), starting[n], captions[n]) for n in range(1, last + 1)]

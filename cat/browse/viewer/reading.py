@@ -8,7 +8,7 @@ from urllib.parse import quote
 from msgspec import Struct
 
 from cat.browse.places import Places
-from cat.browse.texts import own_heading, source_text, with_paths
+from cat.browse.texts import opening_heading, own_heading, source_text, with_paths
 from cat.browse.viewer import markup
 from cat.browse.viewer.index import Passage
 from cat.entry.entry import SectionInfo
@@ -63,7 +63,7 @@ class Reading:
 
     def _lay_out(self, section: SectionInfo, depth: int) -> Shown:
         text, href = source_text(self._places.entry, section), self._href(section.id)
-        start = markup.opening_heading(text) if self._is_markdown else 0
+        start = opening_heading(text) if self._is_markdown else 0
         marks, stops = [], [(href, self._places.whole(section))]
         for offset, page in self._turns(section, text):
             location = self._places.page(page) or Location("cell", page)
