@@ -11,8 +11,8 @@ from PIL import ImageOps
 
 from rungs.pdf.assemble import page_reading
 from rungs.pdf.ocr import need, raster
+from rungs.pdf.ocr.deciding import read_by_ocr
 from rungs.pdf.ocr.raster import Raster
-from rungs.pdf.ocr.run import read_by_ocr
 from rungs.pdf.page import Page
 from rungs.reading import Image, Placement, Reading, Unread
 from rungs.refusal import RefusalError

@@ -11,7 +11,7 @@ def recognise(document: pymupdf.Document, pages: list[Page], request: Request) -
     """Read, in place, the pages that have an `ocr_reason`, and find their tables."""
     if not any(page.ocr_reason for page in pages):
         return []
+    from rungs.pdf.ocr.deciding import read_by_ocr
     from rungs.pdf.ocr.rendering import pages_to_read
-    from rungs.pdf.ocr.run import read_by_ocr
 
     return read_by_ocr(pages_to_read(document, pages, request), pages, request)

@@ -13,8 +13,10 @@ from rungs.pdf.textpage import rough_colours
 from rungs.reading import Unread
 from rungs.request import Options, Request
 
+Rasters = Iterator[tuple[Page, Raster]]
 
-def pages_to_read(document: pymupdf.Document, pages: list[Page], request: Request) -> Iterator[tuple[Page, Raster]]:
+
+def pages_to_read(document: pymupdf.Document, pages: list[Page], request: Request) -> Rasters:
     """Each page as it is displayed, with the text that it already has covered up."""
     for page in pages:
         if not page.ocr_reason:
@@ -32,10 +34,11 @@ def pages_to_read(document: pymupdf.Document, pages: list[Page], request: Reques
 
 def _drawn_if_needed(source: pymupdf.Page, page: Page, options: Options) -> Raster | None:
     level = [line for line in need.sound_lines(page) if min(line.x1 - line.x0, line.y1 - line.y0) < 2 * line.size]
-    if page.ocr_reason == need.STAMPED and not _shows_more_text(source, page, level):
+    small = _drawn_small(source) if page.ocr_reason == need.STAMPED else None
+    if small and not _shows_more_text(small, page, level):
         return None
     if options.ocr == "never":
-        drawn = _drawn_small(source)  # Only to see whether there is ink to report.
+        drawn = small or _drawn_small(source)  # Only to see whether there is ink to report.
     else:
         scanned_pixels = sum(picture.pixels for picture in page.placed)
         drawn = _drawn(source, raster.scale_for(source.rect.width, source.rect.height, scanned_pixels))
@@ -44,9 +47,9 @@ def _drawn_if_needed(source: pymupdf.Page, page: Page, options: Options) -> Rast
     return None if raster.is_blank(drawn.image) else drawn
 
 
-def _shows_more_text(source: pymupdf.Page, page: Page, lines: list[Line]) -> bool:
+def _shows_more_text(small: Raster, page: Page, lines: list[Line]) -> bool:
     """Tell a stamped scan from a cover, or from a scan that already has its OCR layer."""
-    rest = _covered(_drawn_small(source), page, lines).image
+    rest = _covered(small, page, lines).image
     return raster.looks_printed(rest) or (need.is_scan_with_margin_text(page) and raster.is_mostly_paper(rest))
 
 

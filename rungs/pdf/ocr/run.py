@@ -1,16 +1,14 @@
 """Put what OCR reads into the pages, and record each page that it could not read."""
 
 import re
-from collections.abc import Iterator
-from itertools import chain
 
 from rapidfuzz import fuzz
 
 from rungs.facts import OcrPage
 from rungs.pdf.ocr import hocr, layout, need
 from rungs.pdf.ocr.hocr import TextLine
-from rungs.pdf.ocr.raster import Raster
 from rungs.pdf.ocr.reader import Recognition, read_rasters
+from rungs.pdf.ocr.rendering import Rasters
 from rungs.pdf.ocr.tesseract import OcrError, find_engine
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables import find_tables
@@ -21,17 +19,8 @@ from rungs.request import Request
 AGREEMENT = 70
 """Out of 100: how alike two readings of the same words are at the least."""
 
-Rasters = Iterator[tuple[Page, Raster]]
 
-
-def read_by_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[OcrPage]:
-    """`rasters` are those of `pages` that need OCR."""
-    if request.options.ocr == "never":
-        _go_without(rasters, pages)
-        return []
-    if (first := next(rasters, None)) is None:
-        return []
-    rasters = chain([first], rasters)
+def run_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[OcrPage]:
     try:
         engine = find_engine(request.options.ocr_lang)
     except OcrError as error:
@@ -48,14 +37,6 @@ def read_by_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[O
         raise RefusalError(f"none of its pages could be read: {failure}")
     layout.settle_sizes([line for page in pages for line in page.lines if line.font == layout.FONT])
     return read
-
-
-def _go_without(rasters: Rasters, pages: list[Page]) -> None:
-    if not any(page.tables or need.sound_lines(page) for page in pages):
-        raise RefusalError("it has no text that can be read without OCR; ingest it without `--ocr never`")
-    for page, _ in rasters:
-        page.unread.append(Unread(f"page {page.number}", f"{page.ocr_reason}, and OCR is turned off", "not-derivable"))
-        need.settle_without_ocr(page)
 
 
 def _go_without_engine(rasters: Rasters, pages: list[Page], error: OcrError) -> None:
