@@ -20,6 +20,7 @@ _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _UNRAISED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[oaA]|TM|\W+")
 """Ordinal endings, signs and the A of LaTeX, which read the same on the line."""
 _ONE_MARK = re.compile(r"[-−+]?\w+|\d+(?:[,–-]\d+)+,?|\[.*\]|\(.*\)")
+_SUPERSCRIPTS, _SUBSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"), str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def mend(text: str) -> str:
@@ -44,6 +45,15 @@ def raised(text: str) -> str:
         return text
     written = f"^{mark}" if _ONE_MARK.fullmatch(mark) else f"^({mark})"
     return written + " " if text[-1] == " " else written
+
+
+def as_superscript(digits: str) -> str:
+    return digits.translate(_SUPERSCRIPTS)
+
+
+def lowered(text: str, before: str) -> str:
+    """A subscript stays on the line, as in H2O, unless it would run into a number: 101₂ is not 1012."""
+    return text.translate(_SUBSCRIPTS) if before[-1:].isdecimal() and text.strip().isdecimal() else text
 
 
 def is_unspaced(character: str) -> bool:

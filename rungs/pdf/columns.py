@@ -6,6 +6,7 @@ from operator import attrgetter
 from statistics import median_low
 
 from rungs.pdf.characters import is_right_to_left
+from rungs.pdf.choices import join_trailing_boxes
 from rungs.pdf.page import Line, Page
 from rungs.pdf.rows import COLUMN_WIDTH, join_neighbours, join_rows
 
@@ -22,16 +23,24 @@ _left = attrgetter("x0")
 
 def put_in_order(page: Page) -> None:
     """Order the page's lines, join the pieces of each row, and note where each table stands among them."""
-    upright = join_neighbours([line for line in page.lines if line.upright])
+    upright = join_neighbours(join_trailing_boxes([line for line in page.lines if line.upright]))
     # A table takes part as one wide line with no text.
     places = [Line("", *table.box, 10.0, "", block=index, upright=False) for index, table in enumerate(page.tables)]
     for place in places:
-        following = (n for n, line in enumerate(upright) if line.y0 > place.y0 and _overlap(line, place))
-        upright.insert(min(following, key=lambda n: upright[n].y0, default=len(upright)), place)
+        upright.insert(_drawn_at(place, upright), place)
     ordered = _Order(upright).of(upright)
     if places:
         ordered = _take_out_tables(ordered, page)
     page.lines = ordered + [line for line in page.lines if not line.upright]
+
+
+def _drawn_at(table: Line, drawn: list[Line]) -> int:
+    """Before the text under it, and before that text's heading, which may be too short to reach under it."""
+    under = [index for index, line in enumerate(drawn) if line.y0 > table.y0 and _overlap(line, table)]
+    at = min(under, key=lambda index: drawn[index].y0, default=len(drawn))
+    while 0 < at < len(drawn) and table.y1 < drawn[at - 1].y0 < drawn[at].y0 and _overlap(drawn[at - 1], drawn[at]):
+        at -= 1
+    return at
 
 
 def _overlap(one: Line, other: Line) -> bool:
@@ -123,7 +132,7 @@ class _Order:
         """Whether the drawing order runs down the page, going back up only to start a cell further right."""
         drawn = sorted([line for band in bands for line in band], key=self._rank)
         climbs = [(one, other) for one, other in pairwise(drawn) if other.y1 < one.y0 + 0.3 * one.size]
-        is_label_and_value = len(drawn) == 2 * len(bands) and len(climbs) == 1
+        is_label_and_value = len(drawn) == 2 * len(bands) and len(climbs) == 1 and not _ends_phrase(climbs[0][0], drawn)
         return (
             bool(climbs)
             and not is_label_and_value
@@ -136,6 +145,12 @@ class _Order:
         height = _foot(band) - band[0].y0
         is_row = height < 1.8 * median_low([line.size for line in band])
         return join_rows(sorted(band, key=_left if is_row else self._rank))
+
+
+def _ends_phrase(line: Line, drawn: list[Line]) -> bool:
+    """Whether the line drawn before it wraps to it, so that they are not a label each."""
+    above = drawn[max(drawn.index(line) - 1, 0)].text
+    return line.text[:1].islower() and " " in above and not above[0].islower()
 
 
 def _bands(lines: list[Line]) -> list[list[Line]]:

@@ -17,6 +17,7 @@ from rungs.pdf.page import Page, Word
 from rungs.pdf.rows import join_neighbours
 from rungs.pdf.spacing import mend_spaces
 from rungs.pdf.strays import adopt_bullets, adopt_scripts
+from rungs.pdf.strokes import read_strokes
 from rungs.pdf.tables import find_tables
 from rungs.pdf.tags import tag_headings
 from rungs.pdf.textpage import text_page
@@ -46,6 +47,7 @@ def extract(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
         tag_headings(source, page)
     add_annotations(source, page)
     if page.ocr_reason not in (REQUESTED, GARBLED):
+        read_strokes(page, words)
         adopt_scripts(page, words)
         find_tables(page, words)
         adopt_bullets(page)

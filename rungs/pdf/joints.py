@@ -5,18 +5,20 @@ from typing import Literal
 
 from rungs.pdf.block import Block
 from rungs.pdf.characters import is_unspaced
+from rungs.pdf.choices import TICKS
 from rungs.pdf.page import Line
 
 Joint = Literal["wrap", "break", "new"]
 
 BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·"
-TICKS = "✓✔✗☐☑☒"
 WRAPPED_WIDTH = 13.0
 """Ems. Narrower lines are more often an address or a label than a paragraph."""
 
+_AREA_CODE = r"\(\d{3}\) \d"
 _COUNTER = r"\(?(?:\d{1,3}|[a-zа-я]|[ivx]{2,4})[.)]|\([A-Z]\)|\[\d{1,3}\]"
 _MARKER = re.compile(
-    rf"[{BULLETS}{TICKS}] *(?=\S)|(?:[-–—*o\ue000-\uf8ff\ufffd]|{_COUNTER}) +|（[\d一二三四五六七八九十]+）(?=.)"
+    rf"[{BULLETS}{TICKS}] *(?=\S)|(?:[-–—*o\ue000-\uf8ff\ufffd]|(?!{_AREA_CODE})(?:{_COUNTER})) +"
+    r"|（[\d一二三四五六七八九十]+）(?=.)"
 )
 _SENTENCE_END = re.compile(r"[.!?:。！？：؟][\"'”’»)\]]*(?:\^[\d,–]+|\[\^\d+\])?$")
 _LEADER = re.compile(r"(?:\. ?){4}\s*\S{1,6}$")

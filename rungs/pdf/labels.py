@@ -100,7 +100,8 @@ def _printed_runs(pages: list[Page], declared: dict[int, str]) -> dict[int, Prin
     for way, physicals in sorted(runs.items(), key=lambda item: -len(item[1])):
         in_step = {page for pair in pairwise(physicals) if pair[1] - pair[0] <= NEIGHBOURHOOD for page in pair}
         for physical in physicals:
-            alone_but_expected = _agree(declared.get(physical, str(physical)), way.on(physical))
+            is_front_matter = way == Printed("", "i", 0)
+            alone_but_expected = is_front_matter or _agree(declared.get(physical, str(physical)), way.on(physical))
             if physical in in_step or (alone_but_expected and pages_showing[way.on(physical)] == 1):
                 chosen.setdefault(physical, way)
     return chosen
@@ -112,6 +113,8 @@ def _numbers(text: str) -> list[tuple[str, str, int]]:
     for pattern in WAYS_OF_PRINTING:
         if match := pattern.search(text):
             prefix, written = match["prefix"] or "", match["numeral"]
+            if written.startswith("00") and len(written) > 3:
+                continue  # A printer's count of frames or sheets, as in "Frm 00002".
             if written.isdecimal():
                 found.append((prefix, "1", int(written)))
             elif value := ROMAN_VALUES.get(written.lower()):

@@ -1,9 +1,10 @@
 """MuPDF's lines and spans as our lines. This runs for every span of every page, so it is written for speed."""
 
+import re
 from math import inf
 from typing import Any
 
-from rungs.pdf.characters import mend, raised
+from rungs.pdf.characters import as_superscript, lowered, mend, raised
 from rungs.pdf.fonts import face_of, pictured
 from rungs.pdf.page import Line, Span
 
@@ -13,6 +14,8 @@ ASCENT, DESCENT = 0.85, 0.25
 """Of the size. Fonts' own figures are often wild, so every line gets the same box about its baseline."""
 _FILLED_AND_STROKED = 48
 """MuPDF's character flags for text made bold by drawing its outline too."""
+_WITHIN_SYMBOL = re.compile(r"(?<![^\W\d])[A-Z]\^\d[A-Z]")
+"""As in I²C, which a space after the superscript would make two words."""
 
 
 def read_lines(blocks: list[Raw]) -> list[Line]:
@@ -78,12 +81,18 @@ def _weightiest(runs: list[Raw]) -> Raw:
         length = len(run["text"].strip())
         if (weight := length * run["size"] ** 4 * (8 if length > 30 else 1)) > most:
             main, most = run, weight
-    return main
+    return runs[0] if main is runs[1] and _is_long_superscript(main, runs[0]) else main
+
+
+def _is_long_superscript(run: Raw, base: Raw) -> bool:
+    size = base["size"]
+    is_raised = 0.2 * size < base["origin"][1] - run["origin"][1] < 0.5 * size
+    return bool(is_raised and 0.6 * size < run["size"] < 0.8 * size and len(run["text"]) < 12)
 
 
 def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
     """Text that is smaller than `small` and has its baseline above `high` is a superscript."""
-    small = 0.9 * main["size"]
+    small, low = 0.9 * main["size"], main["origin"][1] + 0.08 * main["size"]
     spans: list[Span] = []
     superscripts: list[int] = []
     for run in runs:
@@ -95,12 +104,17 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
                 spans[-1].x1 = x1
                 continue
             superscripts.append(len(spans))
+        elif size < small and spans and run["origin"][1] > low:
+            text = lowered(text, spans[-1].text)
         spans.append(Span(text, run["bbox"][0], x1, size, face.name, face.bold, face.italic, run["color"]))
     for index in superscripts:
         span = spans[index]
         span.text = raised(span.text)
         if span.text[0] == "^" and span.text[-1] != " " and spans[index + 1 :] and spans[index + 1].text[0].isalnum():
-            span.text += " "
+            is_within = index and _WITHIN_SYMBOL.search(
+                spans[index - 1].text[-2:] + span.text + spans[index + 1].text[0]
+            )
+            span.text = as_superscript(span.text[1:]) if is_within else span.text + " "
     return tuple(spans)
 
 

@@ -1,22 +1,35 @@
 """Group lines, already in reading order, into paragraphs, list items and listings."""
 
+import re
 from collections.abc import Iterator
 
 from rungs.pdf.block import Block
 from rungs.pdf.characters import is_right_to_left
-from rungs.pdf.joints import WRAPPED_WIDTH, joint, marker_of
+from rungs.pdf.joints import BULLETS, WRAPPED_WIDTH, joint, marker_of
 from rungs.pdf.page import Line
 from rungs.pdf.typography import USUAL_PITCH, Typography
 from rungs.reading import Origin
+
+_TYPED_LAYOUT = re.compile(r"[-=]{3}[+>|]|[+<|][-=]{3}|^[|{}]|[|{}]$|\S {4,}[^\s\d]|^\"[^\"]*\" ?:")
+"""A typed rule, wall or arrow, a gap between columns, or a line of JSON."""
 
 
 def blocks_of(lines: list[Line], origins: list[Origin], style: Typography) -> Iterator[Block]:
     for start, end in _stacks(lines, style):
         stack, places = lines[start:end], origins[start:end]
-        if not style.typewritten and stack[0].mono:
+        if stack[0].mono and (_is_laid_out(stack) if style.typewritten else _is_code(stack[0])):
             yield Block("code", stack, places)
         else:
             yield from _paragraphs(stack, places)
+
+
+def _is_code(line: Line) -> bool:
+    return line.mono and line.text[0] not in BULLETS
+
+
+def _is_laid_out(lines: list[Line]) -> bool:
+    """Where everything is typewritten, only its shape tells a table, figure or listing from prose."""
+    return len(lines) > 1 and sum([bool(_TYPED_LAYOUT.search(line.text)) for line in lines]) > len(lines) / 2
 
 
 def _stacks(lines: list[Line], style: Typography) -> Iterator[tuple[int, int]]:
@@ -25,12 +38,15 @@ def _stacks(lines: list[Line], style: Typography) -> Iterator[tuple[int, int]]:
     for index in range(1, len(lines)):
         above, line = lines[index - 1], lines[index]
         size, step = line.size, line.y1 - above.y1
-        if marks_code and lines[start].mono:
-            goes_on = line.mono and 0 < step < 4 * size
+        if marks_code and lines[start].mono and _is_code(lines[start]):
+            goes_on = _is_code(line) and 0 < step < 4 * size
         else:
+            is_same_size = 0.9 < size / above.size < 1.1
+            if not is_same_size and (is_same_size := _differ_by_small_capitals(above, line)):
+                size = max(size, above.size)
             goes_on = (
                 0 < step < pitches.get(round(size), USUAL_PITCH * size) + 0.22 * size
-                and 0.9 < size / above.size < 1.1
+                and is_same_size
                 and line.x0 < above.x1 + size
                 and above.x0 < line.x1 + 4 * size
                 and not (line.mono and marks_code and _starts_listing(above, line))
@@ -40,6 +56,14 @@ def _stacks(lines: list[Line], style: Typography) -> Iterator[tuple[int, int]]:
             start = index
     if lines:
         yield start, len(lines)
+
+
+def _differ_by_small_capitals(above: Line, line: Line) -> bool:
+    """A line that is mostly in small capitals has their size, though the rest of it has the paragraph's."""
+    small, large = (above, line) if above.size < line.size else (line, above)
+    return any(span.size == large.size for span in small.spans) and all(
+        span.text.isupper() for span in small.spans if span.size == small.size
+    )
 
 
 def _starts_listing(above: Line, line: Line) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rungs.pdf.characters import is_right_to_left, is_unspaced, raised
+from rungs.pdf.characters import is_right_to_left, is_unspaced, lowered, raised
 from rungs.pdf.page import Line, Span
 
 MARKER_LENGTH = 12
@@ -94,6 +94,8 @@ def join(left: Line, right: Line) -> Line:
     main = right if len(right.text) * right.size**4 > len(left.text) * left.size**4 else left
     first, second = (right, left) if is_right_to_left(left.text + right.text) else (left, right)
     head, tail = _lifted(first, main), _lifted(second, main)
+    if second.size < 0.9 * first.size and second.y1 > first.y1 and abs(second.x0 - first.x1) < 0.1 * first.size:
+        tail = lowered(tail, head)
     follows_mark = "^" in head[-5:] and head[-1].isalnum() and tail[0] not in ".,;:)]"
     glue = " " if follows_mark else "" if tail[0] == "^" else _glue(left, right)
     spans: tuple[Span, ...] = ()

@@ -173,7 +173,10 @@ class _Tally:
         if line.size > LARGE * self._body_size:
             if shape == "0":
                 return self._counts_pages(line, row) and self._rows > 0.4 * self._page_count
-            return self._texts[text] > max(3, 0.6 * self._page_count) and len(row.page.lines) > 5
+            # Beside the page's number, it may be a head that only the left or the right pages have.
+            is_numbered = row.in_margin and any(self._counts_pages(other, row) for other in row.lines)
+            share = 0.3 if is_numbered else 0.6
+            return self._texts[text] > max(3, share * self._page_count) and len(row.page.lines) > 5
         is_fixed_total = text.isdecimal() and row.in_margin and self._texts[text] > 0.8 * self._rows
         if shape == "0" and _DIGITS.search(text) and not is_fixed_total:
             stands_alone = row.in_margin and row.spaced and len(row.lines) == 1

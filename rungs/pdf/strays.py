@@ -24,7 +24,8 @@ def adopt_scripts(page: Page, words: Callable[[], list[Word]]) -> None:
     largest = max([line.size for line in hosts], default=0.0)
     if not (strays := [stray for stray in strays if stray.size < 0.9 * largest]):
         return
-    near = _by_row(hosts)
+    near = _by_row(hosts, [(stray.y0 + stray.y1) / 2 for stray in strays])
+    shorts = {(round(line.x1), round(line.y1 / _ROW)): line for line in lines if len(line.text) <= 8 and line.upright}
     adopted: dict[int, list[Line]] = defaultdict(list)
     for stray in strays:
         for host in near(stray.y0, stray.y1):
@@ -32,6 +33,11 @@ def adopt_scripts(page: Page, words: Callable[[], list[Word]]) -> None:
             if inside and 0.5 * host.size < stray.size < 0.9 * host.size and share_row(host, stray):
                 adopted[id(host)].append(stray)
                 break
+        else:
+            if base := _short_base(stray, shorts):
+                adopted[id(base)].append(stray)
+    for script in [script for own in adopted.values() for script in own]:
+        adopted.pop(id(script), None)  # A script's own script stays a line.
     if adopted:
         taken = {id(stray) for own in adopted.values() for stray in own}
         own_words = {(round(stray.x0), stray.text) for stray in strays if id(stray) in taken}
@@ -41,6 +47,16 @@ def adopt_scripts(page: Page, words: Callable[[], list[Word]]) -> None:
             for line in lines
             if id(line) not in taken
         ]
+
+
+def _short_base(script: Line, by_end: dict[tuple[int, int], Line]) -> Line | None:
+    """A word too short to be a host, such as the B of B12 at a line's start, if the script was drawn long after it."""
+    x, row = round(script.x0), round(script.y1 / _ROW)
+    for key in [(x + across, row + down) for across in (0, -1) for down in (0, -1, 1)]:
+        base = by_end.get(key)
+        if base and script.block > base.block + 1 and 0.5 < script.size / base.size < 0.9 and share_row(base, script):
+            return base
+    return None
 
 
 def _with_scripts(line: Line, scripts: list[Line], cutter: Cutter) -> Line:
@@ -54,7 +70,7 @@ def adopt_bullets(page: Page) -> None:
     dots = [box for box in page.curves + page.drawings if 2 < box[2] - box[0] < 7 and 2 < box[3] - box[1] < 7]
     if not 0 < len(dots) <= MOST_STRAYS:
         return
-    near = _by_row(page.lines)
+    near = _by_row(page.lines, [(dot[1] + dot[3]) / 2 for dot in dots])
     for x0, y0, x1, y1 in dots:
         row = [
             line
@@ -69,9 +85,10 @@ def adopt_bullets(page: Page) -> None:
                 line.spans[0].text = "• " + line.spans[0].text.lstrip()
 
 
-def _by_row(lines: list[Line]) -> Callable[[float, float], list[Line]]:
-    """Gives the lines whose middle is near that of a given top and bottom."""
+def _by_row(lines: list[Line], middles: list[float]) -> Callable[[float, float], list[Line]]:
+    """Gives the lines whose middle is near that of a given top and bottom, which is one of `middles`."""
+    least, most = 2 * (min(middles) - 2 * _ROW), 2 * (max(middles) + 2 * _ROW)
     rows: dict[float, list[Line]] = defaultdict(list)
-    for line in lines:
+    for line in [line for line in lines if least < line.y0 + line.y1 < most]:
         rows[(line.y0 + line.y1) / 2 // _ROW].append(line)
     return lambda top, bottom: [line for step in (0, 1, -1) for line in rows.get((top + bottom) / 2 // _ROW + step, ())]

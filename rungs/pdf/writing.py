@@ -5,9 +5,9 @@ from itertools import pairwise
 from rungs import markdown
 from rungs.pdf.block import Block
 from rungs.pdf.characters import is_unspaced
+from rungs.pdf.choices import answer_signs, offers_choices
 from rungs.pdf.footnotes import label_of
 from rungs.pdf.hyphens import HYPHENS, Spelling
-from rungs.pdf.joints import TICKS
 from rungs.pdf.page import Line
 from rungs.reading import Origin
 
@@ -19,8 +19,10 @@ def write(blocks: list[Block], spelling: Spelling) -> tuple[str, list[Origin]]:
     pieces: list[str] = []
     origins: list[Origin] = []
     offset, margins = 0, list[float]()
+    _keep_minus_signs(blocks)
+    signs = answer_signs(blocks) + "*"
     for block, following in zip(blocks, [*blocks[1:], None], strict=False):
-        texts = _texts(block, _depth(block, margins), spelling)
+        texts = _texts(block, _depth(block, margins), signs, spelling)
         if following:
             texts[-1] += "\n" if block.kind == following.kind == "item" else "\n\n"
         for origin, text in zip(block.origins, texts, strict=True):
@@ -29,6 +31,13 @@ def write(blocks: list[Block], spelling: Spelling) -> tuple[str, list[Origin]]:
         pieces += texts
         origins += block.origins
     return "".join(pieces), origins
+
+
+def _keep_minus_signs(blocks: list[Block]) -> None:
+    """A dash before a number is a bullet only if it has fellows."""
+    dashed = [block for block in blocks if block.kind == "item" and block.marker[0] in "-–"]
+    if len(dashed) == 1 and dashed[0].lines[0].text[len(dashed[0].marker) :][:1].isdecimal():
+        dashed[0].kind, dashed[0].marker = "prose", ""
 
 
 def _depth(block: Block, margins: list[float]) -> int:
@@ -44,14 +53,14 @@ def _depth(block: Block, margins: list[float]) -> int:
     return len(margins) - 1
 
 
-def _texts(block: Block, depth: int, spelling: Spelling) -> list[str]:
+def _texts(block: Block, depth: int, signs: str, spelling: Spelling) -> list[str]:
     """One for each line, ending in whatever parts it from the next."""
     if block.kind == "code":
         return _listing(block.lines)
     texts = [line.text for line in block.lines]
     if block.kind in ("table", "aside"):
         return [*[text + "\n" for text in texts[:-1]], texts[-1]]
-    lead = _lead(block, depth)
+    lead = _lead(block, depth, signs)
     texts[0] = texts[0][len(block.marker) :] or " "
     for index in (0, *block.breaks):
         if texts[index][0] in _MAY_START_MARKUP:
@@ -70,13 +79,14 @@ def _texts(block: Block, depth: int, spelling: Spelling) -> list[str]:
     return texts
 
 
-def _lead(block: Block, depth: int) -> str:
+def _lead(block: Block, depth: int, signs: str) -> str:
+    """Markdown's bullet takes the place of the printed one, unless that is among the `signs` that have a meaning."""
     if block.kind == "note":
         return f"[^{label_of(block.marker)}]: "
     if block.kind != "item":
         return ""
     marker, indent = block.marker.strip(), "    " * depth
-    if len(marker) == 1 and marker not in TICKS + "*":
+    if len(marker) == 1 and marker not in signs and not offers_choices(block.lines[0].text):
         return f"{indent}- "
     return f"{indent}{marker} " if marker[0].isdigit() or marker == "*" else f"{indent}- {marker} "
 
@@ -87,7 +97,7 @@ def _wrapped(above: str, below: str, spelling: Spelling) -> str:
         return spelling.join(above, below)
     if last == "\xad":
         return spelling.join_soft(above, below)
-    if last in "—–/_" and above[-2:-1] != " ":
+    if last in "—–/_@" and above[-2:-1] != " ":
         return above
     if (last in ".:=?&" or below[0] in "_%/.?#&=~") and _is_in_address(above, below):
         return above

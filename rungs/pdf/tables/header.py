@@ -83,6 +83,8 @@ def header_rows(bands: list[Band], columns: Columns, rules: list[Rule]) -> list[
             underlined = columns.covered(rule[1] + 2, rule[2] - 2) if rule else None
             if underlined and len(underlined) > 1 and underlined.start:
                 span = underlined
+            elif len(bands) > 1 and (shared := _shared(piece, band, lower[0] if lower else bands[-2], columns)):
+                span = shared
             elif not lower or (not rule and len(span) < 3 and _is_stacked(piece, lower)):
                 span = _main(piece, span, columns)
             else:
@@ -104,6 +106,19 @@ def _rule_under(piece: Line, band: Band, lower: list[Band], rules: list[Rule]) -
             between = [line for below in lower if below.middle < y for line in below.lines if x0 < line.x1 < x1]
             if standing == [piece] and len(between) <= 1:
                 return rule
+    return None
+
+
+def _shared(piece: Line, band: Band, finer: Band, columns: Columns) -> range | None:
+    """The columns of the heads, a line up or down, that it is centred on. Figures set flush right would mislead."""
+    count = len(finer.lines) // len(band.lines)
+    middle, slack = piece.x0 + piece.x1, 0.5 * piece.size
+    if count < 2 or len(band.lines) < 2 or any(abs(line.x0 + line.x1 - middle) < 2 * slack for line in finer.lines):
+        return None
+    for first, last in zip(finer.lines, finer.lines[count - 1 :], strict=False):
+        if abs(first.x0 + last.x1 - middle) < slack:
+            span = range(columns.covered(first.x0, first.x1).start, columns.covered(last.x0, last.x1).stop)
+            return span if span.start and len(span) == count else None
     return None
 
 

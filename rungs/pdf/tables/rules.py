@@ -40,7 +40,7 @@ def page_rules(page: Page) -> tuple[list[Rule], list[Rule]]:
         down += (x0, y0, y1), (x1, y0, y1)
     walls = sorted({round(rule[0]) for rule in down}) if shades else []
     for painted in shades.values():
-        boxes = [box for box in painted if not _is_inset(box, walls)]
+        boxes = [box for box in painted if not _is_inset(box, walls) or _is_padded(box, painted)]
         across += _outline([(y, x0, x1) for x0, y0, x1, y1 in boxes for y in (y0, y1)])
         down += _outline([(x, y0, y1) for x0, y0, x1, y1 in boxes for x in (x0, x1)])
     return _joined(across), _joined(down)
@@ -96,6 +96,11 @@ def _is_inset(box: Box, walls: list[int]) -> bool:
     if before < 0 or after == len(walls):
         return False
     return SNAP < box[0] - walls[before] < _MOST_INSET and SNAP < walls[after] - box[2] < _MOST_INSET
+
+
+def _is_padded(box: Box, shades: list[Box]) -> bool:
+    """Word may paint a cell's padding as strips of their own. With the middle left out, their sides would be walls."""
+    return any(abs(x1 - box[0]) < 0.3 and y0 < box[3] and box[1] < y1 for _, y0, x1, y1 in shades)
 
 
 def _outline(sides: list[Rule]) -> list[Rule]:
