@@ -49,6 +49,7 @@ def compared(headings: list[Heading]) -> list[Heading]:
 
 def without_bookmarks(source: Path, copy: Path) -> list[Heading]:
     """Write the copy, and return the bookmarks whose titles are printed on their pages."""
+    pymupdf.TOOLS.mupdf_display_errors(False)
     with pymupdf.open(source) as document:
         pages = [letters(page.get_text()) for page in document]
         marks = [(compared([(level, title)]), page) for level, title, page in document.get_toc() if page > 0]
