@@ -17,7 +17,7 @@ def outline(request: Request, route: routing.Route | None) -> list[OutlineEntry]
     if route is None or route.rung in ("image", "workbook", "delimited", "archive"):
         return []
     if route.rung == "pdf":
-        from rungs.pdf.opening import open_pdf
+        from rungs.pdf.source.opening import open_pdf
 
         with open_pdf(request.path, request.limits) as document:
             bookmarks = document.get_toc()

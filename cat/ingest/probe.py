@@ -69,7 +69,7 @@ def _route(source: Source, text: bool, limits: Limits) -> Route:
 
 
 def _arxiv_slug(path: Path) -> str | None:
-    from rungs.pdf.metadata import identify
+    from rungs.pdf.source.metadata import identify
 
     _, arxiv = identify(path)
     return slugs.arxiv_slug(arxiv.id, arxiv.version) if arxiv else None

@@ -42,7 +42,7 @@ def _inspect(source: Source, text: bool, limits: Limits) -> tuple[Probe, dict[st
     found = probe(source, text, True, limits)
     if found.rung != "pdf":
         return found, None
-    from rungs.pdf.metadata import identify
+    from rungs.pdf.source.metadata import identify
 
     return found, identify(source.path)[0]
 

@@ -9,17 +9,17 @@ from pymupdf import mupdf
 
 from rungs.facts import Paged, PageLabel
 from rungs.markdown import one_line
-from rungs.pdf import metadata
 from rungs.pdf.assemble import assemble
-from rungs.pdf.enclosures import unread_enclosures
+from rungs.pdf.figures.images import list_images, unread_pictures
 from rungs.pdf.headings import find_tree
-from rungs.pdf.images import list_images, unread_pictures
-from rungs.pdf.labels import page_labels
-from rungs.pdf.layout import lay_out
+from rungs.pdf.labels.printed import page_labels
+from rungs.pdf.layout.arranging import lay_out
 from rungs.pdf.ocr import recognise
-from rungs.pdf.opening import in_catalog, open_pdf
 from rungs.pdf.page import Page
-from rungs.pdf.pages import extract_pages
+from rungs.pdf.source import metadata
+from rungs.pdf.source.enclosures import unread_enclosures
+from rungs.pdf.source.opening import in_catalog, open_pdf
+from rungs.pdf.source.pages import extract_pages
 from rungs.pdf.tree import Tree
 from rungs.reading import Reading
 from rungs.request import Options, Request

@@ -1,11 +1,12 @@
 """From laid-out pages and their chapter tree to a Reading."""
 
 from rungs.facts import Diagnostics, Findings, OcrPage, Paged, PageLabel, TocEntry
-from rungs.pdf import captions, figures, sections
-from rungs.pdf.hyphens import Spelling
-from rungs.pdf.labels import page_labels
-from rungs.pdf.layout import lay_out
+from rungs.pdf.figures import captions, drawn
+from rungs.pdf.labels.printed import page_labels
+from rungs.pdf.layout.arranging import lay_out
 from rungs.pdf.page import Page
+from rungs.pdf.prose import sections
+from rungs.pdf.prose.hyphens import Spelling
 from rungs.pdf.tree import Tree
 from rungs.reading import Furniture, Reading
 from rungs.request import Options, Request
@@ -40,7 +41,7 @@ def assemble(
         labels,
         captions.captions(pages, labels, spelling),
         ocr_pages=recognised,
-        vector_pages=figures.vector_pages(pages),
+        vector_pages=drawn.vector_pages(pages),
     )
     reading = Reading(facts, note=_note(tree), furniture=_furniture(pages))
     reading.unread = [unread for page in pages for unread in page.unread]

@@ -1,8 +1,8 @@
 import pytest
 
 from rungs.limits import Limits
-from rungs.pdf.opening import open_pdf
-from rungs.pdf.pages import extract_pages
+from rungs.pdf.source.opening import open_pdf
+from rungs.pdf.source.pages import extract_pages
 from rungs.request import Request
 from tests.builders.pdf import LEFT, Pdf, edited, prose
 

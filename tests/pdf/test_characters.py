@@ -5,8 +5,8 @@ import pytest
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
-from rungs.pdf.characters import mend
-from rungs.pdf.fonts import pictured
+from rungs.pdf.text.characters import mend
+from rungs.pdf.text.fonts import pictured
 from tests.builders.pdf import LEFT, Pdf, edited, prose
 
 

@@ -93,8 +93,10 @@ def test_heads_centred_on_other_heads_span_their_columns(read, pdf):
 
 
 def test_a_table_stays_above_a_heading_too_short_to_reach_under_it(read, pdf):
-    pdf.paragraph(prose(3)).table([["Pin", "Use"], ["1", "Ground"], ["2", "Power"]], x=250)
-    harbours, lights = read(pdf.skip(20).heading("Lights", level=1).paragraph(prose(6)).save()).sections
+    pdf.y = 200
+    pdf.table([["Lamp", "Hue"], ["1", "Red"], ["2", "Green"]], column_width=40).y = 200
+    pdf.table([["Pin", "Use"], ["1", "Ground"], ["2", "Power"]], x=250)
+    harbours, lights = read(pdf.skip(20).heading("Lights", 11, level=1).paragraph(prose(6)).save()).sections
     assert "Ground" in harbours.text
     assert lights.text == prose(6)
 

@@ -2,7 +2,7 @@ import pymupdf
 import pytest
 
 from rungs.facts import Arxiv
-from rungs.pdf.metadata import arxiv_stamp, doi, identify
+from rungs.pdf.source.metadata import arxiv_stamp, doi, identify
 from rungs.refusal import RefusalError
 from tests.builders.scans import saved, typeset
 

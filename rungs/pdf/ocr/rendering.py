@@ -7,9 +7,9 @@ from PIL import Image
 
 from rungs.pdf.ocr import need, raster
 from rungs.pdf.ocr.raster import Raster
-from rungs.pdf.opening import MUPDF_ERRORS
 from rungs.pdf.page import Line, Page
-from rungs.pdf.textpage import rough_colours
+from rungs.pdf.source.opening import MUPDF_ERRORS
+from rungs.pdf.source.textpage import rough_colours
 from rungs.reading import Unread
 from rungs.request import Options, Request
 

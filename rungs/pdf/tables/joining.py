@@ -4,8 +4,8 @@ import re
 from functools import reduce
 from itertools import pairwise
 
-from rungs.pdf.hyphens import HYPHENS, Spelling
 from rungs.pdf.page import Line, Page, PageTable
+from rungs.pdf.prose.hyphens import HYPHENS, Spelling
 from rungs.pdf.tables.lone_row import are_same_edges, take_lone_row
 from rungs.pdf.tables.wording import BREAK, caption_kind
 

@@ -2,10 +2,10 @@
 
 import re
 
-from rungs.pdf.captions import CAPTION, INITIALS, kind_of
-from rungs.pdf.characters import is_unspaced
-from rungs.pdf.hyphens import HYPHENS
+from rungs.pdf.figures.captions import CAPTION, INITIALS, kind_of
 from rungs.pdf.page import Line
+from rungs.pdf.prose.hyphens import HYPHENS
+from rungs.pdf.text.characters import is_unspaced
 
 BREAK = "\n"
 """Follows a hyphen that ended a line, until the whole document's spelling can say whether it belongs to the word."""

@@ -1,0 +1,211 @@
+"""Find captions, weigh the evidence for each, and say which numbers are missing."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal
+
+from msgspec import Struct
+
+from rungs.facts import Caption, PageLabel
+from rungs.office.numerals import numeral
+from rungs.pdf.page import Line, Page
+from rungs.pdf.prose.hyphens import HYPHENS, Spelling
+
+Kind = Literal["figure", "table", "box", "chart", "algorithm", "listing"]
+WORDS: dict[Kind, str] = {
+    "figure": "figure fig figura figur figuur abbildung abb bild afbeelding illustration exhibit rysunek rys obrázek"
+    " obr kuva şekil gambar hình рисунок рис εικόνα σχήμα شكل איור 图 圖 図 그림",
+    "table": "table tab tabla tabela tabella tabelle tabell tabel tableau cuadro quadro tabulka taulukko tablo bảng"
+    " таблица табл таблиця πίνακας جدول טבלה 表 표",
+    "box": "box encadré recuadro kasten riquadro вставка",
+    "chart": "chart graph graphique gráfico gráfica grafico grafik diagramm диаграмма",
+    "algorithm": "algorithm algorithme algoritmo algorithmus алгоритм 算法",
+    "listing": "listing listado листинг",
+}
+KINDS = {word: kind for kind, words in WORDS.items() for word in words.split()}
+SPELLINGS = sorted({form for word in KINDS for form in (word.capitalize(), word.upper())}, key=lambda s: (-len(s), s))
+INITIALS = {spelling[0] for spelling in SPELLINGS}
+
+NUMBER = r"(?:[A-Z]{1,3}[-–.]?)?\d{1,3}(?:[-–‑.]\d{1,3}){0,3}[a-zA-Z]?|[IVXL]{1,6}|[A-Z]"
+CAPTION = re.compile(
+    rf"(?P<word>{'|'.join(SPELLINGS)})(?:\.\s*|\s+|(?=\d))(?P<number>{NUMBER})(?![0-9A-Za-z]|[-–.]\d)"
+    r"\s*(?P<mark>[:：.|–—-]+)?\s*(?P<title>.*)"
+)
+LEADER = re.compile(r"\. ?\. ?\. ?\.|……|···")
+ENDS_IN_PAGE = re.compile(r"\s\d{1,3}$")
+CONTINUED = re.compile(r"\(?(?:continued|cont(?:'d|d|\.)|suite|fortsetzung|continuación|续)\)?\W*$", re.IGNORECASE)
+ROMAN_VALUES = {numeral(value, "I"): value for value in range(1, 60)}
+
+CAPTION_LINES = 6
+PROSE_LINE = 40
+GRAPHIC_REACH = 60
+"""Points between a caption and what it names: room for an axis title or a note."""
+LONGEST_GAP = 20
+"""A longer jump starts another numbering; it is not a list of lost captions."""
+
+
+class Candidate(Struct, gc=False):
+    caption: Caption
+    word: str
+    marked: bool
+    """Punctuation or type sets the number off, as it does not where a sentence mentions a figure."""
+
+
+def kind_of(word: str) -> Kind:
+    return KINDS.get(word.lower(), "figure")
+
+
+def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling | None = None) -> list[Caption]:
+    """One caption for each kind and number, in page order."""
+    spelling = spelling or Spelling(pages)
+    candidates: list[Candidate] = []
+    listed: set[tuple[Kind, str]] = set()
+    for page in pages:
+        starts = caption_starts(page.lines)
+        if starts and _is_list(page, [match for _, match in starts]):
+            listed |= {(kind_of(match["word"]), match["number"]) for _, match in starts}
+        else:
+            candidates += filter(None, (_candidate(page, index, match, spelling) for index, match in starts))
+        candidates += _table_captions(page)
+    if not candidates:
+        return []
+    _corroborate(candidates, listed, pages)
+    found = _best(candidates)
+    for caption in found:
+        caption.page_label = labels[caption.page - 1].label if labels else None
+    return found
+
+
+def caption_starts(lines: list[Line]) -> list[tuple[int, re.Match[str]]]:
+    """The lines that open as a caption does, by their index."""
+    return [
+        (index, match)
+        for index, line in enumerate(lines)
+        if line.text[0] in INITIALS and (match := CAPTION.match(line.text))
+    ]
+
+
+def sequence_gaps(found: list[Caption]) -> list[str]:
+    """The numbers that a run of captions skips, such as "table 3"."""
+    runs: dict[tuple[Kind, str, str], set[int]] = defaultdict(set)
+    for caption in found:
+        series, value = _position(caption.number)
+        runs[caption.kind, series, "I" if caption.number in ROMAN_VALUES else "1"].add(value)
+    gaps = []
+    for (kind, series, style), values in runs.items():
+        previous = 0
+        for value in sorted(values):
+            skipped = range(previous + 1, value) if value - previous <= LONGEST_GAP else ()
+            gaps += [f"{kind} {series}{numeral(missing, style)}" for missing in skipped]
+            previous = value
+    return gaps
+
+
+def _is_list(page: Page, starts: list[re.Match[str]]) -> bool:
+    """A list of figures or tables: most entries end in a page number, or the page holds little else."""
+    if any(LEADER.search(match.string) for match in starts):
+        return True
+    paged = sum(bool(ENDS_IN_PAGE.search(match["title"])) for match in starts)
+    return len(starts) >= 3 and (2 * paged > len(starts) or len(starts) >= max(8, len(page.lines) / 4))
+
+
+def _candidate(page: Page, index: int, match: re.Match[str], spelling: Spelling) -> Candidate | None:
+    line, title = page.lines[index], match["title"]
+    opening = title[:1]
+    if opening in (",", ";", ")") or (opening.islower() and not match["mark"]):
+        return None
+    if index and ":" not in (match["mark"] or "") and _is_mid_sentence(page.lines[index - 1], line):
+        return None
+    marked = bool(match["mark"] and title) or line.bold or bool(line.spans and line.spans[0].bold)
+    title = _whole_title(page.lines, index, title, spelling)
+    evidence = ["graphic"] if _beside_graphic(page, line) else []
+    return Candidate(
+        Caption(kind_of(match["word"]), match["number"], title, page.number, 0, evidence), match["word"], marked
+    )
+
+
+def _table_captions(page: Page) -> Iterator[Candidate]:
+    for table in page.tables:
+        if match := CAPTION.match(" ".join((table.caption or "").split())):
+            caption = Caption(kind_of(match["word"]), match["number"], match["title"], page.number, 0, ["graphic"])
+            yield Candidate(caption, match["word"], True)
+
+
+def _is_mid_sentence(above: Line, line: Line) -> bool:
+    return len(above.text) > PROSE_LINE and not above.text.endswith((".", ":")) and _runs_on(above, line)
+
+
+def _runs_on(above: Line, below: Line) -> bool:
+    return (
+        -0.6 * below.size < below.y0 - above.y1 < 0.5 * below.size
+        and abs(above.size - below.size) < 0.6
+        and above.bold == below.bold
+        and below.x0 < above.x1
+        and above.x0 < below.x1
+    )
+
+
+def _whole_title(lines: list[Line], index: int, title: str, spelling: Spelling) -> str:
+    """With the lines that it wraps onto, or the line below a number that stands alone."""
+    for above, below in zip(
+        lines[index : index + CAPTION_LINES - 1], lines[index + 1 : index + CAPTION_LINES], strict=False
+    ):
+        starts_below = not title and -above.size * 1.5 < below.y0 - above.y1 < above.size
+        if CAPTION.match(below.text) or title.endswith(".") or not (starts_below or _runs_on(above, below)):
+            break
+        broken = title.endswith(tuple(HYPHENS))
+        title = (spelling.join(title, below.text) if broken else f"{title} ".lstrip()) + below.text
+    return " ".join(title.replace("\xad ", "").split())
+
+
+def _beside_graphic(page: Page, line: Line) -> bool:
+    top, bottom = line.y0 - GRAPHIC_REACH, line.y1 + GRAPHIC_REACH
+    graphics = (page.pictures, [table.box for table in page.tables], page.curves, page.drawings)
+    return any(y0 < bottom and y1 > top and y1 - y0 > 3 for boxes in graphics for _, y0, _, y1 in boxes)
+
+
+def _corroborate(candidates: list[Candidate], listed: set[tuple[Kind, str]], pages: list[Page]) -> None:
+    found = [candidate.caption for candidate in candidates]
+    positions = {(caption.kind, *_position(caption.number)) for caption in found}
+    mentions = _mentions({candidate.word.lower() for candidate in candidates}, pages)
+    for caption in found:
+        name = caption.kind, caption.number
+        series, value = _position(caption.number)
+        neighbours = {(caption.kind, series, value - 1), (caption.kind, series, value + 1)}
+        tests = {"referenced": name in mentions, "in-sequence": neighbours & positions, "listed": name in listed}
+        caption.evidence = [evidence for evidence, passed in tests.items() if passed] + caption.evidence
+
+
+def _mentions(words: set[str], pages: list[Page]) -> set[tuple[Kind, str]]:
+    """The captions that the prose refers to. Searching for each word's plain stem is far faster than one pattern."""
+    text = "\n".join([line.text for page in pages for line in page.lines])
+    found = set()
+    for word in words:
+        stem = word[1:3] or word
+        for match in re.finditer(
+            rf"{stem}(?<=(?i:{word[:3]}))[^\W\d]*\.?\s*({NUMBER})(?![0-9A-Z])(?P<next>.?.?)", text
+        ):
+            opens_line = "\n" in text[max(match.start() - 2, 0) : match.start()]
+            if not opens_line or match["next"].strip().islower():
+                found |= {(kind_of(word), match[1]), (kind_of(word), match[1].rstrip("abcdefgh"))}
+    return found
+
+
+def _best(candidates: list[Candidate]) -> list[Caption]:
+    best: dict[tuple[Kind, str], Caption] = {}
+    for candidate in candidates:
+        caption = candidate.caption
+        if (candidate.marked or caption.evidence) and not CONTINUED.search(caption.title):
+            caption.confidence = round(min(0.99, 0.4 + 0.2 * candidate.marked + 0.13 * len(caption.evidence)), 2)
+            rival = best.get((caption.kind, caption.number))
+            if rival is None or caption.confidence > rival.confidence:
+                best[caption.kind, caption.number] = caption
+    return sorted(best.values(), key=lambda caption: caption.page)
+
+
+def _position(number: str) -> tuple[str, int]:
+    """The series and the place in it: "3.2" is second in "3.", and "4b" is fourth in the plain series."""
+    if match := re.fullmatch(r"(.*?)(\d+)[a-zA-Z]?", number):
+        return match[1], int(match[2])
+    return ("", ROMAN_VALUES[number]) if number in ROMAN_VALUES else (number, 1)

@@ -1,0 +1,97 @@
+"""Figures that are drawn rather than placed: their lettering, and their page as a picture."""
+
+import hashlib
+from collections.abc import Sequence
+from pathlib import Path
+
+import msgspec
+import pymupdf
+
+from rungs.facts import VectorLabel, VectorPage
+from rungs.limits import Limits
+from rungs.pdf.figures.captions import CAPTION, LEADER, caption_starts, kind_of
+from rungs.pdf.page import Line, Page
+from rungs.pdf.source.opening import open_pdf
+from rungs.reading import Box
+from rungs.refusal import RefusalError
+
+RENDER_DPI = 150
+RENDER_LONG_SIDE = 2400
+"""Pixels: enough to read the ticks of a chart, while a poster stays a small file."""
+LETTERING_REACH = 24
+"""Points from a drawing within which its ticks, axis titles and legend lie: two lines of type."""
+GROUP = 32
+"""Paths drawn one after another lie together, so a label is first tried against the box around so many."""
+
+
+def vector_pages(pages: list[Page]) -> list[VectorPage] | None:
+    """Every line of each page that has drawings and a figure's caption; None if no page has a text layer."""
+    embedded = [page for page in pages if not page.ocr_reason]
+    if not any(page.lines or page.tables for page in embedded):
+        return None
+    return [found for page in embedded if (page.drawings or page.curves) and (found := _vector_page(page))]
+
+
+def render_page(path: Path, page_number: int) -> bytes:
+    """The page as a PNG, for describing a figure that is drawn on it."""
+    with open_pdf(path, Limits()) as document:
+        if not 1 <= page_number <= document.page_count:
+            raise RefusalError(f"it has no page {page_number}; choose one from 1 to {document.page_count}")
+        page = document[page_number - 1]
+        scale = min(RENDER_DPI / 72, RENDER_LONG_SIDE / max(page.rect.width, page.rect.height))
+        return bytes(page.get_pixmap(matrix=pymupdf.Matrix(scale, scale)).tobytes("png"))
+
+
+def _vector_page(page: Page) -> VectorPage | None:
+    candidates = [
+        match.string
+        for _, match in caption_starts(page.lines)
+        if kind_of(match["word"]) == "figure" and not LEADER.search(match.string)
+    ]
+    if not candidates:
+        return None
+    paths = page.drawings + page.curves
+    groups = [paths[start : start + GROUP] for start in range(0, len(paths), GROUP)]
+    hulls = [(_hull(group), group) for group in groups]
+    labels = [_label(line, page, hulls) for line in (*page.lines, *page.furniture)]
+    labels.sort(key=lambda label: (label.bbox[1], label.bbox[0]))
+    digest = _drawing_digest(page.lines, paths)
+    return VectorPage(page.number, page.rotation, len(paths), len(page.pictures), candidates, labels, digest)
+
+
+def _drawing_digest(lines: Sequence[Line], paths: list[Box]) -> str:
+    """Of the paths' places among themselves and of the lettering around them, captions apart."""
+    left, top, right, bottom = _hull(paths)
+    tenths = [
+        (round(10 * (x0 - left)), round(10 * (y0 - top)), round(10 * (x1 - left)), round(10 * (y1 - top)))
+        for x0, y0, x1, y1 in paths
+    ]
+    lettering = [
+        line.text
+        for line in lines
+        if max(left - line.x1, line.x0 - right, top - line.y1, line.y0 - bottom) <= LETTERING_REACH
+        and not CAPTION.match(line.text)
+    ]
+    return hashlib.sha256(msgspec.json.encode((tenths, lettering))).hexdigest()
+
+
+def _hull(boxes: list[Box]) -> Box:
+    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
+    return min(lefts), min(tops), max(rights), max(bottoms)
+
+
+def _label(line: Line, page: Page, hulls: list[tuple[Box, list[Box]]]) -> VectorLabel:
+    left, top, right, bottom = line.x0, line.y0, line.x1, line.y1
+    level = (group for (_, y0, _, y1), group in hulls if y0 <= bottom and y1 >= top)
+    touches = any(
+        True for group in level for x0, y0, x1, y1 in group if y0 <= bottom and y1 >= top and x0 <= right and x1 >= left
+    )
+    left, top, right, bottom = page.displayed((left, top, right, bottom))
+    styles = line.spans or (line,)
+    return VectorLabel(
+        line.text,
+        (round(left, 1), round(top, 1), round(right, 1), round(bottom, 1)),
+        touches,
+        sorted({style.font for style in styles}),
+        sorted({round(style.size, 1) for style in styles}),
+    )

@@ -1,0 +1,1 @@
+"""Page labels, as printed and as the PDF declares them."""

@@ -1,0 +1,40 @@
+"""Move what is printed around the text, page after page, to Page.furniture. Where there is doubt, it stays."""
+
+from collections import Counter
+
+from rungs.pdf.layout.margins import strip_line_numbers, strip_sideways
+from rungs.pdf.layout.running import ZONE, shape_of, strip_running_rows
+from rungs.pdf.page import Line, Page, PageTable
+
+
+def strip_furniture(pages: list[Page], body_size: float) -> None:
+    _strip_running_tables(pages)
+    strip_line_numbers(pages, body_size)
+    strip_running_rows(pages, body_size)
+    strip_sideways(pages)
+    for page in pages:
+        page.furniture.sort(key=lambda line: (round(line.y1), line.x0))
+
+
+def _strip_running_tables(pages: list[Page]) -> None:
+    """Manuals and procedures often rule their running head like a table."""
+    outer = [
+        (page, table, (round(table.box[1] / 4), *[shape_of(cell) for row in table.rows for cell in row]))
+        for page in pages
+        for table in page.tables
+        if table.box[3] < ZONE * page.height or table.box[1] > (1 - ZONE) * page.height
+    ]
+    counts = Counter([key for _, _, key in outer])
+    for page, table, key in outer:
+        if counts[key] >= max(3, 0.4 * len(pages)) and page.lines:
+            page.tables.remove(table)
+            page.furniture += _cells_as_lines(table)
+
+
+def _cells_as_lines(table: PageTable) -> list[Line]:
+    return [
+        Line(cell, *box, box[3] - box[1], "")
+        for row, box in zip(table.rows, table.row_boxes, strict=True)
+        for cell in row
+        if cell
+    ]

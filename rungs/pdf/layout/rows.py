@@ -1,0 +1,134 @@
+"""Put the pieces of a printed line together again: a number and its title, a bullet and its item, a justified line."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from rungs.pdf.page import Line, Span
+from rungs.pdf.text.characters import is_right_to_left, is_unspaced, lowered, raised
+
+MARKER_LENGTH = 12
+"""Characters in the longest number or label that leads a line, such as "Appendix A.1"."""
+COLUMN_WIDTH = 9.0
+"""Ems. A newspaper's columns are about 14 wide; the cells of a list or form, mostly under 8."""
+WIDE_GAP = 3.0
+"""Ems. The spaces of a badly justified line stay under this."""
+
+
+def share_row(one: Line, other: Line) -> bool:
+    if one.y0 > other.y1 or other.y0 > one.y1 or not (one.upright and other.upright):
+        return False
+    return min(one.y1, other.y1) - max(one.y0, other.y0) > 0.5 * min(one.size, other.size)
+
+
+def join_neighbours(lines: list[Line]) -> list[Line]:
+    """Join each line with those drawn straight after it, and too close beside it to be in another column."""
+    joined = lines[:1]
+    for line in lines[1:]:
+        last = joined[-1]
+        if (
+            line.y0 < last.y1
+            and line.x0 > last.x0
+            and share_row(last, line)
+            # A subscript starts again beneath the superscript before it.
+            and -2.5 * last.size < line.x0 - last.x1 < _reach(joined, line) * line.size
+            and not _is_drop_cap(last, line)
+        ):
+            joined[-1] = join(last, line)
+        else:
+            joined.append(line)
+    return joined
+
+
+def _reach(earlier: list[Line], line: Line) -> float:
+    """In ems, the widest gap before `line` that cannot be a gutter."""
+    last, above = earlier[-1], earlier[-2:][0]
+    leads_row = above is last or not share_row(above, last)
+    follows_marker = leads_row and len(last.text) <= MARKER_LENGTH and line.size < 2 * last.size
+    is_stretched_space = above.x0 < last.x1 < line.x0 < above.x1 and 0 < line.y1 - above.y1 < 1.6 * line.size
+    are_columns = min(last.x1 - last.x0, line.x1 - line.x0) > COLUMN_WIDTH * line.size
+    if follows_marker or (is_stretched_space and not are_columns and above.size == line.size == last.size):
+        return WIDE_GAP
+    return 0.85
+
+
+def join_rows(lines: Iterable[Line]) -> list[Line]:
+    """Join each line with those that follow it on its row, however far away, but for a heading in the margin."""
+    joined: list[Line] = []
+    for line in lines:
+        last = joined[-1] if joined else None
+        if last and _is_drop_cap(last, line):
+            joined[-1] = replace(line, text=last.text + line.text, x0=last.x0, spans=())
+        elif last and share_row(last, line) and not _is_side_heading(last, line):
+            joined[-1] = join(last, line) if line.x0 + line.x1 > last.x0 + last.x1 else _join_leftward(last, line)
+        else:
+            joined.append(line)
+    return joined
+
+
+def _is_drop_cap(letter: Line, line: Line) -> bool:
+    return (
+        len(letter.text) == 1
+        and letter.size > 1.9 * line.size
+        and letter.text.isupper()
+        and -line.size < line.x0 - letter.x1 < line.size
+        and letter.y0 - line.size < line.y0 < letter.y1 - 1.8 * line.size
+    )
+
+
+def _is_side_heading(left: Line, right: Line) -> bool:
+    stands_out = left.size > 1.15 * right.size or right.size > 1.6 * left.size
+    return (
+        stands_out
+        and max(right.x0 - left.x1, left.x0 - right.x1) > right.size
+        and min(len(left.text), len(right.text)) > 3
+    )
+
+
+def _join_leftward(first: Line, second: Line) -> Line:
+    """`second` was drawn later, but stands to the left."""
+    return join(second, first) if second.x1 < first.x0 + first.size else join(first, second)
+
+
+def join(left: Line, right: Line) -> Line:
+    main = right if len(right.text) * right.size**4 > len(left.text) * left.size**4 else left
+    first, second = (right, left) if is_right_to_left(left.text + right.text) else (left, right)
+    head, tail = _lifted(first, main), _lifted(second, main)
+    if second.size < 0.9 * first.size and second.y1 > first.y1 and abs(second.x0 - first.x1) < 0.1 * first.size:
+        tail = lowered(tail, head)
+    follows_mark = "^" in head[-5:] and head[-1].isalnum() and tail[0] not in ".,;:)]"
+    glue = " " if follows_mark else "" if tail[0] == "^" else _glue(left, right)
+    spans: tuple[Span, ...] = ()
+    if left.spans or right.spans or (left.font, left.size, left.color) != (right.font, right.size, right.color):
+        *lead, end = _spans(first, head)
+        spans = (*lead, replace(end, text=end.text.rstrip() + glue), *_spans(second, tail))
+    return replace(
+        main,
+        text=head + glue + tail,
+        x0=min(left.x0, right.x0),
+        x1=max(left.x1, right.x1),
+        mono=main.mono and (left.mono or len(left.text) < 4) and (right.mono or len(right.text) < 3),
+        tag=left.tag or right.tag,
+        spans=spans,
+        gapped=left.gapped or right.gapped or right.x0 - left.x1 > WIDE_GAP * main.size,
+    )
+
+
+def _lifted(piece: Line, main: Line) -> str:
+    """Its text, as a superscript if it stands like one beside `main`."""
+    if len(piece.text) < 5 and piece.size < 0.9 * main.size and piece.y1 < main.y1 - 0.25 * main.size:
+        return raised(piece.text) if abs(piece.x0 - main.x1) < main.size or piece.x0 < main.x0 else piece.text
+    return piece.text
+
+
+def _glue(left: Line, right: Line) -> str:
+    gap = (right.x0 - left.x1) / right.size
+    if left.mono and right.mono:
+        return " " * min(round(gap / 0.6), 40) if gap > -0.3 else " "
+    if gap < 0.6 and is_unspaced(left.text[-1]) and is_unspaced(right.text[0]):
+        return ""
+    return "" if -0.3 < gap < 0.1 and left.block >= 0 <= right.block else " "
+
+
+def _spans(line: Line, text: str) -> tuple[Span, ...]:
+    return line.spans or (Span(text, line.x0, line.x1, line.size, line.font, line.bold, line.italic, line.color),)

@@ -1,0 +1,1 @@
+"""From ordered lines to sections of Markdown: paragraphs, lists, listings and notes."""

@@ -1,0 +1,112 @@
+"""Pour the pages into sections: every line, table row, footnote and aside goes to exactly one."""
+
+from bisect import bisect_right
+from collections.abc import Iterator
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from rungs.pdf.layout.typography import typography
+from rungs.pdf.page import Page, PageTable
+from rungs.pdf.prose.asides import place_asides
+from rungs.pdf.prose.block import Block
+from rungs.pdf.prose.footnotes import Footnote, find_footnotes
+from rungs.pdf.prose.paragraphs import blocks_of
+from rungs.pdf.prose.tabling import Tables
+from rungs.pdf.tree import Heading
+from rungs.reading import TITLE_OFFSET, Origin
+
+Stop = Heading | PageTable | Footnote
+"""What interrupts a page's running text."""
+
+
+class Draft(Struct):
+    """A section before its text is written."""
+
+    heading: Heading | None
+    page: int
+    title_origins: list[Origin] = []
+    blocks: list[Block] = []
+    notes: list[Block] = []
+
+
+class Flow:
+    def __init__(self, pages: list[Page]) -> None:
+        self.drafts: list[Draft] = []
+        self.tables = Tables()
+        self._style = typography(pages)
+        self._linked: set[str] = set()
+
+    def begin(self, page: Page) -> None:
+        """Start a section that has no heading."""
+        self.drafts.append(Draft(None, page.number))
+
+    def pour(self, page: Page, headings: list[Heading]) -> None:
+        origins, row_origins = _origins(page)
+        notes = find_footnotes(page, {index for heading in headings for index in _printed_lines(heading)})
+        first_draft, done = len(self.drafts) - 1, 0
+        for at, stop in _stops(page, headings, notes):
+            self._add_text(page, origins, done, at)
+            done = max(done, at)
+            if isinstance(stop, Heading):
+                done = self._begin_at(stop, page, origins, done)
+            elif isinstance(stop, PageTable):
+                self.tables.place(stop, page, next(row_origins), len(self.drafts) - 1, self.drafts[-1].blocks)
+            else:
+                done = stop.lines.stop
+        self._add_text(page, origins, done, len(page.lines))
+        starts = [heading.line for heading in headings]
+        for note in notes:
+            self.drafts[first_draft + bisect_right(starts, note.cited_at)].notes.append(note.block(page, origins))
+        if page.asides:
+            place_asides(page, [draft.blocks for draft in self.drafts[first_draft:]], self._linked)
+
+    def _add_text(self, page: Page, origins: list[Origin], start: int, end: int) -> None:
+        if start < end:
+            self.drafts[-1].blocks += blocks_of(page.lines[start:end], origins[start:end], self._style)
+
+    def _begin_at(self, heading: Heading, page: Page, origins: list[Origin], done: int) -> int:
+        """Start the heading's section, and return the index of the first line of its text."""
+        printed = [replace(origins[index], offset=TITLE_OFFSET) for index in _printed_lines(heading)]
+        self.drafts.append(Draft(heading, page.number, printed))
+        end = heading.line + heading.length
+        if heading.run_in:
+            line = page.lines[end]
+            if rest := line.text[heading.run_in :].lstrip():
+                page.lines[end] = replace(line, text=rest)
+            else:
+                end += 1
+        return max(done, end)
+
+
+def _printed_lines(heading: Heading) -> range:
+    return range(heading.line, heading.line + heading.length + bool(heading.run_in))
+
+
+def _stops(page: Page, headings: list[Heading], notes: list[Footnote]) -> list[tuple[int, Stop]]:
+    """Each with the index of the line before which it comes. A table above a heading belongs to the section before."""
+    stops: list[tuple[int, int, Stop]] = [(table.before, 1, table) for table in page.tables]
+    stops += [(note.lines.start, 3, note) for note in notes]
+    printed_at = {heading.line for heading in headings if _printed_lines(heading)}
+    stops += [(heading.line, 2 if heading.line in printed_at else 0, heading) for heading in headings]
+    return [(at, stop) for at, _, stop in sorted(stops, key=lambda stop: stop[:2])]
+
+
+def _origins(page: Page) -> tuple[list[Origin], Iterator[list[Origin]]]:
+    """For each line, and for the rows of each table. Both are numbered together, in reading order."""
+    boxes = [(line.x0, line.y0, line.x1, line.y1) for line in page.lines]
+    for table in reversed(page.tables):
+        boxes[table.before : table.before] = table.row_boxes
+    if page.turn:
+        boxes = [page.displayed(box) for box in boxes]
+    at = page.number
+    origins = [
+        Origin(0, at, number, (round(x0), round(y0), round(x1), round(y1)))
+        for number, (x0, y0, x1, y1) in enumerate(boxes, 1)
+    ]
+    rows = []
+    for table in page.tables:
+        own = slice(table.before, table.before + len(table.rows))
+        rows.append(origins[own])
+        del origins[own]
+    return origins, iter(rows)

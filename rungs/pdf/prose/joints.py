@@ -1,0 +1,93 @@
+"""How one line follows another: wrapped, after a line break, or as the start of a new block."""
+
+import re
+from typing import Literal
+
+from rungs.pdf.layout.choices import TICKS
+from rungs.pdf.page import Line
+from rungs.pdf.prose.block import Block
+from rungs.pdf.text.characters import is_unspaced
+
+Joint = Literal["wrap", "break", "new"]
+
+BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·"
+WRAPPED_WIDTH = 13.0
+"""Ems. Narrower lines are more often an address or a label than a paragraph."""
+
+_AREA_CODE = r"\(\d{3}\) \d"
+_COUNTER = r"\(?(?:\d{1,3}|[a-zа-я]|[ivx]{2,4})[.)]|\([A-Z]\)|\[\d{1,3}\]"
+_MARKER = re.compile(
+    rf"[{BULLETS}{TICKS}] *(?=\S)|(?:[-–—*o\ue000-\uf8ff\ufffd]|(?!{_AREA_CODE})(?:{_COUNTER})) +"
+    r"|（[\d一二三四五六七八九十]+）(?=.)"
+)
+_SENTENCE_END = re.compile(r"[.!?:。！？：؟][\"'”’»)\]]*(?:\^[\d,–]+|\[\^\d+\])?$")
+_LEADER = re.compile(r"(?:\. ?){4}\s*\S{1,6}$")
+
+
+def marker_of(line: Line) -> str:
+    """The bullet or number with which it would start a list item. Word's second-level bullet is an o in Courier."""
+    found = _MARKER.match(line.text)
+    if not found or (found[0][0] == "o" and not (line.spans and line.spans[0].text.strip() == "o")):
+        return ""
+    return found[0]
+
+
+def ends_sentence(line: Line) -> bool:
+    return bool(_SENTENCE_END.search(line.text[-12:]))
+
+
+def is_contents_line(line: Line) -> bool:
+    tail = line.text[-20:]
+    return tail.count(".") > 3 and bool(_LEADER.search(tail))
+
+
+def joint(block: Block, line: Line, room: float, indent: float) -> Joint:
+    """`room` is what the block's last line leaves free, and `indent` how much further in `line` starts."""
+    above, em = block.lines[-1], line.size
+    # Most joints are in the middle of a sentence, and are settled here.
+    if room < em and -2 < indent < 2 and (above.text[-1] + line.text[:3]).isalpha() and line.text[0].islower():
+        return "wrap"
+    ended = ends_sentence(above)
+    short = (room > em and room > _first_word_width(line) + em) or above.gapped or line.gapped
+    leaves_item = bool(block.marker) and indent < em / 2 and line.x0 < block.lines[0].x0 + em / 2
+    if _starts_item(line, short or ended or leaves_item or above.text[-1] == ";"):
+        return "new"
+    if is_contents_line(above) or (above.text[0].isdecimal() and _count_on(above, line)):
+        return "break"
+    if not ended and line.text[0].islower() and (not short or room < (above.x1 - above.x0) / 5):
+        return "wrap"
+    if above.bold != line.bold and not (above.spans or line.spans):
+        return "new"
+    if short:
+        centred = abs(above.x0 + above.x1 - line.x0 - line.x1) < em and abs(indent) > em / 2
+        return "new" if leaves_item or (ended and not centred) else "break"
+    if len(block.lines) > 1 and abs(indent) > 0.7 * em and (ended or (indent < 0 and _hangs(block))):
+        return "new"
+    is_wide = above.x1 - above.x0 > WRAPPED_WIDTH * em
+    return "wrap" if is_wide or above.text[-1] in "-\xad" or line.text[0].islower() else "break"
+
+
+def _starts_item(line: Line, after_a_stop: bool) -> bool:
+    """A bullet always does. A number, dash or raised mark may be only what a sentence wrapped to."""
+    marker = marker_of(line)
+    return (after_a_stop and bool(marker or line.text[0] == "^")) or (bool(marker) and marker[0] in BULLETS + TICKS)
+
+
+def _hangs(block: Block) -> bool:
+    """Whether all but its first line are indented, as in a list of references."""
+    first, last = block.lines[0], block.lines[-1]
+    return last.x0 > first.x0 + first.size / 2
+
+
+def _count_on(above: Line, line: Line) -> bool:
+    """Whether they are numbered lines, as in a listing."""
+    first, second = above.text.partition(" ")[0], line.text.partition(" ")[0]
+    return first.isdecimal() and len(first) < 5 and second == str(int(first) + 1)
+
+
+def _first_word_width(line: Line) -> float:
+    """Erring on the wide side, as a word's letters may be wider than the line's average."""
+    if is_unspaced(line.text[0]):
+        return 2 * line.size
+    word = line.text.partition(" ")[0]
+    return (line.x1 - line.x0) * (1.2 * len(word) + 2) / len(line.text)

@@ -1,0 +1,105 @@
+"""Group lines, already in reading order, into paragraphs, list items and listings."""
+
+import re
+from collections.abc import Iterator
+
+from rungs.pdf.layout.typography import USUAL_PITCH, Typography
+from rungs.pdf.page import Line
+from rungs.pdf.prose.block import Block
+from rungs.pdf.prose.joints import BULLETS, WRAPPED_WIDTH, joint, marker_of
+from rungs.pdf.text.characters import is_right_to_left
+from rungs.reading import Origin
+
+_TYPED_LAYOUT = re.compile(r"[-=]{3}[+>|]|[+<|][-=]{3}|^[|{}]|[|{}]$|\S {4,}[^\s\d]|^\"[^\"]*\" ?:")
+"""A typed rule, wall or arrow, a gap between columns, or a line of JSON."""
+
+
+def blocks_of(lines: list[Line], origins: list[Origin], style: Typography) -> Iterator[Block]:
+    for start, end in _stacks(lines, style):
+        stack, places = lines[start:end], origins[start:end]
+        if stack[0].mono and (_is_laid_out(stack) if style.typewritten else _is_code(stack[0])):
+            yield Block("code", stack, places)
+        else:
+            yield from _paragraphs(stack, places)
+
+
+def _is_code(line: Line) -> bool:
+    return line.mono and line.text[0] not in BULLETS
+
+
+def _is_laid_out(lines: list[Line]) -> bool:
+    """Where everything is typewritten, only its shape tells a table, figure or listing from prose."""
+    return len(lines) > 1 and sum([bool(_TYPED_LAYOUT.search(line.text)) for line in lines]) > len(lines) / 2
+
+
+def _stacks(lines: list[Line], style: Typography) -> Iterator[tuple[int, int]]:
+    """Runs of lines of one size that follow each other down a column with no space between."""
+    start, pitches, marks_code = 0, style.pitches, not style.typewritten
+    for index in range(1, len(lines)):
+        above, line = lines[index - 1], lines[index]
+        size, step = line.size, line.y1 - above.y1
+        if marks_code and lines[start].mono and _is_code(lines[start]):
+            goes_on = _is_code(line) and 0 < step < 4 * size
+        else:
+            is_same_size = 0.9 < size / above.size < 1.1
+            if not is_same_size and (is_same_size := _differ_by_small_capitals(above, line)):
+                size = max(size, above.size)
+            goes_on = (
+                0 < step < pitches.get(round(size), USUAL_PITCH * size) + 0.22 * size
+                and is_same_size
+                and line.x0 < above.x1 + size
+                and above.x0 < line.x1 + 4 * size
+                and not (line.mono and marks_code and _starts_listing(above, line))
+            )
+        if not goes_on:
+            yield start, index
+            start = index
+    if lines:
+        yield start, len(lines)
+
+
+def _differ_by_small_capitals(above: Line, line: Line) -> bool:
+    """A line that is mostly in small capitals has their size, though the rest of it has the paragraph's."""
+    small, large = (above, line) if above.size < line.size else (line, above)
+    return any(span.size == large.size for span in small.spans) and all(
+        span.text.isupper() for span in small.spans if span.size == small.size
+    )
+
+
+def _starts_listing(above: Line, line: Line) -> bool:
+    """Or else it is a long name or address that the sentence above wrapped to."""
+    return above.text[-1] in ":：." or line.x0 > above.x0 + 2 * line.size
+
+
+def _paragraphs(lines: list[Line], origins: list[Origin]) -> Iterator[Block]:
+    if is_right_to_left(lines[0].text):
+        starts, ends = [-line.x1 for line in lines], [-line.x0 for line in lines]
+    else:
+        starts, ends = [line.x0 for line in lines], [line.x1 for line in lines]
+    margin = _margin(ends)
+    block = _begin(lines[0], origins[0])
+    for index in range(1, len(lines)):
+        line = lines[index]
+        how = joint(block, line, margin - ends[index - 1], starts[index] - starts[index - 1])
+        if how == "new":
+            yield block
+            block = _begin(line, origins[index])
+            continue
+        if how == "break":
+            block.breaks.add(len(block.lines))
+        block.lines.append(line)
+        block.origins.append(origins[index])
+    is_full = margin - ends[-1] < 0.25 * (margin - min(starts))
+    block.open_ended = is_full and ends[-1] - starts[-1] > 0.7 * WRAPPED_WIDTH * lines[-1].size
+    yield block
+
+
+def _margin(ends: list[float]) -> float:
+    """Where full lines end. One may overhang, with a long address or a label beside it."""
+    furthest = sorted(ends)[-4:]
+    return furthest[-2] if len(ends) > 4 and furthest[-2] - furthest[0] < 30 else furthest[-1]
+
+
+def _begin(line: Line, origin: Origin) -> Block:
+    marker = marker_of(line)
+    return Block("item" if marker else "prose", [line], [origin], marker)

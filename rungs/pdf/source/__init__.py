@@ -1,0 +1,1 @@
+"""The file as MuPDF opens it, and the one pass over each page."""

@@ -1,0 +1,89 @@
+"""MuPDF's one pass over a page, turned into our lines, boxes and tables."""
+
+from collections import Counter
+from functools import cache
+
+import pymupdf
+
+from rungs.pdf.figures.images import take_pictures
+from rungs.pdf.layout.rows import join_neighbours
+from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
+from rungs.pdf.page import Page, Word
+from rungs.pdf.source.annotations import add_annotations
+from rungs.pdf.source.damage import damage_to
+from rungs.pdf.source.tags import tag_headings
+from rungs.pdf.source.textpage import text_page
+from rungs.pdf.tables import find_tables
+from rungs.pdf.text.bidi import RIGHT_TO_LEFT, in_logical_order
+from rungs.pdf.text.bitmap_fonts import resize_bitmap_fonts
+from rungs.pdf.text.lines import Raw, read_lines
+from rungs.pdf.text.overprint import without_overprints
+from rungs.pdf.text.spacing import mend_spaces
+from rungs.pdf.text.strays import adopt_bullets, adopt_scripts
+from rungs.pdf.text.strokes import read_strokes
+from rungs.request import Request
+
+_VECTOR = 3
+_TURNS: dict[tuple[int, int], int] = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
+"""By the direction in which text runs, the clockwise turn that sets it upright."""
+
+
+def extract(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
+    page, text = _upright(source, request)
+    page.unread += damage_to(source)
+
+    @cache
+    def words() -> list[Word]:
+        return [word[:5] for word in text.extractWORDS()]
+
+    characters = "\n".join([line.text for line in page.lines])
+    page.unmapped = characters.count("\ufffd")
+    if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
+        page.lines = read_lines(in_logical_order(text.extractRAWDICT()["blocks"]))
+    page.lines = without_overprints(page.lines)
+    mend_spaces(source, page, characters, words)
+    page.ocr_reason = reason_for(page, request.options)
+    if tagged:
+        tag_headings(source, page)
+    add_annotations(source, page)
+    if page.ocr_reason not in (REQUESTED, GARBLED):
+        read_strokes(page, words)
+        adopt_scripts(page, words)
+        find_tables(page, words)
+        adopt_bullets(page)
+    return page
+
+
+def _upright(source: pymupdf.Page, request: Request, turn: int = 0) -> tuple[Page, pymupdf.TextPage]:
+    """A page whose text lies on its side is read a second time, turned."""
+    text = text_page(source, turn)
+    placed = take_pictures(source, text, request)
+    content = text.extractDICT()
+    blocks = content["blocks"]
+    # At the size that it takes a bitmap font to be, MuPDF ends a line at every space.
+    lines = join_neighbours(read_lines(blocks)) if resize_bitmap_fonts(blocks) else read_lines(blocks)
+    if not turn and not all(line.upright for line in lines) and (needed := _commonest_turn(blocks)):
+        return _upright(source, request, needed)
+    page = Page(source.number + 1, content["width"], content["height"], source.rotation, lines, turn=turn)
+    page.placed, page.pictures = placed, [picture.box for picture in placed]
+    _add_paths(page, [block for block in blocks if block["type"] == _VECTOR])
+    return page, text
+
+
+def _add_paths(page: Page, paths: list[Raw]) -> None:
+    for path in paths:
+        if path["isrect"]:
+            page.drawings.append(path["bbox"])
+            page.fills.append(None if path["stroked"] else path["color"])
+        else:
+            page.curves.append(path["bbox"])
+
+
+def _commonest_turn(blocks: list[Raw]) -> int:
+    characters: Counter[int] = Counter()
+    for block in blocks:
+        for raw in block.get("lines", ()):
+            turn = _TURNS.get((round(raw["dir"][0]), round(raw["dir"][1])), 0)
+            characters[turn] += sum([len(span["text"]) for span in raw["spans"]])
+    turn, count = characters.most_common(1)[0]
+    return turn if count > 0.6 * characters.total() else 0

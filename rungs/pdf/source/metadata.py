@@ -1,0 +1,77 @@
+"""What a PDF says about itself: its Info dictionary, its DOI and its arXiv stamp."""
+
+import re
+from pathlib import Path
+
+import pymupdf
+from pymupdf import mupdf
+
+from rungs.facts import Arxiv
+from rungs.limits import Limits
+from rungs.pdf.page import Page
+from rungs.pdf.source.opening import MUPDF_ERRORS, open_pdf
+from rungs.pdf.source.textpage import text_page
+
+INFO_KEYS = {
+    "Title": "title",
+    "Author": "author",
+    "Producer": "producer",
+    "Creator": "creator",
+    "CreationDate": "creationDate",
+}
+UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufeff]")
+
+# The stamp is a line of its own that ends in a date, which tells it from a citation of some other paper.
+ARXIV_STAMP = re.compile(
+    r"^\s*arXiv:(?P<id>\d{4}\.\d{4,5}|[a-z-]+(?:\.[A-Z]{2})?/\d{7})(?:v(?P<version>\d+))?"
+    r"\s+(?:\[(?P<subject>[\w.-]+)\]\s+)?(?P<date>\d{1,2} [A-Z][a-z]{2} \d{4})\s*$",
+    re.MULTILINE | re.ASCII,
+)
+DOI = re.compile(r"(?:\bdoi\b[\s:]*|doi\.org/|identifier\s+)(10\.\d{4,9}/[^\s\"]+)", re.IGNORECASE)
+
+
+def identify(path: Path) -> tuple[dict[str, str], Arxiv | None]:
+    """The Info dictionary and the arXiv stamp, for the cost of the first page's plain text."""
+    with open_pdf(path, Limits()) as document:
+        try:
+            text = text_page(document[0], flags=mupdf.FZ_STEXT_CLIP).extractText()
+        except MUPDF_ERRORS:
+            text = ""  # Reading the document records the damaged page.
+        return docinfo(document), arxiv_stamp(text)
+
+
+def docinfo(document: pymupdf.Document) -> dict[str, str]:
+    stated = document.metadata or {}
+    values = {key: " ".join(UNPRINTABLE.sub(" ", stated.get(name) or "").split()) for key, name in INFO_KEYS.items()}
+    return {key: value for key, value in values.items() if value}
+
+
+def is_web_capture(info: dict[str, str]) -> bool:
+    return "Skia/PDF" in info.get("Producer", "") and info.get("Creator", "").startswith("Mozilla/")
+
+
+def first_page_text(page: Page) -> str:
+    return "\n".join(line.text for line in (*page.furniture, *page.lines))
+
+
+def arxiv_stamp(first_page_text: str) -> Arxiv | None:
+    stamp = ARXIV_STAMP.search(first_page_text)
+    return Arxiv(stamp["id"], stamp["version"], stamp["subject"], stamp["date"]) if stamp else None
+
+
+def doi(first_page_text: str, info: dict[str, str]) -> str | None:
+    """The one DOI that the title field or the first page names. Of several, none can be told to be the document's."""
+    for text in (info.get("Title", ""), first_page_text):
+        named = {name.lower(): name for name in map(_without_punctuation, DOI.findall(text))}
+        if len(named) == 1:
+            return named.popitem()[1]
+    return None
+
+
+def _without_punctuation(name: str) -> str:
+    """Drop what belongs to the sentence around a DOI, which may itself hold brackets."""
+    while name[-1] in ".,;:" or any(
+        name[-1] == end and name.count(end) > name.count(start) for start, end in ("()", "[]", "<>")
+    ):
+        name = name[:-1]
+    return name

@@ -1,0 +1,1 @@
+"""From drawn glyphs to lines of the characters that a person would type."""

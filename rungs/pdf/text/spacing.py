@@ -1,0 +1,107 @@
+"""Mend the spaces that MuPDF gets wrong: after a ligature, between widely set letters and between tightly set words."""
+
+import re
+from collections.abc import Callable
+from itertools import pairwise
+
+import pymupdf
+from pymupdf import mupdf
+
+from rungs.pdf.page import Line, Page, Word
+from rungs.pdf.source.textpage import text_page
+from rungs.pdf.text.lines import Raw, read_lines
+
+_FIVE_APART = re.compile(r" [^\W\d] [^\W\d] [^\W\d] [^\W\d]\b")
+_TWO_APART = re.compile(r"\b\w \w\b")
+_RUN_ON = re.compile(r"(?:^| )[A-Z]?[a-z]{20}")
+"""More small letters than nearly any word has."""
+_THREE_APART = re.compile(r"\b[a-z] [a-z] [a-z]\b")
+TIGHT_SPACE = 0.11
+"""Ems. MuPDF sees a space from 0.15 on, TeX may squeeze one a little below that, and kerning stays under 0.1."""
+LETTER_GAP = 0.26
+"""Ems. A listing spreads its letters by less than this to fill its columns, and its words by over twice as much."""
+
+
+def mend_spaces(source: pymupdf.Page, page: Page, text: str, words: Callable[[], list[Word]]) -> None:
+    """`text` is that of all the page's lines, in which a fault is cheap to look for."""
+    if "fi " in text or "fl " in text:
+        _close_up_ligatures(page, words())
+    if _FIVE_APART.search(text) and not _take_drawn_spaces(source, page):
+        _respace(source, page, _without_letter_gaps)
+    elif _has_run_on_prose(page):
+        _respace(source, page, _with_tight_spaces)
+
+
+def _close_up_ligatures(page: Page, words: list[Word]) -> None:
+    """Some typesetters pad a ligature with a space, and then draw the next letter over it."""
+    for (_, top, end, bottom, head), (start, _, _, _, tail) in pairwise(words):
+        if head.endswith(("fi", "fl")) and abs(start - end) < 0.08 * (bottom - top):
+            for line in page.lines:
+                if top < (line.y0 + line.y1) / 2 < bottom:
+                    line.text = line.text.replace(f"{head} {tail}", head + tail)
+                    for span in line.spans:
+                        span.text = span.text.replace(f"{head} {tail}", head + tail)
+
+
+def _take_drawn_spaces(source: pymupdf.Page, page: Page) -> bool:
+    """MuPDF puts a space in every wide gap. Where the page draws its spaces itself, those are the true ones."""
+    blocks = text_page(source, page.turn, mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_INHIBIT_SPACES).extractDICT()["blocks"]
+    as_drawn = read_lines(blocks)
+    text = "".join([line.text for line in as_drawn])
+    if text.count(" ") < len(text) / 20:
+        return False
+    spread = [line for line in page.lines if _TWO_APART.search(line.text)]
+    _take_spaces(spread, [line for line in as_drawn if max(map(len, line.text.split())) < 25])
+    return True
+
+
+def _take_spaces(lines: list[Line], respaced: list[Line]) -> None:
+    by_letters = {(line.text.replace(" ", ""), round(line.y1)): line for line in respaced}
+    for line in lines:
+        if twin := by_letters.get((line.text.replace(" ", ""), round(line.y1))):
+            line.text, line.spans = twin.text, twin.spans
+
+
+def _has_run_on_prose(page: Page) -> bool:
+    """A squeezed line fills its column and loses most of its spaces, unlike one with a long compound or an address."""
+    dense = [line for line in page.lines if 40 < len(line.text) > 14 * line.text.count(" ") and not line.mono]
+    return any(_RUN_ON.search(line.text) for line in dense)
+
+
+def _respace(source: pymupdf.Page, page: Page, respell: Callable[[list[Raw]], bool]) -> None:
+    """Read the page again, letter by letter. `respell` gives a line's spans their text, or says that it is right."""
+    blocks = text_page(source, page.turn, mupdf.FZ_STEXT_CLIP).extractRAWDICT()["blocks"]
+    changed = [line for block in blocks for line in block.get("lines", ()) if respell(line["spans"])]
+    _take_spaces(page.lines, read_lines([{"lines": changed}]))
+
+
+def _without_letter_gaps(spans: list[Raw]) -> bool:
+    if not _THREE_APART.search("".join([char["c"] for span in spans for char in span["chars"]])):
+        return False
+    gaps = [_ems(char, span) for span in spans for char in span["chars"] if char["synthetic"]]
+    for span in spans:
+        kept = [char for char in span["chars"] if not (char["synthetic"] and _ems(char, span) < LETTER_GAP)]
+        span["text"] = "".join([char["c"] for char in kept])
+    # Single letters with ordinary spaces, and no wider ones between words, are what they seem.
+    return bool(gaps) and (max(gaps) > 2 * LETTER_GAP or max(gaps) < 0.8 * LETTER_GAP)
+
+
+def _ems(char: Raw, span: Raw) -> float:
+    return float((char["bbox"][2] - char["bbox"][0]) / (span["size"] or 1))
+
+
+def _with_tight_spaces(spans: list[Raw]) -> bool:
+    chars = [(char, span["size"]) for span in spans for char in span["chars"]]
+    word_ends = [
+        char
+        for (char, size), (following, _) in pairwise(chars)
+        if following["bbox"][0] - char["bbox"][2] > TIGHT_SPACE * size and " " not in (char["c"], following["c"])
+    ]
+    # One such gap may be a formula's, and one after every other letter is letter-spacing.
+    if not 2 < len(word_ends) < len(chars) / 3:
+        return False
+    for char in word_ends:
+        char["c"] += " "
+    for span in spans:
+        span["text"] = "".join([char["c"] for char in span["chars"]])
+    return True
