@@ -1,4 +1,4 @@
-"""Numbers and lists as messages give them."""
+"""Numbers and lists in words: as messages give them, and as our word lists are written."""
 
 from collections.abc import Mapping, Sequence
 from typing import TypeVar
@@ -20,3 +20,7 @@ def tally(counts: Mapping[Label, int]) -> str:
 
 def some(names: Sequence[str]) -> str:
     return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if len(names) > NAMED else "")
+
+
+def word_set(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())

@@ -74,6 +74,12 @@ class Workspace:
             library.tidy()
         return list(found.values())
 
+    def libraries_to_use(self, only: Path | None) -> list[Library]:
+        """Finding none must not look like an empty answer."""
+        if not (found := self.libraries(only)):
+            raise NothingToCheckError("there is no library here; start one with `cat ingest FILE --promote`")
+        return found
+
     def entries(self, names: Sequence[str] = (), library: Path | str | None = None) -> list[tuple[Library, Entry]]:
         """The entries named by slug, folder or library, else all, each with its library."""
         homes, chosen = {home.path: home for home in self.libraries(library)}, []

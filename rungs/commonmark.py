@@ -16,7 +16,7 @@ _TITLE_KEY = re.compile(r"""^title\s*[:=][ \t]*(["']?)(?![>|][-+]?$)(.+?)\1[ \t]
 # Text copied from a web page has these, and they cannot be seen.
 _NO_BREAK_AFTER_HASH = re.compile(r"^(#{1,6})\xa0", re.M)
 _CONTAINERS = ("BlockQuote", "List", "FootnoteDefinition")
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
 
 _Event = tuple[str, str | None, Any, Any]
 """Its name, the tag that it starts or ends, its detail and its span."""
@@ -65,15 +65,15 @@ def outline(text: str) -> Outline:
 
 
 def _events(text: str, found: Outline) -> Iterator[_Event]:
-    for event, span in pyromark.events_with_range(text, options=_OPTIONS):
-        name, detail = _unpack(event)
-        tag, detail = _unpack(detail) if name in ("Start", "End") else (None, detail)
+    for event, span in pyromark.events_with_range(text, options=OPTIONS):
+        name, detail = unpack(event)
+        tag, detail = unpack(detail) if name in ("Start", "End") else (None, detail)
         if tag == "Image" or (name in ("Html", "InlineHtml") and "<img" in detail.lower()):
             found.has_images = True
         yield name, tag, detail, span
 
 
-def _unpack(event: Any) -> tuple[str, Any]:
+def unpack(event: Any) -> tuple[str, Any]:
     """An event or tag is a bare name, or a name and its detail."""
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
 

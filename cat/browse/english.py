@@ -1,11 +1,8 @@
 """English words that say nothing of a text's topic."""
 
+from cat.wording import word_set
 
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-FUNCTION_WORDS = _words("""
+FUNCTION_WORDS = word_set("""
     a about above across after again against all along also although am among an and another any are aren around as at
     be because been before being below between both but by can cannot could couldn did didn do does doesn doing don
     down during each either else etc even ever every few for from further had has hasn have haven having he hence her
@@ -17,7 +14,7 @@ FUNCTION_WORDS = _words("""
     whose why will with within without won would wouldn yet you your yours yourself
 """)
 
-GENERIC_WORDS = _words("""
+GENERIC_WORDS = word_set("""
     able according aim aims allow allowed allows already always anyone anything appendix appropriate associated
     available based became become becomes best better called came certain chapter cid com come comes consider
     considered contain containing contains continued corresponding depending describe described describes different
@@ -32,7 +29,7 @@ GENERIC_WORDS = _words("""
     whatever whenever www yes
 """)
 
-NOT_ADVERBS = _words("""
+NOT_ADVERBS = word_set("""
     ally anomaly assembly butterfly disassembly family firefly fly italy jelly july lily monopoly oligopoly poly rally
     reassembly reply sicily subassembly subfamily supply tally
 """)

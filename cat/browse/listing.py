@@ -51,10 +51,9 @@ def listed(entry: Entry) -> Listed:
 
 
 def _counts(entry: Entry) -> dict[str, int]:
-    slides = entry.structure.get("granularity") == "slide"
     counts = {
-        "sections": None if slides else len(entry.sections),
-        "slides" if slides else "pages": entry.source.get("pages"),
+        "sections": None if entry.is_deck else len(entry.sections),
+        "slides" if entry.is_deck else "pages": entry.source.get("pages"),
         "words": sum(section.n_words for section in entry.sections),
         "sheets": entry.description.get("n_sheets"),
         "files": entry.description.get("n_files"),

@@ -25,7 +25,7 @@ class Places:
         self.entry = entry
         self.sections = {section.id: section for section in entry.sections}
         self.labels = {page["physical"]: page["label"] for page in entry.structure.get("pages") or []}
-        self._slides = entry.structure.get("granularity") == "slide"
+        self._slides = entry.is_deck
 
     @cached_property
     def locator(self) -> Locator:

@@ -13,10 +13,19 @@ from cat.entry.verdicts import Verdicts
 from cat.errors import CatError
 from cat.files import dump_json, load_json
 from cat.wording import count
+from cat.workspace import Workspace
 
 OCR = "ocr"
 SLOW_CACHES = (OCR, index.FILE)
 """Too slow to make again, so only the entry's own part of each is taken out."""
+
+
+def removable(workspace: Workspace, name: str, only: Path | None) -> tuple[Library, Entry]:
+    """Any folder can look like an entry, so it must lie in a library that the user has declared or named."""
+    library, entry = workspace.entry(name, only)
+    if library not in workspace.libraries(only) or entry.path == library.path:
+        raise CatError(f"{name} is in none of this workspace's libraries; name its library with --library LIB")
+    return library, entry
 
 
 def what_would_go(library: Library, entry: Entry) -> list[str]:

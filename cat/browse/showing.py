@@ -18,6 +18,7 @@ from cat.entry.slugs import section_key
 from cat.entry.withheld import Withheld
 from cat.errors import CatError, DamagedFileError
 from cat.files import shown
+from cat.wording import count
 
 
 class Row(Struct):
@@ -82,7 +83,9 @@ def _note(entry: Entry) -> str | None:
 def _tree(entry: Entry) -> list[Row]:
     places = Places(entry)
     return [
-        Row(section.id, section.heading, len(path) - 1, str(places.whole(section) or ""), f"{section.n_words:,} words")
+        Row(
+            section.id, section.heading, len(path) - 1, str(places.whole(section) or ""), count(section.n_words, "word")
+        )
         for section, path in with_paths(entry)
     ]
 
@@ -90,18 +93,18 @@ def _tree(entry: Entry) -> list[Row]:
 def _other_rows(entry: Entry) -> list[Row]:
     described = entry.description
     if entry.kind == "archive":
-        return [Row(None, one["path"], 0, detail=_size(one.get("bytes"), "bytes")) for one in described["entries"]]
+        return [Row(None, one["path"], 0, detail=_size(one.get("bytes"), "byte")) for one in described["entries"]]
     if entry.kind == "referenced":
         outline = described.get("outline", [])
         return [
             Row(None, one["title"], one["level"] - 1, f"p. {one['page']}" if one["page"] else "") for one in outline
         ]
     sheets = described.get("sheets", [])
-    return [Row(None, one["name"], 0, _size(one["rows"], "rows"), " | ".join(one["headers"])) for one in sheets]
+    return [Row(None, one["name"], 0, _size(one["rows"], "row"), " | ".join(one["headers"])) for one in sheets]
 
 
 def _size(number: int | None, unit: str) -> str:
-    return "" if number is None else f"{number:,} {unit}"
+    return "" if number is None else count(number, unit)
 
 
 def section(library: Library, entry: Entry, name: str) -> Section:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from cat.entry.entry import Entry, Json, SectionInfo
+from cat.entry.entry import FRONT_MATTER, UNTITLED, Entry, Json, SectionInfo
 from cat.entry.library import Library
 
 DAMAGE = (LookupError, TypeError, AttributeError)
@@ -59,7 +59,7 @@ def caption_line(caption: Json) -> str:
 
 def own_heading(section: SectionInfo) -> str:
     """Empty where the title is one that ingest made up, such as "Page 3"."""
-    made_up = section.id.startswith("page-") or section.id in ("sec-front-matter", "sec-000-document")
+    made_up = section.id.startswith("page-") or section.id in UNTITLED
     return "" if made_up or section.title == f"Slide {section.number}" else section.heading
 
 
@@ -75,4 +75,4 @@ def with_paths(entry: Entry) -> Iterator[tuple[SectionInfo, list[str]]]:
 
 def may_hold(parent: SectionInfo, child: SectionInfo) -> bool:
     """Front matter is no heading's parent, and one file's heading is not over another file's."""
-    return parent.id != "sec-front-matter" and parent.file == child.file
+    return parent.id != FRONT_MATTER and parent.file == child.file

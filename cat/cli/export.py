@@ -14,8 +14,7 @@ from cat.browse import export as exporting
 from cat.browse.export.chunks import LONGEST
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import say, say_json, tell
-from cat.entry.library import Library
-from cat.errors import CatError, NothingToCheckError
+from cat.errors import CatError
 from cat.workspace import Workspace
 from rungs.request import as_text
 
@@ -39,7 +38,7 @@ def export(
     out = out or (TABLES_FOLDER if form == "csv" else None)
     if as_json and not out:
         raise CatError("--json reports on an export, which would be on stdout too; add --out FILE")
-    libraries = _libraries(library)
+    libraries = Workspace().libraries_to_use(library)
     if out or not sys.stdout.isatty():
         notes = exporting.export(libraries, form, out or sys.stdout.buffer, longest)
     else:
@@ -63,7 +62,7 @@ def query(
     from cat.browse.export import sparql as engine
 
     notes: list[str] = []
-    result = engine.query(_libraries(library), _query_text(sparql), notes)
+    result = engine.query(Workspace().libraries_to_use(library), _query_text(sparql), notes)
     for note in notes:
         tell(note)
     if as_json:
@@ -91,9 +90,3 @@ def _lines(result: "Result") -> list[str]:
     names = result.vars or []
     rows: list[Sequence[str | None]] = [names, *([row.get(name) for name in names] for row in result.bindings)]
     return ["\t".join("" if value is None else " ".join(value.split()) for value in row) for row in rows]
-
-
-def _libraries(only: Path | None) -> list[Library]:
-    if not (libraries := Workspace().libraries(only)):
-        raise NothingToCheckError("there is no library here; start one with `cat ingest FILE --promote`")
-    return libraries

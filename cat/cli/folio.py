@@ -7,9 +7,10 @@ import typer
 from cat.browse.folio import drift
 from cat.browse.folio import seed as seeding
 from cat.cli.options import JsonOption, LibraryOption
-from cat.cli.terminal import count, say, say_json
+from cat.cli.terminal import say, say_json
 from cat.errors import NothingToCheckError
 from cat.files import shown
+from cat.wording import count
 from cat.workspace import Workspace
 from rungs.request import as_text
 

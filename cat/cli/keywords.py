@@ -5,10 +5,11 @@ from pathlib import Path
 import typer
 
 from cat.browse import keywords as files
-from cat.cli.options import JsonOption, LibraryOption
-from cat.cli.terminal import command_line, count, say, say_json
+from cat.cli.options import JsonOption, LibraryOption, library_arguments
+from cat.cli.terminal import command_line, say, say_json
 from cat.entry.library import Library
 from cat.errors import NothingToCheckError
+from cat.wording import count
 from cat.workspace import Workspace
 
 
@@ -30,7 +31,7 @@ def check(library: LibraryOption = None, as_json: JsonOption = False) -> None:
         say_json([{"library": name, "stale": slugs} for name, slugs in stale.items()])
     elif any(stale.values()):
         say("\n".join(f"{name}/{slug}: out of date" for name, slugs in stale.items() for slug in slugs))
-        say(f"To write them again:\n  {command_line('library:keywords', *(['--library', library] if library else []))}")
+        say(f"To write them again:\n  {command_line('library:keywords', *library_arguments(library))}")
     else:
         say("Every entry's keywords are up to date.")
     raise typer.Exit(1 if any(stale.values()) else 0)

@@ -7,10 +7,11 @@ import typer
 
 from cat.browse.listing import Listed, listing
 from cat.browse.places import short
-from cat.cli.options import JsonOption, LibraryOption
-from cat.cli.terminal import command_line, count, say, say_json, tell
+from cat.cli.options import JsonOption, LibraryOption, library_arguments
+from cat.cli.terminal import command_line, say, say_json, tell
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
+from cat.wording import count
 from cat.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -117,14 +118,11 @@ def remove(
     """The source file is never touched. At a terminal it asks first; anywhere else it needs --yes."""
     from cat.browse import removal
 
-    workspace = Workspace()
-    home, found = workspace.entry(entry, library)
-    if home not in workspace.libraries(library) or found.path == home.path:
-        raise CatError(f"{entry} is in none of this workspace's libraries; name its library with --library LIB")
+    home, found = removal.removable(Workspace(), entry, library)
     work, withheld = removal.what_would_go(home, found), Withheld(home).covers(found)
     name = f"{home.name}/{found.slug}"
     tell("\n  ".join([f"This work goes with {name}:", *work]) if work else f"{name} holds no authored work.")
-    again = command_line("library:remove", entry, *(["--library", library] if library else []), "--yes")
+    again = command_line("library:remove", entry, *library_arguments(library), "--yes")
     if removed := not dry_run and (yes or _agrees(name, again)):
         removal.remove(home, found, work)
     if as_json:

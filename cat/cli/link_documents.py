@@ -1,4 +1,4 @@
-"""link:documents."""
+"""cat link:documents"""
 
 from collections import Counter
 from pathlib import Path
@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
-from cat.cli.options import JsonOption, LibraryOption
-from cat.cli.terminal import command_line, count, say, say_json, tell
+from cat.cli.options import JsonOption, LibraryOption, library_arguments
+from cat.cli.terminal import command_line, say, say_json, tell
+from cat.wording import count
 from cat.workspace import Workspace
 
 if TYPE_CHECKING:
@@ -45,10 +46,10 @@ def documents(
 
     workspace = Workspace()
     libraries = workspace.libraries(library)
-    helper = configured(
+    chosen_model = configured(
         workspace, endpoint=endpoint, name=model, embedding_name=embedding_model, max_requests=max_requests
     )
-    settings = settings_for(workspace, libraries, gate, roles or [], helper, send_withheld, send_records)
+    settings = settings_for(workspace, libraries, gate, roles or [], chosen_model, send_withheld, send_records)
     reports = list(link_libraries(libraries, settings))
     whole = combined(reports)
     if as_json:
@@ -79,5 +80,5 @@ def _print(name: str, report: "Report", library: Path | None) -> None:
         more = f" and {len(undefined) - SHOWN:,} more" if len(undefined) > SHOWN else ""
         say(f"Defined nowhere: {', '.join(undefined[:SHOWN])}{more}")
     if report.waiting:
-        review = command_line("link:review", *(["--library", library] if library else []))
+        review = command_line("link:review", *library_arguments(library))
         say(f"{count(report.waiting, 'proposal')} for a person. To decide: {review}")

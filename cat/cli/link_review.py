@@ -1,14 +1,21 @@
-"""The screens of link:review."""
+"""cat link:review"""
 
 import shutil
 import textwrap
 from itertools import zip_longest
+from typing import Annotated
 
-from cat.cli.keys import ask, choose
-from cat.cli.terminal import count, tell
+import typer
+
+from cat.cli.keys import ask, choose, reviewer
+from cat.cli.options import JsonOption, LibraryOption
+from cat.cli.terminal import say, say_json, tell
 from cat.link.decisions import Decision
 from cat.link.proposals import Proposal, Reason
-from cat.link.review import SURE, Sitting
+from cat.link.review import SURE, Sitting, unqueued, waiting
+from cat.wording import count
+from cat.workspace import Workspace
+from rungs.markdown import one_line
 
 QUESTIONS = {
     "SAME_AS": "Are these records the same thing?",
@@ -21,7 +28,28 @@ LINES_PER_VALUE = 6
 BAND_EXAMPLES = 5
 
 
-def sit(sittings: list[Sitting]) -> None:
+def review(
+    library: LibraryOption = None,
+    listed: Annotated[bool, typer.Option("--list", help="Only list what waits. Needs no terminal.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Each decision is saved as it is made, and holds in every later run."""
+    homes = Workspace().libraries(library)
+    for home in homes:
+        for source in unqueued(home):
+            tell(f"{home.name}: the queue of {source} is not here, so more may wait; run `cat link:{source}` again.")
+    if listed or as_json:
+        queue = [proposal for home in homes for proposal in waiting(home)]
+        if as_json:
+            say_json({"proposals": queue})
+        else:
+            say("\n".join([*map(brief, queue), f"{count(len(queue), 'proposal')} waiting."]))
+        return
+    name = reviewer()
+    _sit([Sitting(home, name) for home in homes])
+
+
+def _sit(sittings: list[Sitting]) -> None:
     busy = [sitting for sitting in sittings if sitting.queue or sitting.decided.standing]
     if not busy:
         tell("Nothing waits. `cat link:documents` and `cat link:records` fill the queue.")
@@ -37,16 +65,16 @@ def sit(sittings: list[Sitting]) -> None:
 
 def _menu(sitting: Sitting) -> None:
     while True:
-        waiting = sitting.waiting()
-        sure = [proposal for proposal in waiting if proposal.confidence >= SURE]
+        queue = sitting.waiting()
+        sure = [proposal for proposal in queue if proposal.confidence >= SURE]
         actions = {
-            f"Go through {count(len(waiting), 'proposal')}, likeliest first": (_walk, waiting),
+            f"Go through {count(len(queue), 'proposal')}, likeliest first": (_walk, queue),
             f"Accept the {len(sure):,} at {SURE} or above at once": (_band, sure),
-            f"Go through only the {len(waiting) - len(sure):,} below {SURE}": (_walk, sure and waiting[len(sure) :]),
+            f"Go through only the {len(queue) - len(sure):,} below {SURE}": (_walk, sure and queue[len(sure) :]),
         }
         choices = [label for label, (_, proposals) in actions.items() if proposals]
         choices += ["Look again at earlier decisions"] if sitting.decided.standing else []
-        chosen = choose(f"\n{sitting.library.name}: {count(len(waiting), 'proposal')} waiting.", choices)
+        chosen = choose(f"\n{sitting.library.name}: {count(len(queue), 'proposal')} waiting.", choices)
         if chosen is None:
             return
         if choices[chosen] not in actions:
@@ -91,11 +119,7 @@ def _band(sitting: Sitting, sure: list[Proposal]) -> None:
 
 
 def _reconsider(sitting: Sitting) -> None:
-    """Latest first. A band is one decision."""
-    occasions: dict[object, list[Decision]] = {}
-    for decision in sorted(sitting.decided.standing.values(), key=lambda decision: decision.at, reverse=True):
-        occasions.setdefault(decision.at if decision.band else decision, []).append(decision)
-    for made in occasions.values():
+    for made in sitting.occasions():
         first = made[0]
         what = (
             f"a band of {len(made):,}" if first.band else " ~ ".join(first.titles) + f"  ({first.left}, {first.right})"
@@ -108,10 +132,10 @@ def _reconsider(sitting: Sitting) -> None:
 
 
 def brief(proposal: Proposal) -> str:
-    sides = " ~ ".join(f"{_one_line(side.title)} ({_one_line(side.key)})" for side in (proposal.left, proposal.right))
+    sides = " ~ ".join(f"{one_line(side.title)} ({one_line(side.key)})" for side in (proposal.left, proposal.right))
     telling = (reason for reason in proposal.reasons if reason.bits is None or abs(reason.bits) >= 1)
     reasons = "; ".join(f"{reason.about}: {reason.finding} {_worth(reason)}".strip() for reason in telling)
-    return f"  {proposal.confidence:.4f}  {sides}\n          {_one_line(reasons)}"
+    return f"  {proposal.confidence:.4f}  {sides}\n          {one_line(reasons)}"
 
 
 def _screen(proposal: Proposal) -> str:
@@ -126,13 +150,9 @@ def _screen(proposal: Proposal) -> str:
         wrapped = (textwrap.wrap(value, width, max_lines=LINES_PER_VALUE, placeholder=" …") for value in values)
         for first, ours, theirs in zip_longest(label, *wrapped, fillvalue=""):
             lines.append(f"  {first:{LABEL_WIDTH}} {ours:{width}}  {theirs}".rstrip())
-    reasons = (f"  {_worth(one):>6}  {_one_line(f'{one.about}: {one.finding}')}" for one in proposal.reasons)
+    reasons = (f"  {_worth(one):>6}  {one_line(f'{one.about}: {one.finding}')}" for one in proposal.reasons)
     return "\n".join([*lines, "", *reasons])
 
 
 def _worth(reason: Reason) -> str:
     return "" if reason.bits is None else f"{reason.bits:+.1f}"
-
-
-def _one_line(text: str) -> str:
-    return " ".join(text.split())

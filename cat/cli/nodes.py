@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
+from cat.cli.options import EntriesArgument, JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json
 from cat.entry.nodes import regenerate
 from cat.wording import count, some
@@ -27,6 +27,6 @@ def jsonld(
         state = "have drifted" if check else "were regenerated"
         say(f"The nodes of {len(drifted)} of {count(len(chosen), 'entry', 'entries')} {state}.")
         if check and drifted:
-            again = command_line("library:jsonld", *(["--library", library] if library else []))
+            again = command_line("library:jsonld", *library_arguments(library))
             say(f"To regenerate them:\n  {again}")
     raise typer.Exit(1 if check and drifted else 0)

@@ -13,3 +13,8 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothin
 EntriesArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[ENTRY]...", help="Slugs or entry folders; all by default.")
 ]
+
+
+def library_arguments(library: Path | None) -> list[object]:
+    """For a command that we suggest, so that it covers what this one did."""
+    return ["--library", library] if library else []

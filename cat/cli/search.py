@@ -9,7 +9,6 @@ import typer
 from cat.browse import search as searching
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import printable, say, say_json, tell
-from cat.errors import NothingToCheckError
 from cat.workspace import Workspace
 from rungs.request import as_text
 
@@ -28,8 +27,7 @@ def search(
 ) -> None:
     """Finds every word, in any case, accent or English ending. Also: "a phrase", prefix*, this OR that, -without."""
     workspace = Workspace()
-    if not (libraries := workspace.libraries(library)):
-        raise NothingToCheckError("there is no library here; start one with `cat ingest FILE --promote`")
+    libraries = workspace.libraries_to_use(library)
     named = [workspace.entry(name, library) for name in entry or ()]
     homes = list(dict.fromkeys(home for home, _ in named)) or libraries
     results = searching.search(homes, as_text(" ".join(query)), limit, [one for _, one in named], rebuild)

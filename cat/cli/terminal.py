@@ -11,7 +11,6 @@ from pathlib import Path
 import msgspec
 
 from cat.files import shown
-from cat.wording import count as count
 
 # Controls, the overrides that reorder a line on screen, and the bytes of file names that are not UTF-8.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")

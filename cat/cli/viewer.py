@@ -7,9 +7,9 @@ import typer
 
 from cat.browse import viewer
 from cat.cli.options import JsonOption, LibraryOption
-from cat.cli.terminal import count, progress_bar, say, say_json, tell
-from cat.errors import NothingToCheckError
+from cat.cli.terminal import progress_bar, say, say_json, tell
 from cat.files import shown
+from cat.wording import count
 from cat.workspace import Workspace
 from rungs.request import as_text
 
@@ -27,8 +27,7 @@ def viz(
     """The site works from disk and from any web host. A rebuild removes what is no longer to be published, and
     touches no file that it did not write. Exits 1 if an entry could not be shown."""
     workspace = Workspace()
-    if not (libraries := workspace.libraries(library)):
-        raise NothingToCheckError("there is no library here; start one with `cat ingest FILE --promote`")
+    libraries = workspace.libraries_to_use(library)
     with progress_bar("Building") as progress:
         site = viewer.build(libraries, out, as_text(title), workspace.limits if draw else None, progress)
     for message in (*site.notes, *site.problems):

@@ -17,6 +17,9 @@ Kind = Literal["paged", "tabular", "archive", "referenced", "recording", "undete
 Json = dict[str, Any]
 
 MANIFEST = "manifest.jsonld"
+FRONT_MATTER = "sec-front-matter"
+UNTITLED = (FRONT_MATTER, "sec-000-document")
+"""The ids of the sections that hold text under no heading."""
 MARKERS: dict[str, Kind] = {
     "structure.json": "paged",
     "tabular.jsonld": "tabular",
@@ -185,6 +188,10 @@ class Entry:
     @property
     def structure(self) -> Json:
         return self.description if self.kind == "paged" else {}
+
+    @property
+    def is_deck(self) -> bool:
+        return self.structure.get("granularity") == "slide"
 
     @property
     def source(self) -> Json:

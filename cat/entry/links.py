@@ -13,7 +13,8 @@ from msgspec.structs import replace
 
 from cat.entry import record_links
 from cat.entry.entry import Entry, Json
-from cat.entry.library import LINKS, Library
+from cat.entry.library import Library
+from cat.entry.link_files import graph_path, graph_text
 from cat.errors import DamagedFileError
 from cat.files import load_json, shown, write_atomically
 from rungs.reading import Box
@@ -82,10 +83,6 @@ class _RecordGraph(Struct):
     nodes: list[Json] = field(name="@graph")
 
 
-def _path(library: Library) -> Path:
-    return library.path / LINKS / f"{GRAPH}.jsonld"
-
-
 def _load(path: Path) -> _Graph:
     try:
         return msgspec.json.decode(path.read_bytes(), type=_Graph)
@@ -94,7 +91,7 @@ def _load(path: Path) -> _Graph:
 
 
 def read(library: Library) -> list[Node]:
-    return _load(path).nodes if (path := _path(library)).exists() else []
+    return _load(path).nodes if (path := graph_path(library, GRAPH)).exists() else []
 
 
 def pairs(library: Library) -> Iterator[tuple[DocMention, DocEntry]]:
@@ -116,7 +113,7 @@ def forget(library: Library, entry: Entry) -> None:
 
 
 def _forget_values(library: Library, entry: Entry) -> None:
-    path = library.path / LINKS / f"{record_links.GRAPH}.jsonld"
+    path = graph_path(library, record_links.GRAPH)
     if not path.exists():
         return
     try:
@@ -138,7 +135,7 @@ def _forget_values(library: Library, entry: Entry) -> None:
 
 
 def _forget_lines(library: Library, slug: str) -> None:
-    path = _path(library)
+    path = graph_path(library, GRAPH)
     if not path.exists() or msgspec.json.encode(slug) not in path.read_bytes():
         return
     try:
@@ -152,5 +149,4 @@ def _forget_lines(library: Library, slug: str) -> None:
 
 
 def _rewrite(path: Path, context: msgspec.Raw, nodes: Iterable[object]) -> None:
-    lines = b",\n".join(map(msgspec.json.encode, nodes))
-    write_atomically(path, b'{"@context":%b,\n"@graph":[\n%b\n]}\n' % (bytes(context), lines))
+    write_atomically(path, graph_text(bytes(context), map(msgspec.json.encode, nodes)))

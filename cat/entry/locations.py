@@ -47,7 +47,7 @@ class Locator:
         self._name = f"{shown(entry.path)}/{LOCATIONS}"
         self._origins: dict[str, list[Origin]] = {}
         self._labels = {page["physical"]: page["label"] for page in entry.structure.get("pages", [])}
-        self._slides = entry.structure.get("granularity") == "slide"
+        self._slides = entry.is_deck
 
     def origins(self, section: SectionInfo) -> list[Origin]:
         """In order of offset. In a PDF there is one for each printed line and table row."""

@@ -6,7 +6,8 @@ from datetime import UTC, datetime
 import msgspec
 
 from cat.entry.library import Library
-from cat.link import decisions, proposals, store
+from cat.entry.link_files import graph_path
+from cat.link import decisions, proposals
 from cat.link.decisions import Decision, Verdict
 from cat.link.proposals import Proposal
 
@@ -26,7 +27,7 @@ def waiting(library: Library) -> list[Proposal]:
 
 def unqueued(library: Library) -> list[proposals.Source]:
     """The linkers that left a graph but no queue, as in a fresh clone. What waits of theirs is not known."""
-    linked = (source for source in proposals.SOURCES if store.path_of(library, source).exists())
+    linked = (source for source in proposals.SOURCES if graph_path(library, source).exists())
     return [source for source in linked if not proposals.file(library, source).exists()]
 
 
@@ -41,6 +42,13 @@ class Sitting:
 
     def waiting(self) -> list[Proposal]:
         return list(filter(self.decided.is_open, self.queue))
+
+    def occasions(self) -> list[list[Decision]]:
+        """The standing decisions, latest first. Those accepted as one band stay together."""
+        grouped: dict[object, list[Decision]] = {}
+        for decision in sorted(self.decided.standing.values(), key=lambda decision: decision.at, reverse=True):
+            grouped.setdefault(decision.at if decision.band else decision, []).append(decision)
+        return list(grouped.values())
 
     def decide(self, chosen: Iterable[Proposal], verdict: Verdict, band: float | None = None) -> list[Decision]:
         """Record a verdict on those still open. One that an earlier decision rules out is passed over."""

@@ -8,6 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from cat.entry.library import LINKS, Library
+from cat.entry.link_files import graph_path, graph_text
 from cat.files import load_json, write_atomically
 
 Node = dict[str, Any]
@@ -45,24 +46,20 @@ def folder(library: Library) -> Path:
     return library.path / LINKS
 
 
-def path_of(library: Library, name: str) -> Path:
-    return folder(library) / f"{name}.jsonld"
-
-
 def read(library: Library, name: str) -> list[Node]:
-    path = path_of(library, name)
+    path = graph_path(library, name)
     return load_json(path, _Graph).nodes if path.exists() else []
 
 
 def write(library: Library, name: str, nodes: Iterable[Node]) -> None:
     """Replace one file of the graph, in order of `@id`. With no nodes the file goes. Hold the library's lock."""
-    path = path_of(library, name)
+    path = graph_path(library, name)
     encode = msgspec.json.Encoder().encode
-    lines = b",\n".join(line for _, line in sorted((node["@id"], encode(node)) for node in nodes))
+    lines = [line for _, line in sorted((node["@id"], encode(node)) for node in nodes)]
     if not lines:
         path.unlink(missing_ok=True)
         return
-    text = b'{"@context":%b,\n"@graph":[\n%b\n]}\n' % (encode(CONTEXT), lines)
+    text = graph_text(encode(CONTEXT), lines)
     if not (path.exists() and path.read_bytes() == text):
         path.parent.mkdir(exist_ok=True)
         write_atomically(path, text)

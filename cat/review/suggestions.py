@@ -8,7 +8,7 @@ from pathlib import PurePath
 from msgspec import Struct
 
 from cat.entry import title
-from cat.entry.entry import Entry
+from cat.entry.entry import FRONT_MATTER, Entry
 from cat.entry.library import Library
 from cat.entry.structure import NO_TEXT, UNREAD
 from rungs.markdown import one_line
@@ -62,7 +62,7 @@ def _title_candidates(library: Library, entry: Entry) -> Iterator[tuple[str, str
     if len(lines) > 1:
         yield f"{lines[0].strip('#* ')} {lines[1].strip('#* ')}", "the first two lines of the text"
     if "granularity" not in entry.structure:
-        headings = (section.title for section in entry.sections if section.id != "sec-front-matter")
+        headings = (section.title for section in entry.sections if section.id != FRONT_MATTER)
         yield from ((heading, "a heading") for heading in islice(headings, HEADINGS))
     words = re.sub(r"[_-]+", " ", PurePath(entry.source.get("file", "")).stem)
     yield words[:1].upper() + words[1:], "the file's name"

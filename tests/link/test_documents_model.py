@@ -1,4 +1,4 @@
-"""A model as helper, played by a stand-in on the loopback interface."""
+"""A model's part in linking, played by a stand-in on the loopback interface."""
 
 import json
 import re

@@ -53,12 +53,12 @@ def cut(text: str, cluster: list[Span], spans: list[list[Span]]) -> Snippet:
     line, marks, position = "…" if start else "", [], start
     for begin, stop in sorted((span for own in spans for span in own), key=lambda span: (span[0], -span[1])):
         if position <= begin and stop <= end:
-            line += _one_line(text[position:begin])
-            marks.append((len(line), len(line := line + _one_line(text[begin:stop]))))
+            line += _without_layout(text[position:begin])
+            marks.append((len(line), len(line := line + _without_layout(text[begin:stop]))))
             position = stop
-    return Snippet(line + _one_line(text[position:end]) + ("…" if end < len(text) else ""), marks)
+    return Snippet(line + _without_layout(text[position:end]) + ("…" if end < len(text) else ""), marks)
 
 
-def _one_line(text: str) -> str:
+def _without_layout(text: str) -> str:
     """Without a table's rule and empty cells, or the dots that lead to a page number."""
     return re.sub(r"\s+", " ", _LEADERS.sub(" … ", _CELL_BORDERS.sub("|", text)))

@@ -13,7 +13,7 @@ _VARIANTS = {"notebook-structure/v1": "Notebook", "text-structure/v1": "Text"}
 def kind_name(entry: Entry) -> str:
     if entry.kind != "paged":
         return _KINDS.get(entry.kind, "Entry")
-    if entry.structure.get("granularity") == "slide":
+    if entry.is_deck:
         return "Slides"
     return _VARIANTS.get(entry.structure.get("_schema", ""), "Document")
 

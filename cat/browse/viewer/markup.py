@@ -12,7 +12,8 @@ from typing import Any
 import pyromark
 from msgspec import Struct
 
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_FOOTNOTES
+from rungs.commonmark import OPTIONS, unpack
+
 _BLOCKS = {
     "Paragraph": ('<p dir="auto">', "</p>"),
     # The page's outline is the entry's sections, so a heading within one only looks like a heading.
@@ -53,13 +54,9 @@ def render(text: str, marks: Sequence[tuple[int, str]] = (), styled: bool = True
     Unless `styled`, only the blocks are Markdown: 2*3*4 keeps its asterisks, and a[i](x) its brackets.
     """
     writer = _Writer(text, marks, styled)
-    for event, span in pyromark.events_with_range(text, options=_OPTIONS):
-        writer.take(*_named(event), span["start"], span["end"])
+    for event, span in pyromark.events_with_range(text, options=OPTIONS):
+        writer.take(*unpack(event), span["start"], span["end"])
     return writer.finish()
-
-
-def _named(value: Any) -> tuple[str, Any]:
-    return (value, None) if isinstance(value, str) else next(iter(value.items()))
 
 
 class _Writer:
@@ -81,7 +78,7 @@ class _Writer:
 
     def take(self, kind: str, value: Any, start: int, end: int) -> None:
         if kind == "Start":
-            self._start(*_named(value), start, end)
+            self._start(*unpack(value), start, end)
             return
         if kind == "End":
             self._end(end)

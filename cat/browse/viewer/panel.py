@@ -31,7 +31,7 @@ class Panel:
         self.reading = None if withheld else Reading(self.places)
         self.document = document.describe(entry, self.reading, keywords)
         self.exhibits = Exhibits(self.places, withheld)
-        self.is_deck = entry.structure.get("granularity") == "slide"
+        self.is_deck = entry.is_deck
         self.has_pages = any(section.page_start is not None for section in entry.sections)
 
     def href(self, section: str | None, page: int | None = None) -> str | None:

@@ -9,6 +9,7 @@ import jinja2
 
 from cat.browse.places import short
 from cat.browse.viewer.publishing import Files
+from cat.wording import count
 
 HOME = "index.html"
 _HERE = Path(__file__).parent
@@ -32,10 +33,6 @@ def web_address(address: str | None) -> str | None:
     return address if address and _WEB_ADDRESS.fullmatch(address) else None
 
 
-def _counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
-
-
 @cache
 def _environment() -> jinja2.Environment:
     environment = jinja2.Environment(
@@ -46,7 +43,7 @@ def _environment() -> jinja2.Environment:
         lstrip_blocks=True,
     )
     environment.filters |= {
-        "counted": _counted,
+        "counted": count,
         "short": short,
         "web_address": web_address,
         "folder": lambda slug: quote(folder_of(slug)),

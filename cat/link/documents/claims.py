@@ -83,5 +83,5 @@ def in_families(claims: Claims) -> Claims:
 
 
 def _shape(text: str) -> str:
-    """`REQ_TRACE` and `UC_PARSE` are of one make. Without a separator, only the family is evidence."""
+    """`REQ_TRACE` and `UC_PARSE` are written alike. Without a separator, only the family is evidence."""
     return re.sub(r"^[A-Za-z]+([_~]|-(?=\d+$)).*", r"\1", text)

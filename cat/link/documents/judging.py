@@ -8,8 +8,7 @@ from typing import Any, Literal
 import numpy as np
 from msgspec import Struct
 
-from cat.link.asking import AT_ONCE, in_halves
-from cat.link.documents import packing
+from cat.link.asking import batches, in_halves
 from cat.link.documents.advice import Judgement, question
 from cat.link.documents.link import SURE
 from cat.link.documents.linking import Linking
@@ -51,7 +50,7 @@ def judge(
         unmatched = set(linking.open)
         yield from ((spot, Judgement(found[0].name, 0)) for spot, found in cases if spot in unmatched)
         return
-    for batch in packing.batches(cases, partial(_written, 0), client.settings.max_input_characters, AT_ONCE):
+    for batch in batches(cases, partial(_written, 0), client.settings.max_input_characters):
         yield from in_halves(batch, partial(_ask, client), refused)
 
 
@@ -85,7 +84,7 @@ def _meaning(spot: Spot) -> str:
 
 def _embedded(client: Client, texts: list[str], refused: list[Any]) -> Iterator[tuple[str, list[float]]]:
     distinct = list(dict.fromkeys(texts))
-    for batch in packing.batches(distinct, str, client.settings.max_input_characters, EMBEDDED_AT_ONCE):
+    for batch in batches(distinct, str, client.settings.max_input_characters, EMBEDDED_AT_ONCE):
         yield from in_halves(batch, lambda some: list(zip(some, client.embed(some), strict=True)), refused)
 
 

@@ -31,7 +31,7 @@ class Neighbours:
 
     def is_of_a_family(self, spot: Spot) -> bool:
         """Whether it is written as the defined members of some family are."""
-        return _make(spot.mark.text) in self._makes and spot.mark.key not in self._catalogue.owners
+        return _style(spot.mark.text) in self._styles and spot.mark.key not in self._catalogue.owners
 
     def candidates(self, spot: Spot) -> Iterator[Link]:
         if spot.mark.kind == "item":
@@ -40,12 +40,12 @@ class Neighbours:
             yield from self._slip(spot)
 
     @cached_property
-    def _makes(self) -> set[str]:
-        return {_make(spot.mark.text) for spot in self._codes if spot.mark.family in self._families}
+    def _styles(self) -> set[str]:
+        return {_style(spot.mark.text) for spot in self._codes if spot.mark.family in self._families}
 
     @cached_property
-    def _by_outline(self) -> dict[str, Spot]:
-        return {_outline(spot.mark.text): spot for spot in self._codes}
+    def _by_skeleton(self) -> dict[str, Spot]:
+        return {_skeleton(spot.mark.text): spot for spot in self._codes}
 
     @cached_property
     def _alphabet(self) -> list[str]:
@@ -62,7 +62,7 @@ class Neighbours:
 
     def _slip(self, spot: Spot) -> Iterator[Link]:
         spelling = spot.mark.spellings[0]
-        if twin := self._by_outline.get(_outline(spelling.text)):
+        if twin := self._by_skeleton.get(_skeleton(spelling.text)):
             yield Link(
                 spot, spelling, twin, DOUBTFUL, "it differs in revision, or in look-alike characters", guess=True
             )
@@ -95,7 +95,7 @@ class Neighbours:
                 yield Link(spot, spelling, best, DOUBTFUL, "the page's head and this description agree", guess=True)
 
 
-def _make(text: str) -> str:
+def _style(text: str) -> str:
     """The prefix as written, and whether a number follows."""
     return re.split(r"[\W\d_]", text)[0] + ("9" if re.search(r"\d", _REVISION.sub("", text)) else "")
 
@@ -104,7 +104,8 @@ def _digits(spot: Spot) -> str:
     return re.sub(r"\D", "", spot.mark.key)
 
 
-def _outline(text: str) -> str:
+def _skeleton(text: str) -> str:
+    """The key without its revision, and with look-alike letters as digits."""
     return codes.key(_REVISION.sub("", text)).translate(_LOOKALIKES)
 
 

@@ -9,7 +9,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from cat.entry.entry import Entry, SectionInfo
+from cat.entry.entry import UNTITLED, Entry, SectionInfo
 from cat.entry.locations import Locator
 from cat.errors import DamagedFileError
 from cat.link.documents.marks import Place
@@ -20,7 +20,6 @@ Kind = Literal["heading", "paragraph", "item", "row", "code"]
 
 QUOTED = 300
 """The most characters of a line that are kept as evidence."""
-UNTITLED = ("sec-front-matter", "sec-000-document")
 MARKDOWN = (".md", ".markdown", ".mdx")
 
 _LINE = re.compile(r"[^\n]*\n?")

@@ -7,8 +7,8 @@ from functools import partial
 from msgspec import Struct
 
 from cat.entry.entry import Entry
-from cat.link.asking import in_halves
-from cat.link.documents import clauses, codes, packing, passages
+from cat.link.asking import batches, in_halves
+from cat.link.documents import clauses, codes, passages
 from cat.link.documents.marks import Line, Mark, Scan
 from cat.model.client import Client
 
@@ -36,7 +36,7 @@ def propose(client: Client, entry: Entry, scan: Scan, refused: list[Line]) -> It
     """Each line on which the model found something, with that one mark."""
     lines = [Line(line.text, line.place, []) for line in scan.lines] if scan.tabular else _lines(entry)
     limit = client.settings.max_input_characters
-    for batch in packing.batches(lines, lambda line: f"[000] {line.text}", limit, LINES_AT_ONCE):
+    for batch in batches(lines, lambda line: f"[000] {line.text}", limit, LINES_AT_ONCE):
         yield from in_halves(batch, partial(_ask, client), refused)
 
 

@@ -2,31 +2,28 @@
 
 import re
 
+from cat.wording import word_set
 
-def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
-FUNCTION_WORDS = _set(
+FUNCTION_WORDS = word_set(
     "a about above after all also an and any are as at be been before below between both but by can each every for "
     "from has have if in into is it its least may more most must no not of on only or over per see shall should than "
     "that the then these this those to under until up use used using was were when which will with within "
     "das der des die ein für mit und von de du et la le les pour el los por"
 )
-MONTHS = _set("january february march april may june july august september october november december")
-LOCAL_LABELS = _set(
+MONTHS = word_set("january february march april may june july august september october november december")
+LOCAL_LABELS = word_set(
     "algorithm box case chart col column copyright corollary day definition diagram eq equation example exercise "
     "fig figure footnote lemma level line listing note option page pages phase photo plate pp proposition question "
     "release remark rev revision row slide stage step tab table theorem version vol volume week year abb abbildung "
     "seite tabelle"
 )
 """They number what each document counts afresh."""
-CLAUSE_WORDS = _set(
+CLAUSE_WORDS = word_set(
     "art article articles chapter chapters clause clauses para paragraph paragraphs sec sect section sections "
     "subclause subsection abschnitt artikel kapitel ziffer chapitre apartado artículo capítulo sección"
 )
-ANNEX_WORDS = _set("annex annexe annexes anexo anhang anlage appendices appendix")
-ITEM_WORDS = _set("control item no point pos position ref req requirement requirements rule")
+ANNEX_WORDS = word_set("annex annexe annexes anexo anhang anlage appendices appendix")
+ITEM_WORDS = word_set("control item no point pos position ref req requirement requirements rule")
 """Before a dotted number, they cite a clause too."""
 
 UNIT = re.compile(

@@ -1,5 +1,6 @@
 """A model's help with records. One is made only when the user has said that models may read them."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any, TypeVar
 
@@ -126,8 +127,9 @@ class Assistant:
 
     def _each(self, texts: list[str], ask: Callable[[Sequence[int]], list[Answer]]) -> Iterator[Answer]:
         refused: list[int] = []
+        characters = self._client.settings.max_input_characters
         try:
-            for batch in asking.batched(texts, self._client.settings.max_input_characters):
+            for batch in asking.batches(range(len(texts)), texts.__getitem__, characters, tokens=math.inf):
                 yield from asking.in_halves(batch, ask, refused)
         except BudgetSpentError as error:
             if (note := f"The model was not asked everything: {error}.") not in self._notes:

@@ -76,7 +76,7 @@ class Gazetteer:
         holders = self.holders(f"{kind}:{value}")
         if kind == "email" and normal.is_desk(value):
             fits = [Fit(one, "a shared address", DESK if self._is_person(one) else STRONG_KEY) for one in holders]
-            owners = (one for one in self.holders(f"web:{value.partition('@')[2]}") if not self._is_person(one))
+            owners = (one for one in self.holders(f"web:{normal.domain(value)}") if not self._is_person(one))
             return _best(fits + [Fit(one, "an address at its domain", DOMAIN) for one in owners], near)
         if kind == "phone" and not holders:
             holders = self.holders(f"code:{normal.code(span)}")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from cat.link.records import normal
 from cat.link.records.engine import scales
 from cat.link.records.engine.fields import Field, encode
+from cat.link.records.engine.levels import Scale
 
 Column = Sequence[str]
 Form = Callable[[str], str]
@@ -15,7 +16,7 @@ DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,](\d\d|[1-9])\D{0,4}")
 COMPACT_DATE = re.compile(r"(1[5-9]|20)\d\d[01]\d[0-3]\d")
 
 
-KEYS: dict[str, tuple[Form, scales.Scale]] = {
+KEYS: dict[str, tuple[Form, Scale]] = {
     "key:email": (normal.email, scales.EMAIL),
     "key:phone": (normal.phone, scales.PHONE),
     "key:web": (normal.web, scales.KEY),
@@ -55,7 +56,7 @@ def field(label: str, role: str, columns: Sequence[Column]) -> Field:
     return Field(label, scale, *encode(columns, form), identifies=role.startswith(("name", "key:")))
 
 
-def _by_values(values: list[str]) -> tuple[Form, scales.Scale]:
+def _by_values(values: list[str]) -> tuple[Form, Scale]:
     if share(values, is_date) > 0.8:
         return normal.date, scales.DATE
     if share(values, DECIMAL.fullmatch) > 0.4:

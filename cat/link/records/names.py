@@ -4,14 +4,13 @@ import re
 from functools import cache, lru_cache
 
 from cat.link.records import normal
+from cat.wording import word_set
 
-TITLES = normal.word_set("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir")
-SUFFIXES = normal.word_set("esq ii iii iv jr md phd sr")
-PARTICLES = normal.word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
-FEMININE = normal.word_set("a e la le ine ina ette etta")
-LEGAL_FORMS = normal.word_set(
-    "ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa"
-)
+TITLES = word_set("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir")
+SUFFIXES = word_set("esq ii iii iv jr md phd sr")
+PARTICLES = word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
+FEMININE = word_set("a e la le ine ina ette etta")
+LEGAL_FORMS = word_set("ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa")
 
 # Pairs of spellings that transliteration leaves to the writer: Jürgen, Juergen; Yusuf, Jusuf; Aleksandr, Alexandr.
 SPELLINGS = {"ae": "a", "oe": "o", "ue": "u", "ou": "u", "ph": "f", "ck": "k", "x": "ks", "w": "v", "y": "i", "j": "i"}

@@ -5,10 +5,7 @@ import re
 
 from anyascii import anyascii
 
-
-def word_set(listed: str) -> frozenset[str]:
-    return frozenset(listed.split())
-
+from cat.wording import word_set
 
 # `Na`, `Nan` and `Null` are names, so only the spellings that programs write count as no value.
 NO_VALUE = frozenset(
@@ -67,8 +64,16 @@ def email(text: str) -> str:
     return fold(text).rpartition("<")[2].removeprefix("mailto:").strip("> ")
 
 
+def mailbox(address: str) -> str:
+    return address.partition("@")[0]
+
+
+def domain(address: str) -> str:
+    return address.partition("@")[2]
+
+
 def is_desk(address: str) -> bool:
-    return address.partition("@")[0] in DESKS
+    return mailbox(address) in DESKS
 
 
 def web(text: str) -> str:

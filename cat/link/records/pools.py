@@ -11,7 +11,7 @@ from cat.link.records import kinds, names, normal
 from cat.link.records.engine.arrays import Ints
 from cat.link.records.engine.fields import MISSING, Field
 from cat.link.records.records import REFERENCE_HEADER, Records, Sheet
-from cat.link.records.roles import plain, singular
+from cat.link.records.roles import header_words, singular
 from cat.link.records.tables import SEVERAL
 
 PEOPLE = frozenset(["person", "people", "contact", "employee", "staff", "patient", "student", "voter"])
@@ -122,7 +122,7 @@ def _line_up(pool: Pool, records: Records) -> dict[tuple[str, str], Slots]:
     lined: dict[tuple[str, str], Slots] = {}
     for sheet in pool.sheets:
         for column in sorted(
-            sheet.roles, key=lambda column: (not sheet.roles[column].startswith("name"), plain(column))
+            sheet.roles, key=lambda column: (not sheet.roles[column].startswith("name"), header_words(column))
         ):
             role, values = str(sheet.roles[column]), sheet.columns[column]
             if role in ("id", "ignore") or (pool.kind == "person" and column in sheet.name_columns):
@@ -143,7 +143,7 @@ def _line_up(pool: Pool, records: Records) -> dict[tuple[str, str], Slots]:
 
 
 def _label(column: str, role: str) -> str:
-    label = plain(column.rpartition(".")[2]) or column
+    label = header_words(column.rpartition(".")[2]) or column
     label = re.sub(REFERENCE_HEADER, r"\1", label) if role == "ref" else label
     return next((name for name, pattern in SYNONYMS.items() if re.fullmatch(pattern, label)), label)
 

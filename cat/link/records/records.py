@@ -9,7 +9,7 @@ from pathlib import Path
 
 from cat.errors import CatError
 from cat.link.records import kinds, names, roles
-from cat.link.records.roles import Roles, plain, singular
+from cat.link.records.roles import Roles, header_words, singular
 from cat.link.records.tables import SEVERAL, Columns, Table
 
 ID_HEADERS = ("id", "record id", "rec id", "unique id", "uid", "uuid", "iri", "key")
@@ -139,7 +139,7 @@ def _id_column(table: Table, given: Roles) -> str | None:
     if declared := [column for column, role in given.items() if role == "id"]:
         return declared[0]
     headers = (*ID_HEADERS, f"{singular(table.subject)} id")
-    named = (column for header in headers for column in table.columns if plain(column) == header)
+    named = (column for header in headers for column in table.columns if header_words(column) == header)
     return next((column for column in named if len(set(table.columns[column])) == len(table)), None)
 
 
@@ -195,11 +195,11 @@ def _resolve_references(sheet: Sheet, sheets: list[Sheet], notes: list[str]) -> 
 
 def _targets(column: str, sample: list[str], sheets: list[Sheet], declared: bool) -> list[Sheet]:
     """The sheets that a column may refer to. Numbers are ids in every table, so for them the header must say which."""
-    stem = singular(re.sub(REFERENCE_HEADER, r"\1", plain(column)))
+    stem = singular(re.sub(REFERENCE_HEADER, r"\1", header_words(column)))
     known = [sheet for sheet in sheets if sheet.id_column]
     if named := [sheet for sheet in known if len(stem) > 2 and singular(sheet.subject).startswith(stem)]:
         return named
-    wide = declared or len(sheets) > 1 or REFERENCE_HEADER.fullmatch(plain(column))
+    wide = declared or len(sheets) > 1 or REFERENCE_HEADER.fullmatch(header_words(column))
     return known if declared or (wide and not all(map(str.isdigit, sample))) else []
 
 

@@ -53,26 +53,27 @@ NAME_AT_A_PINCH = re.compile(r"title|(company|organi[sz]ation|account|business|p
 TEXT_WORDS = 12
 
 
-def plain(header: str) -> str:
+def header_words(header: str) -> str:
     """`firstName`, `First name` and `first_name` alike."""
     return " ".join(normal.WORD.findall(normal.fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", header) + "_")))
 
 
 def singular(name: str) -> str:
-    return re.sub(r"ies$", "y", plain(name)).removesuffix("s").replace("isation", "ization")
+    return re.sub(r"ies$", "y", header_words(name)).removesuffix("s").replace("isation", "ization")
 
 
 def column_named(table: Table, name: str) -> str | None:
     """A nested field of JSON may be named by its last part."""
     if name in table.columns:
         return name
-    spelt = (column for column in table.columns if plain(name) in (plain(column), plain(column.rpartition(".")[2])))
+    wanted = header_words(name)
+    spelt = (column for column in table.columns if wanted in map(header_words, (column, column.rpartition(".")[2])))
     return next(spelt, None)
 
 
 def propose(table: Table) -> Roles:
     samples = {column: kinds.sample(values) for column, values in table.columns.items()}
-    roles = {column: _by_look(plain(column), sample) for column, sample in samples.items()}
+    roles = {column: _by_look(header_words(column), sample) for column, sample in samples.items()}
     if not any(role.startswith("name") for role in roles.values()):
         unclaimed = [column for column, role in roles.items() if role == "context"]
         if name := _name_column(unclaimed, samples):
@@ -94,11 +95,12 @@ def _by_look(header: str, sample: list[str]) -> Role:
 
 
 def _name_column(columns: list[str], samples: dict[str, list[str]]) -> str | None:
+    headers = {column: header_words(column) for column in columns}.items()
     ranked = [
-        *(column for column in columns if plain(column) == "name"),
-        *(column for column in columns if OWN_NAME.fullmatch(plain(column)) and not OTHER_NAME.match(plain(column))),
-        *(column for column in columns if names.are_people(samples[column]) and plain(column) != "author"),
-        *(column for column in columns if NAME_AT_A_PINCH.fullmatch(plain(column))),
+        *(column for column, header in headers if header == "name"),
+        *(column for column, header in headers if OWN_NAME.fullmatch(header) and not OTHER_NAME.match(header)),
+        *(column for column, header in headers if names.are_people(samples[column]) and header != "author"),
+        *(column for column, header in headers if NAME_AT_A_PINCH.fullmatch(header)),
     ]
     return next(iter(ranked), None)
 

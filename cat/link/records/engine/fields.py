@@ -10,7 +10,7 @@ from cat.link.records.engine.arrays import Ints, Texts
 from cat.link.records.engine.trigrams import Trigrams
 
 if TYPE_CHECKING:
-    from cat.link.records.engine.scales import Scale
+    from cat.link.records.engine.levels import Scale
 
 MISSING = -1
 

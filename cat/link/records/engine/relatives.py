@@ -13,6 +13,7 @@ from cat.link.records.engine import scales
 from cat.link.records.engine.arrays import Flags, Floats, Ints
 from cat.link.records.engine.comparing import differences
 from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.engine.levels import SAME
 
 # Twice what mistakes explain, so that most such pairs are relatives. One part of a person's name is replaced (by a
 # marriage, a second given name) more often than a whole name is.
@@ -64,7 +65,7 @@ def _personal_agreement(fields: Sequence[Field], levels: Ints, differs: Flags) -
     One alone is not enough against another: twins share a birthday, and couples a mailbox.
     """
     personal = [field.scale is scales.DATE or (field.scale.key and field.scale is not scales.PHONE) for field in fields]
-    agree: Flags = (levels[personal] == scales.SAME).any(axis=0) & ~differs[personal].any(axis=0)
+    agree: Flags = (levels[personal] == SAME).any(axis=0) & ~differs[personal].any(axis=0)
     return agree
 
 

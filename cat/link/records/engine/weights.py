@@ -13,7 +13,7 @@ import numpy as np
 from cat.link.records.engine.arrays import Flags, Floats, Ints, distinct, pack
 from cat.link.records.engine.comparing import Comparisons, differences
 from cat.link.records.engine.fields import MISSING, Field
-from cat.link.records.engine.scales import SAME
+from cat.link.records.engine.levels import SAME
 
 # What the scales' expectations count for, in pairs. They rule a file of a dozen records and fade in one of thousands.
 EXPECTED_MATCHES = 20

@@ -1,7 +1,8 @@
-"""link:records, link:review and link:grade."""
+"""cat link:records and link:grade"""
 
 import contextlib
 import gc
+import math
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,13 +10,19 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption
-from cat.cli.options import JsonOption, LibraryOption
-from cat.cli.terminal import command_line, count, say, say_json, tell
+from cat.cli.options import JsonOption, library_arguments
+from cat.cli.terminal import command_line, say, say_json, tell
+from cat.entry.library import Library
 from cat.errors import CatError
+from cat.wording import count
 from cat.workspace import Workspace
 
 if TYPE_CHECKING:
     from cat.link.records.run import Report
+    from cat.model.client import Client
+
+EXAMPLES = 5
+"""Proposals shown after a run, spread from the likeliest to the least likely."""
 
 GateOption = Annotated[float, typer.Option("--gate", metavar="P", help="The least confidence of a proposed group.")]
 OneLibrary = Annotated[Path | None, typer.Option("--library", metavar="LIB", help="The library that keeps the links.")]
@@ -46,18 +53,11 @@ def records(
     with contextlib.ExitStack() as stack:
         client = None
         if models_read_records:
-            from cat.model.client import Client
-            from cat.model.settings import configured
-
-            if not (chosen := configured(workspace, endpoint=endpoint, name=model, max_requests=max_requests)):
-                raise CatError(
-                    "--models-read-records needs a model; add --endpoint and --model, or [model] to cat.toml"
-                )
-            client = stack.enter_context(contextlib.closing(Client(chosen, home.cache("model"))))
+            client = stack.enter_context(contextlib.closing(_client(workspace, home, endpoint, model, max_requests)))
         elif endpoint or model:
             tell("No model is asked: it would read record values, which takes --models-read-records.")
-        stack.enter_context(_without_cycle_collection())
-        report = link_records(home, stack.enter_context(located(files, workspace, library)), settings, client)
+        with _without_cycle_collection(), located(files, workspace, library) as paths:
+            report = link_records(home, paths, settings, client)
     workspace.declare(home)
     for note in report.notes:
         tell(note)
@@ -65,6 +65,17 @@ def records(
         say_json(report)
     else:
         _print_run(report, out, library)
+
+
+def _client(
+    workspace: Workspace, home: Library, endpoint: str | None, model: str | None, budget: int | None
+) -> "Client":
+    from cat.model.client import Client
+    from cat.model.settings import configured
+
+    if not (chosen := configured(workspace, endpoint=endpoint, name=model, max_requests=budget)):
+        raise CatError("--models-read-records needs a model; add --endpoint and --model, or [model] to cat.toml")
+    return Client(chosen, home.cache("model"))
 
 
 @contextlib.contextmanager
@@ -94,36 +105,10 @@ def _print_run(report: "Report", out: Path | None, library: Path | None) -> None
     if out:
         say(f"Wrote {out}.")
     if report.proposals:
-        shown = report.proposals[:: -(-len(report.proposals) // 5)]
         say(f"\n{count(len(report.proposals), 'proposal')} for a person, {report.sure:,} of them sure. For example:")
-        for proposal in shown:
+        for proposal in report.proposals[:: math.ceil(len(report.proposals) / EXAMPLES)]:
             say(brief(proposal))
-        say(f"\nTo decide: {command_line('link:review', *(['--library', library] if library else []))}")
-
-
-def review(
-    library: LibraryOption = None,
-    listed: Annotated[bool, typer.Option("--list", help="Only list what waits. Needs no terminal.")] = False,
-    as_json: JsonOption = False,
-) -> None:
-    """Each decision is saved as it is made, and holds in every later run."""
-    from cat.cli import link_review
-    from cat.cli.keys import reviewer
-    from cat.link.review import Sitting, unqueued, waiting
-
-    homes = Workspace().libraries(library)
-    for home in homes:
-        for source in unqueued(home):
-            tell(f"{home.name}: the queue of {source} is not here, so more may wait; run `cat link:{source}` again.")
-    if listed or as_json:
-        queue = [proposal for home in homes for proposal in waiting(home)]
-        if as_json:
-            say_json({"proposals": queue})
-        else:
-            say("\n".join([*map(link_review.brief, queue), f"{count(len(queue), 'proposal')} waiting."]))
-        return
-    name = reviewer()
-    link_review.sit([Sitting(home, name) for home in homes])
+        say(f"\nTo decide: {command_line('link:review', *library_arguments(library))}")
 
 
 def grade(

@@ -1,0 +1,133 @@
+"""For each kind of value, which pairs meet each middle level of its scale, in the order that scales.py lists them."""
+
+import re
+from collections import Counter
+from itertools import product
+
+import numpy as np
+
+from cat.link.records import names, normal
+from cat.link.records.engine.arrays import Flags
+from cat.link.records.engine.levels import Values
+
+MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+")
+ROMAN = {numeral: str(value) for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"], 1)}
+NUMERAL = re.compile(rf"\b(?:part|vol|volume|book|mark|mk|phase|type) ({'|'.join(ROMAN)})\b")
+
+
+def _nicknamed(name: str) -> str:
+    return name if name in names.nicknames() else ""
+
+
+def _several_words(text: str) -> str:
+    return text if " " in text else ""
+
+
+def _share_a_word(one: str, other: str) -> bool:
+    return any(len(word) > 2 and word not in names.PARTICLES for word in set(one.split()) & set(other.split()))
+
+
+def of_names(values: Values) -> list[Flags]:
+    edits, likeness, begins = values.edits(2), values.jaro_winkler(), values.one_begins_other()
+    nickname = values.test(names.shortens, np.logical_and(*values.have(_nicknamed)))
+    two_names = values.test(names.are_counterparts, begins & (values.shorter > 2))
+    alike = [
+        values.share(names.spelling) | ((edits == 1) & (values.shorter > 2)),
+        nickname | (begins & (values.shorter > 1)),
+        values.test(_share_a_word, np.logical_or(*values.have(_several_words))),
+        begins,
+        (likeness >= 0.88) | ((edits == 2) & (values.shorter > 4)),
+    ]
+    return [*(level & ~two_names for level in alike), likeness >= 0.78]
+
+
+def of_words(values: Values) -> list[Flags]:
+    edits, likeness = values.edits(2), values.jaro_winkler()
+    return [edits == 1, (likeness >= 0.88) | ((edits == 2) & (values.shorter > 4)), likeness >= 0.78]
+
+
+def _numbers(text: str) -> str:
+    return " ".join(sorted(normal.NUMBER.findall(text) + [ROMAN[numeral] for numeral in NUMERAL.findall(text)]))
+
+
+def _numbers_conflict(one: str, other: str) -> bool:
+    ours, theirs = Counter(_numbers(one).split()), Counter(_numbers(other).split())
+    return not (ours <= theirs or theirs <= ours)
+
+
+def _model_code(text: str) -> str:
+    return max(MODEL_CODE.findall(text), key=len, default="")
+
+
+def _share_a_code(one: str, other: str) -> bool:
+    """Whether a model number of one is in the other, even if spaces break it there."""
+    return any(
+        re.search(rf"\b{' ?'.join(code)}\b", text)
+        for coded, text in ((one, other), (other, one))
+        for code in MODEL_CODE.findall(coded)
+        if code in text.replace(" ", "")
+    )
+
+
+def _codes_conflict(one: str, other: str) -> bool:
+    pairs = product(MODEL_CODE.findall(one), MODEL_CODE.findall(other))
+    return not any(ours in theirs or theirs in ours for ours, theirs in pairs)
+
+
+def of_phrases(values: Values) -> list[Flags]:
+    cosine, contained = values.vocabulary.trigrams.overlap(values.left, values.right)
+    typo = values.edits(2) <= np.minimum(values.shorter // 4, 2)
+    numbered = np.logical_and(*values.have(_numbers)) & ~values.share(_numbers)
+    conflict = values.test(_numbers_conflict, numbered & (typo | (cosine >= 0.45)))
+    ours, theirs = values.have(_model_code)
+    same_model = values.test(_share_a_code, (ours | theirs) & (cosine >= 0.15))
+    conflict |= values.test(_codes_conflict, ours & theirs & ~same_model & (cosine >= 0.3))
+    return [
+        ~conflict & (typo | (cosine >= 0.9)),
+        same_model,
+        ~conflict & ((cosine >= 0.75) | ((contained >= 0.9) & (cosine >= 0.5))),
+        ~conflict & (cosine >= 0.6),
+        ~conflict & (cosine >= 0.45),
+        conflict,
+        cosine >= 0.3,
+        cosine >= 0.15,
+    ]
+
+
+def of_digits(values: Values) -> list[Flags]:
+    edits = values.edits(2)
+    return [edits == 1, (edits == 2) & (values.shorter > 3)]
+
+
+def _either_order(date: str) -> str:
+    return date[:4] + "".join(sorted((date[4:6], date[6:])))
+
+
+def _year(date: str) -> str:
+    return date[:4]
+
+
+def of_dates(values: Values) -> list[Flags]:
+    edits = values.edits(3)
+    return [(edits == 1) | values.share(_either_order), edits == 2, values.share(_year), edits == 3]
+
+
+def of_amounts(values: Values) -> list[Flags]:
+    left, right = (values.vocabulary.values[side].astype(float) for side in (values.left, values.right))
+    ratio = np.minimum(left, right) / np.maximum(left, right)
+    return [ratio >= 0.9, ratio >= 0.6]
+
+
+def _mailbox_numbers(address: str) -> str:
+    return _numbers(normal.mailbox(address))
+
+
+def of_emails(values: Values) -> list[Flags]:
+    """Colleagues share a domain, and namesakes choose the same plain mailbox wherever they work."""
+    edits, same_domain, same_mailbox = values.edits(5), values.share(normal.domain), values.share(normal.mailbox)
+    return [
+        edits <= np.where(same_domain | same_mailbox, 1, 2),
+        same_mailbox & values.have(_mailbox_numbers)[0],
+        same_domain,
+        ~same_mailbox & (edits <= np.minimum(values.shorter // 5, 5)),
+    ]
