@@ -160,7 +160,8 @@ class Cat:
         out: Pathname | None = None,
     ) -> "RecordLinks":
         """Returns what `link:records --json` prints."""
-        from cat.link.records import inputs, run
+        from cat.link.records import run
+        from cat.link.records.reading import inputs
 
         workspace = self._workspace
         library = inputs.library_for(workspace, self._only)

@@ -44,7 +44,7 @@ def records(
     as_json: JsonOption = False,
 ) -> None:
     """Groups are proposals: two records become one thing in the graph only when a person accepts, in link:review."""
-    from cat.link.records.inputs import library_for, located
+    from cat.link.records.reading.inputs import library_for, located
     from cat.link.records.run import Settings, link_records
 
     workspace = Workspace()
@@ -118,8 +118,8 @@ def grade(
     as_json: JsonOption = False,
 ) -> None:
     """Grades what link:records last left in the library."""
-    from cat.link.records.grade import Share, grade_links
-    from cat.link.records.inputs import library_for
+    from cat.link.records.grading.grade import Share, grade_links
+    from cat.link.records.reading.inputs import library_for
 
     grades = grade_links(library_for(Workspace(), library), gold, gate)
     if as_json:

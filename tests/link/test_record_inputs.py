@@ -8,8 +8,8 @@ import pytest
 
 from benchmarks import records as made_up
 from cat.errors import CatError
-from cat.link.records import names, normal
 from cat.link.records.run import Settings, link_records
+from cat.link.records.values import names, normal
 from cat.link.review import SURE
 from cat.workspace import Workspace
 from rungs.limits import Limits
@@ -165,7 +165,7 @@ def test_mentions_as_people_write_them(link, tmp_path, text, span, meant):
 
 
 def test_a_parser_that_hangs_is_stopped(link, tmp_path, monkeypatch):
-    monkeypatch.setattr("cat.link.records.tables.partial", lambda *_: partial(time.sleep, 60))
+    monkeypatch.setattr("cat.link.records.reading.tables.partial", lambda *_: partial(time.sleep, 60))
     with pytest.raises(CatError, match=r"people\.csv: reading it made no progress"):
         link(write_csv(tmp_path / "people.csv", PEOPLE), limits=Limits(stalled_seconds=1))
 

@@ -10,11 +10,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks import records as made_up
-from cat.link.records import kinds
 from cat.link.records.engine import blocking
 from cat.link.records.engine.arrays import pack
 from cat.link.records.engine.fields import Vocabulary
 from cat.link.records.engine.matching import Given, match
+from cat.link.records.values import kinds
 
 
 def fields_of(rows, roles):

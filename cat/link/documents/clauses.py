@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cat.link.documents import codes
 from cat.link.documents.marks import Mark, Spelling
-from cat.link.documents.wording import ANNEX_WORDS, CLAUSE_WORDS, ITEM_WORDS, UNIT
+from cat.link.documents.vocabulary import ANNEX_WORDS, CLAUSE_WORDS, ITEM_WORDS, UNIT
 
 SIGN = "§"
 """Begins the key of every clause, and of no code."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from cat.link.documents.marks import Spelling
-from cat.link.documents.wording import ANNEX_WORDS, CLAUSE_WORDS, FUNCTION_WORDS, LOCAL_LABELS, MONTHS, UNIT
+from cat.link.documents.vocabulary import ANNEX_WORDS, CLAUSE_WORDS, FUNCTION_WORDS, LOCAL_LABELS, MONTHS, UNIT
 
 LONGEST = 120
 MOST_NUMBERS = 6

@@ -10,8 +10,8 @@ from cat.entry import context
 from cat.entry.library import Library
 from cat.entry.links import DocEntry, DocMention
 from cat.link import store
-from cat.link.documents.link import Link
 from cat.link.documents.marks import Spot
+from cat.link.documents.resolving.link import Link
 from cat.link.proposals import Proposal, Reason, Side
 
 MOST_ROWS = 5000

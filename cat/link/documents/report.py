@@ -5,8 +5,8 @@ from collections import Counter
 from msgspec import Struct, field
 
 from cat.entry.links import Kind
-from cat.link.documents.link import Link
 from cat.link.documents.marks import Spot
+from cat.link.documents.resolving.link import Link
 from rungs.reading import Box
 
 

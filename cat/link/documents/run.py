@@ -10,11 +10,13 @@ from cat.entry.library import Library
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.link import decisions, proposals, store
-from cat.link.documents import advice, graph, report, scans
-from cat.link.documents.advice import Advice
-from cat.link.documents.catalogue import Role
-from cat.link.documents.linking import Linking
+from cat.link.documents import graph, report
+from cat.link.documents.advising import advice
+from cat.link.documents.advising.advice import Advice
+from cat.link.documents.defining.catalogue import Role
 from cat.link.documents.report import Report, Undefined
+from cat.link.documents.resolving.linking import Linking
+from cat.link.documents.scanning import scans
 from cat.link.documents.settings import Settings
 
 
@@ -33,7 +35,7 @@ def link_documents(library: Library, settings: Settings) -> Report:
         raise CatError(f"the gate is {settings.gate}, and a confidence lies between 0 and 1; give one such as 0.8")
     result, said = Report(settings.gate), Advice()
     if settings.model:
-        from cat.link.documents.consulting import consult
+        from cat.link.documents.advising.consulting import consult
 
         with library.lock():
             found = scans.load(library, settings.limits)

@@ -7,7 +7,7 @@ from msgspec import Struct
 from cat.entry.library import Library
 from cat.entry.slugs import document_slug
 from cat.errors import CatError, NothingToCheckError
-from cat.link.documents.catalogue import Role
+from cat.link.documents.defining.catalogue import Role
 from cat.model.settings import ModelSettings
 from cat.workspace import Workspace
 from rungs.limits import Limits

@@ -12,7 +12,7 @@ from cat.link.proposals import Proposal, Reason, Side
 from cat.link.records.engine.arrays import Floats, Ints, batches
 from cat.link.records.identities import side
 from cat.link.records.pools import Pool
-from cat.link.records.records import Records
+from cat.link.records.reading.records import Records
 from cat.model.errors import BudgetSpentError, UnansweredError
 
 if TYPE_CHECKING:

@@ -11,10 +11,10 @@ from cat.entry.library import Library
 from cat.entry.record_links import GRAPH, NAMES, described, table_of
 from cat.link import decisions, store
 from cat.link.decisions import Decision, Decisions
-from cat.link.records import keys
-from cat.link.records.mentions import Mention
 from cat.link.records.pools import Pool, kinds_by_sheet
-from cat.link.records.records import Records
+from cat.link.records.reading.records import Records
+from cat.link.records.text import keys
+from cat.link.records.text.mentions import Mention
 from cat.link.store import Node, iri
 
 WHOLE_UP_TO = 20_000

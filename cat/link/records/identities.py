@@ -14,7 +14,7 @@ from cat.link.records.engine.comparing import differences
 from cat.link.records.engine.fields import MISSING, Field
 from cat.link.records.engine.grouping import Links
 from cat.link.records.engine.matching import Given, Matching, match
-from cat.link.records.records import Records
+from cat.link.records.reading.records import Records
 
 LEAST_DOUBT = 0.1
 """A pair less likely than this is not worth a person's time."""

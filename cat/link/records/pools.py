@@ -7,12 +7,12 @@ from itertools import chain, zip_longest
 import msgspec
 import numpy as np
 
-from cat.link.records import kinds, names, normal
 from cat.link.records.engine.arrays import Ints
 from cat.link.records.engine.fields import MISSING, Field
-from cat.link.records.records import REFERENCE_HEADER, Records, Sheet
-from cat.link.records.roles import header_words, singular
-from cat.link.records.tables import SEVERAL
+from cat.link.records.reading.records import REFERENCE_HEADER, Records, Sheet
+from cat.link.records.reading.roles import header_words, singular
+from cat.link.records.reading.tables import SEVERAL
+from cat.link.records.values import kinds, names, normal
 
 PEOPLE = frozenset(["person", "people", "contact", "employee", "staff", "patient", "student", "voter"])
 SYNONYMS = {

@@ -13,11 +13,13 @@ from cat.errors import CatError
 from cat.files import shown
 from cat.link import decisions, proposals
 from cat.link.proposals import Proposal
-from cat.link.records import graph, identities, inputs, mentions, out, pools, renamed, tables
+from cat.link.records import graph, groups_csv, identities, pools
 from cat.link.records.assistant import Assistant
-from cat.link.records.mentions import Mention
-from cat.link.records.records import Records
-from cat.link.records.roles import Roles
+from cat.link.records.reading import inputs, renamed, tables
+from cat.link.records.reading.records import Records
+from cat.link.records.reading.roles import Roles
+from cat.link.records.text import mentions
+from cat.link.records.text.mentions import Mention
 from cat.link.review import SURE
 from rungs.limits import Limits
 
@@ -83,7 +85,7 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
 
     _store(library, origins, records, gathered, mentioned, queue, gate)
     if settings.out:
-        out.write(settings.out, records, found.groups)
+        groups_csv.write(settings.out, records, found.groups)
     if len(records) > graph.WHOLE_UP_TO:
         notes.append(f"Of more than {graph.WHOLE_UP_TO:,} records, the graph holds only those that are in a link.")
 

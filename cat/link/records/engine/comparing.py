@@ -6,10 +6,10 @@ from itertools import product
 import msgspec
 import numpy as np
 
-from cat.link.records import names
 from cat.link.records.engine import scales
 from cat.link.records.engine.arrays import Flags, Ints
 from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.values import names
 
 
 class Comparisons(msgspec.Struct, frozen=True):

@@ -6,9 +6,9 @@ from itertools import product
 
 import numpy as np
 
-from cat.link.records import names, normal
 from cat.link.records.engine.arrays import Flags
 from cat.link.records.engine.levels import Values
+from cat.link.records.values import names, normal
 
 MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+")
 ROMAN = {numeral: str(value) for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"], 1)}

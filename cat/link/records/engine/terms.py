@@ -1,6 +1,6 @@
 """The parts of a value by which blocking finds similar ones. `~` and `@` keep a part from matching a whole value."""
 
-from cat.link.records import names, normal
+from cat.link.records.values import names, normal
 
 
 def words_and_sounds(name: str) -> list[str]:

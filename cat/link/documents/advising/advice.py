@@ -1,0 +1,90 @@
+"""What a model said in the last run. It is kept so that a review can rewrite the graph without asking again."""
+
+import contextlib
+
+import msgspec
+from msgspec import Struct, structs
+
+from cat.entry.library import Library
+from cat.files import write_atomically
+from cat.link.documents.marks import Line, Scan, Spot
+from cat.link.documents.resolving.link import UNLIKELY, Link
+from cat.link.documents.resolving.linking import Linking
+
+CACHE = "link-advice.msgpack"
+
+
+class Judgement(Struct, array_like=True):
+    definition: str
+    """The name of the one chosen."""
+    confidence: float
+    """0 where it is only the nearest in meaning, and no model has judged it."""
+
+
+class Said(Struct):
+    """Of one entry, as it was at `stamp`."""
+
+    stamp: str
+    lines: list[Line] = []
+    judgements: dict[str, Judgement] = {}
+    """By `question`."""
+
+
+Advice = dict[str, Said]
+
+
+def question(spot: Spot) -> str:
+    return f"{spot.mark.key}\n{spot.line.text}"
+
+
+def load(library: Library) -> Advice:
+    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
+        return msgspec.msgpack.decode(library.cache(CACHE).read_bytes(), type=Advice)
+    return {}
+
+
+def save(library: Library, advice: Advice) -> None:
+    """Hold the lock."""
+    write_atomically(library.cache(CACHE), msgspec.msgpack.encode(advice), durable=False)
+
+
+def current(advice: Advice, scans: list[Scan]) -> Advice:
+    return {scan.slug: said for scan in scans if (said := advice.get(scan.slug)) and said.stamp == scan.stamp}
+
+
+def with_proposed(scans: list[Scan], advice: Advice) -> list[Scan]:
+    return [_merged(scan, advice[scan.slug].lines) if scan.slug in advice else scan for scan in scans]
+
+
+def _merged(scan: Scan, proposed: list[Line]) -> Scan:
+    """A proposal takes the place of the rules' mark for the same span, unless they found it defined."""
+    offered = {(line.place, mark.key) for line in proposed for mark in line.marks}
+    defined = {(line.place, mark.key) for line in scan.lines for mark in line.marks if mark.form}
+    lines = [
+        Line(line.text, line.place, [mark for mark in line.marks if mark.form or (line.place, mark.key) not in offered])
+        for line in scan.lines
+    ]
+    lines += [line for line in proposed if (line.place, line.marks[0].key) not in defined]
+    return structs.replace(scan, lines=lines)
+
+
+def apply(linking: Linking, advice: Advice) -> None:
+    """A model's choice replaces the rules' candidates. If it chose none, they still go to a person."""
+    ruled = {link.mention: link for link in linking.links}
+    chosen = {}
+    for spot in [*ruled, *linking.open]:
+        judged = advice[spot.slug].judgements.get(question(spot)) if spot.slug in advice else None
+        if judged and (definition := linking.catalogue.defined.get(judged.definition)):
+            chosen[spot] = _chosen(spot, definition, judged.confidence, ruled.get(spot))
+    linking.links = [link for link in linking.links if link.mention not in chosen] + list(chosen.values())
+    for link in linking.links:
+        if link.mention in chosen or link.mention.mark.proposed or link.definition.mark.proposed:
+            link.basis = "model"
+
+
+def _chosen(spot: Spot, definition: Spot, confidence: float, ruled: Link | None) -> Link:
+    """It keeps the name of the rules' link, so that a person's decision on that still holds."""
+    spelling, named = (ruled.spelling, ruled.named) if ruled else (spot.mark.spellings[0], "")
+    if confidence:
+        return Link(spot, spelling, definition, confidence, "a model chose it", named=named)
+    return Link(spot, spelling, definition, UNLIKELY, "it is the nearest in meaning", guess=True, named=named)

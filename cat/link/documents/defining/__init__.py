@@ -1,0 +1,1 @@
+"""Settle, across a library, which document defines each identifier."""

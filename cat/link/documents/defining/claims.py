@@ -1,0 +1,87 @@
+"""Claims to define a code, and which are believed. Families are learned here, from what the documents define."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Mapping
+
+from cat.link.documents.marks import Form, Spot
+from cat.link.documents.vocabulary import NORMATIVE
+
+Series = tuple[str, str]
+"""One family in one document: the slug and the prefix."""
+Claims = dict[str, list[Spot]]
+"""By key, each document's best claim to define it."""
+
+RANK: dict[Form | None, float] = {
+    "own": 10,
+    "field": 6.5,
+    "heading": 5,
+    "row": 4.25,
+    "lead": 3.5,
+    "model": 3,
+    "bullet": 2.5,
+    "tail": 2.5,
+    "item": 1,
+    "contents": -5,
+}
+"""Other evidence moves a claim by about one step, so it decides only between neighbouring forms."""
+FIRM = RANK["row"]
+MEMBERS: dict[Form | None, int] = {"own": 1, "field": 1, "item": 1, "model": 1, "heading": 2, "row": 2, "lead": 2}
+"""How many of a family must be defined before one in this form is believed."""
+MEMBERS_OTHERWISE = 3
+
+
+def series_of(spot: Spot) -> Series:
+    return spot.slug, spot.mark.family
+
+
+def keeping(claims: Claims, wanted: Callable[[Spot], bool]) -> Claims:
+    return {key: kept for key, spots in claims.items() if (kept := list(filter(wanted, spots)))}
+
+
+def outside_document_series(claims: Claims, leaning: Mapping[str, float]) -> Claims:
+    """Where a family numbers whole documents, a table of its members only cites them, unless it is a register."""
+    numbered = {
+        series_of(spot): key
+        for key, spots in claims.items()
+        for spot in spots
+        if spot.mark.form == "own" and key[-1].isdigit()
+    }
+    documents = Counter(family for _, family in numbered)
+
+    def stands(spot: Spot) -> bool:
+        if spot.mark.form == "own" or documents[spot.mark.family] < 2:
+            return True
+        own = numbered.get(series_of(spot))
+        return spot.mark.key.startswith(own) if own else RANK[spot.mark.form] + max(0, leaning[spot.slug]) > FIRM
+
+    return keeping(claims, stands)
+
+
+def in_families(claims: Claims) -> Claims:
+    """One heading that begins `SHA256` defines nothing. Several that begin alike define a family."""
+    every = [spot for spots in claims.values() for spot in spots]
+    in_document = Counter(map(series_of, every))
+    firm_in_document = Counter(series_of(spot) for spot in every if RANK[spot.mark.form] >= FIRM)
+    firm_anywhere = Counter(spot.mark.family for spot in every if RANK[spot.mark.form] >= FIRM)
+    alike = Counter((spot.slug, _shape(spot.mark.text)) for spot in every if spot.mark.form == "heading")
+    rows = Counter((spot.slug, spot.line.place.section) for spot in every if spot.mark.form == "row")
+
+    def believed(spot: Spot) -> bool:
+        form, series = spot.mark.form, series_of(spot)
+        needed = MEMBERS.get(form, MEMBERS_OTHERWISE)
+        if RANK[form] >= FIRM:
+            fellows = (
+                rows[spot.slug, spot.line.place.section] if form == "row" else alike[spot.slug, _shape(spot.mark.text)]
+            )
+            return max(firm_anywhere[spot.mark.family], fellows) >= needed
+        # Where a document has a firmer way to define the family, a stray line that opens with one is a use.
+        stray = 2 * firm_in_document[series] > in_document[series] and form == "bullet"
+        return in_document[series] >= needed and not (stray and not NORMATIVE.search(spot.mark.about))
+
+    return keeping(claims, believed)
+
+
+def _shape(text: str) -> str:
+    """`REQ_TRACE` and `UC_PARSE` are written alike. Without a separator, only the family is evidence."""
+    return re.sub(r"^[A-Za-z]+([_~]|-(?=\d+$)).*", r"\1", text)

@@ -1,0 +1,1 @@
+"""Join each mention to the definition that it means, by rules alone."""

@@ -1,0 +1,125 @@
+"""Every entry's scan: from the cache where the entry is unchanged, and else read afresh."""
+
+import contextlib
+import tempfile
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from urllib.parse import unquote
+
+import msgspec
+
+from cat.entry import links
+from cat.entry.entry import Entry
+from cat.entry.library import Library
+from cat.entry.sources import source_file
+from cat.errors import CatError, DamagedFileError
+from cat.files import write_atomically
+from cat.link.documents import clauses, codes
+from cat.link.documents.marks import Line, Mark, Place, Scan, Spelling
+from cat.link.documents.scanning import own_number, prose
+from rungs.limits import Limits
+
+CACHE = "link-scans"
+DELIMITED = (".csv", ".tsv")
+"""These hold rows even if they were ingested as text."""
+VERSION = 3
+"""Raise it when a change to scanning would give another result for the same entry."""
+
+
+class Scans(msgspec.Struct):
+    scans: list[Scan] = []
+    read: int = 0
+    """How many entries were not in the cache."""
+    problems: list[str] = []
+
+
+def load(library: Library, limits: Limits) -> Scans:
+    """Hold the lock. An entry that cannot be read keeps what the graph has of it."""
+    folder = library.cache(CACHE)
+    folder.mkdir(exist_ok=True)
+    result, fresh = Scans(), []
+    for entry in library.entries():
+        stamp = f"{VERSION}:{entry.stamp()}"
+        if not (scan := _cached(folder / entry.slug, stamp)):
+            scan = Scan(entry.slug, entry.slug, entry.slug, stamp)
+            fresh.append((entry, scan))
+        result.scans.append(scan)
+    failed = dict(_read(library, fresh, limits))
+    for _, scan in fresh:
+        if scan.slug not in failed:
+            write_atomically(folder / scan.slug, msgspec.msgpack.encode(scan), durable=False)
+    for gone in {path.name for path in folder.iterdir()} - {scan.slug for scan in result.scans}:
+        (folder / gone).unlink()
+    if failed:
+        _recover(library, {scan.slug: scan for _, scan in fresh if scan.slug in failed})
+    own_number.adopt_series(result.scans)
+    result.read, result.problems = len(fresh), [failed[slug] for slug in sorted(failed)]
+    return result
+
+
+def _cached(path: Path, stamp: str) -> Scan | None:
+    with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
+        scan = msgspec.msgpack.decode(path.read_bytes(), type=Scan)
+        return scan if scan.stamp == stamp else None
+    return None
+
+
+def _read(library: Library, fresh: list[tuple[Entry, Scan]], limits: Limits) -> Iterator[tuple[str, str]]:
+    """Fill in each scan, and yield the slug and problem of those that fail."""
+    with contextlib.ExitStack() as stack:
+        sheets = []
+        for entry, scan in fresh:
+            try:
+                scan.file, scan.title = entry.source.get("file", entry.slug), entry.title
+                scan.tabular = entry.kind == "tabular" or scan.file.lower().endswith(DELIMITED)
+                if scan.tabular:
+                    sheets.append((scan, stack.enter_context(source_file(library, entry))))
+                elif entry.kind == "referenced":
+                    scan.lines = _registered_number(entry)
+                else:
+                    prose.scan(entry, scan)
+            except CatError as error:
+                yield entry.slug, str(error)
+        if sheets:
+            yield from _read_sheets(sheets, limits)
+
+
+def _read_sheets(sources: list[tuple[Scan, Path]], limits: Limits) -> Iterator[tuple[str, str]]:
+    from cat.link.documents.scanning import sheets
+    from cat.workers.pool import Pool, available_cores
+    from cat.workers.worker import Failure
+
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        contextlib.closing(Pool(available_cores(), limits, Path(folder))) as pool,
+    ):
+        for position, lines in pool.run([partial(sheets.lines, source, limits) for _, source in sources]):
+            scan = sources[position][0]
+            if isinstance(lines, Failure):
+                yield scan.slug, f"{scan.file}: {lines.reason}"
+            else:
+                scan.lines = lines
+
+
+def _registered_number(entry: Entry) -> list[Line]:
+    """A referenced entry has no text, but its record may give the number by which others cite it."""
+    number = entry.description.get("identity", {}).get("document_number")
+    spellings = codes.whole(number) if isinstance(number, str) else []
+    return [Line("", Place(), [Mark(spellings[:1], "document", "own", entry.title)])] if spellings else []
+
+
+def _recover(library: Library, scans: dict[str, Scan]) -> None:
+    try:
+        nodes = [node for node in links.read(library) if not isinstance(node, links.LinkRun) and node.entry in scans]
+    except DamagedFileError:
+        return
+    for node in sorted(nodes, key=lambda node: (node.section or "", node.line or 0)):
+        if isinstance(node, links.DocEntry):
+            spelling = Spelling(node.identifier, unquote(node.id).partition("/")[2], codes.family(node.identifier))
+            mark = Mark([spelling], node.kind, "own" if node.kind == "document" else "row", node.context, node.context)
+        else:
+            cited = (mark for _, _, mark in clauses.cited(node.line_text) if mark.text == node.span)
+            mark = next(cited, Mark([codes.spelling(node.span)]))
+        place = Place(node.section, node.page, node.line, node.box)
+        scans[node.entry].lines.append(Line(node.line_text, place, [mark]))

@@ -1,0 +1,1 @@
+"""Measure a run against what is known to be true."""

@@ -1,0 +1,68 @@
+"""Choose the normal form and the scale for a column, from its role and from what its values look like."""
+
+import re
+from collections.abc import Callable, Sequence
+
+from cat.link.records.engine import scales
+from cat.link.records.engine.fields import Field, encode
+from cat.link.records.engine.levels import Scale
+from cat.link.records.values import normal
+
+Column = Sequence[str]
+Form = Callable[[str], str]
+
+SAMPLE = 500
+DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,](\d\d|[1-9])\D{0,4}")
+COMPACT_DATE = re.compile(r"(1[5-9]|20)\d\d[01]\d[0-3]\d")
+
+
+KEYS: dict[str, tuple[Form, Scale]] = {
+    "key:email": (normal.email, scales.EMAIL),
+    "key:phone": (normal.phone, scales.PHONE),
+    "key:web": (normal.web, scales.KEY),
+    "key:handle": (normal.handle, scales.KEY),
+    "key:code": (normal.code, scales.KEY),
+}
+
+
+def sample(column: Column) -> list[str]:
+    """Values from all through a column."""
+    filled = [text for text in column[:: len(column) // (20 * SAMPLE) + 1] if normal.fold(text)]
+    return filled[:: len(filled) // SAMPLE + 1]
+
+
+def share(values: Sequence[str], test: Callable[[str], object]) -> float:
+    return sum(1 for text in values if test(text)) / max(len(values), 1)
+
+
+def words_in(column: Column) -> set[str]:
+    """Those of a sample. Numbers are left out, since any two columns share some."""
+    return {word for text in sample(column) for word in normal.words(text).split() if word.isalpha()}
+
+
+def is_date(text: str) -> bool:
+    return bool(len(text) < 36 and (COMPACT_DATE.fullmatch(text.strip()) or normal.date_parts(text)))
+
+
+def name_fields(given: Column, family: Column) -> list[Field]:
+    vocabulary, codes = encode([given, family], normal.words)
+    labels = "given name", "family name"
+    return [Field(label, scales.NAME, vocabulary, codes[row : row + 1], True) for row, label in enumerate(labels)]
+
+
+def field(label: str, role: str, columns: Sequence[Column]) -> Field:
+    """One field from the columns that hold its first value, its second, and so on."""
+    form, scale = KEYS.get(role) or _by_values(sample(columns[0]))
+    return Field(label, scale, *encode(columns, form), identifies=role.startswith(("name", "key:")))
+
+
+def _by_values(values: list[str]) -> tuple[Form, Scale]:
+    if share(values, is_date) > 0.8:
+        return normal.date, scales.DATE
+    if share(values, DECIMAL.fullmatch) > 0.4:
+        return normal.amount, scales.AMOUNT
+    if share(values, lambda text: 2 * sum(map(str.isdigit, text)) >= len(normal.code(text))) > 0.8:
+        return normal.code, scales.NUMBER
+    if share(values, lambda text: " " in normal.words(text)) > 0.2:
+        return normal.words, scales.PHRASE
+    return normal.words, scales.WORD

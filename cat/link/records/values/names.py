@@ -1,0 +1,84 @@
+"""People's names: their parts, their short forms and their sound."""
+
+import re
+from functools import cache, lru_cache
+
+from cat.link.records.values import normal
+from cat.wording import word_set
+
+TITLES = word_set("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir")
+SUFFIXES = word_set("esq ii iii iv jr md phd sr")
+PARTICLES = word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
+FEMININE = word_set("a e la le ine ina ette etta")
+LEGAL_FORMS = word_set("ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa")
+
+# Pairs of spellings that transliteration leaves to the writer: Jürgen, Juergen; Yusuf, Jusuf; Aleksandr, Alexandr.
+SPELLINGS = {"ae": "a", "oe": "o", "ue": "u", "ou": "u", "ph": "f", "ck": "k", "x": "ks", "w": "v", "y": "i", "j": "i"}
+SPELLING = re.compile("|".join(SPELLINGS))
+DOUBLED = re.compile(r"(.)\1+")
+SOUNDS = str.maketrans("bfpvcgjkqsxzdtmn", "bbbbccccccccddnn", "aeiouyhw ")
+
+
+def split(name: str) -> tuple[str, str]:
+    """The given names and the family name in `Dr Ada van Dyke` or `van Dyke, Ada`. One word is a family name."""
+    parts = [kept for part in name.split(",") if (kept := _without_titles(part.split()))]
+    if len(parts) > 1:
+        return " ".join(parts[1]), " ".join(parts[0])
+    words = parts[0] if parts else []
+    family = len(words) - 1
+    while family > 1 and words[family - 1].lower() in PARTICLES:
+        family -= 1
+    return " ".join(words[:family]), " ".join(words[family:])
+
+
+def _without_titles(words: list[str]) -> list[str]:
+    return [word for word in words if word.lower().replace(".", "") not in TITLES | SUFFIXES]
+
+
+@lru_cache(50_000)
+def spelling(name: str) -> str:
+    """One form for the spellings of a name in normal form."""
+    return DOUBLED.sub(r"\1", SPELLING.sub(lambda found: SPELLINGS[found[0]], name.replace(" ", "")))
+
+
+def sound(name: str) -> str:
+    """A coarse key in the manner of Soundex, which a typo after the first letters seldom changes."""
+    return name[:1] + DOUBLED.sub(r"\1", name[1:].translate(SOUNDS))[:3]
+
+
+@cache
+def nicknames() -> dict[str, frozenset[str]]:
+    """Each English given name's short forms, and each short form's full names."""
+    from nicknames import name_triplets
+
+    related: dict[str, set[str]] = {}
+    for triplet in name_triplets():
+        full, short = normal.words(triplet.name1), normal.words(triplet.name2)
+        related.setdefault(full, set()).add(short)
+        related.setdefault(short, set()).add(full)
+    return {name: frozenset(others) for name, others in related.items()}
+
+
+def shortens(one: str, other: str) -> bool:
+    """Whether either given name is a nickname of the other, or its first three letters or more."""
+    short, full = sorted((one, other), key=len)
+    return full in nicknames().get(short, ()) or (len(short) > 2 and full.startswith(short))
+
+
+def are_counterparts(one: str, other: str) -> bool:
+    """Whether they are a man's name and the woman's made from it, as Paul and Paula are."""
+    short, full = sorted((one, other), key=len)
+    known = nicknames()
+    return full.removeprefix(short) in FEMININE and short in known and full in known and full not in known[short]
+
+
+def are_people(values: list[str]) -> bool:
+    """Whether nearly all of these have the shape of a person's name, and a fair share a known given name."""
+    parts = [(normal.words(given).split(), normal.words(family).split()) for given, family in map(split, values)]
+    shaped = [given for given, family in parts if 0 < len(given) < 4 and all(map(_could_be_name, given + family))]
+    known = sum(given[0] in nicknames() or len(given[0]) == 1 for given in shaped)
+    return len(shaped) > 0.8 * len(values) and known > 0.2 * len(values)
+
+
+def _could_be_name(word: str) -> bool:
+    return word.isalpha() and word not in LEGAL_FORMS and word not in ("and", "for", "of", "the")
