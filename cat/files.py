@@ -4,7 +4,7 @@ import contextlib
 import fcntl
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +19,11 @@ PARTIAL = ".partial"
 
 def dump_json(value: object, indent: int = 2) -> bytes:
     return msgspec.json.format(msgspec.json.encode(value), indent=indent) + b"\n"
+
+
+def dump_graph(context: bytes, nodes: Iterable[bytes]) -> bytes:
+    """JSON-LD from the JSON of its context and nodes, with a node on a line, so that git shows what changed."""
+    return b'{"@context":%b,\n"@graph":[\n%b\n]}\n' % (context, b",\n".join(nodes))
 
 
 def parse_json(data: bytes, name: object, shape: Any = Any) -> Any:

@@ -67,6 +67,10 @@ class Library(Struct, frozen=True):
         for name in OWN_NAMES:
             refuse_links(self.path / name)
 
+    def graph_path(self, name: str) -> Path:
+        """The file of one linker's graph."""
+        return self.path / LINKS / f"{name}.jsonld"
+
     def cache(self, name: str) -> Path:
         """A place for something that can always be rebuilt, in a folder that ignores itself in git."""
         folder = self.path / CACHES

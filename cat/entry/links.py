@@ -14,9 +14,8 @@ from msgspec.structs import replace
 from cat.entry import record_links
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
-from cat.entry.link_files import graph_path, graph_text
 from cat.errors import DamagedFileError
-from cat.files import load_json, shown, write_atomically
+from cat.files import dump_graph, load_json, shown, write_atomically
 from rungs.reading import Box
 
 GRAPH = "documents"
@@ -91,7 +90,7 @@ def _load(path: Path) -> _Graph:
 
 
 def read(library: Library) -> list[Node]:
-    return _load(path).nodes if (path := graph_path(library, GRAPH)).exists() else []
+    return _load(path).nodes if (path := library.graph_path(GRAPH)).exists() else []
 
 
 def pairs(library: Library) -> Iterator[tuple[DocMention, DocEntry]]:
@@ -113,7 +112,7 @@ def forget(library: Library, entry: Entry) -> None:
 
 
 def _forget_values(library: Library, entry: Entry) -> None:
-    path = graph_path(library, record_links.GRAPH)
+    path = library.graph_path(record_links.GRAPH)
     if not path.exists():
         return
     try:
@@ -135,7 +134,7 @@ def _forget_values(library: Library, entry: Entry) -> None:
 
 
 def _forget_lines(library: Library, slug: str) -> None:
-    path = graph_path(library, GRAPH)
+    path = library.graph_path(GRAPH)
     if not path.exists() or msgspec.json.encode(slug) not in path.read_bytes():
         return
     try:
@@ -149,4 +148,4 @@ def _forget_lines(library: Library, slug: str) -> None:
 
 
 def _rewrite(path: Path, context: msgspec.Raw, nodes: Iterable[object]) -> None:
-    write_atomically(path, graph_text(bytes(context), map(msgspec.json.encode, nodes)))
+    write_atomically(path, dump_graph(bytes(context), map(msgspec.json.encode, nodes)))

@@ -6,7 +6,6 @@ from datetime import UTC, datetime
 import msgspec
 
 from cat.entry.library import Library
-from cat.entry.link_files import graph_path
 from cat.link import decisions, proposals
 from cat.link.decisions import Decision, Verdict
 from cat.link.proposals import Proposal
@@ -27,7 +26,7 @@ def waiting(library: Library) -> list[Proposal]:
 
 def unqueued(library: Library) -> list[proposals.Source]:
     """The linkers that left a graph but no queue, as in a fresh clone. What waits of theirs is not known."""
-    linked = (source for source in proposals.SOURCES if graph_path(library, source).exists())
+    linked = (source for source in proposals.SOURCES if library.graph_path(source).exists())
     return [source for source in linked if not proposals.file(library, source).exists()]
 
 

@@ -8,8 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from cat.entry.library import LINKS, Library
-from cat.entry.link_files import graph_path, graph_text
-from cat.files import load_json, write_atomically
+from cat.files import dump_graph, load_json, write_atomically
 
 Node = dict[str, Any]
 
@@ -47,19 +46,19 @@ def folder(library: Library) -> Path:
 
 
 def read(library: Library, name: str) -> list[Node]:
-    path = graph_path(library, name)
+    path = library.graph_path(name)
     return load_json(path, _Graph).nodes if path.exists() else []
 
 
 def write(library: Library, name: str, nodes: Iterable[Node]) -> None:
     """Replace one file of the graph, in order of `@id`. With no nodes the file goes. Hold the library's lock."""
-    path = graph_path(library, name)
+    path = library.graph_path(name)
     encode = msgspec.json.Encoder().encode
     lines = [line for _, line in sorted((node["@id"], encode(node)) for node in nodes)]
     if not lines:
         path.unlink(missing_ok=True)
         return
-    text = graph_text(encode(CONTEXT), lines)
+    text = dump_graph(encode(CONTEXT), lines)
     if not (path.exists() and path.read_bytes() == text):
         path.parent.mkdir(exist_ok=True)
         write_atomically(path, text)
