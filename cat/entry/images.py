@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection
 
 from cat.entry import narrative
-from cat.entry.entry import Json, NewEntry
+from cat.entry.entry import Entry, Json, NewEntry
 from cat.entry.record import Record
 from rungs.facts import Paged
 from rungs.reading import Image, Placement, Reading
@@ -23,8 +23,8 @@ def write_images(entry: NewEntry, reading: Reading, record: Record) -> None:
     if reading.images_undetermined:
         entry.write_json(IMAGES, sidecar | {"images": None, "undetermined_reason": reading.images_undetermined})
         return
-    # A verdict may yet overrule the threshold. Laying the verdicts removes the files of what stays furniture.
-    stored_roles = (*DESCRIBABLE, "undetermined", *(["furniture"] if record.recipe.verdicts else []))
+    # A verdict may overrule the threshold until promotion, which is when `drop_furniture` is called.
+    stored_roles = (*DESCRIBABLE, "undetermined", "furniture")
     on_page: Counter[int] = Counter()
     listed = []
     for image in reading.images:
@@ -38,6 +38,18 @@ def write_images(entry: NewEntry, reading: Reading, record: Record) -> None:
         record.images[image_id] = image.digest
         record.linked += [image_id] if image.linked else []
     entry.write_json(IMAGES, sidecar | {"images": listed})
+
+
+def is_thresholded(entry: Entry) -> bool:
+    return bool((record := entry.record) and "role_threshold" in record.recipe.options)
+
+
+def drop_furniture(entry: Entry) -> None:
+    """A library lists furniture and holds no file of it."""
+    if is_thresholded(entry):
+        for image in (entry.json(IMAGES, Json) or {}).get("images") or []:
+            if image["role"] == "furniture":
+                entry.remove(image["file"])
 
 
 def drawing_id(page: int) -> str:

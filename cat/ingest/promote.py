@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cat.entry import bindings, links
+from cat.entry import bindings, images, links
 from cat.entry.authored import source_of
 from cat.entry.entry import Entry
 from cat.entry.library import Library
@@ -111,6 +111,7 @@ class Promoter:
                 links.forget(self.library, candidate.entry)
                 self.library.drop_caches()
             self.workspace.declare(self.library)
+            images.drop_furniture(candidate.entry)
             bindings.settle(self.library, candidate.entry)
             self.library.install(candidate.entry.path, outcome.entry)
             self.sources.note_entry(Entry(outcome.entry), candidate.digest)

@@ -10,7 +10,7 @@ from cat import gate
 from cat.entry import bindings, narrative, set_aside
 from cat.entry.editing import Changes, EditedEntry
 from cat.entry.entry import Entry, Json
-from cat.entry.images import DESCRIBABLE
+from cat.entry.images import DESCRIBABLE, is_thresholded
 from cat.entry.library import Library
 from cat.entry.nodes import write_nodes
 from cat.entry.pictures import Pictures
@@ -119,8 +119,14 @@ class _Inspection:
             _withdraw_waiver(entry)
             write_nodes(entry, self.library)
             bindings.note_staged(entry, self.verdicts, {})
-            if pictures.source_digest == self.newest.source_digest:
+            if pictures.source_digest == self.newest.source_digest and not _lacks_file(pictures):
                 bindings.note_laid(entry, self.verdicts)
+
+
+def _lacks_file(pictures: Pictures) -> bool:
+    """Whether a verdict may have overruled the threshold after promotion, so that the source must be read again."""
+    wanted = (row["file"] for row in pictures.placed.values() if row["role"] in DESCRIBABLE)
+    return is_thresholded(pictures.entry) and not all(map(pictures.entry.has, wanted))
 
 
 def _withdraw_waiver(entry: Entry) -> None:

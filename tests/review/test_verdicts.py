@@ -138,6 +138,24 @@ def test_a_role_threshold_is_recorded_as_the_callers_and_yields_to_a_verdict(ws)
     assert FIRST in ws.run("ingest", "guide.pdf", "--promote", code=1).stderr
 
 
+def test_a_verdict_written_after_staging_finds_the_file_of_what_was_furniture(ws):
+    ws.run("ingest", guide(ws / "guide.pdf", pictures=[RED, BLUE]), "--role-threshold", 1)
+    write_verdicts(ws, {SECOND: "Blue."})
+    (ws / "guide.pdf").unlink()
+    ws.run("ingest", "--promote")
+    assert list(snapshot(ws.library / "guide/images")) == [f"{SECOND}.png"]
+
+
+def test_furniture_overruled_after_promotion_gets_its_file_at_the_next_ingest(ws):
+    guide(ws / "guide.pdf", pictures=[RED], bars=[10, 50, 30])
+    entry = ws.ingest("guide.pdf", "--role-threshold", 1)
+    assert not (entry / f"images/{FIRST}.png").exists()
+    write_verdicts(ws, {FIRST: "Red."})
+    describe_all(ws, "A chart, whose recording also lays the other verdict.")
+    ws.ingest("guide.pdf", "--role-threshold", 1)
+    assert descriptions(entry) == {RED: ("Red.", "draft")}
+
+
 def test_words_corrected_in_the_entry_outlast_the_verdict_that_they_correct(ws):
     entry = ws.ingest(guide(ws / "guide.pdf", pictures=[RED]))
     describe_all(ws, "Rde.")

@@ -40,9 +40,6 @@ def carry_descriptions(move: Move, library: Library) -> None:
     for row, identity, there in chain(*described):
         move.displaced += set_aside.displaced(row, new.rows[there] if there else None, identity)
     new.save()
-    for row in new.placed.values():
-        if row["role"] == "furniture":
-            move.entry.remove(row["file"])
 
 
 def _described(old: Pictures, new: Pictures) -> list[_Described]:
