@@ -10,9 +10,12 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import psutil
+
 from benchmarks import inputs, quality, records
 from benchmarks.measure import CAT, PROMOTE, best, heading, row, run, timed
 from cat.api import Cat
+from tests.cluster import dask_cluster
 
 SCALES = (1, 10)
 ENTRIES = 100
@@ -133,6 +136,21 @@ def cores(work: Path) -> None:
         row(label, one, every, one / every)
 
 
+def cluster(work: Path) -> None:
+    """What more workers cannot share: the command's own work, and the scheduler's."""
+    heading("Cluster", "One-page PDFs", "Command CPU s", "Command MB", "Scheduler CPU s", "Scheduler MB")
+    for files in (1_000, 10_000):
+        folder = work / f"cluster-{files}"
+        (folder / "in").mkdir(parents=True)
+        for number in range(files):
+            inputs.pdf(folder / f"in/c{number}.pdf", 1)
+        with dask_cluster(folder) as (address, processes):
+            scheduler = psutil.Process(processes[0].pid)
+            cost = run([CAT, "ingest", "in", *PROMOTE, "--scheduler", address], folder)
+            used, held = sum(scheduler.cpu_times()[:2]), scheduler.memory_info().rss // 10**6
+        row(f"{files:,}", cost.cpu_seconds, round(cost.megabytes), used, held)
+
+
 def own_folder(work: Path, folder: Path, peers: Path | None) -> None:
     """The peers only write Markdown, so we write no image files; and without bookmarks we must infer every tree."""
     pdfs, run_in = work / "pdfs", work / "run"
@@ -164,7 +182,7 @@ def own_folder(work: Path, folder: Path, peers: Path | None) -> None:
 
 
 def main() -> None:
-    parts = {"start-up": start_up, "rungs": rungs, "commands": commands, "one-more": one_more, "cores": cores}
+    parts = {part.__name__.replace("_", "-"): part for part in (start_up, rungs, commands, one_more, cores, cluster)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="also time this folder of PDFs")
     parser.add_argument("--peers", type=Path, help="a Python in which benchmarks/requirements.txt is installed")

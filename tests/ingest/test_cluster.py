@@ -5,33 +5,17 @@ import os
 import subprocess
 
 import pytest
-from distributed import Client
 
 from tests.builders.documents import note, report
+from tests.cluster import dask_cluster
 from tests.processes import wait_for
-from tests.workspace import CAT, load, snapshot
+from tests.workspace import CAT, snapshot
 
 
 @pytest.fixture
 def cluster(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("dask")
-    common = ["--scheduler-file", folder / "scheduler.json", "--host", "127.0.0.1", "--no-dashboard"]
-    common += ["--dashboard-address", "127.0.0.1:0"]
-    worker = ["worker", "--nthreads", "1", "--no-nanny", "--local-directory", folder]
-    processes = [
-        subprocess.Popen([CAT.with_name("dask"), *role, *common], cwd=folder, stderr=subprocess.DEVNULL)
-        for role in (["scheduler", "--port", "0"], worker, worker)
-    ]
-    try:
-        wait_for(lambda: (folder / "scheduler.json").exists() and (folder / "scheduler.json").stat().st_size)
-        address = load(folder / "scheduler.json")["address"]
-        with Client(address) as client:
-            client.wait_for_workers(2, timeout=90)
+    with dask_cluster(tmp_path_factory.mktemp("dask")) as (address, processes):
         yield address, processes[1]
-    finally:
-        for process in processes:
-            process.kill()
-            process.wait()
 
 
 def test_a_cluster_writes_the_same_bytes_and_survives_a_lost_worker(ws, cluster):
