@@ -12,7 +12,9 @@ from msgspec import Struct
 
 from cat import swap
 from cat.entry.entry import Entry
-from cat.files import locked
+from cat.entry.library import CACHES, Library
+from cat.errors import CatError
+from cat.files import locked, sha256, shown
 
 TICKET = ".staged.json"
 WORK = ".work-"
@@ -75,6 +77,27 @@ class Staging:
     def write_ticket(self, staged: Staged) -> None:
         library, source = (os.path.relpath(path, self.path) for path in (staged.library, staged.source))
         staged.entry.write_json(TICKET, Ticket(library, quote(os.fsencode(source)), staged.replaces), durable=False)
+
+    def admit(self, library: Library, root: Path) -> None:
+        """Note, in a library outside the workspace at `root`, that its user stages for it here."""
+        if not library.path.is_relative_to(root):
+            # Staging needs no right to write there.
+            with contextlib.suppress(OSError):
+                library.cache(self._admission(library.path)).touch()
+
+    def check_admitted(self, staged: Staged, root: Path) -> None:
+        """A ticket and cat.toml may have come with somebody else's repository. A note outside it cannot have."""
+        library = staged.library
+        if not library.is_relative_to(root) and not (library / CACHES / self._admission(library)).is_file():
+            raise CatError(
+                f"{shown(staged.entry.path / TICKET)} names the library {shown(library)}, which is outside this "
+                "workspace and has no note of this staging folder; if you mean it, name it with --library, "
+                f"or else delete {shown(staged.entry.path)}"
+            )
+
+    def _admission(self, library: Path) -> str:
+        """Its dot keeps it when the library's caches are dropped."""
+        return f".staging-{sha256(os.fsencode(os.path.relpath(self.path, library)))}"
 
     def copy(self, entry: Entry, folder: Path) -> Entry:
         """A staged entry without its ticket, to promote while the original stays safe. Hold the lock."""

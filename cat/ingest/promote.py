@@ -70,6 +70,7 @@ class Promoter:
         with self.staging.lock():
             if (staged := self.staging.find(slug)) is None:
                 return Outcome(slug, "skipped", slug, reason="another run has promoted it")
+            self.staging.admit(self.library, self.workspace.root)
             entry = self.staging.copy(staged.entry, folder)
             try:
                 candidate = Candidate(entry, staged.source, entry.source.get("sha256", ""), staged.replaces, "")
@@ -186,6 +187,7 @@ class Promoter:
             )
         if before and before.library != self.library.path:
             outcome.notes.append(f"it was staged for {shown(before.library)}, and now is for {self.library.name}")
+        self.staging.admit(self.library, self.workspace.root)
         outcome.entry = self.staging.put(
             Staged(candidate.entry, self.library.path, candidate.source, candidate.replaces)
         ).path

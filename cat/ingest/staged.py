@@ -4,7 +4,7 @@ from functools import partial
 
 from cat.entry.slugs import folded
 from cat.entry.sources import Sources
-from cat.entry.staging import Staging
+from cat.entry.staging import Staged, Staging
 from cat.errors import CatError
 from cat.files import shown
 from cat.ingest.outcome import Outcome, Progress, attempt
@@ -25,9 +25,11 @@ def promote_staged(
     if not waiting:
         where = shown(staging.path) + (f" for {settings.library}" if only else "")
         raise CatError(f"nothing is staged in {where}; stage a file with `cat ingest FILE`")
+    total, outcomes = len(waiting), list[Outcome]()
+    if not only:
+        waiting, outcomes = _admitted(workspace, staging, waiting)
     if settings.dry_run:
-        return [Outcome(shown(s.source), "planned", s.entry.slug, s.library / s.entry.slug) for s in waiting]
-    outcomes = []
+        return outcomes + [Outcome(shown(s.source), "planned", s.entry.slug, s.library / s.entry.slug) for s in waiting]
     with staging.work_folder() as folder:
         for library in map(workspace.library, sorted({staged.library for staged in waiting})):
             held = {folded(entry.slug): entry for entry in library.entries()}
@@ -35,7 +37,19 @@ def promote_staged(
             for staged in (staged for staged in waiting if staged.library == library.path):
                 step = partial(promoter.promote_staged, staged.entry.slug, folder)
                 outcomes.append(attempt(shown(staged.source), step))
-                progress(len(outcomes), len(waiting))
+                progress(len(outcomes), total)
             if any(outcome.status == "promoted" for outcome in outcomes) and library.path.is_dir():
                 promoter.sources.save()
     return outcomes
+
+
+def _admitted(workspace: Workspace, staging: Staging, waiting: list[Staged]) -> tuple[list[Staged], list[Outcome]]:
+    """Those that may go where their ticket says, and a refusal for each of the others."""
+    admitted, refused = [], []
+    for staged in waiting:
+        try:
+            staging.check_admitted(staged, workspace.root)
+            admitted.append(staged)
+        except CatError as error:
+            refused.append(Outcome(shown(staged.source), "refused", staged.entry.slug, reason=str(error)))
+    return admitted, refused

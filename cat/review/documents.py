@@ -40,11 +40,12 @@ def documents(
     """Staged ones first, since their promotion waits on them."""
     only = workspace.library(library) if library else None
     waiting = filter(None, [staging.find(slug)]) if slug and "/" not in slug else staging.entries()
-    staged = [
-        Document(home, home.find(one.entry.slug), one)
-        for one in waiting
-        if (home := workspace.library(one.library)) == (only or home) and slug in (None, one.entry.slug)
-    ]
+    staged = []
+    for one in (one for one in waiting if slug in (None, one.entry.slug)):
+        if not only:
+            staging.check_admitted(one, workspace.root)
+        if (home := workspace.library(one.library)) == (only or home):
+            staged.append(Document(home, home.find(one.entry.slug), one))
     if staged and (slug or (only and not only.path.is_dir())):
         return staged
     promoted = entries_of(workspace, library, slug)
