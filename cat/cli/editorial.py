@@ -8,17 +8,18 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from cat.cli import keys
-from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
+from cat.cli.options import EntriesArgument, JsonOption, LibraryOption, StagingOption
 from cat.cli.terminal import say, say_json, tell
 from cat.cli.viewing import typed
 from cat.entry import title as titles
 from cat.entry.entry import Entry
 from cat.entry.library import Library
+from cat.entry.staging import Staging
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.review import editorial, qa, suggestions
 from cat.wording import count, tally
-from cat.workspace import Workspace
+from cat.workspace import STAGING, Workspace
 
 LICENCE_BASES = (
     "The document itself states it.",
@@ -41,12 +42,16 @@ EntryArgument = Annotated[str | None, Argument(metavar="[ENTRY]", help="At a ter
 def library_qa(
     entries: EntriesArgument = None,
     library: LibraryOption = None,
+    staging: StagingOption = STAGING,
     strict: Annotated[bool, Option("--strict", help="Exit 1 if anything is reported.")] = False,
     as_json: JsonOption = False,
 ) -> None:
     """Advisory: it exits 0 unless --strict is given, and 2 if there is nothing to check."""
-    checked = Workspace().entries_to_check(entries, library)
+    workspace = Workspace()
+    checked = workspace.entries_to_check(entries, library)
     found = qa.findings(checked)
+    for home in [] if entries else workspace.libraries(library):
+        found += qa.verdict_findings(home, Staging(staging))
     if as_json:
         say_json(found)
     else:

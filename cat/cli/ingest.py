@@ -1,5 +1,6 @@
 """cat ingest"""
 
+import contextlib
 import sys
 from pathlib import Path
 from typing import Annotated, Literal
@@ -8,12 +9,15 @@ from typer import Argument, Exit, Option
 
 from cat.cli import outcomes as report
 from cat.cli.options import JsonOption, StagingOption
-from cat.cli.terminal import progress_bar
-from cat.errors import CatError
+from cat.cli.terminal import progress_bar, tell
+from cat.entry import verdicts
+from cat.entry.staging import Staging
+from cat.errors import CatError, DamagedFileError
 from cat.ingest import batch
 from cat.ingest.outcome import exit_code
 from cat.ingest.settings import Settings
 from cat.ingest.staged import promote_staged
+from cat.wording import NAMED
 from cat.workspace import STAGING, Workspace
 
 
@@ -88,7 +92,8 @@ def ingest(
     )
     if not paths and (refresh_meta or not promote):
         raise CatError("name a file or folder, or give --promote to promote what is staged")
-    workspace = Workspace()
+    workspace, waiting = Workspace(), Staging(staging)
+    homes = [library] if paths or library else sorted({staged.library for staged in waiting.entries()})
     with progress_bar("Ingesting") as progress:
         if not paths:
             outcomes = promote_staged(workspace, settings, progress)
@@ -98,9 +103,21 @@ def ingest(
             outcomes = refresh.refresh_meta(workspace, paths, settings)
         else:
             outcomes = batch.ingest(workspace, paths, settings, progress)
+    for home in [] if dry_run else homes:
+        _tell_of_orphans(workspace, home, waiting)
     if not as_json and any(outcome.status == "refused" and outcome.unmet for outcome in outcomes):
         from cat.cli import ways_on
 
         outcomes = ways_on.offer(outcomes, settings)
     report.show(outcomes, sys.argv[1:], as_json)
     raise Exit(exit_code(outcomes))
+
+
+def _tell_of_orphans(workspace: Workspace, library: Path | None, staging: Staging) -> None:
+    """They refuse nothing, since a verdict may precede its entry. Nor may a damaged file hide the run's outcomes."""
+    with contextlib.suppress(DamagedFileError):
+        orphans = list(verdicts.orphans(workspace.library(library), staging).values())
+        for message in orphans[:NAMED]:
+            tell(message)
+        if len(orphans) > NAMED:
+            tell(f"`cat check:library-qa` lists all {len(orphans):,} such slugs.")

@@ -8,6 +8,7 @@ import msgspec
 from cat.entry import schemas
 from cat.entry.entry import Json
 from cat.entry.library import VERDICTS, Library
+from cat.entry.staging import Staging
 from cat.errors import DamagedFileError
 from cat.files import dump_json, load_json, sha256, shown
 
@@ -51,6 +52,25 @@ def digests(library: Library) -> dict[str, str]:
     """By slug, something that changes whenever the entry's verdicts do."""
     verdicts = Verdicts(library)
     return {slug: digest for slug in verdicts.slugs() if (digest := verdicts.digest(slug))}
+
+
+def orphans(library: Library, staging: Staging) -> dict[str, str]:
+    """What to say of each slug that has verdicts, and no entry in the library or staged for it."""
+    verdicts = Verdicts(library)
+    if not (named := {slug for slug in verdicts.slugs() if verdicts.of(slug)}):
+        return {}
+    from difflib import get_close_matches
+
+    known = {entry.slug for entry in library.entries()}
+    known |= {staged.entry.slug for staged in staging.entries() if staged.library == library.path}
+    said = {}
+    for slug in sorted(named - known):
+        hint = "".join(f" (did you mean {meant}?)" for meant in get_close_matches(slug, known - named, 1))
+        said[slug] = (
+            f"{shown(verdicts.path)} has verdicts for {slug}, which is neither in that library nor staged for it"
+            f"{hint}; correct the slug, ingest that document, or remove them"
+        )
+    return said
 
 
 def _stamp(path: Path) -> tuple[int, ...]:

@@ -1,14 +1,15 @@
-"""What a librarian would want to look at: doubtful titles, duplicates and unknown licences."""
+"""What a librarian would want to look at: doubtful titles, duplicates, unknown licences and orphaned verdicts."""
 
 from collections import defaultdict
 from collections.abc import Iterator
 
 from msgspec import Struct
 
-from cat.entry import title
+from cat.entry import title, verdicts
 from cat.entry.authored import LICENCE, embedded_records
 from cat.entry.entry import Entry, Json
-from cat.entry.library import Library
+from cat.entry.library import VERDICTS, Library
+from cat.entry.staging import Staging
 from cat.errors import DamagedFileError
 from cat.wording import some
 from rungs.markdown import one_line
@@ -44,6 +45,14 @@ def findings(entries: list[tuple[Library, Entry]]) -> list[Finding]:
             names = some([f"{home.name}/{other.slug}" for home, other in others])
             found.append(Finding(library.name, entry.slug, kind, f"it has the same {what} as {names}"))
     return sorted(found, key=lambda finding: (finding.library, finding.entry))
+
+
+def verdict_findings(library: Library, staging: Staging) -> list[Finding]:
+    try:
+        orphans = verdicts.orphans(library, staging)
+    except DamagedFileError as error:
+        return [Finding(library.name, VERDICTS, "unreadable", str(error))]
+    return [Finding(library.name, slug, "verdict-orphaned", detail) for slug, detail in orphans.items()]
 
 
 def title_doubts(entry: Entry, derived: title.Title) -> Iterator[tuple[str, str]]:

@@ -93,6 +93,24 @@ def test_an_orphaned_verdict_is_an_error(ws):
     assert "img-p009-1 of guide names no picture" in ws.run("ingest", "guide.pdf", code=1).stderr
 
 
+def test_verdicts_under_a_mistyped_slug_are_reported(ws):
+    guide(ws / "guide.pdf", pictures=[RED])
+    write_verdicts(ws, {FIRST: "Red."}, slug="giude")
+    said = "verdicts for giude, which is neither in that library nor staged for it (did you mean guide?)"
+    assert said in ws.run("ingest", "guide.pdf").stderr
+    assert said in ws.run("ingest", "--promote", "--waive", "image-descriptions").stderr
+    (finding,) = (one for one in ws.json("check:library-qa", "--strict", code=1) if one["entry"] == "giude")
+    assert finding["kind"] == "verdict-orphaned" and said in finding["detail"]
+
+
+def test_verdicts_may_precede_their_entry_and_belong_to_it_once_it_is_staged(ws):
+    write_verdicts(ws, {FIRST: "Red."})
+    ws.run("ingest", guide(ws / "other.pdf"), "--promote")
+    assert "verdict-orphaned" in ws.run("check:library-qa").stdout
+    assert "verdicts" not in ws.run("ingest", guide(ws / "guide.pdf", pictures=[RED]), "--staging", "wait").stderr
+    assert "verdict-orphaned" not in ws.run("check:library-qa", "--staging", "wait").stdout
+
+
 def test_verdicts_are_recorded_all_or_nothing(ws):
     ws.ingest(guide(ws / "guide.pdf", pictures=[RED, BLUE]))
     first, second = ws.json("images:next")
