@@ -17,8 +17,8 @@ from rungs.request import as_text
 def viz(
     out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The site's folder.")] = Path("site"),
     title: Annotated[str, typer.Option("--title", metavar="TEXT", help="The site's name.")] = "Library",
-    draw: Annotated[
-        bool, typer.Option("--draw", help="Show each drawn figure's page, rendered from the source PDF.")
+    no_draw: Annotated[
+        bool, typer.Option("--no-draw", help="Show no drawn figure's page, and so use nothing but the library.")
     ] = False,
     then_open: Annotated[bool, typer.Option("--open", help="Open the site in your browser.")] = False,
     library: LibraryOption = None,
@@ -29,7 +29,7 @@ def viz(
     workspace = Workspace()
     libraries = workspace.libraries_to_use(library)
     with progress_bar("Building") as progress:
-        site = viewer.build(libraries, out, as_text(title), workspace.limits if draw else None, progress)
+        site = viewer.build(libraries, out, as_text(title), not no_draw, workspace.limits, progress)
     for message in (*site.notes, *site.problems):
         tell(message)
     if as_json:

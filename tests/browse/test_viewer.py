@@ -9,10 +9,13 @@ import sys
 
 import pytest
 from lxml import html
+from PIL import Image
+from reportlab.lib.utils import ImageReader
 
 from cat.entry import schemas
 from tests.builders import documents, office, sheets
 from tests.builders.pdf import Pdf, prose
+from tests.review.helpers import write_verdicts
 from tests.workspace import Workspace, load, snapshot
 
 SECRETS = ("zebras gallop quietly", "okapi", "quagga", "narwhal", "pangolin")
@@ -113,13 +116,48 @@ def test_tables_and_figures_are_shown(stocked):
     assert (stocked / "site/entries/open" / shown).read_bytes() == (stocked.library / "open" / shown).read_bytes()
 
 
-def test_a_drawn_figure_can_come_from_its_source(built):
-    assert "--draw" in built.run("library:viz").stderr
-    built.run("library:viz", "--draw")
+def figures_shown(ws, slug):
+    return html.parse(ws / f"site/entries/{slug}/index.html").xpath("//*[@id='exhibits']//img/@src")
+
+
+def test_a_drawn_figure_is_shown_from_its_source_and_then_from_the_cache(built):
+    assert figures_shown(built, "closed") == ["images/page-002.png"]
     assert (built / "site/entries/closed/images/page-002.png").read_bytes().startswith(b"\x89PNG")
+    first = snapshot(built / "site")
+    (built / "in/closed.pdf").rename(built / "closed.pdf")
+    built.run("library:viz", "--no-draw")
+    assert figures_shown(built, "closed") == []
+    assert built.run("library:viz").stderr == ""
+    assert snapshot(built / "site") == first
+
+    shutil.rmtree(built.library / ".cat")
+    assert "closed: figures that only the source can show are left out" in built.run("library:viz").stderr
+    assert "The library holds no picture of this" in said(built, "closed")
+    built.run("ingest", "closed.pdf")
+    built.run("library:viz")
+    assert snapshot(built / "site") == first
+
+
+def test_a_withheld_entrys_page_is_neither_taken_from_the_cache_nor_rendered(built):
     withhold(built, "closed")
-    built.run("library:viz", "--draw")
+    built.run("library:viz")
     assert not (built / "site/entries/closed/images").exists()
+    shutil.rmtree(built.library / ".cat/pages")
+    built.run("library:viz")
+    assert not (built.library / ".cat/pages").exists()
+
+
+def test_a_page_is_shown_for_a_drawing_beside_a_picture_and_for_a_scan_that_is_a_figure(ws):
+    pdf = Pdf(ws / "guide.pdf").heading("1 Herds", level=1).paragraph(prose(4))
+    pdf.canvas.drawImage(ImageReader(Image.new("RGB", (60, 40), "red")), 72, 480, 150, 100)
+    pdf.at(72, 380, "Figure 1: A swatch")
+    pdf.canvas.circle(200, 300, 60)
+    pdf.at(72, 620, "Figure 2: A ring")
+    pdf.page().canvas.drawImage(ImageReader(Image.new("RGB", (60, 80), "blue")), 0, 0, 590, 780)
+    write_verdicts(ws, {"img-p002-1": "A poster."})
+    ws.ingest(pdf.save(), "--ocr", "never")
+    ws.run("library:viz")
+    assert figures_shown(ws, "guide") == ["images/page-001.png", "images/img-p001-1.png", "images/page-002.png"]
 
 
 def test_the_same_library_gives_the_same_bytes_from_anywhere(built, stocked, tmp_path_factory):

@@ -15,6 +15,8 @@ from cat.entry.library import Library
 from cat.entry.slugs import folded
 from cat.errors import CatError
 from cat.files import shown
+from cat.wording import some
+from cat.workers.pool import Pool, available_cores
 from rungs.limits import Limits
 
 
@@ -33,41 +35,46 @@ def build(
     libraries: Sequence[Library],
     out: Path,
     title: str = "Library",
-    draw: Limits | None = None,
+    draw: bool = True,
+    limits: Limits | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Site:
     """Nothing in `out` changes until the whole site is ready. With `draw`, drawn figures come from their sources."""
     _keep_apart(libraries, out)
-    shelves = [Shelf(library, title, draw) for library in libraries]
-    total = len(_slugs(shelves))
     cards: list[Card] = []
     problems: list[str] = []
     notes: list[str] = []
-    undrawn = 0
-    with _workshop() as (draft, index):
+    sourceless: list[str] = []
+    with _workshop(limits or Limits()) as (draft, index, pool):
+        shelves = [Shelf(library, title, pool if draw else None) for library in libraries]
+        total = len(_slugs(shelves))
         for built in (built for shelf in shelves for built in shelf.build()):
             draft.add(built.files)
             index.add(built.card.slug, built.card.title, built.passages)
             cards.append(built.card)
             problems += built.problems
             notes += built.notes
-            undrawn += built.undrawn
+            sourceless += [built.card.slug] if built.needs_source else []
             progress(len(cards), total)
         cards.sort(key=lambda card: (folded(card.title), card.slug))
         home = render("library.html", site=title, root="", cards=cards, version=index.finish())
         draft.add(static_files() | {HOME: home})
         removed, left = publishing.publish(draft, out)
-    if undrawn:
-        notes.append(f"Drawn figures with no picture in the library: {undrawn:,}; --draw shows them from their PDFs.")
+    if sourceless:
+        notes.append(
+            f"{some(sourceless)}: figures that only the source can show are left out, since it has moved, changed or "
+            "not been seen here; ingest it again, then build again"
+        )
     return Site(out / HOME, total, [card.slug for card in cards if card.withheld], removed, problems + left, notes)
 
 
 @contextlib.contextmanager
-def _workshop() -> Iterator[tuple[publishing.Draft, Index]]:
+def _workshop(limits: Limits) -> Iterator[tuple[publishing.Draft, Index, Pool]]:
     with TemporaryDirectory(prefix="cat-site-") as folder:
         draft = publishing.Draft(Path(folder))
-        with contextlib.closing(Index(draft)) as index:
-            yield draft, index
+        pool = Pool(available_cores(), limits, Path(folder))
+        with contextlib.closing(Index(draft)) as index, contextlib.closing(pool):
+            yield draft, index, pool
 
 
 def _keep_apart(libraries: Sequence[Library], out: Path) -> None:

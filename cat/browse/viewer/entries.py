@@ -15,6 +15,7 @@ from cat.browse.links import End, Links
 from cat.browse.listing import listed
 from cat.browse.texts import DAMAGE, damaged_records, missing_text
 from cat.browse.viewer import facts
+from cat.browse.viewer.drawing import PagePictures
 from cat.browse.viewer.index import Passage
 from cat.browse.viewer.panel import Panel
 from cat.browse.viewer.publishing import Files
@@ -25,7 +26,7 @@ from cat.entry.library import Library
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.files import dump_json, shown
-from rungs.limits import Limits
+from cat.workers.pool import Pool
 
 _TEMPLATES = {"tabular": "dataset.html", "archive": "archive.html", "referenced": "referenced.html"}
 _DAMAGE: tuple[type[Exception], ...] = (CatError, *DAMAGE, ValueError, jinja2.UndefinedError)
@@ -49,12 +50,15 @@ class Built(Struct):
     passages: list[Passage] = []
     problems: list[str] = []
     notes: list[str] = []
-    undrawn: int = 0
+    needs_source: bool = False
+    """Some of its figures are not shown for want of its source."""
 
 
 class Shelf:
-    def __init__(self, library: Library, site: str, draw: Limits | None) -> None:
-        self._library, self._site, self._draw = library, site, draw
+    def __init__(self, library: Library, site: str, pool: Pool | None) -> None:
+        """Without a `pool` to render them, no source's pages are shown."""
+        self._library, self._site = library, site
+        self._pages = PagePictures(library, pool) if pool else None
         self._withheld, self._links = Withheld(library), Links(library)
         self.paths = [entry.path for entry in library.entries()]
         self._by_slug = {path.name: path for path in self.paths}
@@ -108,13 +112,14 @@ class Shelf:
         built.files[f"assets/library/entries/{entry.slug}.doc.json"] = dump_json(panel.document)
         if missing := missing_text(entry):
             built.notes.append(f"{shown(entry.path)}: {missing}")
-        if self._draw is None:
-            built.undrawn = len(panel.exhibits.drawn)
-            return panel
-        try:
-            panel.exhibits.draw(self._library, self._draw)
-        except CatError as error:
-            built.problems.append(str(error))
+        if self._pages and (wanted := sorted(panel.exhibits.unpictured)):
+            found = self._pages.of(entry, wanted)
+            built.needs_source = len(found) < len(wanted)
+            for page, picture in sorted(found.items()):
+                if isinstance(picture, bytes):
+                    panel.exhibits.show_page(page, picture)
+                else:
+                    built.problems.append(f"{shown(entry.path)}: page {page} could not be drawn: {picture.reason}")
         return panel
 
     def _keywords(self, entry: Entry) -> Json | None:

@@ -1,10 +1,8 @@
 """An entry's figures and tables, as far as the entry holds them and may show them."""
 
 from collections.abc import Iterator
-from functools import partial
 from itertools import product
 from operator import itemgetter
-from pathlib import Path
 
 from msgspec import Struct
 
@@ -17,12 +15,8 @@ from cat.browse.viewer.reading import Reading, Shown
 from cat.entry import narrative
 from cat.entry.entry import Json
 from cat.entry.images import IMAGES
-from cat.entry.library import Library
-from cat.entry.pictures import Pictures, is_alt_text
-from cat.entry.sources import source_file
+from cat.entry.pictures import Pictures, inspection, is_alt_text
 from cat.entry.tables import TABLES
-from cat.errors import CatError
-from rungs.limits import Limits
 
 # SVG is not among them: opened by itself, it could run a script.
 _SIGNATURES = {b"\x89PNG": "png", b"\xff\xd8\xff": "jpg", b"GIF8": "gif", b"RIFF": "webp", b"BM": "bmp"}
@@ -64,8 +58,8 @@ class Exhibits:
         self._places, self._entry = places, places.entry
         self.files: Files = {}
         self._plates: dict[int, Plate] = {}
-        self.drawn: list[int] = []
-        """The pages with a figure that is drawn on them, and no picture."""
+        self.unpictured: set[int] = set()
+        """The pages with a figure that only the source can show."""
         captions = self._entry.structure.get("figures") or []
         for caption in captions:
             if caption["kind"] != "table":
@@ -86,6 +80,7 @@ class Exhibits:
     def _add_pictures(self, pictures: Pictures) -> int:
         """Return how many are no figures: logos, ornaments, page scans."""
         figures = {key: row for key, row in pictures.rows.items() if row.get("role", "figure") in _SHOWN_ROLES}
+        is_pdf = self._entry.source.get("mimetype_sniffed") == "application/pdf"
         for key, row in figures.items():
             plate, written = self._plate(pictures.page(key)), narrative.leading(row.get("narrative"))
             picture = Picture(self._copy(row.get("file")), None, None)
@@ -97,8 +92,10 @@ class Exhibits:
             elif not any(one.file for one in plate.pictures):
                 labels = pictures.drawings.get(key, {}).get("labels", [])
                 plate.lettering = [label["text"] for label in labels if label["intersectsDrawing"]]
-            if key not in pictures.placed and not any(one.file for one in plate.pictures):
-                self.drawn.append(plate.page)
+            # A verdict can make a figure of a page scan or of furniture, whose bytes were not kept.
+            unkept = is_pdf and inspection(row) and not picture.file
+            if unkept if key in pictures.placed else _lacks_picture(plate):
+                self.unpictured.add(plate.page)
         return len(pictures.rows) - len(figures)
 
     def _copy(self, name: str | None) -> str | None:
@@ -113,21 +110,9 @@ class Exhibits:
         self.files[published := f"images/{path.stem}.{ending}"] = path
         return published
 
-    def draw(self, library: Library, limits: Limits) -> None:
-        """Add the source's page for each figure that is drawn on it rather than placed."""
-        from cat.workers.pool import supervised
-
-        if not self.drawn:
-            return
-        with source_file(library, self._entry) as source:
-            results = supervised([partial(_page_picture, source, page) for page in self.drawn], limits)
-        for page, result in zip(self.drawn, results, strict=True):
-            if not isinstance(result, bytes):
-                raise CatError(f"{self._entry.slug}: page {page} could not be drawn: {result.reason}")
-            self.files[name := f"images/page-{page:03}.png"] = result
-            plate = self._plates[page]
-            plate.pictures.insert(0, Picture(name, "The whole page, on which the figure is drawn.", "From the source"))
-            plate.lettering = []
+    def show_page(self, page: int, picture: bytes) -> None:
+        self.files[name := f"images/page-{page:03}.png"] = picture
+        self._plates[page].pictures.insert(0, Picture(name, "The whole page that the figure is on.", "From the source"))
 
     def _tables(self, listed: list[Json], captions: list[Json], withheld: bool) -> list[Table]:
         tables = []
@@ -167,6 +152,12 @@ class Exhibits:
             yield Passage(f"index.html#table-{position}", "", table.place, table.caption or "", "Caption")
 
 
+def _lacks_picture(plate: Plate) -> bool:
+    """Whether its pictures are too few for its figures, so that what is drawn on the page is one of them."""
+    captioned = sum(caption["kind"] in _PICTURED for caption in plate.captions)
+    return sum(bool(picture.file) for picture in plate.pictures) < max(captioned, 1)
+
+
 def _spot(plate: Plate, sections: list[Shown]) -> tuple[Shown, int]:
     """Before its caption if that is found, else at the end of the first section on its page."""
     near = [one for one in sections if (one.info.page_start or 0) <= plate.page <= (one.info.page_end or 0)]
@@ -189,9 +180,3 @@ def _stretches(html: str, cuts: list[tuple[int, Plate]]) -> list[tuple[str, Plat
 
 def _letters(text: str) -> str:
     return "".join(filter(str.isalnum, text.casefold()))
-
-
-def _page_picture(source: Path, page: int) -> bytes:
-    from rungs.pdf.figures import render_page
-
-    return render_page(source, page)
