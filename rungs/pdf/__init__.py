@@ -29,11 +29,11 @@ def read(request: Request) -> Reading:
     with _without_cycle_collection(), open_pdf(request.path, request.limits) as document:
         pages = extract_pages(document, request)
         recognised = recognise(document, pages, request)
-        lay_out(pages)
+        spelling = lay_out(pages)
         labels, conflicts = page_labels(document, pages)
         tree = _tree(document, pages, labels, request.options)
         request.heartbeat()
-        reading = assemble(pages, tree, labels, conflicts, recognised, request.options)
+        reading = assemble(pages, spelling, tree, labels, conflicts, recognised, request.options)
         _describe(reading, document, pages)
     return reading
 

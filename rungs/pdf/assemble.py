@@ -18,13 +18,14 @@ GAPS_NAMED = 20
 
 def page_reading(pages: list[Page], request: Request, recognised: list[OcrPage]) -> Reading:
     """A section for each of the pages of an image file."""
-    lay_out(pages)
+    spelling = lay_out(pages)
     tree = Tree("none", reason="it is an image file")
-    return assemble(pages, tree, *page_labels(None, pages), recognised, request.options)
+    return assemble(pages, spelling, tree, *page_labels(None, pages), recognised, request.options)
 
 
 def assemble(
     pages: list[Page],
+    spelling: Spelling,
     tree: Tree,
     labels: list[PageLabel],
     label_conflicts: list[str],
@@ -32,7 +33,6 @@ def assemble(
     options: Options,
 ) -> Reading:
     label_of = {label.physical: label.label for label in labels}
-    spelling = Spelling(pages)
     facts = Paged(
         len(pages),
         tree.source,

@@ -39,6 +39,16 @@ def test_a_space_that_the_next_letter_is_drawn_over_is_not_a_space(pdf, text_of)
     assert text_of(pdf.save()) == "we define the wifi network"
 
 
+def test_an_overdrawn_space_in_a_label_is_not_a_space(pdf, text_of):
+    pdf.paragraph(prose(1))
+    label = pdf.canvas.beginText(LEFT, 660)
+    label.setFont("Helvetica", 10)
+    label._code.append("[(NO ) 278 (TE)] TJ")
+    pdf.canvas.drawText(label)
+    text = text_of(pdf.skip(50).paragraph("NO ENTRY").paragraph(prose(1)).save())
+    assert text.split("\n\n")[1:3] == ["NOTE", "NO ENTRY"]
+
+
 @pytest.mark.parametrize("piece", ["line", "word", "letter"])
 def test_overprinted_bold_is_read_once(pdf, text_of, piece):
     text, x = "Balance still 1100", LEFT

@@ -124,3 +124,34 @@ def test_a_footnote_goes_to_the_section_that_cites_it(read, pdf):
 def test_a_hyphen_at_a_lines_end_is_kept_unless_it_only_breaks_a_word(pdf, text_of, head, tail, elsewhere, joined):
     pdf.lines(f"In the opinion of all who were asked, what counts is the {head}", f"{tail} question.").skip(20)
     assert f"is the {joined} question." in text_of(pdf.paragraph(elsewhere))
+
+
+@pytest.mark.parametrize(
+    ("head", "between", "tail"),
+    [
+        ("https://example.org/tid", "", "es/2017.html for the rest."),
+        ("www.example", "", ".org/tides for the rest."),
+        ("https://example.org/watch?v", "", "=T7 for the rest."),
+        ("https://example.org/the-hi", "", "gh-and-low-tides for the rest."),
+        ("<https://example.org/?id=26", "", "53> for the rest."),
+        ("https://example.org/harb", "", "our. That has the rest."),
+        ("https://doi.org/10.1109/TIDE.", "", "2023.00211 for the rest."),
+        ("https://example.org/tides/", " ", "for the rest."),
+        ("https://example.org/tides", " ", "online. That has the rest."),
+        ("https://example.org/tides", " ", "and/or the almanac."),
+        ("https://example.org/tides", " ", "https://example.org/lights and the rest."),
+        ("https://example.org/tides;", " ", "tides.pdf has the rest."),
+    ],
+)
+def test_a_wrapped_web_address_is_whole_and_takes_no_prose_with_it(pdf, text_of, head, between, tail):
+    pdf.lines(f"In the opinion of the harbour board the best tables are at {head}", tail)
+    assert text_of(pdf).endswith(f"at {head}{between}{tail}")
+
+
+def test_a_web_address_may_fill_whole_lines(pdf, text_of):
+    lines = [
+        "The tables are at https://example.org/harbour/ti",
+        "des/of/the/northern/estuary/in/every/season/ind",
+        "ex.html now.",
+    ]
+    assert text_of(pdf.lines(*lines)) == "".join(lines)

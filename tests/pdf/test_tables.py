@@ -242,6 +242,14 @@ def test_a_word_broken_in_a_cell_is_whole_again_and_a_real_hyphen_stays(read, pa
     assert read(document(path, table(rows, "grid", colWidths=90))).tables[0].rows[1] == ["The orchard", "IL2-receptor"]
 
 
+def test_a_word_or_address_that_a_narrow_column_cut_is_whole_again(read, path):
+    rows = [["Place", "Kind"], ["Orchar\nd", "https://example.org/m\nills/index.html"], ["Market\ntolls", "none"]]
+    assert read(document(path, table(rows, "grid", colWidths=120))).tables[0].rows[1:] == [
+        ["Orchard", "https://example.org/mills/index.html"],
+        ["Market tolls", "none"],
+    ]
+
+
 CELLS = st.sampled_from(["", "7", "1,204", "(3.5)", "oats", "Mill Lane", "a few\nsmall lots", "n/a", "12 15"])
 
 

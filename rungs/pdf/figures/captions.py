@@ -56,9 +56,8 @@ def kind_of(word: str) -> Kind:
     return KINDS.get(word.lower(), "figure")
 
 
-def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling | None = None) -> list[Caption]:
+def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling) -> list[Caption]:
     """One caption for each kind and number, in page order."""
-    spelling = spelling or Spelling(pages)
     candidates: list[Candidate] = []
     listed: set[tuple[Kind, str]] = set()
     for page in pages:

@@ -31,9 +31,9 @@ class Spelling:
         word = above[above.rfind(" ") + 1 : -1]
         head, tail = _HEAD.search(word), _TAIL.match(below)
         if not head or not tail or "/" in word:
-            is_name = word.endswith("_") and self._knows((word + below.partition(" ")[0]).strip(_PUNCTUATION).lower())
+            is_name = word.endswith("_") and self.knows((word + below.partition(" ")[0]).strip(_PUNCTUATION).lower())
             return above[:-1] if is_name else above
-        if tail[0] in _CONJUNCTIONS and not self._knows((head[0] + tail[0]).lower()):
+        if tail[0] in _CONJUNCTIONS and not self.knows((head[0] + tail[0]).lower()):
             return above if below.startswith("-", tail.end()) else above + " "
         in_compound = "-" in word or below.startswith("-", tail.end())
         return above[:-1] if self._is_one_word(head[0], tail[0], in_compound) else above
@@ -44,24 +44,29 @@ class Spelling:
         is_real = not head or not tail or f"{head[0]}-{tail[0]}".lower() in self._words
         return above[:-1] + "-" * is_real
 
+    def knows(self, word: str) -> bool:
+        return word in self._words
+
+    def is_cut(self, above: str, below: str) -> bool:
+        """Whether a word too long for its column was cut between them, with no hyphen."""
+        head, tail = _HEAD.search(above[-30:]), _TAIL.match(below)
+        return bool(head and tail and self.knows((head[0] + tail[0]).lower()) and not self.knows(head[0].lower()))
+
     def _is_one_word(self, head: str, tail: str, in_compound: bool) -> bool:
         same_case = tail[0].islower() if head[-1].islower() else tail.isupper()
         head, tail = head.lower(), tail.lower()
         if f"{head}-{tail}" in self._words:
             return False
-        if self._knows(head + tail):
+        if self.knows(head + tail):
             return True
         if not same_case or len(head) < 2 or len(tail) < 2:
             return False
         if _ENDING.fullmatch(tail):
             return True
-        head_is_word, tail_is_word = len(head) > 2 and self._knows(head), self._knows(tail)
+        head_is_word, tail_is_word = len(head) > 2 and self.knows(head), self.knows(tail)
         if head in _PREFIXES or (in_compound and (head_is_word or tail_is_word)):
             return False
         return self._hyphenates and not (head_is_word and tail_is_word and head.isascii() and not self._compounds)
-
-    def _knows(self, word: str) -> bool:
-        return word in self._words
 
     @cached_property
     def _words(self) -> set[str]:

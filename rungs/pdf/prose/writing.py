@@ -5,10 +5,11 @@ from itertools import pairwise
 from rungs import markdown
 from rungs.pdf.layout.choices import answer_signs, offers_choices
 from rungs.pdf.page import Line
+from rungs.pdf.prose.addresses import has_address
 from rungs.pdf.prose.block import Block
 from rungs.pdf.prose.footnotes import label_of
-from rungs.pdf.prose.hyphens import HYPHENS, Spelling
-from rungs.pdf.text.characters import is_unspaced
+from rungs.pdf.prose.hyphens import Spelling
+from rungs.pdf.prose.wrapping import wrapped
 from rungs.reading import Origin
 
 _MAY_START_MARKUP = "#>|`~-=_*"
@@ -66,14 +67,20 @@ def _texts(block: Block, depth: int, signs: str, spelling: Spelling) -> list[str
         if texts[index][0] in _MAY_START_MARKUP:
             texts[index] = markdown.paragraph(texts[index])
     texts = [" ".join(text.split()) or text if "  " in text else text for text in texts]
+    cites, begun = has_address("".join(texts)), ""
     for index in range(1, len(texts)):
         above = texts[index - 1]
         if index in block.breaks:
             texts[index - 1] = above.replace("\xad", "-") + "\n" + "    " * (depth + 1) * bool(lead)
+            begun = ""
+        elif cites:
+            # An address can fill whole lines, so each is judged with the start of its first word.
+            joined = wrapped(begun + above, texts[index], spelling)
+            texts[index - 1], begun = joined[len(begun) :], joined[joined.rfind(" ") + 1 :]
         elif "a" <= above[-1] <= "z" or above[-1] == ",":
             texts[index - 1] = above + " "
         else:
-            texts[index - 1] = _wrapped(above, texts[index], spelling)
+            texts[index - 1] = wrapped(above, texts[index], spelling)
     texts[0] = lead + texts[0]
     texts[-1] = texts[-1].rstrip().replace("\xad", "-")
     return texts
@@ -89,24 +96,6 @@ def _lead(block: Block, depth: int, signs: str) -> str:
     if len(marker) == 1 and marker not in signs and not offers_choices(block.lines[0].text):
         return f"{indent}- "
     return f"{indent}{marker} " if marker[0].isdigit() or marker == "*" else f"{indent}- {marker} "
-
-
-def _wrapped(above: str, below: str, spelling: Spelling) -> str:
-    last = above[-1]
-    if last in HYPHENS:
-        return spelling.join(above, below)
-    if last == "\xad":
-        return spelling.join_soft(above, below)
-    if last in "—–/_@" and above[-2:-1] != " ":
-        return above
-    if (last in ".:=?&" or below[0] in "_%/.?#&=~") and _is_in_address(above, below):
-        return above
-    return above if is_unspaced(last) and is_unspaced(below[0]) else above + " "
-
-
-def _is_in_address(above: str, below: str) -> bool:
-    word = above[above.rfind(" ") + 1 :]
-    return ("://" in word + below[:2] or word.startswith("www.")) and not below[0].isupper()
 
 
 def _listing(lines: list[Line]) -> list[str]:

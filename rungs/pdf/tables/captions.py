@@ -5,7 +5,7 @@ from msgspec import Struct
 from rungs.pdf.figures.captions import caption_starts
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import bands_of, box_of
-from rungs.pdf.tables.wording import BREAK, caption_kind, cell_text
+from rungs.pdf.tables.wording import caption_kind, caption_text
 from rungs.reading import Box
 
 _REACH = 3.5  # In text sizes: room for a line that gives the units, or a note.
@@ -64,7 +64,7 @@ def _offer(start: Line, box: Box, page: Page) -> Offer | None:
     gap = top - lowest if above else start.y0 - bottom
     if end < left or not -start.size < gap < reach:
         return None
-    return Offer(gap if above else gap + start.size, kind, start, cell_text(caption).replace(BREAK, ""))
+    return Offer(gap if above else gap + start.size, kind, start, caption_text(caption))
 
 
 def _paragraph(start: Line, lines: list[Line], bottom: float) -> list[Line]:

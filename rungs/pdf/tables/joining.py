@@ -5,7 +5,8 @@ from functools import reduce
 from itertools import pairwise
 
 from rungs.pdf.page import Line, Page, PageTable
-from rungs.pdf.prose.hyphens import HYPHENS, Spelling
+from rungs.pdf.prose.hyphens import Spelling
+from rungs.pdf.prose.wrapping import wrapped
 from rungs.pdf.tables.lone_row import are_same_edges, take_lone_row
 from rungs.pdf.tables.wording import BREAK, caption_kind
 
@@ -22,9 +23,9 @@ def take_lone_rows(pages: list[Page]) -> None:
             take_lone_row(before.tables[-1], page)
 
 
-def join_tables(pages: list[Page]) -> None:
+def join_tables(pages: list[Page], spelling: Spelling) -> None:
     """Mark each table that is the rest of the one before, and how many of its rows repeat the header."""
-    _mend_broken_words(pages)
+    _mend_broken_words(pages, spelling)
     first_part = None
     for before, page in pairwise(pages):
         if not (before.tables and page.tables):
@@ -37,11 +38,9 @@ def join_tables(pages: list[Page]) -> None:
             table.continues, table.repeated_rows = True, repeated
 
 
-def _mend_broken_words(pages: list[Page]) -> None:
-    spelling = Spelling(pages)
-
+def _mend_broken_words(pages: list[Page], spelling: Spelling) -> None:
     def mended(above: str, below: str) -> str:
-        return (spelling.join(above, below) if above[-1] in HYPHENS else spelling.join_soft(above, below)) + below
+        return (above if spelling.is_cut(above, below) else wrapped(above, below, spelling)) + below
 
     for row in (row for page in pages for table in page.tables for row in table.rows):
         row[:] = [reduce(mended, cell.split(BREAK)) if BREAK in cell else cell for cell in row]

@@ -1,14 +1,16 @@
 """What the text of a cell or a line looks like, and how the lines of one cell read together."""
 
 import re
+from itertools import pairwise
 
 from rungs.pdf.figures.captions import CAPTION, INITIALS, kind_of
 from rungs.pdf.page import Line
+from rungs.pdf.prose.addresses import has_address
 from rungs.pdf.prose.hyphens import HYPHENS
 from rungs.pdf.text.characters import is_unspaced
 
 BREAK = "\n"
-"""Follows a hyphen that ended a line, until the whole document's spelling can say whether it belongs to the word."""
+"""A line's end that may be within a word, kept until the whole document's spelling can say."""
 
 _NUMBER = r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[-–−+±\d.,:/%‰$€£()\[\]*†‡ \xa0]*(?:\^\S+)?"
 _NIL = r"[-–—−†‡#*.…]{1,3}|[nN][./]?[aA]\.?|\([A-Z]{1,2}\)"
@@ -43,10 +45,19 @@ def is_heading(line: Line, text_size: float) -> bool:
 
 def cell_text(pieces: list[Line]) -> str:
     text = pieces[0].text
-    for piece in pieces[1:]:
-        if text[-1] in HYPHENS + "\xad" and text[-2:-1].isalnum():
+    for above, piece in pairwise(pieces):
+        is_hyphenated = text[-1] in HYPHENS + "\xad" and text[-2:-1].isalnum()
+        if is_hyphenated or (piece.y0 > above.y0 + above.size / 2 and (_may_be_cut(above, piece) or has_address(text))):
             text += BREAK
         elif not (is_unspaced(text[-1]) and is_unspaced(piece.text[0])):
             text += " "
         text += piece.text
     return re.sub("  +", " ", text) if "  " in text else text
+
+
+def caption_text(lines: list[Line]) -> str:
+    return re.sub(f"(?<=[{HYPHENS}\xad]){BREAK}", "", cell_text(lines)).replace(BREAK, " ")
+
+
+def _may_be_cut(above: Line, below: Line) -> bool:
+    return above.text.isalpha() and below.text[0].islower() and below.x1 < above.x1 + above.size

@@ -13,6 +13,7 @@ from rungs.pdf.text.lines import Raw, read_lines
 
 _FIVE_APART = re.compile(r" [^\W\d] [^\W\d] [^\W\d] [^\W\d]\b")
 _TWO_APART = re.compile(r"\b\w \w\b")
+_SHORT_LABEL = re.compile(r"\n[A-Z]{1,4} [A-Z]{2,6}\n")
 _RUN_ON = re.compile(r"(?:^| )[A-Z]?[a-z]{20}")
 """More small letters than nearly any word has."""
 _THREE_APART = re.compile(r"\b[a-z] [a-z] [a-z]\b")
@@ -24,18 +25,18 @@ LETTER_GAP = 0.26
 
 def mend_spaces(source: pymupdf.Page, page: Page, text: str, words: Callable[[], list[Word]]) -> None:
     """`text` is that of all the page's lines, in which a fault is cheap to look for."""
-    if "fi " in text or "fl " in text:
-        _close_up_ligatures(page, words())
+    if "fi " in text or "fl " in text or _SHORT_LABEL.search(text):
+        _close_up_overdrawn(page, words())
     if _FIVE_APART.search(text) and not _take_drawn_spaces(source, page):
         _respace(source, page, _without_letter_gaps)
     elif _has_run_on_prose(page):
         _respace(source, page, _with_tight_spaces)
 
 
-def _close_up_ligatures(page: Page, words: list[Word]) -> None:
-    """Some typesetters pad a ligature with a space, and then draw the next letter over it."""
+def _close_up_overdrawn(page: Page, words: list[Word]) -> None:
+    """Some typesetters pad a ligature or a kerned capital with a space, and then draw the next letter over it."""
     for (_, top, end, bottom, head), (start, _, _, _, tail) in pairwise(words):
-        if head.endswith(("fi", "fl")) and abs(start - end) < 0.08 * (bottom - top):
+        if (head.endswith(("fi", "fl")) or (head + tail).isupper()) and abs(start - end) < 0.08 * (bottom - top):
             for line in page.lines:
                 if top < (line.y0 + line.y1) / 2 < bottom:
                     line.text = line.text.replace(f"{head} {tail}", head + tail)
