@@ -94,7 +94,8 @@ class Cat:
         """Return the library page."""
         from cat.browse import viewer
 
-        site = viewer.build(self._workspace.libraries(self._library), self._root / out, title)
+        libraries = self._workspace.libraries(self._library)
+        site = viewer.build(libraries, self._root / out, title, limits=self._workspace.limits)
         self.notes += site.problems
         return site.index
 
