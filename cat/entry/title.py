@@ -17,9 +17,11 @@ from rungs.markdown import one_line
 CORRECTION = "title-correction.json"
 
 _JUNK = re.compile(
-    r"untitled(?: document)?|title|document ?\d*|(?:untitled|title)[ -]?\d+|powerpoint presentation|slide \d+"
+    r"(?:untitled|sans titre|unbenannt|sin título|senza titolo|без названия|无标题|未命名|title|do[ck]ument)[ -]?\d*"
+    r"|untitled (?:document|presentation)|no title|unknown|(?:slide|folie|diapositi(?:va|ve)|layout|presentation) ?\d+"
+    r"|powerpoint[ -]pr[eä]sentation|pr[eé]senta(?:tion|ción de) powerpoint|.*\bword output"
     r"|(?:microsoft (?:word|powerpoint|excel) -|arxiv:).*"
-    r"|.*\.(?:docx?|pptx?|xlsx?|pdf|tex|dvi|indd|odt|rtf|txt)",
+    r"|.*\.(?:docx?|pptx?|xlsx?|pdf|tex|dvi|indd|odt|rtf|txt|qx[dp]|pmd|cdr|eps|fm|wpd|vsdx?)",
     re.S,
 )
 

@@ -79,7 +79,22 @@ def test_nodes_are_minted_for_the_destination_as_it_is_at_promotion(ws):
 
 @pytest.mark.parametrize(
     "title",
-    ["ab", "12345", "(Untitled)", "Document1", "Slide 3", "arXiv:0909.4061v2", "notes.TEX", "My File", "my-file"],
+    [
+        "ab",
+        "12345",
+        "(Untitled)",
+        "Document1",
+        "Slide 3",
+        "arXiv:0909.4061v2",
+        "notes.TEX",
+        "My File",
+        "my-file",
+        "Sans titre-2",
+        "Layout 1",
+        "PowerPoint-Präsentation",
+        "Presentación de PowerPoint",
+        "cover.qxd",
+    ],
 )
 def test_a_programs_default_is_not_a_title(title):
     assert is_junk(title, "My File.pdf", "my-file")
