@@ -39,6 +39,14 @@ def test_a_space_that_the_next_letter_is_drawn_over_is_not_a_space(pdf, text_of)
     assert text_of(pdf.save()) == "we define the wifi network"
 
 
+def test_a_web_address_that_was_stretched_to_justify_its_line_is_closed_up(pdf, text_of):
+    x = pdf.at(LEFT, 100, "The tables at ")
+    for piece in ["https:", "/", "/", "example", ".", "org", "/", "tides", "/"]:
+        x = pdf.at(x, 100, piece, font="Courier") + 2.5
+    pdf.at(x, 100, " are free.")
+    assert text_of(pdf.save()) == "The tables at https://example.org/tides/ are free."
+
+
 def test_an_overdrawn_space_in_a_label_is_not_a_space(pdf, text_of):
     pdf.paragraph(prose(1))
     label = pdf.canvas.beginText(LEFT, 660)

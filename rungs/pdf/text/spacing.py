@@ -14,6 +14,7 @@ from rungs.pdf.text.lines import Raw, read_lines
 _FIVE_APART = re.compile(r" [^\W\d] [^\W\d] [^\W\d] [^\W\d]\b")
 _TWO_APART = re.compile(r"\b\w \w\b")
 _SHORT_LABEL = re.compile(r"\n[A-Z]{1,4} [A-Z]{2,6}\n")
+_SPREAD_ADDRESS = re.compile(r"\b[a-z]+:(?= / /)(?: ?[./?&#](?: (?=\S))?|\S)*")
 _RUN_ON = re.compile(r"(?:^| )[A-Z]?[a-z]{20}")
 """More small letters than nearly any word has."""
 _THREE_APART = re.compile(r"\b[a-z] [a-z] [a-z]\b")
@@ -27,6 +28,8 @@ def mend_spaces(source: pymupdf.Page, page: Page, text: str, words: Callable[[],
     """`text` is that of all the page's lines, in which a fault is cheap to look for."""
     if "fi " in text or "fl " in text or _SHORT_LABEL.search(text):
         _close_up_overdrawn(page, words())
+    if ": / /" in text:
+        _close_up_addresses(page.lines)
     if _FIVE_APART.search(text) and not _take_drawn_spaces(source, page):
         _respace(source, page, _without_letter_gaps)
     elif _has_run_on_prose(page):
@@ -42,6 +45,15 @@ def _close_up_overdrawn(page: Page, words: list[Word]) -> None:
                     line.text = line.text.replace(f"{head} {tail}", head + tail)
                     for span in line.spans:
                         span.text = span.text.replace(f"{head} {tail}", head + tail)
+
+
+def _close_up_addresses(lines: list[Line]) -> None:
+    """Texinfo justifies a line by stretching a web address at its signs. The address ends where its font does."""
+    for line in lines:
+        for run in line.spans or (line,):
+            if spread := _SPREAD_ADDRESS.search(run.text):
+                closed = spread[0].replace(" ", "")
+                run.text, line.text = run.text.replace(spread[0], closed), line.text.replace(spread[0], closed)
 
 
 def _take_drawn_spaces(source: pymupdf.Page, page: Page) -> bool:
