@@ -9,6 +9,7 @@ import typer
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
+from cat.link import cycles
 from cat.wording import count
 from cat.workspace import Workspace
 
@@ -50,7 +51,8 @@ def documents(
         workspace, endpoint=endpoint, name=model, embedding_name=embedding_model, max_requests=max_requests
     )
     settings = settings_for(workspace, libraries, gate, roles or [], chosen_model, send_withheld, send_records)
-    reports = list(link_libraries(libraries, settings))
+    with cycles.uncollected():
+        reports = list(link_libraries(libraries, settings))
     whole = combined(reports)
     if as_json:
         say_json(whole)

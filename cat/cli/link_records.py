@@ -1,9 +1,7 @@
 """cat link:records and link:grade"""
 
 import contextlib
-import gc
 import math
-from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +12,7 @@ from cat.cli.options import JsonOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
 from cat.entry.library import Library
 from cat.errors import CatError
+from cat.link import cycles
 from cat.wording import count
 from cat.workspace import Workspace
 
@@ -56,7 +55,7 @@ def records(
             client = stack.enter_context(contextlib.closing(_client(workspace, home, endpoint, model, max_requests)))
         elif endpoint or model:
             tell("No model is asked: it would read record values, which takes --models-read-records.")
-        with _without_cycle_collection(), located(files, workspace, library) as paths:
+        with cycles.uncollected(), located(files, workspace, library) as paths:
             report = link_records(home, paths, settings, client)
     workspace.declare(home)
     for note in report.notes:
@@ -76,16 +75,6 @@ def _client(
     if not (chosen := configured(workspace, endpoint=endpoint, name=model, max_requests=budget)):
         raise CatError("--models-read-records needs a model; add --endpoint and --model, or [model] to cat.toml")
     return Client(chosen, home.cache("model"))
-
-
-@contextlib.contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """Millions of rows make no cycles, and the collector would search them again and again."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
 
 
 def _print_run(report: "Report", out: Path | None, library: Path | None) -> None:

@@ -50,15 +50,15 @@ def read(library: Library, name: str) -> list[Node]:
     return load_json(path, _Graph).nodes if path.exists() else []
 
 
-def write(library: Library, name: str, nodes: Iterable[Node]) -> None:
-    """Replace one file of the graph, in order of `@id`. With no nodes the file goes. Hold the library's lock."""
+def write(library: Library, name: str, nodes: Iterable[object]) -> None:
+    """Replace one file of the graph. Give the nodes in order of `@id`; with none the file goes. Hold the lock."""
     path = library.graph_path(name)
     encode = msgspec.json.Encoder().encode
-    lines = [line for _, line in sorted((node["@id"], encode(node)) for node in nodes)]
+    lines = list(map(encode, nodes))
     if not lines:
         path.unlink(missing_ok=True)
         return
     text = dump_graph(encode(CONTEXT), lines)
-    if not (path.exists() and path.read_bytes() == text):
+    if not (path.exists() and path.stat().st_size == len(text) and path.read_bytes() == text):
         path.parent.mkdir(exist_ok=True)
         write_atomically(path, text)

@@ -6,6 +6,7 @@ import subprocess
 
 import pytest
 
+from cat.link.documents.scanning import scans
 from cat.link.review import Sitting
 from cat.workspace import Workspace as Opened
 from tests.builders import tender
@@ -52,6 +53,27 @@ def test_the_order_of_ingest_changes_nothing_and_only_new_entries_are_read(origi
         tender.ingest(ws, name)
         assert ws.json("link:documents", env={"PYTHONHASHSEED": str(seed)})["entries_read"] == 1
     assert graph(ws) == graph(original)
+
+
+def test_one_more_entry_rewrites_one_file_of_the_cache_and_one_fewer_leaves_no_line(tmp_path):
+    def written():
+        return {path.name: path.stat().st_ino for path in (ws.library / ".cat/link-scans").iterdir()}
+
+    ws = Workspace(tmp_path)
+    tender.ingest_texts(ws, {f"n{number}.md": f"# 1 Valve {number} of many\n\nShut it.\n" for number in range(150)})
+    ws.run("link:documents")
+    before = written()
+    assert len(before) <= scans.SHARDS
+    tender.ingest_texts(ws, {"last.md": "# 1 Pump\n\nSee section 1 of n7.\n"})
+    assert ws.json("link:documents")["entries_read"] == 1
+    assert len(written().items() - before.items()) == 1
+    shutil.rmtree(ws.library / "n149")
+    assert ws.json("link:documents")["entries_read"] == 0
+    assert b"Valve 149 of" not in held(ws)
+    grown = graph(ws)
+    shutil.rmtree(ws.library / ".cat")
+    ws.run("link:documents")
+    assert graph(ws) == grown
 
 
 def test_decisions_survive_a_reordered_list_and_a_longer_manual(ws):

@@ -37,6 +37,7 @@ _VALUE = re.compile(
     r"\d{4}([-./])\d\d?\1\d\d?(?:T.*)?|\d\d?([-./])\d\d?\2(?:19|20)\d\d|\d+[.:]\d+|(?:19|20)\d\d[-–/]\d{2,4}|0[xb].*"
     r"|[\d.]+(?:st|nd|rd|th|s|(?:x[\d.]+)+\w*)"
 )
+_PADDING = re.compile(r"(?<=[^\d.])0+(?=\d)")
 _DOTTED = re.compile(r"\D*?(\d+(?:\.\d+)+)")
 _NO_PREFIX = FUNCTION_WORDS | MONTHS | LOCAL_LABELS | CLAUSE_WORDS | ANNEX_WORDS
 
@@ -51,7 +52,7 @@ def key(text: str) -> str:
 
 
 def unpadded(code_key: str) -> str:
-    return re.sub(r"(?<=[^\d.])0+(?=\d)", "", code_key)
+    return _PADDING.sub("", code_key)
 
 
 def undated(text: str) -> str:

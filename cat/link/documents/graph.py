@@ -2,9 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator
-from functools import cache
 from typing import Any
-from urllib.parse import urljoin
 
 from cat.entry import context
 from cat.entry.library import Library
@@ -22,7 +20,7 @@ def nodes(
     library: Library, definitions: Collection[Spot], links: list[Link], withheld: set[str]
 ) -> Iterator[DocEntry | DocMention]:
     """Nothing of a withheld entry is quoted, nor any row of a sheet that no link touches."""
-    manifest = cache(lambda slug: urljoin(context.BASE, context.manifest_id(library, slug)))
+    base = "" if library.instance else context.BASE
     reached = {link.definition.name for link in links if link.state != "rejected"}
     sizes = Counter(spot.slug for spot in definitions)
     for spot in definitions:
@@ -33,7 +31,7 @@ def nodes(
             id=store.iri("definition", spot.name),
             identifier=spot.mark.text,
             context=spot.mark.context if quoted else "",
-            defined_in=manifest(spot.slug),
+            defined_in=base + context.manifest_id(library, spot.slug),
             **_where(spot, quoted),
         )
     outcomes: dict[Spot, Link] = {}
@@ -46,7 +44,7 @@ def nodes(
         node = DocMention(
             id=store.iri("mention", f"{link.name}/{seen[link.name]}"),
             span=link.spelling.text,
-            mentioned_in=manifest(spot.slug),
+            mentioned_in=base + context.manifest_id(library, spot.slug),
             **_where(spot, spot.slug not in withheld),
         )
         if link.state == "linked":

@@ -1,8 +1,8 @@
 """Link one library's documents, and write the graph and the review queue."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
-import msgspec
 from msgspec import structs
 
 from cat.entry import links
@@ -38,7 +38,7 @@ def link_documents(library: Library, settings: Settings) -> Report:
         from cat.link.documents.advising.consulting import consult
 
         with library.lock():
-            found = scans.load(library, settings.limits)
+            found = scans.load(library, library.entries(), settings.limits)
         result.entries_read = found.read
         said = consult(library, found.scans, settings.model, settings, result)
     with library.lock():
@@ -59,17 +59,17 @@ def refresh(library: Library) -> None:
 
 def _link(library: Library, settings: Settings, said: Advice, result: Report) -> None:
     """Hold the lock. Each file is replaced whole, and any that a crash leaves behind is made again by the next run."""
-    withheld, decided = Withheld(library), decisions.read(library)
-    found = scans.load(library, settings.limits)
+    withheld, decided, entries = Withheld(library), decisions.read(library), library.entries()
+    found = scans.load(library, entries, settings.limits)
     said = advice.current(said, found.scans)
     linking = Linking(advice.with_proposed(found.scans, said), settings.roles)
     advice.apply(linking, said)
     queue = list(graph.proposals(linking.settle(settings.gate, decided)))
 
-    unquoted = {entry.slug for entry in library.entries() if withheld.covers(entry)}
+    unquoted = {entry.slug for entry in entries if withheld.covers(entry)}
     nodes: list[links.Node] = [*graph.nodes(library, linking.catalogue.defined.values(), linking.links, unquoted)]
     nodes += [_run_node(settings)] if nodes else []
-    store.write(library, links.GRAPH, map(msgspec.to_builtins, nodes))
+    store.write(library, links.GRAPH, sorted(nodes, key=attrgetter("id")))
     proposals.write(library, "documents", queue)
     advice.save(library, said)
 

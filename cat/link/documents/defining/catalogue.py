@@ -31,18 +31,21 @@ OWN_SHARE = 0.2
 class Catalogue:
     def __init__(self, scans: Iterable[Scan], roles: Mapping[str, Role]) -> None:
         self._roles = roles
-        self._leaning: dict[str, float] = {}
         self._lines: Counter[str] = Counter()
         self.defined: dict[str, Spot] = {}
         """Every definition, by name."""
         claims: Claims = defaultdict(list)
         for scan in scans:
-            self._leaning[scan.slug] = _leaning(scan) + (RANK["own"] if roles.get(scan.slug) == "defines" else 0)
             for spot in self._best_claims(scan):
                 if spot.mark.kind == "clause":
                     self.defined[spot.name] = spot
                 else:
                     claims[spot.mark.key].append(spot)
+        claimants = {spot.slug: spot.scan for spots in claims.values() for spot in spots}
+        self._leaning = {
+            slug: _leaning(scan) + (RANK["own"] if roles.get(slug) == "defines" else 0)
+            for slug, scan in claimants.items()
+        }
         self.quoted = quoting.rows(self.defined.values())
         """By name, the rows that only repeat another document's clauses, each with that clause."""
         self.defined = {name: spot for name, spot in self.defined.items() if name not in self.quoted}
@@ -70,9 +73,10 @@ class Catalogue:
 
     def editions(self, spellings: list[Spelling]) -> tuple[Spelling, list[Spot]] | None:
         """A number cited without a year means whichever editions are held. With another year it means none."""
-        if any(codes.undated(spelling.text) != spelling.text for spelling in spellings):
-            return None
-        return next(((one, self._editions[one.key]) for one in spellings if one.key in self._editions), None)
+        for one in spellings:
+            if one.key in self._editions and all(codes.undated(other.text) == other.text for other in spellings):
+                return one, self._editions[one.key]
+        return None
 
     def _best_claims(self, scan: Scan) -> Iterable[Spot]:
         best: dict[str, Spot] = {}
@@ -81,7 +85,8 @@ class Catalogue:
                 # A document that only refers still has clauses and a number of its own.
                 if mark.form and (self._roles.get(scan.slug) != "refers" or mark.kind in ("clause", "document")):
                     spot = Spot(scan, line, mark)
-                    self._lines[spot.name] += mark.form not in ("contents", "own")
+                    if mark.kind != "clause":
+                        self._lines[spot.name] += mark.form not in ("contents", "own")
                     if mark.key not in best or RANK[mark.form] > RANK[best[mark.key].mark.form]:
                         best[mark.key] = spot
         return best.values()

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from pathlib import PurePath
 
 from cat.link.documents import codes
@@ -24,17 +25,25 @@ _KIND_OF_DOCUMENT = re.compile(
 
 
 class Names:
-    def __init__(self, scans: Iterable[Scan], catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
+    def __init__(self, scans: list[Scan], catalogue: Catalogue) -> None:
+        self._scans, self._catalogue = scans, catalogue
         self.numbers = {spot.slug: spot for spot in catalogue.defined.values() if spot.mark.form == "own"}
-        self._full: defaultdict[str, set[str]] = defaultdict(set)
-        self._partial: defaultdict[str, set[str]] = defaultdict(set)
-        for scan in scans:
+
+    @cached_property
+    def _full(self) -> dict[str, set[str]]:
+        slugs = defaultdict(set)
+        for scan in self._scans:
             for name in PurePath(scan.file).stem, scan.title:
-                words = plain(name).split()
-                self._full[" ".join(words)].add(scan.slug)
-                for part in _parts(words[:MOST_WORDS]):
-                    self._partial[part].add(scan.slug)
+                slugs[plain(name)].add(scan.slug)
+        return slugs
+
+    @cached_property
+    def _partial(self) -> dict[str, set[str]]:
+        slugs = defaultdict[str, set[str]](set)
+        for name, named in self._full.items():
+            for part in _parts(name.split()[:MOST_WORDS]):
+                slugs[part] |= named
+        return slugs
 
     def meant(self, scan: Scan, mark: Mark) -> str | None:
         """The slug of the document that the words around a mark name, ELSEWHERE, or None if they name none."""

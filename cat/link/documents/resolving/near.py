@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from cat.link.documents import codes
 from cat.link.documents.defining.catalogue import Catalogue
@@ -95,6 +95,7 @@ class Neighbours:
                 yield Link(spot, spelling, best, DOUBTFUL, "the page's head and this description agree", guess=True)
 
 
+@lru_cache(10_000)
 def _style(text: str) -> str:
     """The prefix as written, and whether a number follows."""
     return re.split(r"[\W\d_]", text)[0] + ("9" if re.search(r"\d", _REVISION.sub("", text)) else "")

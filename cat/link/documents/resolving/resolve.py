@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterator
+from functools import cached_property
 
 from cat.link.documents import codes
 from cat.link.documents.defining.catalogue import Catalogue
@@ -30,9 +31,12 @@ class Resolver:
         for line in scan.lines:
             for mark in line.marks:
                 self._sort(Spot(scan, line, mark))
-        missed = {spot.mark.spellings[0] for spot in self._unmatched if spot.mark.kind == "code"}
-        self._missed = Counter(spelling.family for spelling in missed)
         self._popular: Container[Series] = ()
+
+    @cached_property
+    def _missed(self) -> Counter[str]:
+        missed = {spot.mark.spellings[0] for spot in self._unmatched if spot.mark.kind == "code"}
+        return Counter(spelling.family for spelling in missed)
 
     def _sort(self, spot: Spot) -> None:
         mark = spot.mark

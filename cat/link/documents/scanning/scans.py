@@ -1,9 +1,12 @@
 """Every entry's scan: from the cache where the entry is unchanged, and else read afresh."""
 
 import contextlib
+import os
 import tempfile
+import zlib
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -21,6 +24,8 @@ from cat.link.documents.scanning import own_number, prose
 from rungs.limits import Limits
 
 CACHE = "link-scans"
+SHARDS = 64
+"""Files in the cache. One for each entry would be slow to open, and one for all slow to write again."""
 DELIMITED = (".csv", ".tsv")
 """These hold rows even if they were ingested as text."""
 VERSION = 3
@@ -34,22 +39,27 @@ class Scans(msgspec.Struct):
     problems: list[str] = []
 
 
-def load(library: Library, limits: Limits) -> Scans:
+def load(library: Library, entries: list[Entry], limits: Limits) -> Scans:
     """Hold the lock. An entry that cannot be read keeps what the graph has of it."""
     folder = library.cache(CACHE)
     folder.mkdir(exist_ok=True)
-    result, fresh = Scans(), []
-    for entry in library.entries():
-        stamp = f"{VERSION}:{entry.stamp()}"
-        if not (scan := _cached(folder / entry.slug, stamp)):
+    shards: defaultdict[str, list[Scan]] = defaultdict(list)
+    cached = cache(lambda shard: _cached(folder / shard))
+    result, fresh, changed = Scans(), [], set()
+    for entry in entries:
+        stamp, shard = f"{VERSION}:{entry.stamp()}", str(zlib.crc32(os.fsencode(entry.slug)) % SHARDS)
+        if not (scan := cached(shard).get(entry.slug)) or scan.stamp != stamp:
             scan = Scan(entry.slug, entry.slug, entry.slug, stamp)
             fresh.append((entry, scan))
+            changed.add(shard)
+        shards[shard].append(scan)
         result.scans.append(scan)
     failed = dict(_read(library, fresh, limits))
-    for _, scan in fresh:
-        if scan.slug not in failed:
-            write_atomically(folder / scan.slug, msgspec.msgpack.encode(scan), durable=False)
-    for gone in {path.name for path in folder.iterdir()} - {scan.slug for scan in result.scans}:
+    for shard, held in shards.items():
+        if shard in changed or len(held) != len(cached(shard)):
+            sound = {scan.slug: scan for scan in held if scan.slug not in failed}
+            write_atomically(folder / shard, msgspec.msgpack.encode(sound), durable=False)
+    for gone in {path.name for path in folder.iterdir()} - shards.keys():
         (folder / gone).unlink()
     if failed:
         _recover(library, {scan.slug: scan for _, scan in fresh if scan.slug in failed})
@@ -58,11 +68,10 @@ def load(library: Library, limits: Limits) -> Scans:
     return result
 
 
-def _cached(path: Path, stamp: str) -> Scan | None:
+def _cached(shard: Path) -> dict[str, Scan]:
     with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
-        scan = msgspec.msgpack.decode(path.read_bytes(), type=Scan)
-        return scan if scan.stamp == stamp else None
-    return None
+        return msgspec.msgpack.decode(shard.read_bytes(), type=dict[str, Scan])
+    return {}
 
 
 def _read(library: Library, fresh: list[tuple[Entry, Scan]], limits: Limits) -> Iterator[tuple[str, str]]:
