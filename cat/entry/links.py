@@ -113,15 +113,16 @@ def forget(library: Library, entry: Entry) -> None:
 
 def _forget_values(library: Library, entry: Entry) -> None:
     path = library.graph_path(record_links.GRAPH)
-    if not path.exists():
-        return
     try:
-        graph = load_json(path, _RecordGraph)
+        graph = load_json(path, _RecordGraph) if path.exists() else None
     except DamagedFileError:
         path.unlink()
+        graph = None
+    # A large table may have no node in the graph yet.
+    tables = record_links.origins(library) | record_links.tables(library, graph.nodes if graph else [])
+    if not tables:
         return
-    slug, tables = entry.slug, record_links.tables(library, graph.nodes)
-    held = library.find(slug)
+    slug, held = entry.slug, library.find(entry.slug)
 
     def is_its(origin: record_links.Origin) -> bool:
         return origin.is_of(entry) or (origin.is_of(held) if held else origin.is_named(slug))
@@ -130,7 +131,8 @@ def _forget_values(library: Library, entry: Entry) -> None:
         # Noted, so that a run or a review which is under way cannot publish them again.
         noted = {name: replace(tables[name], entries=sorted({*tables[name].entries, slug})) for name in its}
         record_links.note_origins(library, noted)
-        _rewrite(path, graph.context, record_links.without(graph.nodes, its))
+        if graph:
+            _rewrite(path, graph.context, record_links.without(graph.nodes, its))
 
 
 def _forget_lines(library: Library, slug: str) -> None:

@@ -62,6 +62,16 @@ def note_origins(library: Library, read: dict[str, Origin]) -> None:
     write_atomically(_path(library), dump_json(dict(sorted((origins(library) | read).items()))))
 
 
+def removed_tables(library: Library) -> set[str]:
+    """Those of entries that are gone or referenced, whose values the library may not take in again."""
+
+    def is_held(slug: str) -> bool:
+        entry = library.find(slug)
+        return entry is not None and entry.kind != "referenced"
+
+    return {name for name, origin in origins(library).items() if not all(map(is_held, origin.entries))}
+
+
 def table_of(key: str) -> str:
     return key.partition("/")[0]
 
@@ -88,7 +98,7 @@ def without(nodes: list[Json], barred: Container[str]) -> list[Json]:
             members = [records[iri] for iri in node.get("HAS_RECORD", ()) if iri in records] + mentions[node["@id"]]
             kept += [described(node["@id"], members)] if members else []
     present = {node["@id"] for node in kept}
-    kept += [node for node in nodes if node.get("MERGED_INTO") in present and _table(node) not in barred]
+    kept += [node for node in nodes if node.get("MERGED_INTO") in present]
     return sorted((_pruned(node, present, barred) for node in kept), key=lambda node: node["@id"])
 
 

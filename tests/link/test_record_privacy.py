@@ -1,14 +1,21 @@
 """No value of an entry that may not be published gets out through the records' links."""
 
 import json
+import re
 import shutil
+import subprocess
+from pathlib import Path
 
 import pytest
 
 from cat.entry import record_links
+from cat.link.proposals import Proposal, Side
+from cat.link.review import Sitting
+from cat.workspace import Workspace as Opened
 from tests.builders.records import nodes_of, read_csv, write_csv
 from tests.workspace import Workspace
 
+MANUAL = Path(__file__).parents[2] / "docs/link-records.md"
 PEOPLE = [["id", "name", "email"], ["secret-1", "Ann Quokka", "numbat@q.example"], ["secret-2", "Tom Bilby", ""]]
 LEADS = [["id", "name", "town"], ["l1", "Ann Quill", "Ely"], ["l2", "Joan Reed", "Bath"], ["l3", "Mary Ash", "Hull"]]
 SECRETS = ("quokka", "numbat", "bilby", "secret-")
@@ -69,6 +76,47 @@ def test_removing_an_entry_takes_its_values_out_of_the_graph(ws):
     assert leaked(json.dumps(nodes_of(ws.library))) == []
     ws.run("link:records", "leads.csv")
     assert_only_the_leads_are_exported(ws)
+
+
+@pytest.mark.parametrize("command", [("library:remove", "--yes"), ("library:withhold", "--reason", "private")])
+def test_a_decision_publishes_nothing_once_another_file_takes_the_tables_name(ws, command):
+    ws.run(command[0], "clients", *command[1:])
+    write_csv(ws / "copy.csv", [["id", "name"], ["c1", "Ruth Vane"]])
+    ws.run("link:records", "copy.csv", "leads.csv")
+    assert leaked(json.dumps(nodes_of(ws.library))) == []
+    assert_only_the_leads_are_exported(ws)
+    ws.run("library:viz", "--out", "site")
+    assert leaked("".join(path.read_text() for path in (ws / "site").rglob("*") if path.is_file())) == []
+
+
+@pytest.mark.parametrize("in_graph", [True, False])
+def test_a_review_that_outlasts_a_removal_keeps_its_decision_and_brings_no_name_back(ws, in_graph):
+    if not in_graph:  # As after a large run.
+        (ws.library / "links/records.jsonld").unlink()
+    sitting = Sitting(Opened(ws.root).library(), "A reviewer")
+    ws.run("library:remove", "clients", "--yes")
+    proposal = Proposal("SAME_AS", Side("copy/secret-2", "Tom Bilby"), Side("leads/l2", "Joan Reed"), 0.9, [])
+    sitting.decide([proposal], "accepted")
+    sitting.finish()
+    assert "Tom Bilby" in (ws.library / "links/decisions.jsonl").read_text()
+    assert leaked(json.dumps(nodes_of(ws.library))) == []
+
+
+def test_only_the_log_outlasts_a_removal_and_the_manuals_command_clears_it(ws):
+    def holders():
+        files = (path for path in ws.library.rglob("*") if path.is_file())
+        return [path.name for path in files if leaked(path.read_text(errors="replace"))]
+
+    log = ws.library / "links/decisions.jsonl"
+    other = json.dumps(ACCEPTED | {"left": "leads/l2", "at": "2031"}) + "\n"
+    log.write_text(log.read_text() + other)
+    ws.run("library:remove", "clients", "--yes")
+    ws.run("link:records", "leads.csv")
+    assert holders() == [log.name]
+    (command,) = re.findall(r"^sed .*", MANUAL.read_text(), re.MULTILINE)
+    subprocess.run(command.replace("contacts", "copy"), shell=True, cwd=ws.root, check=True)
+    assert holders() == []
+    assert log.read_text() == other
 
 
 def test_an_entry_deleted_by_hand_is_not_exported(ws):

@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from cat.entry.library import Library
-from cat.entry.record_links import GRAPH, NAMES, described, table_of
+from cat.entry.record_links import GRAPH, NAMES, described, removed_tables, table_of
 from cat.link import decisions, store
 from cat.link.decisions import Decision, Decisions
 from cat.link.records.pools import Pool, kinds_by_sheet
@@ -81,11 +81,13 @@ def refresh(library: Library, made: Iterable[Decision]) -> None:
     with library.lock():
         before = store.read(library, GRAPH)
         found = {node["key"]: node for node in before if "key" in node}
+        gone = removed_tables(library)
         for decision in made:
             if decision.verdict == "accepted":
                 ends = list(zip((decision.left, decision.right), decision.titles, strict=True))
                 for key, title in ends if decision.relation == "SAME_AS" else ends[1:]:
-                    found.setdefault(key, _record(key, title))
+                    if table_of(key) not in gone:
+                        found.setdefault(key, _record(key, title))
         store.write(library, GRAPH, _derive(found.values(), before, decisions.read(library)))
 
 
@@ -114,7 +116,7 @@ def _derive(found: Iterable[Node], before: list[Node], decided: Decisions) -> li
     for mention in mentions:
         mention["REFERS_TO"] = homes[mention["key"]]
     homes |= {key: things[root]["@id"] for key, root in decided.joined() if root in things and key not in homes}
-    return [*nodes.values(), *things.values(), *_merged(before, decided, homes)]
+    return sorted([*nodes.values(), *things.values(), *_merged(before, decided, homes)], key=lambda node: node["@id"])
 
 
 def _is_own_name(mention: Node) -> bool:
@@ -149,9 +151,12 @@ def _is_thing(group: list[Node]) -> bool:
 
 
 def _merged(before: list[Node], decided: Decisions, homes: dict[str, str]) -> Iterator[Node]:
-    """A thing that was, or would have been, keeps one statement: where its anchor is now."""
-    anchors = {node["anchor_key"] for node in before if "anchor_key" in node}
-    anchors.update(key for relation, *both in decided.standing if relation == "SAME_AS" for key in both)
-    for key in anchors & homes.keys():
-        if (old := _hashed("thing", key)) != homes[key]:
-            yield {"@id": old, "anchor_key": key, "MERGED_INTO": homes[key]}
+    """A thing that was, or would have been, keeps one statement: where its anchor is now.
+
+    The anchor is not named, since the log may know it from a table that has been removed or withheld.
+    """
+    things = {node["@id"] for node in before}
+    accepted = {key for relation, *both in decided.standing if relation == "SAME_AS" for key in both}
+    for key, home in homes.items():
+        if (old := _hashed("thing", key)) != home and (old in things or key in accepted):
+            yield {"@id": old, "MERGED_INTO": home}
