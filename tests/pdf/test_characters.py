@@ -6,7 +6,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
 from rungs.pdf.text.characters import mend
-from rungs.pdf.text.fonts import pictured
+from rungs.pdf.text.fonts import face_of, pictured
 from tests.builders.pdf import LEFT, Pdf, edited, prose
 
 
@@ -160,3 +160,17 @@ def test_a_bitmap_font_measured_in_printer_dots_reads_as_text(pdf, text_of):
 
     lines = ["papers that were set with bitmap fonts give", "their sizes in dots and not in points at all"]
     assert text_of(edited(pdf.page().save(), write)) == " ".join(lines)
+
+
+def test_zapf_dingbats_are_ticks_crosses_and_bullets(pdf, text_of):
+    for row, (label, sign) in enumerate([("Dredged", "✔"), ("Lit", "✘")]):
+        pdf.at(pdf.at(LEFT, 100 + 30 * row, f"{label} "), 100 + 30 * row, sign, font="ZapfDingbats")
+    pdf.at(pdf.at(LEFT, 160, "●", font="ZapfDingbats"), 160, " Buoyed")
+    assert text_of(pdf.save()).split("\n\n") == ["Dredged ✓", "Lit ✗", "- Buoyed"]
+
+
+@pytest.mark.parametrize(
+    ("font", "is_code"), [("SourceCodePro", True), ("FiraCode", True), ("LucidaSansUnicode", False)]
+)
+def test_a_fonts_name_says_whether_it_is_for_code(font, is_code):
+    assert face_of(font, 0).mono == is_code

@@ -262,3 +262,11 @@ def test_no_word_is_lost_or_doubled(read, path, body, style):
     reading = read(document(path, table(rows, style, colWidths=80)))
     written = " ".join([prose(8), *[cell for row in rows for cell in row]])
     assert Counter(re.findall(r"\w+", text_of(reading))) == Counter(re.findall(r"\w+", written))
+
+
+def test_a_plot_whose_points_are_characters_is_no_table(read, path):
+    pdf = Pdf(path).paragraph(prose(4))
+    pdf.canvas.grid(range(100, 401, 60), range(300, 541, 40))
+    for column, row in [(0, 0), (1, 0), (2, 0), (3, 0), (1, 1), (2, 1), (2, 2), (3, 2), (3, 3), (4, 3), (4, 4), (0, 5)]:
+        pdf.at(125 + 60 * column, 275 + 40 * row, "●", font="ZapfDingbats")
+    assert read(pdf.save()).tables == []

@@ -13,7 +13,7 @@ _FEWEST_LENGTHS = 4  # Merged cells come in two or three lengths; bars in as man
 def is_drawing(draft: Draft, page: Page) -> bool:
     """A table that has nearly every cell filled may hold ticks, icons and bars of its own."""
     filled = draft.filled_share
-    if filled < 0.8 and (_has_axis(draft) or _has_bars(draft, page)):
+    if filled < 0.8 and (_has_axis(draft) or _is_scattered(draft) or _has_bars(draft, page)):
         return True
     if draft.strategy == "lines" and ((draft.walled < 0.55 and filled < 0.6) or _boxes_stand_apart(draft)):
         return True
@@ -85,6 +85,11 @@ def _has_axis(draft: Draft) -> bool:
     ticks = [int(text) for text in texts if text.isdecimal() and len(text) < 16]
     steps = {above - below for above, below in pairwise(ticks)}
     return len(ticks) > 3 and len(steps) == 1 and ticks[0] > ticks[1] and not 1800 < ticks[-1] < 2100
+
+
+def _is_scattered(draft: Draft) -> bool:
+    """A plot's points may be characters. A table of ticks has labels, and a plot has them outside its grid."""
+    return 10 * sum([not line.text.strip("• ") for line in draft.lines]) > 9 * len(draft.lines)
 
 
 def _has_bars(draft: Draft, page: Page) -> bool:

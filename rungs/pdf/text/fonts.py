@@ -12,7 +12,8 @@ _BOLD = re.compile(
 )
 _ITALIC = re.compile(r"ital|obli|-\w*it$|^(?:cm|sf|ec)(?:bx)?(?:ti|sl)\d", re.I)
 _MONO = re.compile(
-    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|nimbusmon|code(?:pro|-|$)|^(?:cm|sf|ec)(?:i|sl)?tt|^t1?xtt|^txtt",
+    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|nimbusmon|(?<!uni)code(?:pro|-|$)"
+    r"|^(?:cm|sf|ec)(?:i|sl)?tt|^t1?xtt|^txtt",
     re.I,
 )
 # These have Latin letters of one width, and are what Chinese, Japanese and Korean prose, or an OCR layer, is set in.
@@ -20,6 +21,10 @@ _PROSE_OF_FIXED_WIDTH = re.compile(r"sim|song|hei|kai|ming|mincho|gothic|batang|
 
 
 _WINGDINGS = dict(zip("\xfb\xfc\xfd\xfe\xa8\x6f\x71\xdf\xe0\xe1\xe2\xe8", "✗✓☒☑☐☐☐←→↑↓→", strict=True))
+_DINGBATS = dict.fromkeys([*range(1, 32), *range(33, 207)], "•") | str.maketrans(
+    "\x13\x14\x15\x16\x17\x18JK", "✓✓✗✗✗✗☐☐"
+)
+"""Zapf Dingbats names its glyphs a1 to a206, and MuPDF takes the number for the character."""
 _SYMBOL = dict(
     zip(
         [*range(0xF020, 0xF07F), *range(0xF0A1, 0xF0E6)],
@@ -47,7 +52,7 @@ def face_of(font: str, flags: int) -> Face:
         bool(flags & _BOLD_FLAG or _BOLD.search(font)),
         bool(flags & _ITALIC_FLAG or _ITALIC.search(font)),
         bool((flags & _MONO_FLAG or _MONO.search(font)) and not _PROSE_OF_FIXED_WIDTH.search(font)),
-        bool(re.search("symbol(?!a)|wingding|webding", font, re.I)),
+        bool(re.search("symbol(?!a)|wingding|webding|dingbats", font, re.I)),
     )
 
 
@@ -55,6 +60,8 @@ def pictured(text: str, font: str) -> str:
     """The characters that a font of signs shows. A lone ornament that has no meaning of its own is a bullet."""
     if "symbol" in font.lower():
         return text.translate(_SYMBOL)
+    if "dingbats" in font.lower():
+        return text.translate(_DINGBATS)
     sign = text.strip()
     if len(sign) != 1 or "\xff" < sign < "\uf000":
         return text
