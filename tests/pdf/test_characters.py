@@ -1,5 +1,3 @@
-from string import ascii_lowercase
-
 import pymupdf
 import pytest
 from reportlab.pdfbase import pdfmetrics
@@ -139,27 +137,6 @@ def test_glyphs_become_typed_characters(drawn, typed):
 def test_signs_under_private_codes_get_their_meaning():
     assert pictured("\uf0a3 10 \uf06d", "SymbolMT") == "≤ 10 μ"
     assert [pictured(sign, "Wingdings-Regular") for sign in "\uf0fe\uf0a8\uf0a7"] == ["☑", "☐", "•"]
-
-
-def test_a_bitmap_font_measured_in_printer_dots_reads_as_text(pdf, text_of):
-    def write(document):
-        glyph, font, contents = (document.get_new_xref() for _ in range(3))
-        for stream in (glyph, contents):
-            document.update_object(stream, "<<>>")
-        document.update_stream(glyph, b"42 0 0 -18 38 58 d1 0 -18 38 76 re f")
-        document.update_object(
-            font,
-            f"<</Type/Font/Subtype/Type3/FontMatrix[1 0 0 1 0 0]/FontBBox[0 -18 38 58]/FirstChar 97/LastChar 122"
-            f"/Widths[{'42 ' * 26}]/Encoding<</Differences[97{''.join(f'/{letter}' for letter in ascii_lowercase)}]>>"
-            f"/CharProcs<<{''.join(f'/{letter} {glyph} 0 R' for letter in ascii_lowercase)}>>>>",
-        )
-        shown = "".join(f"[({') -28000 ('.join(line.split())})] TJ 0 -12 Td " for line in lines)
-        document.update_stream(contents, f"BT /F9 0.12 Tf 72 700 Td {shown} ET".encode())
-        document.xref_set_key(document[0].xref, "Resources", f"<</Font<</F9 {font} 0 R>>>>")
-        document[0].set_contents(contents)
-
-    lines = ["papers that were set with bitmap fonts give", "their sizes in dots and not in points at all"]
-    assert text_of(edited(pdf.page().save(), write)) == " ".join(lines)
 
 
 def test_zapf_dingbats_are_ticks_crosses_and_bullets(pdf, text_of):

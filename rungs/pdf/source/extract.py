@@ -21,6 +21,7 @@ from rungs.pdf.text.overprint import without_overprints
 from rungs.pdf.text.spacing import mend_spaces
 from rungs.pdf.text.strays import adopt_bullets, adopt_scripts
 from rungs.pdf.text.strokes import read_strokes
+from rungs.pdf.text.tex_codes import restore_ligatures
 from rungs.request import Request
 
 _VECTOR = 3
@@ -40,6 +41,8 @@ def extract(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
     page.unmapped = characters.count("\ufffd")
     if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
         page.lines = read_lines(in_logical_order(text.extractRAWDICT()["blocks"]))
+    if page.unmapped:
+        restore_ligatures(source, page)
     page.lines = without_overprints(page.lines)
     mend_spaces(source, page, characters, words)
     page.ocr_reason = reason_for(page, request.options)

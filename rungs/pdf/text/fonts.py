@@ -6,6 +6,8 @@ from sys import intern
 
 from msgspec import Struct
 
+from rungs.pdf.text import tex_codes
+
 _ITALIC_FLAG, _MONO_FLAG, _BOLD_FLAG = 2, 8, 16
 _BOLD = re.compile(
     r"bold|black|heavy|demi(?!light)|-medi(?:ital)?$|[-.,](?:bd|blk|sb|b)(?:cn|it|i)?$|^(?:cm|sf|ec)s*bx", re.I
@@ -42,6 +44,7 @@ class Face(Struct, gc=False):
     italic: bool
     mono: bool
     pictorial: bool
+    """Its codes are not the characters that it shows."""
 
 
 @lru_cache(maxsize=4096)
@@ -52,12 +55,14 @@ def face_of(font: str, flags: int) -> Face:
         bool(flags & _BOLD_FLAG or _BOLD.search(font)),
         bool(flags & _ITALIC_FLAG or _ITALIC.search(font)),
         bool((flags & _MONO_FLAG or _MONO.search(font)) and not _PROSE_OF_FIXED_WIDTH.search(font)),
-        bool(re.search("symbol(?!a)|wingding|webding|dingbats", font, re.I)),
+        bool(re.search("symbol(?!a)|wingding|webding|dingbats", font, re.I) or tex_codes.is_nameless(font)),
     )
 
 
 def pictured(text: str, font: str) -> str:
     """The characters that a font of signs shows. A lone ornament that has no meaning of its own is a bullet."""
+    if tex_codes.is_nameless(font):
+        return tex_codes.decoded(text)
     if "symbol" in font.lower():
         return text.translate(_SYMBOL)
     if "dingbats" in font.lower():

@@ -1,0 +1,62 @@
+"""TeX's bitmap fonts name no characters, so their ligatures, dashes and quotes come as control codes or not at all."""
+
+import re
+from collections import defaultdict
+from functools import partial
+
+import pymupdf
+from pymupdf import mupdf
+
+from rungs.pdf.page import Page
+from rungs.pdf.source.textpage import text_page
+
+is_nameless = re.compile(r"[FRT]\d+|(?:Type3|T3Font|Unnamed-T3).*").fullmatch
+"""A Type 3 font goes by whatever its page calls it."""
+
+_LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
+_T1 = dict(zip("\x1b\x1c\x1d\x1e\x1f\x10\x11\x13\x14\x15\x16ÿ÷", (*_LIGATURES, *"“”«»–—ßœ"), strict=True))
+_OT1 = str.maketrans(dict(zip("\x0b\x0c\x0d\x0e\x0f", _LIGATURES, strict=True)))
+# TeX's older encoding, OT1, has accents under some of these codes. They stand before a letter, within a word.
+_T1_IN_PROSE = re.compile(
+    r"[\x1b-\x1f\x11\x15\x16]|(?<![^\s(\[])\x10|[\x13\x14](?![A-Za-z\x10])|(?<=[a-z])ÿ|÷(?=[a-z])"
+)
+_PROSE = re.compile(r"[a-z]{3}|[a-z]{2}[\x1b-\x1f][a-z]|\d\x15\d")
+"""A font of Greek letters or signs has other things under the same codes."""
+_BULLET = "\x88"
+_CODE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
+_OT1_WORD = re.compile(r"[A-Za-z]*[\x0b-\x0f][A-Za-z\x0b-\x0f]*")
+_HOLED_WORD = re.compile(r"[A-Za-z]*\ufffd[A-Za-z\ufffd]*")
+
+
+def decoded(text: str) -> str:
+    """A run of such a font, in the T1 encoding. A code that could be several things is shown as unknown."""
+    if text.isascii() and text.isprintable():
+        return text
+    if _PROSE.search(text):
+        text = _T1_IN_PROSE.sub(lambda code: _T1[code[0]], text)
+    return _CODE.sub("\ufffd", text.replace(_BULLET, "•") if text.strip() == _BULLET else text)
+
+
+def restore_ligatures(source: pymupdf.Page, page: Page) -> None:
+    """OT1 has them under the codes of white space, which MuPDF gives only when asked for every glyph's raw code."""
+    lines = [line for line in page.lines if "\ufffd" in line.text and is_nameless(line.font)]
+    if not any(_is_word(word) for line in lines for word in _HOLED_WORD.findall(line.text)):
+        return
+    flags = mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_USE_CID_FOR_UNKNOWN_UNICODE | mupdf.FZ_STEXT_PRESERVE_WHITESPACE
+    spellings: dict[str, set[str]] = defaultdict(set)
+    for block in text_page(source, page.turn, flags).extractDICT()["blocks"]:
+        for raw in block.get("lines", ()):
+            for word in filter(_is_word, _OT1_WORD.findall("".join([span["text"] for span in raw["spans"]]))):
+                spellings[re.sub("[\x0b-\x0f]", "\ufffd", word)].add(word.translate(_OT1))
+    # With both "fight" and "flight" on the page, neither is filled in.
+    known = {holed: whole.pop() for holed, whole in spellings.items() if len(whole) == 1}
+    filled = partial(_HOLED_WORD.sub, lambda word: known.get(word[0], word[0]))
+    for line in lines:
+        line.text = filled(line.text)
+        for span in line.spans:
+            span.text = filled(span.text)
+
+
+def _is_word(text: str) -> bool:
+    """Two letters beside a code, as a formula's alpha or beta seldom has."""
+    return sum(map(str.islower, text)) > 1
