@@ -15,6 +15,8 @@ from cat.link.records.engine.arrays import pack
 from cat.link.records.engine.fields import Vocabulary
 from cat.link.records.engine.matching import Given, match
 from cat.link.records.values import kinds
+from tests.builders.records import read_csv, write_csv
+from tests.workspace import Workspace
 
 
 def fields_of(rows, roles):
@@ -115,8 +117,86 @@ def test_twins_and_couples_in_a_small_file_stay_apart(one, other):
     assert grouped(rows + list(islice(made_up.people(random.Random(9)), 20)))[:3] == [0, 0, 2]
 
 
-@pytest.mark.parametrize("titles", [("coding, part I", "coding, part II"), ("SSD M.2 1 TB", "SSD M.2 2 TB")])
-def test_a_numeral_or_a_repeated_number_tells_titles_apart(titles):
-    field = kinds.field("name", "name", [titles])
-    (level,) = field.scale.grade(field.vocabulary, np.array([0]), np.array([1]))
-    assert field.scale.levels[level].label == "alike but for a number"
+def people_with_another_given_name(chance, others):
+    """Of 600 people, each entered twice, those at `others` come a third time with one part of the name replaced."""
+    everyone = made_up.people(chance)
+    people = [person[:5] for person in islice(everyone, 600)]
+    changed = [
+        [*person[:part], next(everyone)[part], *person[part + 1 :]]
+        for person, part in zip(people, others, strict=False)
+    ]
+    return [*people, *people, *changed]
+
+
+def test_a_few_twins_in_a_large_file_stay_apart_even_beside_a_record_with_no_given_name():
+    rows = people_with_another_given_name(random.Random(10), [0] * 20)
+    found = grouped([*rows, ["", *rows[0][1:]]], ["context"] * 3)
+    assert found[:600] == found[600:1200]
+    assert not set(found[:600]) & set(found[1200:1220])
+
+
+def test_given_names_that_are_replaced_no_more_than_family_names_are_mistakes():
+    found = grouped(people_with_another_given_name(random.Random(10), [0, 1] * 20), ["context"] * 3)
+    assert found[1200:] == found[:40]
+
+
+def test_a_shared_key_outweighs_the_look_of_twins():
+    rows = people_with_another_given_name(random.Random(10), [0] * 20)
+    keyed = [[*row, str(7919 * (1000 + number % 600))] for number, row in enumerate(rows)]
+    found = grouped(keyed, ["context"] * 3 + ["key:code"])
+    assert found[1200:] == found[:20]
+
+
+def test_in_a_file_of_households_a_record_with_no_given_name_and_its_own_birthday_joins_nobody():
+    everyone, rows = made_up.people(random.Random(11)), []
+    for number, (_, family, _, street, town, _) in enumerate(islice(everyone, 300)):
+        for first, _, born, *_ in islice(everyone, 1 + (number % 4 == 1)):
+            rows += [[first, family, born, street, town, str(7919 * (20_000 + number))]] * 2
+    found = grouped([*rows, ["", rows[0][1], "2019-11-28", *rows[0][3:]]], ["context"] * 3 + ["key:phone"])
+    assert found[0] == found[1] != found[-1]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "finding"),
+    [
+        ("Source coding, part I", "Source coding, part II", "another model, size or part"),
+        ("Orvel SSD M.2 1 TB", "Orvel SSD M.2 2TB", "another model, size or part"),
+        ("Orvel Stow drive 500GB", "Orvel Stow drive 1TB", "another model, size or part"),
+        ("Orvel television KD40V", "Orvel television KD40W", "another model, size or part"),
+        ("Harbour Lodge No. 1", "Harbour Lodge 2", "another model, size or part"),
+        ("Orvel 48213377 Photo Studio", "Orvel 4 Photo Studio", "alike but for a number"),
+        ("Orvel Whisk v2 900W", "Orvel Whisk 2.0 900 W", "the same"),
+    ],
+)
+def test_a_number_in_the_same_place_tells_titles_apart(one, other, finding):
+    field = kinds.field("name", "name", [(one, other)])
+    (level,) = field.scale.grade(field.vocabulary, field.codes[0, :1], field.codes[0, 1:])
+    assert field.scale.levels[level].label == finding
+
+
+def grouped_by_command(tmp_path, header, rows):
+    write_csv(tmp_path / "things.csv", [["id", *header], *([f"r{row}", *values] for row, values in enumerate(rows))])
+    Workspace(tmp_path).run("link:records", "things.csv", "--out", "out.csv")
+    return [entity for _, entity in read_csv(tmp_path / "out.csv")[1:]]
+
+
+def test_a_catalogue_keeps_its_sizes_and_lines_apart_and_finds_its_few_copies(tmp_path):
+    chance, truth, rows = random.Random(12), [], []
+    words = made_up.Words(chance, 100_000)
+    makers = [words.pick() for _ in range(20)]
+    for line in sorted({words.pick() for _ in range(700)}):
+        maker, kind = chance.choice(makers), chance.choice(["Flash Drive", "Memory Card", "Music Player", "Tablet"])
+        price = chance.uniform(10, 900)
+        for size in chance.sample([8, 16, 32, 64], chance.choice([1, 2, 3])):
+            for unit in ["GB", " GB"][: 1 + (chance.random() < 0.2)]:
+                truth.append((line, size))
+                rows.append([f"{maker} {line} {kind} {size}{unit}", maker, kind, f"{price + size:.2f}"])
+    assert f1(grouped_by_command(tmp_path, ["name", "maker", "kind", "price"], rows), truth) > 0.97
+
+
+def test_two_shops_names_meet_at_the_model_number(tmp_path):
+    words, rows = made_up.Words(random.Random(13), 100_000), []
+    for number in range(30):
+        maker, model = words.pick(), f"{words.pick()[:2].upper()}-{137 * (number + 9)}"
+        rows += [[f"{maker} {words.pick()} {words.pick()} Black - {model}"], [f"{maker} {model} {words.pick()}"]]
+    assert f1(grouped_by_command(tmp_path, ["name"], rows), [row // 2 for row in range(60)]) > 0.95

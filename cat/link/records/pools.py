@@ -7,6 +7,7 @@ from itertools import chain, zip_longest
 import msgspec
 import numpy as np
 
+from cat.link.records.engine import scales
 from cat.link.records.engine.arrays import Ints
 from cat.link.records.engine.fields import MISSING, Field
 from cat.link.records.reading.records import REFERENCE_HEADER, Records, Sheet
@@ -104,6 +105,8 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
             notes.append(f"Only the first {MOST_VALUES} values of a record's {label} are compared.")
         found.append(kinds.field(label, role, columns[:MOST_VALUES]))
     found = [field for field in found if (field.codes != MISSING).any()]
+    for field in found[1:] if found and found[0].scale is scales.TITLE else ():
+        field.in_name = not field.identifies and kinds.is_part_of(field, found[0])
     if least_telling := sorted(found, key=lambda field: (not field.identifies, -len(field.vocabulary)))[MOST_FIELDS:]:
         labels = ", ".join(field.label for field in least_telling)
         notes.append(

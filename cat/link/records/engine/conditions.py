@@ -1,18 +1,10 @@
 """For each kind of value, which pairs meet each middle level of its scale, in the order that scales.py lists them."""
 
-import re
-from collections import Counter
-from itertools import product
-
 import numpy as np
 
 from cat.link.records.engine.arrays import Flags
 from cat.link.records.engine.levels import Values
-from cat.link.records.values import names, normal
-
-MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+")
-ROMAN = {numeral: str(value) for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"], 1)}
-NUMERAL = re.compile(rf"\b(?:part|vol|volume|book|mark|mk|phase|type) ({'|'.join(ROMAN)})\b")
+from cat.link.records.values import names, normal, variants
 
 
 def _nicknamed(name: str) -> str:
@@ -46,42 +38,14 @@ def of_words(values: Values) -> list[Flags]:
     return [edits == 1, (likeness >= 0.88) | ((edits == 2) & (values.shorter > 4)), likeness >= 0.78]
 
 
-def _numbers(text: str) -> str:
-    return " ".join(sorted(normal.NUMBER.findall(text) + [ROMAN[numeral] for numeral in NUMERAL.findall(text)]))
-
-
-def _numbers_conflict(one: str, other: str) -> bool:
-    ours, theirs = Counter(_numbers(one).split()), Counter(_numbers(other).split())
-    return not (ours <= theirs or theirs <= ours)
-
-
-def _model_code(text: str) -> str:
-    return max(MODEL_CODE.findall(text), key=len, default="")
-
-
-def _share_a_code(one: str, other: str) -> bool:
-    """Whether a model number of one is in the other, even if spaces break it there."""
-    return any(
-        re.search(rf"\b{' ?'.join(code)}\b", text)
-        for coded, text in ((one, other), (other, one))
-        for code in MODEL_CODE.findall(coded)
-        if code in text.replace(" ", "")
-    )
-
-
-def _codes_conflict(one: str, other: str) -> bool:
-    pairs = product(MODEL_CODE.findall(one), MODEL_CODE.findall(other))
-    return not any(ours in theirs or theirs in ours for ours, theirs in pairs)
-
-
 def of_phrases(values: Values) -> list[Flags]:
     cosine, contained = values.vocabulary.trigrams.overlap(values.left, values.right)
     typo = values.edits(2) <= np.minimum(values.shorter // 4, 2)
-    numbered = np.logical_and(*values.have(_numbers)) & ~values.share(_numbers)
-    conflict = values.test(_numbers_conflict, numbered & (typo | (cosine >= 0.45)))
-    ours, theirs = values.have(_model_code)
-    same_model = values.test(_share_a_code, (ours | theirs) & (cosine >= 0.15))
-    conflict |= values.test(_codes_conflict, ours & theirs & ~same_model & (cosine >= 0.3))
+    numbered = np.logical_and(*values.have(variants.numbers)) & ~values.share(variants.numbers)
+    conflict = values.test(variants.numbers_conflict, numbered & (typo | (cosine >= 0.45)))
+    ours, theirs = values.have(variants.model_code)
+    same_model = values.test(variants.share_a_code, (ours | theirs) & (cosine >= 0.15))
+    conflict |= values.test(variants.codes_conflict, ours & theirs & ~same_model & (cosine >= 0.3))
     return [
         ~conflict & (typo | (cosine >= 0.9)),
         same_model,
@@ -92,6 +56,13 @@ def of_phrases(values: Values) -> list[Flags]:
         cosine >= 0.3,
         cosine >= 0.15,
     ]
+
+
+def of_titles(values: Values) -> list[Flags]:
+    *closer, conflict, a_little, barely = of_phrases(values)
+    numbered = np.logical_and(*values.have(variants.numbers))
+    siblings = values.test(variants.are_siblings, ~np.any(closer, axis=0) & (conflict | (a_little & numbered)))
+    return [*closer, siblings, conflict, a_little, barely]
 
 
 def of_digits(values: Values) -> list[Flags]:
@@ -119,7 +90,7 @@ def of_amounts(values: Values) -> list[Flags]:
 
 
 def _mailbox_numbers(address: str) -> str:
-    return _numbers(normal.mailbox(address))
+    return variants.numbers(normal.mailbox(address))
 
 
 def of_emails(values: Values) -> list[Flags]:

@@ -53,8 +53,14 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     weights = learn(fields, pairs, stands_for, np.arange(size), trust=0)
     expected = weights.bits(pairs)
     first_bits = expected.sum(axis=0)
-    related = relatives.find(fields, pairs.levels, first_bits > one_in_all + CLOSE)
-    doubtful = relatives.doubtful(fields, pairs.levels, expected, first_bits > one_in_all + CLOSE)
+    alike = first_bits > one_in_all + CLOSE
+    related = relatives.find(fields, pairs.levels, alike)
+    doubtful = relatives.doubtful(fields, pairs.levels, expected, alike)
+    if (related[0] & alike).any():
+        doubtful |= relatives.unnamed(fields, pairs.levels)
+    twins = relatives.twins(fields, pairs.levels, alike & ~related.any(axis=0), size)
+    kin = related.copy()
+    kin[0] |= twins
 
     def regroup(weights: Weights, prior: grouping.Prior, least_bits: float) -> Matching:
         bits = weights.bits(pairs)
@@ -65,8 +71,10 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
         close, bits = pairs[kept], _without_kinship(bits[:, kept], related[:, kept])
         even_odds = -prior(ALONE, ALONE)
         bits = _held_to(bits, np.where(doubtful[kept], even_odds + DOUBTFUL_BITS, np.inf))
+        # Charged to the given name, so that a record without one is no bridge between twins.
+        bits[0] -= twins[kept] * np.maximum(bits.sum(axis=0) - even_odds - DOUBTFUL_BITS, 0)
         found = grouping.join(_edges(close, bits, given.apart), given.groups, prior, least_bits)
-        return Matching(found, close, bits, related[:, kept], len(candidates))
+        return Matching(found, close, bits, kin[:, kept], len(candidates))
 
     matching = regroup(weights, grouping.even_prior(size), FIRST_BITS)
     for number, trust in enumerate(TRUST_BY_ROUND, 1):

@@ -44,6 +44,19 @@ PHRASE = Scale(
     conditions.of_phrases,
     str.split,
 )
+SIBLING = Level("another model, size or part", 0.005, 0.001, differs=True)
+# A phrase that names the thing. Two shops' names for a product often share little but its model number.
+TITLE = Scale(
+    (
+        *PHRASE.levels[:2],
+        Level("the same model number", 0.15, 0.0001),
+        *PHRASE.levels[3:6],
+        SIBLING,
+        *PHRASE.levels[6:],
+    ),
+    conditions.of_titles,
+    str.split,
+)
 NUMBER = Scale(
     (
         Level("the same", 0.85, 0.02),

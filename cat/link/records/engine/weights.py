@@ -10,6 +10,7 @@ from itertools import combinations
 import msgspec
 import numpy as np
 
+from cat.link.records.engine import scales
 from cat.link.records.engine.arrays import Flags, Floats, Ints, distinct, pack
 from cat.link.records.engine.comparing import Comparisons, differences
 from cat.link.records.engine.fields import MISSING, Field
@@ -22,6 +23,9 @@ EXPECTED_TOGETHER = 3
 # How many other things are taken to hold a value that no other is seen to hold.
 UNSEEN = 0.2
 UNSEEN_KEY = 0.02
+# Characters. The longer a title, the less likely it is to recur by chance, until it is as good as a key.
+SHORT_TITLE = 16
+HALVING = 6
 LEAST_THINGS = 20  # A value is not common merely because the file is tiny.
 AGREEING_BITS = 1.0
 UNTRIED_BITS = 12.0  # The most that they count against a pair together; an export has many, such as a status.
@@ -92,13 +96,14 @@ def learn(fields: Sequence[Field], pairs: Comparisons, stands_for: Floats, group
         )
         for field, levels in zip(fields, pairs.levels, strict=True)
     ]
+    repeats = [(0, row, np.inf) for row, field in enumerate(fields) if field.in_name]
     if not trust:
-        return Weights(learned, untried=[row for row, field in enumerate(fields) if not field.identifies])
+        return Weights(learned, repeats, untried=[row for row, field in enumerate(fields) if not field.identifies])
     # Only a pair that differs somewhere can show what unrelated records have in common.
     unrelated = ~matched & differences(fields, pairs.levels).any(axis=0)
     others = pairs[unrelated]
     overlaps = _overlaps(Weights(learned).bits(others) >= AGREEING_BITS, others.levels != MISSING, as_other[unrelated])
-    return Weights(learned, [(one, other, bits * trust) for one, other, bits in overlaps])
+    return Weights(learned, [(one, other, bits * trust) for one, other, bits in overlaps] + repeats)
 
 
 def _shares(levels: Ints, counts: Floats, expected: list[float], confidence: int) -> Floats:
@@ -114,8 +119,11 @@ def _rarity(field: Field, fields: Sequence[Field], groups: Ints) -> Floats:
     holdings = distinct(pack(codes[held], np.broadcast_to(groups, codes.shape)[held]))
     holders = np.bincount(holdings >> 32, minlength=len(field.vocabulary))
     things = np.count_nonzero(np.bincount(groups[held.any(axis=0)]))
+    unseen = np.full(len(holders), UNSEEN_KEY if field.scale.key else UNSEEN)
+    if field.scale is scales.TITLE:
+        unseen = np.clip(UNSEEN * np.exp2((SHORT_TITLE - field.vocabulary.lengths) / HALVING), UNSEEN_KEY, UNSEEN)
     # Two holders may be the pair in question, not yet joined, or that pair and one other: hence one and a half.
-    others = np.maximum(holders - 1.5, UNSEEN_KEY if field.scale.key else UNSEEN)
+    others = np.maximum(holders - 1.5, unseen)
     rarity: Floats = np.log2(max(things, LEAST_THINGS) / others).astype(np.float32)
     return rarity
 

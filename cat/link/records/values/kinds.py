@@ -3,8 +3,10 @@
 import re
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from cat.link.records.engine import scales
-from cat.link.records.engine.fields import Field, encode
+from cat.link.records.engine.fields import MISSING, Field, encode
 from cat.link.records.engine.levels import Scale
 from cat.link.records.values import normal
 
@@ -53,7 +55,17 @@ def name_fields(given: Column, family: Column) -> list[Field]:
 def field(label: str, role: str, columns: Sequence[Column]) -> Field:
     """One field from the columns that hold its first value, its second, and so on."""
     form, scale = KEYS.get(role) or _by_values(sample(columns[0]))
+    if role == "name" and scale is scales.PHRASE:
+        form, scale = normal.title, scales.TITLE
     return Field(label, scale, *encode(columns, form), identifies=role.startswith(("name", "key:")))
+
+
+def is_part_of(part: Field, whole: Field) -> bool:
+    """Whether most records that have both hold the words of the one in the other."""
+    both = np.flatnonzero((part.codes[0] != MISSING) & (whole.codes[0] != MISSING))
+    both = both[:: len(both) // SAMPLE + 1]
+    pairs = zip(*(one.vocabulary.values[one.codes[0, both]] for one in (part, whole)), strict=True)
+    return 2 * sum(set(words.split()) <= set(name.split()) for words, name in pairs) > len(both)
 
 
 def _by_values(values: list[str]) -> tuple[Form, Scale]:

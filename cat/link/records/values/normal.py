@@ -25,6 +25,9 @@ PHONE_DIGITS = 9  # The end of a number is the same with and without its country
 WORD = re.compile(r"[a-z0-9]+")
 NUMBER = re.compile(r"\d+")
 JOINER_IN_CODE = re.compile(r"(?<=[a-z])[-/](?=[a-z]*\d)|(?<=\d)[-/](?=[a-z])|'")
+QUANTITY = re.compile(r"\b(\d+)(?=[a-z]+\b)")
+NUMBER_SIGN = re.compile(r"\b(?:no|nr|number|v|version) ?(?=\d+\b)")
+POINT_ZERO = re.compile(r"(?<=\d)\.0(?![\d.])")
 EXTENSION = re.compile(r"(?<=\d)[ ,]*(?:x|ext\.?|extension)\s*(\d+)$")
 WEB_PREFIX = re.compile(r"^(?:[a-z]+://)?(?:www\.)?")
 TIME = re.compile(r"[t ]\d\d?:\d\d.*")
@@ -45,6 +48,11 @@ def words(text: str) -> str:
     """Words and numbers, a space apart. `PS-LX350` and `O'Hara` are one word each."""
     folded = fold(text)[:LONGEST_PHRASE]
     return folded if folded.isalnum() else " ".join(WORD.findall(JOINER_IN_CODE.sub("", folded)))
+
+
+def title(text: str) -> str:
+    """As `words`, with `900W` as `900 w`, and `No. 2`, `v2` and `2.0` as `2`."""
+    return NUMBER_SIGN.sub("", QUANTITY.sub(r"\1 ", words(POINT_ZERO.sub("", text))))
 
 
 def code(text: str) -> str:
