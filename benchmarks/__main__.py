@@ -2,8 +2,6 @@
 
 import argparse
 import json
-import shutil
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
@@ -12,7 +10,7 @@ from pathlib import Path
 
 import psutil
 
-from benchmarks import inputs, quality, records
+from benchmarks import comparisons, inputs, records
 from benchmarks.measure import CAT, PROMOTE, best, heading, row, run, timed
 from cat.api import Cat
 from tests.cluster import dask_cluster
@@ -151,49 +149,21 @@ def cluster(work: Path) -> None:
         row(f"{files:,}", cost.cpu_seconds, round(cost.megabytes), used, held)
 
 
-def own_folder(work: Path, folder: Path, peers: Path | None) -> None:
-    """The peers only write Markdown, so we write no image files; and without bookmarks we must infer every tree."""
-    pdfs, run_in = work / "pdfs", work / "run"
-    pdfs.mkdir()
-    for source in folder.glob("*.pdf"):
-        quality.without_bookmarks(source, pdfs / source.name)
-    ours = [CAT, "ingest", pdfs, *PROMOTE, "--ocr", "never"]
-    contenders = {"cat, no image files": [*ours, "--no-image-files"], "cat": ours}
-    if peers:
-        script = [peers.absolute(), Path(__file__).with_name("peers.py")]
-        for line in subprocess.run(script, capture_output=True, text=True, check=True).stdout.splitlines():
-            contenders[line] = [*script, line.split()[0], pdfs, "out"]
-    costs: dict[str, list] = {}
-    for _ in range(3):
-        for name, command in contenders.items():
-            run_in.mkdir()
-            costs.setdefault(name, []).append(run(command, run_in))
-            if name == "cat":
-                costs.setdefault("cat, a second time", []).append(run(command, run_in))
-            shutil.rmtree(run_in)
-    heading(folder.name, "Reader", "s", "CPU s", "× our time")
-    for name, runs in costs.items():
-        row(
-            name,
-            min(runs).seconds,
-            min(runs).cpu_seconds,
-            min(runs).seconds / min(costs["cat, no image files"]).seconds,
-        )
-
-
 def main() -> None:
     parts = {part.__name__.replace("_", "-"): part for part in (start_up, rungs, commands, one_more, cores, cluster)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="also time this folder of PDFs")
     parser.add_argument("--peers", type=Path, help="a Python in which benchmarks/requirements.txt is installed")
-    parser.add_argument("--only", choices=[*parts, "folder"])
+    parser.add_argument("--only", choices=[*parts, "other-kinds", "folder"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         for name, part in parts.items():
             if options.only in (None, name):
                 part(Path(work))
+        if options.peers and options.only in (None, "other-kinds"):
+            comparisons.other_kinds(Path(work), options.peers)
         if options.folder and options.only in (None, "folder"):
-            own_folder(Path(work), options.folder.resolve(), options.peers)
+            comparisons.own_folder(Path(work), options.folder.resolve(), options.peers)
 
 
 main()

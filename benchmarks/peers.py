@@ -1,8 +1,8 @@
-"""Convert a folder of PDFs to Markdown with another reader, on every core, with OCR and caches off.
+"""Convert a folder to Markdown with another reader, on every core, with OCR and caches off.
 
-usage: PYTHON benchmarks/peers.py [PEER PDF_FOLDER OUT_FOLDER]
+usage: PYTHON benchmarks/peers.py [PEER FOLDER OUT_FOLDER]
 
-Run it with the Python in which the peers are installed. With no arguments it names those that it finds.
+Run it with the Python in which the peers are installed. With no arguments it names the PDF readers it finds.
 """
 
 import sys
@@ -19,13 +19,14 @@ def _xberg(xberg, path):
     return result.content
 
 
-PEERS = {
+PDF_READERS = {
     # No peer, but the floor for any reader that stands on MuPDF.
     "pymupdf": lambda m, path: "\n".join(page.get_text() for page in m.open(path)),
     "pdf_inspector": lambda m, path: m.process_pdf(path).markdown or "",
     "liteparse": lambda m, path: m.LiteParse(ocr_enabled=False, output_format="markdown", quiet=True).parse(path).text,
     "xberg": _xberg,
 }
+PEERS = PDF_READERS | {"markitdown": lambda m, path: m.MarkItDown().convert(path).text_content}
 
 
 def _convert(peer, source, out):
@@ -36,11 +37,11 @@ def _convert(peer, source, out):
 def main():
     if len(sys.argv) == 1:
         installed = {found.name.lower().replace("-", "_"): found.version for found in metadata.distributions()}
-        print(*(f"{peer} {installed[peer]}" for peer in PEERS if peer in installed), sep="\n")
+        print(*(f"{peer} {installed[peer]}" for peer in PDF_READERS if peer in installed), sep="\n")
         return
     peer, folder, out = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3])
     out.mkdir(exist_ok=True)
-    largest_first = sorted(folder.glob("*.pdf"), key=lambda path: path.stat().st_size, reverse=True)
+    largest_first = sorted(folder.iterdir(), key=lambda path: path.stat().st_size, reverse=True)
     with Pool() as pool:
         pool.starmap(_convert, [(peer, source, out) for source in largest_first], chunksize=1)
 
