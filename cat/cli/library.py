@@ -9,8 +9,10 @@ from cat.browse.listing import Listed, listing
 from cat.browse.places import short
 from cat.cli.options import JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
+from cat.entry.library import DECISIONS, LINKS
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
+from cat.files import shown
 from cat.wording import count
 from cat.workspace import Workspace
 
@@ -133,6 +135,8 @@ def remove(
         say("Nothing was removed.")
     if removed and withheld:
         tell("Its item stays in withheld.json, so it will still be withheld if it is ingested again.")
+    if removed and (log := home.path / LINKS / DECISIONS).exists():
+        tell(f"Link decisions stay in {shown(log)}, with the names of any of its records that were decided on.")
 
 
 def _agrees(name: str, again: str) -> bool:

@@ -15,6 +15,8 @@ from cat.files import locked, refuse_links, shown, write_atomically
 
 CONTEXT = "context.jsonld"
 LINKS = "links"
+DECISIONS = "decisions.jsonl"
+"""The log of what people decided about links, in LINKS."""
 CACHES = ".cat"
 SOURCES = "sources.sqlite"
 BINDINGS = ".verdicts"

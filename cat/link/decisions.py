@@ -7,13 +7,12 @@ from typing import Literal
 
 import msgspec
 
-from cat.entry.library import Library
+from cat.entry.library import DECISIONS, Library
 from cat.errors import DamagedFileError
 from cat.files import shown, write_atomically
 from cat.link import store
 from cat.link.proposals import Proposal, Relation
 
-LOG = "decisions.jsonl"
 OPENING = b'{"relation":'
 IDENTIFYING = ("SAME_AS", "SAME_THING_AS")
 """The relations that make their two ends one thing, and so carry on through a third."""
@@ -44,8 +43,10 @@ def append(library: Library, decisions: Iterable[Decision]) -> None:
     folder = store.folder(library)
     folder.mkdir(exist_ok=True)
     if not (attributes := folder / ".gitattributes").exists():
-        write_atomically(attributes, f"# A merge keeps the decisions of both branches.\n{LOG} merge=union\n".encode())
-    with (folder / LOG).open("a+b") as log:
+        write_atomically(
+            attributes, f"# A merge keeps the decisions of both branches.\n{DECISIONS} merge=union\n".encode()
+        )
+    with (folder / DECISIONS).open("a+b") as log:
         log.seek(0)
         whole = _without_torn_end(log.read())
         log.truncate(len(whole))
@@ -67,7 +68,7 @@ def _without_torn_end(log: bytes) -> bytes:
 
 
 def read(library: Library) -> "Decisions":
-    path = store.folder(library) / LOG
+    path = store.folder(library) / DECISIONS
     log = _without_torn_end(path.read_bytes()).removeprefix(b"\xef\xbb\xbf") if path.exists() else b""
     decode, found = msgspec.json.Decoder(Decision).decode, []
     for number, line in enumerate(log.splitlines(), 1):

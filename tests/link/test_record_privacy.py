@@ -110,7 +110,7 @@ def test_only_the_log_outlasts_a_removal_and_the_manuals_command_clears_it(ws):
     log = ws.library / "links/decisions.jsonl"
     other = json.dumps(ACCEPTED | {"left": "leads/l2", "at": "2031"}) + "\n"
     log.write_text(log.read_text() + other)
-    ws.run("library:remove", "clients", "--yes")
+    assert "library/links/decisions.jsonl" in ws.run("library:remove", "clients", "--yes").stderr
     ws.run("link:records", "leads.csv")
     assert holders() == [log.name]
     (command,) = re.findall(r"^sed .*", MANUAL.read_text(), re.MULTILINE)

@@ -35,7 +35,7 @@ def test_review_is_refused_without_a_terminal(ws):
     link(ws, "a", "b")
     assert "terminal" in ws.run("link:review", code=1).stderr
     assert len(ws.json("link:review")["proposals"]) == 1
-    assert not (ws.library / "links" / decisions.LOG).exists()
+    assert not (ws.library / "links" / "decisions.jsonl").exists()
 
 
 def test_accepting_merges_two_things_and_the_old_iri_leads_to_the_new(ws):
@@ -107,7 +107,7 @@ def test_an_acceptance_holds_when_the_values_no_longer_agree_until_it_is_withdra
 
 
 def test_a_torn_last_line_is_passed_over_and_any_other_damage_is_reported(tmp_path):
-    library, log = Workspace(tmp_path).library(), tmp_path / "library" / "links" / decisions.LOG
+    library, log = Workspace(tmp_path).library(), tmp_path / "library" / "links" / "decisions.jsonl"
     with library.lock():
         decisions.append(library, [decision("a", "b", "accepted")])
         log.write_bytes(log.read_bytes() + log.read_bytes()[:30])
