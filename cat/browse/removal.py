@@ -8,7 +8,7 @@ from cat.entry import links
 from cat.entry.authored import authored_work
 from cat.entry.bindings import ledger_path
 from cat.entry.entry import Entry
-from cat.entry.library import Library
+from cat.entry.library import PAGES, Library
 from cat.entry.verdicts import Verdicts
 from cat.errors import CatError
 from cat.files import dump_json, load_json
@@ -16,7 +16,7 @@ from cat.wording import count
 from cat.workspace import Workspace
 
 OCR = "ocr"
-SLOW_CACHES = (OCR, index.FILE)
+SLOW_CACHES = (OCR, PAGES, index.FILE)
 """Too slow to make again, so only the entry's own part of each is taken out."""
 
 
@@ -43,7 +43,8 @@ def remove(library: Library, entry: Entry, agreed: list[str]) -> None:
             raise CatError(f"{entry.slug} has changed in the meantime, and was not removed; run the command again")
         # Copies first: after a crash the entry is still there to be removed again, and no copy is left without it.
         links.forget(library, entry)
-        library.drop_cache(f"{OCR}/{entry.slug}")
+        for cache in (OCR, PAGES):
+            library.drop_cache(f"{cache}/{entry.slug}")
         library.drop_caches(kept=SLOW_CACHES)
         library.remove(entry)
         journal.commit(library.path, _without_verdicts(library, entry.slug))

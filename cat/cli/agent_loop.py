@@ -22,4 +22,4 @@ def report_recorded(given: Drafts, as_json: bool) -> None:
     if as_json:
         say_json({"recorded": len(given.drafts)})
     else:
-        say(f"Recorded {count(len(given.drafts), 'draft')}. `cat narratives` lists what waits for a person.")
+        say(f"Recorded {count(len(given.drafts), 'draft')}. `cat narratives` lists those of promoted entries.")

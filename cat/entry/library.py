@@ -14,6 +14,8 @@ from cat.entry.entry import MANIFEST, Entry
 from cat.files import locked, refuse_links, shown, write_atomically
 
 CONTEXT = "context.jsonld"
+PAGES = "pages"
+"""The cache of rendered pages, with a folder for each entry."""
 LINKS = "links"
 DECISIONS = "decisions.jsonl"
 """The log of what people decided about links, in LINKS."""

@@ -119,7 +119,7 @@ class _Batch:
     def remember(self) -> None:
         """Only a library that was used gets a cache and a line in cat.toml."""
         used = any(outcome.status in ("promoted", "unchanged") for outcome in self.outcomes)
-        if not self.settings.dry_run and (used or (self.library.path / CACHES).is_dir()):
+        if not self.settings.dry_run and (used or self.planner.found_a_source or (self.library.path / CACHES).is_dir()):
             self.sources.save()
             if used:
                 self.workspace.declare(self.library)

@@ -6,16 +6,19 @@ from pathlib import Path, PurePath
 
 from msgspec import Struct
 
-from cat.entry.record import Membership
+from cat.entry.record import RECORD, Membership
 from cat.errors import CatError
 from cat.files import shown
 from cat.ingest.outcome import Outcome
 from cat.ingest.settings import Settings
+from cat.ledgers import EXPORT_LEDGER, SITE_LEDGER
 from rungs import sniff
 from rungs.request import as_text
 
 # Office's lock files, and what Windows and macOS leave in folders and keep hidden.
 _LITTER = ("~$", "thumbs.db", "desktop.ini", "__macosx", "$recycle.bin")
+# Read back in, these would be copies of their entries' text that withholding or removing an entry does not reach.
+_OUR_OUTPUT = (SITE_LEDGER, EXPORT_LEDGER, RECORD)
 
 
 class Bundle(Struct, frozen=True):
@@ -87,6 +90,8 @@ def _walk(folder: Path, top: Path, ours: set[Path]) -> Iterator[tuple[Path, Sour
             reason = "a hidden or lock file"
         elif path.is_symlink() and not (path.is_file() and path.resolve().is_relative_to(top)):
             reason = "a link that does not lead to a file in this folder; name it to ingest it"
+        elif path.is_dir() and any(os.path.lexists(path / name) for name in _OUR_OUTPUT):
+            reason = "a site, export or entry that cat wrote; name it to ingest it"
         elif path.is_dir():
             yield from _walk(path, top, ours)
             continue

@@ -67,7 +67,7 @@ class Planner:
         self._upstream = self._given(settings.upstream, "upstream")
         self._seen: dict[str, str] = {}
         self._claimed: set[str] = set()
-        self.has_twins = False
+        self.has_twins = self.found_a_source = False
 
     def _given(self, path: Path | None, schema: str) -> Json | None:
         return load_checked(self._workspace.root / path, schema) if path else None
@@ -88,10 +88,16 @@ class Planner:
         self._seen[probe.sha256] = slug
         self._claimed.add(folded(slug))
         order = self._order(source, probe, slug)
+        if self._digests.get(slug) == probe.sha256:
+            self._note_source(slug, source, probe)
         if entry and self.is_current(entry, order):
-            self.sources.note_origin(slug, source.origin, probe.sha256)
             return Outcome(source.label, "unchanged", slug, entry.path)
         return order
+
+    def _note_source(self, slug: str, source: Source, probe: Probe) -> None:
+        """Whatever becomes of the file, commands that need the entry's bytes can now find them."""
+        self.sources.note_origin(slug, source.origin, probe.sha256)
+        self.found_a_source = True
 
     @cached_property
     def _references(self) -> dict[str, Entry]:
@@ -119,6 +125,8 @@ class Planner:
         if doc_id and self._identity:
             raise _StopError("refused", f"{slug} holds the same bytes; drop --doc-id to remove its text", slug)
         if doc_id or not (held_as == source.name or self._identity):
+            if not ((seen := self.sources.last_seen(slug)) and seen.exists()):
+                self._note_source(slug, source, probe)
             raise _StopError("skipped", f"a duplicate of {slug} ({held_as}), which has the same bytes", slug)
         return slug
 

@@ -138,6 +138,47 @@ def test_a_drawn_figure_is_shown_from_its_source_and_then_from_the_cache(built):
     assert snapshot(built / "site") == first
 
 
+@pytest.mark.parametrize("again", [["renamed.pdf"], ["closed.pdf", "--role-threshold", "0.5"]])
+def test_ingesting_the_same_bytes_in_any_way_tells_where_the_source_is(built, again):
+    (built / "in/closed.pdf").rename(built / again[0])
+    shutil.rmtree(built.library / ".cat")
+    assert built.json("library:viz")["without_source"] == ["closed"]
+    built.run("ingest", *again)
+    assert built.json("library:viz")["without_source"] == []
+
+
+def test_removing_an_entry_takes_its_own_rendered_pages_alone(built):
+    (built / "in/closed.pdf").unlink()
+    built.run("library:remove", "open", "--yes")
+    assert built.json("library:viz")["without_source"] == []
+    built.run("library:remove", "closed", "--yes")
+    assert list((built.library / ".cat").rglob("*.png")) == []
+
+
+def test_a_described_drawing_is_not_counted_as_missing_beside_its_page(built):
+    [task] = built.json("images:next", "--entry", "closed")
+    draft = {key: task[key] for key in ("entry", "image", "source_hash")}
+    draft |= {"role": "figure", "saw": "A circle.", "text": "The route crosses a circle."}
+    drafts = {"drafted_by": {"kind": "agent", "id": "tester", "model": "none"}, "drafts": [draft]}
+    built.run("images:record", documents.note(built / "drafts.json", json.dumps(drafts)))
+    built.run("library:viz")
+    assert draft["text"] in said(built, "closed")
+    assert "Not shown" not in said(built, "closed")
+
+
+def test_what_we_wrote_is_not_ingested_with_the_folder_around_it(built):
+    built.run("library:export", "--format", "csv", "--out", "tables")
+    shutil.copytree(built.library / "closed", built / "backup/closed")
+    (built / "drafts.json").unlink()
+    assert built.json("ingest", ".", "--text", "--dry-run")["counts"] == {"unchanged": 4, "skipped": 3}
+
+
+def test_a_site_without_its_ledger_is_not_built_over(built):
+    (built / "site/.cat-site.json").unlink()
+    withhold(built, "closed")
+    assert "delete the site and build it again" in built.run("library:viz", code=None).stderr
+
+
 def test_a_withheld_entrys_page_is_neither_taken_from_the_cache_nor_rendered(built):
     withhold(built, "closed")
     built.run("library:viz")

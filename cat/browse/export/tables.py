@@ -14,11 +14,10 @@ from cat.entry.slugs import ascii_slug
 from cat.entry.tables import TABLES
 from cat.errors import CatError
 from cat.files import dump_json, load_json, locked, shown, write_atomically
+from cat.ledgers import EXPORT_LEDGER
 from cat.spreadsheet import inert
 
 INDEX = "index.csv"
-WRITTEN = ".cat-export.json"
-"""The files that an export made, which are the only ones that the next may replace or remove."""
 
 
 class _Table(Struct):
@@ -56,7 +55,7 @@ def write(entries: Iterable[Entry], folder: Path, notes: list[str]) -> int:
     """Returns the number of tables. If an entry cannot be read, the folder stays as it was."""
     folder.mkdir(parents=True, exist_ok=True)
     with locked(folder):
-        before = load_json(folder / WRITTEN, set[str]) if (folder / WRITTEN).exists() else set()
+        before = load_json(folder / EXPORT_LEDGER, set[str]) if (folder / EXPORT_LEDGER).exists() else set()
         # One name for the scratch folder, so that what a killed run left there goes with the next.
         scratch = folder / ".cat-export"
         shutil.rmtree(scratch, ignore_errors=True)
@@ -75,7 +74,7 @@ def write(entries: Iterable[Entry], folder: Path, notes: list[str]) -> int:
 
 
 def _put_in_place(names: list[str], before: set[str], scratch: Path, folder: Path) -> None:
-    write_atomically(folder / WRITTEN, dump_json(sorted(before.union(names))))
+    write_atomically(folder / EXPORT_LEDGER, dump_json(sorted(before.union(names))))
     for name in before.difference(names):
         if (path := folder / name).parent.resolve().is_relative_to(folder.resolve()):
             path.unlink(missing_ok=True)
@@ -84,4 +83,4 @@ def _put_in_place(names: list[str], before: set[str], scratch: Path, folder: Pat
     for number, name in enumerate(names):
         (folder / name).parent.mkdir(exist_ok=True)
         (scratch / str(number)).replace(folder / name)
-    write_atomically(folder / WRITTEN, dump_json(sorted(names)))
+    write_atomically(folder / EXPORT_LEDGER, dump_json(sorted(names)))

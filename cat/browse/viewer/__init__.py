@@ -29,6 +29,8 @@ class Site(Struct):
     problems: list[str]
     """What the site lacks, or still holds, that somebody must see to."""
     notes: list[str]
+    without_source: list[str]
+    """The entries that lack figures which only their sources can show."""
 
 
 def build(
@@ -65,7 +67,8 @@ def build(
             f"{some(sourceless)}: figures that only the source can show are left out, since it has moved, changed or "
             "not been seen here; ingest it again, then build again"
         )
-    return Site(out / HOME, total, [card.slug for card in cards if card.withheld], removed, problems + left, notes)
+    withheld = [card.slug for card in cards if card.withheld]
+    return Site(out / HOME, total, withheld, removed, problems + left, notes, sourceless)
 
 
 @contextlib.contextmanager

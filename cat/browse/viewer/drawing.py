@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from cat.entry.entry import Entry
-from cat.entry.library import CACHES, Library
+from cat.entry.library import CACHES, PAGES, Library
 from cat.entry.sources import source_file
 from cat.errors import CatError
 from cat.files import locked, refuse_links, sha256, write_atomically
@@ -13,19 +13,18 @@ from cat.workers.pool import Pool
 from cat.workers.worker import Failure
 from rungs.refusal import RefusalError
 
-CACHE = "pages"
-
 
 class PagePictures:
     def __init__(self, library: Library, pool: Pool) -> None:
         self._library, self._pool = library, pool
-        self._folder = library.path / CACHES / CACHE
+        self._folder = library.path / CACHES / PAGES
         refuse_links(self._folder)
 
     def of(self, entry: Entry, pages: list[int]) -> dict[int, bytes | Failure]:
         """A PNG by page. Those that need a source which is not at hand are left out."""
-        digest = entry.source.get("sha256")
-        files = {page: self._folder / f"{sha256(f'{digest} {page}'.encode())}.png" for page in pages}
+        digest, folder = entry.source.get("sha256"), self._folder / entry.slug
+        refuse_links(folder)
+        files = {page: folder / f"{sha256(f'{digest} {page}'.encode())}.png" for page in pages}
         found: dict[int, bytes | Failure] = {page: file.read_bytes() for page, file in files.items() if file.is_file()}
         if missing := [page for page in pages if page not in found]:
             with contextlib.ExitStack() as stack:
@@ -42,7 +41,8 @@ class PagePictures:
     def _keep(self, file: Path, picture: bytes) -> None:
         """In a read-only library nothing is kept; that costs only time."""
         with contextlib.suppress(OSError):
-            self._library.cache(CACHE).mkdir(exist_ok=True)
+            self._library.cache(PAGES).mkdir(exist_ok=True)
+            file.parent.mkdir(exist_ok=True)
             with locked(self._folder):
                 write_atomically(file, picture)
 

@@ -40,6 +40,7 @@ class Plate(Struct):
     pictures: list[Picture] = []
     lettering: list[str] = []
     """The words that touch the page's drawings."""
+    is_whole_page: bool = False
 
 
 class Table(Struct):
@@ -112,6 +113,7 @@ class Exhibits:
 
     def show_page(self, page: int, picture: bytes) -> None:
         self.files[name := f"images/page-{page:03}.png"] = picture
+        self._plates[page].is_whole_page = True
         self._plates[page].pictures.insert(0, Picture(name, "The whole page that the figure is on.", "From the source"))
 
     def _tables(self, listed: list[Json], captions: list[Json], withheld: bool) -> list[Table]:

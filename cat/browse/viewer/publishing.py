@@ -10,8 +10,9 @@ from pathlib import Path, PurePosixPath
 
 from cat.errors import CatError, DamagedFileError
 from cat.files import PARTIAL, dump_json, file_sha256, locked, parse_json, sha256, shown, write_atomically
+from cat.ledgers import SITE_LEDGER
 
-LEDGER = ".cat-site.json"
+ENTRIES = "entries"
 
 Files = dict[str, bytes | Path]
 """By name in the site: the content, or a file to copy."""
@@ -46,7 +47,7 @@ def publish(draft: Draft, out: Path) -> tuple[int, list[str]]:
                 "changed, so move it away or give another --out"
             )
         _clear_partials(out, before)
-        write_atomically(out / LEDGER, dump_json(either))
+        write_atomically(out / SITE_LEDGER, dump_json(either))
         stale = found.keys() - after.keys() - set(foreign)
         for name in stale:
             (out / name).unlink()
@@ -55,21 +56,22 @@ def publish(draft: Draft, out: Path) -> tuple[int, list[str]]:
             if found.get(name) != digest:
                 (out / name).parent.mkdir(parents=True, exist_ok=True)
                 write_atomically(out / name, (draft.folder / digest).read_bytes(), durable=False)
-        write_atomically(out / LEDGER, dump_json(after | {name: before[name] for name in foreign}))
+        write_atomically(out / SITE_LEDGER, dump_json(after | {name: before[name] for name in foreign}))
     left = "is no longer part of the site, but was edited, so it is still there; delete it before you publish"
     return len(stale), [f"{shown(out / name)} {left}" for name in foreign]
 
 
 def _ledger(out: Path) -> Ledger:
-    path = out / LEDGER
-    if not path.exists():
+    path = out / SITE_LEDGER
+    if not path.exists() and not (out / ENTRIES).exists():
         return {}
-    with contextlib.suppress(DamagedFileError):
-        ledger: Ledger = parse_json(path.read_bytes(), LEDGER, Ledger)
+    with contextlib.suppress(DamagedFileError, FileNotFoundError):
+        ledger: Ledger = parse_json(path.read_bytes(), SITE_LEDGER, Ledger)
         if not any({"", ".", ".."} & set(name.split("/")) or "\0" in name for name in ledger):
             return ledger
     raise DamagedFileError(
-        f"{shown(path)} is damaged, so what was published is unknown; delete the site and build it again"
+        f"{shown(path)} is damaged or missing, so what was published is unknown; delete the site and build it again, "
+        "or give another --out"
     )
 
 

@@ -8,7 +8,7 @@ from urllib.parse import quote
 import jinja2
 
 from cat.browse.places import short
-from cat.browse.viewer.publishing import Files
+from cat.browse.viewer.publishing import ENTRIES, Files
 from cat.wording import count
 
 HOME = "index.html"
@@ -25,7 +25,7 @@ def static_files() -> Files:
 
 
 def folder_of(slug: str) -> str:
-    return f"entries/{slug}"
+    return f"{ENTRIES}/{slug}"
 
 
 def web_address(address: str | None) -> str | None:
