@@ -17,7 +17,7 @@ from cat.wording import count
 from cat.workspace import Workspace
 
 if TYPE_CHECKING:
-    from cat.link.records.run import Report
+    from cat.link.records.run import Report, TableReport
     from cat.model.client import Client
 
 EXAMPLES = 5
@@ -77,13 +77,21 @@ def _client(
     return Client(chosen, home.cache("model"))
 
 
+def _treatment(table: "TableReport") -> str:
+    roles = {role.partition(":")[0] for role in table.roles.values()}
+    if table.kind is None:
+        return "read for mentions" if "text" in roles else "not matched"
+    if table.kind == "person":
+        return "matched as people"
+    return "matched by name" if "name" in roles else "matched by key" if "key" in roles else "matched by context"
+
+
 def _print_run(report: "Report", out: Path | None, library: Path | None) -> None:
     from cat.cli.link_review import brief
 
     for table in report.tables:
-        matched = {"person": "matched as people", "thing": "matched by name", None: "read for mentions"}[table.kind]
         roles = "roles proposed; --fields changes them" if table.roles_proposed else "roles as given"
-        say(f"{table.name}: {count(table.records, 'record')}, {matched} ({roles})")
+        say(f"{table.name}: {count(table.records, 'record')}, {_treatment(table)} ({roles})")
         width = max(map(len, table.roles))
         for column, role in table.roles.items():
             say(f"  {column:{width}}  {role}")

@@ -92,7 +92,8 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
     if pool.kind == "person":
         given, family = zip(*(sheet.name_parts for sheet in pool.sheets), strict=True)
         found += kinds.name_fields(list(chain(*given)), list(chain(*family)))
-    for (label, role), slots in _line_up(pool, records).items():
+    # The engine takes the first field for the name, and the first sheet may have none.
+    for (label, role), slots in sorted(_line_up(pool, records).items(), key=lambda item: item[0] != ("name", "name")):
         by_sheet = [slots.get(sheet.name, []) for sheet in pool.sheets]
         columns = [
             list(chain.from_iterable(part or [""] * len(sheet) for part, sheet in zip(parts, pool.sheets, strict=True)))

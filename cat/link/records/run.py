@@ -42,7 +42,7 @@ class TableReport(msgspec.Struct, frozen=True):
     file: str
     records: int
     kind: str | None
-    """None for records that only hold text, and are not matched."""
+    """None for records that only hold text or refer to others, and are not matched."""
     roles: Roles
     roles_proposed: bool
 

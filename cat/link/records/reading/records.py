@@ -1,22 +1,18 @@
 """The records of a run: each with a key that outlasts its place in the file, a role for each value, and neighbours."""
 
-import hashlib
 import re
-from collections import Counter
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 
-from cat.errors import CatError
-from cat.link.records.reading import roles
+from cat.link.records.reading import ids, referrers, roles
 from cat.link.records.reading.roles import Roles, header_words, singular
 from cat.link.records.reading.tables import SEVERAL, Columns, Table
 from cat.link.records.values import kinds, names
 
-ID_HEADERS = ("id", "record id", "rec id", "unique id", "uid", "uuid", "iri", "key")
 REFERENCE_HEADER = re.compile(r"(.+) (ids?|ref|key)")
 KNOWN_IDS = 0.6  # The share of a column's values that must be ids for it to be taken as a reference.
-KNOWN_WORDS = 0.3
 DISTINCT_NAMES = 0.8  # A column that repeats more names other things, as an order does its customer.
 TITLE_CHARACTERS = 80
 
@@ -24,19 +20,21 @@ TITLE_CHARACTERS = 80
 class Sheet:
     """A table made ready: its rows in order of id, so that nothing depends on their order in the file."""
 
-    def __init__(self, table: Table, given: Roles | None, id_column: str | None, first: int, notes: list[str]) -> None:
+    def __init__(
+        self, table: Table, its_roles: Roles, proposed: bool, id_column: str | None, first: int, notes: list[str]
+    ) -> None:
         self.name, self.subject, self.file, self.first = table.name, table.subject, table.file, first
         self.sha256 = table.sha256
-        self.proposed = given is None
-        self.roles = given or roles.propose(table)
-        self.id_column = id_column or _id_column(table, self.roles)
-        ids = _ids(table, self.id_column, notes)
-        order = sorted(range(len(ids)), key=ids.__getitem__)
-        self.ids = [ids[row] for row in order]
+        self.roles, self.proposed, self.id_column = its_roles, proposed, id_column
+        self.holds_events = roles.holds_events(table)
+        row_ids = ids.of_rows(table, id_column, notes)
+        order = sorted(range(len(row_ids)), key=row_ids.__getitem__)
+        self.ids = [row_ids[row] for row in order]
         self.file_rows = order
         self.columns: Columns = {name: [values[row] for row in order] for name, values in table.columns.items()}
-        if self.id_column and (self.proposed or self.roles[self.id_column] == "ignore"):
-            self.roles[self.id_column] = "id"
+        # A key stays one, since another catalogue may hold the same codes.
+        if id_column and (proposed or its_roles[id_column] == "ignore") and id_column not in self.having("key:"):
+            self.roles[id_column] = "id"
         self.references: dict[str, list[list[int]]] = {}
         """By column and row: the records that it names."""
 
@@ -82,17 +80,17 @@ class Records:
 
     def __init__(self, tables: Sequence[Table], fields: Path | None, id_name: str | None, notes: list[str]) -> None:
         given = roles.from_file(fields, tables) if fields else {}
-        id_columns = [roles.column_named(table, id_name) if id_name else None for table in tables]
-        if id_name and not any(id_columns):
-            raise roles.no_such_column("--id", id_name, tables)
+        all_roles = [given.get(table.name) or roles.propose(table) for table in tables]
+        id_columns = ids.columns(tables, all_roles, id_name, notes)
         self.sheets: list[Sheet] = []
         self._owners: list[Sheet] = []
-        for table, id_column in zip(tables, id_columns, strict=True):
-            self.sheets.append(Sheet(table, given.get(table.name), id_column, len(self), notes))
+        for table, its_roles, id_column in zip(tables, all_roles, id_columns, strict=True):
+            self.sheets.append(Sheet(table, its_roles, table.name not in given, id_column, len(self), notes))
             self._owners += [self.sheets[-1]] * len(table)
         for sheet in self.sheets:
             _resolve_references(sheet, self.sheets, notes)
         _name_like_others(self.sheets)
+        referrers.resolve(self.sheets)
 
     def __len__(self) -> int:
         return len(self._owners)
@@ -136,37 +134,6 @@ class Records:
         return found
 
 
-def _id_column(table: Table, given: Roles) -> str | None:
-    if declared := [column for column, role in given.items() if role == "id"]:
-        return declared[0]
-    headers = (*ID_HEADERS, f"{singular(table.subject)} id")
-    named = (column for header in headers for column in table.columns if header_words(column) == header)
-    return next((column for column in named if len(set(table.columns[column])) == len(table)), None)
-
-
-def _ids(table: Table, column: str | None, notes: list[str]) -> list[str]:
-    """A record without an id is known by a digest of its values, and a number if it has copies."""
-    ids = [text.strip() for text in table.columns[column]] if column else [""] * len(table)
-    counts = Counter(ids)
-    if repeated := next((name for name, count in counts.items() if name and count > 1), None):
-        raise CatError(
-            f"{table.file}: {counts[repeated]} records have `{repeated}` in `{column}`; "
-            "name a column of unique values with --id, or leave --id out"
-        )
-    if counts[""]:
-        lacking = f"{counts['']:,} records have nothing in `{column}`" if column else "no column gives the records' ids"
-        notes.append(
-            f"{table.name}: {lacking}. A decision on such a record holds only until one of its values changes."
-        )
-        columns, copies = [table.columns[name] for name in sorted(table.columns)], Counter[str]()
-        for row in (row for row, name in enumerate(ids) if not name):
-            values = "\0".join(filter(None, (values[row].strip() for values in columns)))
-            digest = "row-" + hashlib.sha256(values.encode()).hexdigest()[:14]
-            copies[digest] += 1
-            ids[row] = digest if copies[digest] == 1 else f"{digest}-{copies[digest]}"
-    return ids
-
-
 def _name_like_others(sheets: list[Sheet]) -> None:
     """Under a header such as `Restaurant`, the first column is the name if it has the words of other tables' names."""
     nameless = [sheet for sheet in sheets if sheet.proposed and not sheet.having("name")]
@@ -174,8 +141,8 @@ def _name_like_others(sheets: list[Sheet]) -> None:
     known = {word for values in named for word in kinds.words_in(values)}
     for sheet in nameless:
         for column in sheet.with_role("context")[:1]:
-            values, words = sheet.columns[column], kinds.words_in(sheet.columns[column])
-            if len(words & known) > KNOWN_WORDS * len(words) and len(set(values)) > DISTINCT_NAMES * len(values):
+            values = sheet.columns[column]
+            if kinds.has_words_of(values, known) and len(set(values)) > DISTINCT_NAMES * len(values):
                 sheet.roles[column] = "name"
 
 
@@ -185,6 +152,7 @@ def _resolve_references(sheet: Sheet, sheets: list[Sheet], notes: list[str]) -> 
         values, declared = sheet.columns[column], sheet.roles[column] == "ref"
         sample = [part for text in kinds.sample(values) for part in _parts(text)]
         targets = _targets(column, sample, sheets, declared)
+        targets = [target for target in targets if declared or not _is_second_catalogue(sheet, target)]
         if not declared and sum(bool(_find(name, targets)) for name in sample) <= KNOWN_IDS * len(sample):
             continue
         sheet.roles[column] = "ref"
@@ -202,6 +170,14 @@ def _targets(column: str, sample: list[str], sheets: list[Sheet], declared: bool
         return named
     wide = declared or len(sheets) > 1 or REFERENCE_HEADER.fullmatch(header_words(column))
     return known if declared or (wide and not all(map(str.isdigit, sample))) else []
+
+
+def _is_second_catalogue(sheet: Sheet, other: Sheet) -> bool:
+    """One that lists the same things may hold the other's codes under a header of its own."""
+    return other.id_column in other.having("key:") and any(
+        kinds.has_words_of(sheet.columns[ours], kinds.words_in(other.columns[theirs]))
+        for ours, theirs in product(sheet.with_role("name"), other.with_role("name"))
+    )
 
 
 def _parts(text: str) -> list[str]:

@@ -50,6 +50,9 @@ BY_VALUES: dict[Role, str] = {
 OWN_NAME = re.compile(r"(.+ )?(name|label)|((full|display) ?name)|nom|nombre")
 OTHER_NAME = re.compile(r"(middle|street|city|town|state|country|county|file|company|organi[sz]ation|account) name")
 NAME_AT_A_PINCH = re.compile(r"title|(company|organi[sz]ation|account|business|product|vendor|supplier)( name)?")
+EVENTS = "order|invoice|loan|payment|sale|purchase|transaction|shipment|booking|reservation|rental|receipt|refund|visit"
+EVENT_TABLE = re.compile(rf"(.+ )?(?<!\bfor )(?<!\bon )({EVENTS})s?( (lines?|items?|history|export|q?\d+))*")
+EVENT_ID = re.compile(rf"({EVENTS}) (id|no|number|ref)")
 TEXT_WORDS = 12
 
 
@@ -69,6 +72,12 @@ def column_named(table: Table, name: str) -> str | None:
     wanted = header_words(name)
     spelt = (column for column in table.columns if wanted in map(header_words, (column, column.rpartition(".")[2])))
     return next(spelt, None)
+
+
+def holds_events(table: Table) -> bool:
+    """Whether its name or its first header says that it lists orders, loans or the like."""
+    first = next(iter(table.columns))
+    return bool(EVENT_TABLE.fullmatch(header_words(table.subject)) or EVENT_ID.fullmatch(header_words(first)))
 
 
 def propose(table: Table) -> Roles:

@@ -14,6 +14,7 @@ Column = Sequence[str]
 Form = Callable[[str], str]
 
 SAMPLE = 500
+KNOWN_WORDS = 0.3
 DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,](\d\d|[1-9])\D{0,4}")
 COMPACT_DATE = re.compile(r"(1[5-9]|20)\d\d[01]\d[0-3]\d")
 
@@ -40,6 +41,11 @@ def share(values: Sequence[str], test: Callable[[str], object]) -> float:
 def words_in(column: Column) -> set[str]:
     """Those of a sample. Numbers are left out, since any two columns share some."""
     return {word for text in sample(column) for word in normal.words(text).split() if word.isalpha()}
+
+
+def has_words_of(column: Column, known: set[str]) -> bool:
+    words = words_in(column)
+    return len(words & known) > KNOWN_WORDS * len(words)
 
 
 def is_date(text: str) -> bool:
