@@ -9,9 +9,9 @@ import typer
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
-from cat.link import cycles
 from cat.wording import count
 from cat.workspace import Workspace
+from rungs import cycles
 
 if TYPE_CHECKING:
     from cat.link.documents.report import Report

@@ -12,9 +12,9 @@ from cat.cli.options import JsonOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
 from cat.entry.library import Library
 from cat.errors import CatError
-from cat.link import cycles
 from cat.wording import count
 from cat.workspace import Workspace
+from rungs import cycles
 
 if TYPE_CHECKING:
     from cat.link.records.run import Report, TableReport

@@ -12,6 +12,7 @@ from cat.entry.sources import source_file
 from cat.errors import CatError
 from cat.files import locked, sha256, write_atomically
 from cat.review.documents import Document
+from cat.workers.pages import render_page
 from cat.workers.pool import Pool
 from cat.workers.worker import Failure
 from rungs.limits import Limits
@@ -57,7 +58,7 @@ class Views(contextlib.ExitStack):
             raise CatError("the entry does not hold its bytes; ingest the source again without --no-image-files")
         seen_at = document.staged.source if document.staged else None
         with source_file(document.library, pictures.entry, seen_at) as source:
-            return self._run(partial(_render, source, pictures.page(picture_id)))
+            return self._run(partial(render_page, source, pictures.page(picture_id)))
 
     def _run(self, task: Callable[[], bytes]) -> bytes:
         ((_, result),) = self._pool.run([task])
@@ -69,12 +70,6 @@ class Views(contextlib.ExitStack):
 def stored_file(pictures: Pictures, picture_id: str) -> Path | None:
     name = pictures.rows[picture_id].get("file")
     return pictures.entry.file(name) if name and pictures.entry.has(name) else None
-
-
-def _render(source: Path, page: int) -> bytes:
-    from rungs.pdf.figures import render_page
-
-    return render_page(source, page)
 
 
 def _as_png(path: Path) -> bytes:

@@ -1,12 +1,9 @@
 """The PDF rungs: lines, tables, furniture, columns, headings, then sections."""
 
-import gc
-from collections.abc import Iterator
-from contextlib import contextmanager
-
 import pymupdf
 from pymupdf import mupdf
 
+from rungs import cycles
 from rungs.facts import Paged, PageLabel
 from rungs.markdown import one_line
 from rungs.pdf.assemble import assemble
@@ -26,7 +23,7 @@ from rungs.request import Options, Request
 
 
 def read(request: Request) -> Reading:
-    with _without_cycle_collection(), open_pdf(request.path, request.limits) as document:
+    with cycles.uncollected(), open_pdf(request.path, request.limits) as document:
         pages = extract_pages(document, request)
         recognised = recognise(document, pages, request)
         spelling = lay_out(pages)
@@ -56,15 +53,3 @@ def _describe(reading: Reading, document: pymupdf.Document, pages: list[Page]) -
     pictures = [picture for page in pages for picture in page.placed]
     reading.images = list_images(pictures, facts.web_capture)
     reading.unread += unread_pictures(pictures) + unread_enclosures(document)
-
-
-@contextmanager
-def _without_cycle_collection() -> Iterator[None]:
-    """A page makes thousands of short-lived dicts and no cycles; looking for cycles among them is wasted."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()

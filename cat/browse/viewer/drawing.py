@@ -9,6 +9,7 @@ from cat.entry.library import CACHES, PAGES, Library
 from cat.entry.sources import source_file
 from cat.errors import CatError
 from cat.files import locked, refuse_links, sha256, write_atomically
+from cat.workers.pages import render_page
 from cat.workers.pool import Pool
 from cat.workers.worker import Failure
 from rungs.refusal import RefusalError
@@ -32,7 +33,7 @@ class PagePictures:
                     source = stack.enter_context(source_file(self._library, entry))
                 except (CatError, OSError, RefusalError):
                     return found
-                for position, result in self._pool.run([partial(_render, source, page) for page in missing]):
+                for position, result in self._pool.run([partial(render_page, source, page) for page in missing]):
                     found[missing[position]] = result
                     if isinstance(result, bytes):
                         self._keep(files[missing[position]], result)
@@ -45,9 +46,3 @@ class PagePictures:
             file.parent.mkdir(exist_ok=True)
             with locked(self._folder):
                 write_atomically(file, picture)
-
-
-def _render(source: Path, page: int) -> bytes:
-    from rungs.pdf.figures.drawn import render_page
-
-    return render_page(source, page)
