@@ -2,7 +2,6 @@
 
 import base64
 import contextlib
-import re
 import tempfile
 import threading
 from collections.abc import Callable, Sequence
@@ -11,17 +10,27 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from cat.files import sha256
-from cat.model.errors import BudgetSpentError, ModelError, UnansweredError
+from cat.model import context, dialect
+from cat.model.errors import BudgetSpentError, ModelError, TooLongError, UnansweredError
+from cat.model.reply import Reply
 from cat.model.settings import ModelSettings
 from cat.model.transport import Transport
 
 Answer = TypeVar("Answer")
 
 EMBEDDED_AT_ONCE = 64
-THINKING_TOKENS = 8192
+CHAT = "/chat/completions"
+CACHE_VERSION = 2
+"""Answers kept by version 1 have no count of prompt tokens, so they may be answers to half a text."""
+SHORTEST_PART = 500
+"""Characters. A model that cannot take this much cannot do the work."""
+FAILURES_IN_A_ROW = 10
+"""Halving a batch down to its one bad question takes six. More than that, and the endpoint is at fault."""
+ANSWER_IN_JSON = "\n\nAnswer with one JSON object and nothing else. It must fit this JSON Schema: "
+MORE_CONTEXT = "give the server a longer context, as with OLLAMA_CONTEXT_LENGTH or llama-server's -c"
 
 
 class Picture(Struct):
@@ -35,30 +44,6 @@ class Spent(Struct):
     tokens: int = 0
 
 
-class _Usage(Struct):
-    total_tokens: int = 0
-
-
-class _Message(Struct):
-    content: str | None = None
-
-
-class _Choice(Struct):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Vector(Struct):
-    index: int
-    embedding: list[float]
-
-
-class _Reply(Struct):
-    choices: list[_Choice] = []
-    data: list[_Vector] = []
-    usage: _Usage | None = None
-
-
 class Client:
     """Threads may share one. `cache` is a folder, made when needed. Close it when done."""
 
@@ -66,12 +51,14 @@ class Client:
         """Clients that are given the same `spent` keep to one budget."""
         self.settings, self.spent = settings, spent or Spent()
         self._cache, self._transport, self._lock = cache, Transport(settings), threading.Lock()
+        self._adjustments: frozenset[str] = frozenset()
+        self._failures = 0
 
     def close(self) -> None:
         self._transport.close()
 
     def chat(self, instructions: str, text: str, pictures: Sequence[Picture] = (), max_tokens: int = 1024) -> str:
-        return self._ask("/chat/completions", self._chat_request(instructions, text, pictures, max_tokens), _text)
+        return self._chat(self._chat_request(instructions, text, pictures, max_tokens), Reply.text)
 
     def chat_json(
         self,
@@ -82,11 +69,13 @@ class Client:
         max_tokens: int = 1024,
     ) -> Answer:
         """The answer as `shape`, a Struct whose schema the endpoint is asked to keep to."""
-        _, components = msgspec.json.schema_components([shape])
-        schema = components.pop(shape.__name__) | ({"$defs": components} if components else {})
+        schema = dialect.strict_schema(shape)
+        # Some endpoints ignore `response_format`, and others enforce it without showing it to the model.
+        instructions += ANSWER_IN_JSON + msgspec.json.encode(schema).decode()
         request = self._chat_request(instructions, text, pictures, max_tokens)
-        request["response_format"] = {"type": "json_schema", "json_schema": {"name": "answer", "schema": schema}}
-        return self._ask("/chat/completions", request, partial(_structured, shape))
+        wanted = {"name": "answer", "strict": True, "schema": schema}
+        request["response_format"] = {"type": "json_schema", "json_schema": wanted}
+        return self._chat(request, partial(Reply.structured, shape=shape))
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
         """A vector for each text, in order."""
@@ -94,7 +83,7 @@ class Client:
         for start in range(0, len(texts), EMBEDDED_AT_ONCE):
             batch = list(texts[start : start + EMBEDDED_AT_ONCE])
             request = {"model": self.settings.embedding_name or self.settings.name, "input": batch}
-            vectors += self._ask("/embeddings", request, partial(_vectors, len(batch)))
+            vectors += self._ask("/embeddings", request, partial(Reply.vectors, expected=len(batch)))
         return vectors
 
     def _chat_request(self, instructions: str, text: str, pictures: Sequence[Picture], limit: int) -> dict[str, Any]:
@@ -105,35 +94,83 @@ class Client:
         messages = [{"role": "system", "content": instructions}, {"role": "user", "content": parts if urls else text}]
         return {"model": self.settings.name, "messages": messages, "temperature": 0, "max_tokens": limit}
 
-    def _ask(self, path: str, request: dict[str, Any], read: Callable[[_Reply], Answer]) -> Answer:
+    def _chat(self, request: dict[str, Any], read: Callable[[Reply], Answer]) -> Answer:
+        system, user = (message["content"] for message in request["messages"])
+        if not isinstance(user, str):  # What a picture costs in tokens is not known.
+            return self._ask(CHAT, request, read)
+
+        def read_if_whole(reply: Reply) -> Answer:
+            seen = reply.usage.prompt_tokens if reply.usage else None
+            if seen and context.was_cut(f"{system} {user}", seen):
+                self._send_less(min(len(user) // 2, seen * context.SAFE_CHARACTERS_PER_TOKEN))
+                raise TooLongError(f"the model saw only {seen:,} tokens of the text; {MORE_CONTEXT}")
+            return read(reply)
+
+        return self._ask(CHAT, request, read_if_whole)
+
+    def _send_less(self, characters: int) -> None:
+        """Callers size their requests by the settings, so the rest of the run fits at the first try."""
+        with self._lock:
+            characters = min(max(characters, SHORTEST_PART), self.settings.max_input_characters)
+            self.settings = structs.replace(self.settings, max_input_characters=characters)
+
+    def _ask(self, path: str, request: dict[str, Any], read: Callable[[Reply], Answer]) -> Answer:
         """Only an answer that `read` accepts is cached."""
-        kept = self._cache / f"{sha256(msgspec.json.encode([self.settings.endpoint, path, request]))}.json"
+        key = [CACHE_VERSION, self.settings.endpoint, path, request]
+        kept = self._cache / f"{sha256(msgspec.json.encode(key))}.json"
         with contextlib.suppress(OSError, msgspec.DecodeError, UnansweredError):
-            answer = read(msgspec.json.decode(kept.read_bytes(), type=_Reply))
+            answer = read(msgspec.json.decode(kept.read_bytes(), type=Reply))
             with self._lock:
                 self.spent.cached += 1
             return answer
         self._charge_request()
         try:
-            reply = msgspec.json.decode(self._post(path, request), type=_Reply)
+            reply = self._post_chat(request) if path == CHAT else self._post(path, request)
+            answer = read(reply)
+        except UnansweredError as error:
+            self._count_failure(error)
+            raise
+        self._failures = 0
+        _keep(kept, msgspec.json.encode(reply))
+        return answer
+
+    def _post_chat(self, request: dict[str, Any]) -> Reply:
+        """Each retry follows an adjustment that is made only once, so this ends."""
+        while True:
+            adjustments = self._adjustments
+            try:
+                reply = self._post(CHAT, dialect.adjusted(request, adjustments))
+            except UnansweredError as error:
+                if context.REFUSED_AS_TOO_LONG.search(str(error)):
+                    if isinstance(text := request["messages"][-1]["content"], str):
+                        self._send_less(len(text) // 2)
+                    raise TooLongError(f"{error}; {MORE_CONTEXT}") from None
+                if not (needed := dialect.asked_for(str(error)) - adjustments):
+                    raise
+            else:
+                if not reply.ran_out_while_thinking or dialect.THINKS in adjustments:
+                    return reply
+                needed = frozenset([dialect.THINKS])
+            with self._lock:
+                self._adjustments |= needed
+
+    def _post(self, path: str, request: dict[str, Any]) -> Reply:
+        try:
+            reply = msgspec.json.decode(self._transport.post(path, msgspec.json.encode(request)), type=Reply)
         except (msgspec.DecodeError, UnicodeError):
             raise ModelError(f"{self.settings.endpoint} does not answer as OpenAI's API does; check the URL") from None
         with self._lock:
             self.spent.tokens += reply.usage.total_tokens if reply.usage else 0
-        answer = read(reply)
-        _keep(kept, msgspec.json.encode(reply))
-        return answer
+        return reply
 
-    def _post(self, path: str, request: dict[str, Any]) -> bytes:
-        try:
-            return self._transport.post(path, msgspec.json.encode(request))
-        except UnansweredError as error:
-            if "max_tokens" not in request or not re.search("max_completion_tokens|'temperature'", str(error)):
-                raise
-        # OpenAI's reasoning models name the limit otherwise, count their thinking in it, and take no temperature.
-        plain = {key: value for key, value in request.items() if key not in ("max_tokens", "temperature")}
-        limit = request["max_tokens"] + THINKING_TOKENS
-        return self._transport.post(path, msgspec.json.encode(plain | {"max_completion_tokens": limit}))
+    def _count_failure(self, error: UnansweredError) -> None:
+        with self._lock:
+            self._failures += 1
+            if self._failures >= FAILURES_IN_A_ROW:
+                raise ModelError(
+                    f"{self._failures} requests in a row failed, so no more were sent; try another model. "
+                    f"The last: {error}"
+                ) from None
 
     def _charge_request(self) -> None:
         with self._lock:
@@ -144,30 +181,6 @@ class Client:
                         f"or raise max_{name} under [model] in cat.toml"
                     )
             self.spent.requests += 1
-
-
-def _text(reply: _Reply) -> str:
-    if reply.choices and reply.choices[0].finish_reason in ("length", "content_filter"):
-        raise UnansweredError(f"the model's answer was cut short ({reply.choices[0].finish_reason})")
-    # A reasoning model may think aloud before it answers.
-    if not reply.choices or not (text := (reply.choices[0].message.content or "").rpartition("</think>")[2].strip()):
-        raise UnansweredError("the model's answer was empty")
-    return text
-
-
-def _structured(shape: type[Answer], reply: _Reply) -> Answer:
-    text = _text(reply).removeprefix("```json").strip("`")
-    try:
-        return msgspec.json.decode(text, type=shape)
-    except msgspec.DecodeError as error:
-        raise UnansweredError(f"the model's answer is not the JSON that was asked for ({error})") from None
-
-
-def _vectors(expected: int, reply: _Reply) -> list[list[float]]:
-    vectors = sorted(reply.data, key=lambda vector: vector.index)
-    if [vector.index for vector in vectors] != list(range(expected)):
-        raise UnansweredError(f"the model gave {len(vectors)} vectors for {expected} texts")
-    return [vector.embedding for vector in vectors]
 
 
 def _keep(path: Path, data: bytes) -> None:

@@ -13,3 +13,7 @@ class BudgetSpentError(ModelError):
 
 class UnansweredError(CatError):
     """This one request was refused, or its answer is of no use. Others may still succeed."""
+
+
+class TooLongError(UnansweredError):
+    """The prompt does not fit the model's context. Its parts may."""

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from cat.entry.entry import Json
 from cat.model.client import Client, Picture
-from cat.model.errors import UnansweredError
+from cat.model.errors import TooLongError, UnansweredError
 from cat.review import datasets, images, summaries
 from cat.review.drafts import Draft
 from cat.review.views import Views
@@ -27,7 +27,7 @@ DESCRIBE_DATASET = (
     "You have not seen its rows, so say nothing of their values. " + _RULES
 )
 DESCRIBE_PICTURE = (
-    "Describe this picture from a document for a reader who cannot see it. Answer in JSON. "
+    "Describe this picture from a document for a reader who cannot see it. "
     '"saw": a few words on what is visible. "role": figure, logo, decorative, or page-scan for a scanned page of text. '
     '"text": one to three sentences. Read signs and directions off the ticks of an axis, never off its colours. '
     + _RULES
@@ -43,17 +43,29 @@ class Seen(Struct, forbid_unknown_fields=True):
 
 def summary(client: Client, task: summaries.Task, language: str) -> Draft:
     """A text too long for one request is summarised in parts, and then the parts together."""
-    limit, text = client.settings.max_input_characters, task.text
-    while len(text) > limit:
-        parts = textwrap.wrap(text, limit, replace_whitespace=False)
-        length = summaries.LENGTHS[-1][2]
-        shorter = "\n\n".join(client.chat(SUMMARISE.format(length=length), part) for part in parts)
+    length = task.target.length
+    instructions = SUMMARISE.format(length=length) + language + _lesson(task.rejected)
+    frame = f"Heading: {task.title}\n\n", AGAIN.format(length=length)
+    return Draft(
+        block=task.block, source_hash=task.source_hash, text=_summarise(client, instructions, task.text, frame)
+    )
+
+
+def _summarise(client: Client, instructions: str, text: str, frame: tuple[str, str] = ("", "")) -> str:
+    while True:
+        if len(text) <= client.settings.max_input_characters:
+            try:
+                return client.chat(instructions, text.join(frame))
+            except TooLongError:
+                # The client has lowered its limit, unless the text is as short as a part can be.
+                if len(text) <= client.settings.max_input_characters:
+                    raise
+        parts = textwrap.wrap(text, client.settings.max_input_characters, replace_whitespace=False)
+        for_a_part = SUMMARISE.format(length=summaries.LENGTHS[-1][2])
+        shorter = "\n\n".join(_summarise(client, for_a_part, part) for part in parts)
         if len(shorter) >= len(text):
-            raise UnansweredError("its parts got no shorter; raise max_input_characters under [model] in cat.toml")
+            raise UnansweredError("its parts got no shorter; use a longer context, or raise max_input_characters")
         text = shorter
-    instructions = SUMMARISE.format(length=task.target.length) + language + _lesson(task.rejected)
-    answer = client.chat(instructions, f"Heading: {task.title}\n\n{text}{AGAIN.format(length=task.target.length)}")
-    return Draft(block=task.block, source_hash=task.source_hash, text=answer)
 
 
 def dataset(client: Client, task: datasets.Task, language: str) -> Draft:
@@ -67,7 +79,9 @@ def dataset(client: Client, task: datasets.Task, language: str) -> Draft:
 def picture(views: Views, client: Client, task: images.Task, language: str) -> Draft:
     lines = [f"Document: {task.title}", *(f"A caption on its page: {caption}" for caption in task.captions)]
     instructions = f"{DESCRIBE_PICTURE} {DRAWN if task.shows == 'page' else ''}{language}{_lesson(task.rejected)}"
-    seen = client.chat_json(instructions, "\n".join(lines), Seen, [Picture("image/png", views.shrunk(task.file))])
+    data = views.for_a_model(task.file)
+    shown = Picture("image/png" if data.startswith(b"\x89PNG") else "image/jpeg", data)
+    seen = client.chat_json(instructions, "\n".join(lines), Seen, [shown])
     return Draft(
         entry=task.entry, image=task.image, source_hash=task.source_hash, role=seen.role, saw=seen.saw, text=seen.text
     )

@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Callable
 from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from cat.entry.pictures import Pictures
 from cat.entry.sources import source_file
@@ -17,9 +18,16 @@ from cat.workers.pool import Pool
 from cat.workers.worker import Failure
 from rungs.limits import Limits
 
+if TYPE_CHECKING:
+    from PIL.Image import Image
+
 OPENED_ANYWHERE = (".png", ".jpg", ".jpeg")
 LONG_SIDE = 2000
 """Pixels. Hosted models refuse or shrink larger pictures."""
+LARGEST_PNG_BYTES = 2**20
+"""Drawings and pages of text stay under this. What passes it is a photograph, which JPEG suits."""
+LARGEST_SENT_BYTES = 3_500_000
+"""Base64 adds a third, and Anthropic's limit is 5 MB after that."""
 
 
 class Views(contextlib.ExitStack):
@@ -51,6 +59,10 @@ class Views(contextlib.ExitStack):
     def shrunk(self, path: Path) -> bytes:
         return self._run(partial(_as_png, path))
 
+    def for_a_model(self, path: Path) -> bytes:
+        """A PNG or a JPEG that any endpoint takes."""
+        return self._run(partial(_small_enough, path))
+
     def _page(self, document: Document, pictures: Pictures, picture_id: str) -> bytes:
         basis = pictures.rows[picture_id].get("basis", {})
         alone = picture_id not in pictures.placed or basis.get("imagesOnPage", 1) == 1
@@ -73,18 +85,35 @@ def stored_file(pictures: Pictures, picture_id: str) -> Path | None:
 
 
 def _as_png(path: Path) -> bytes:
-    from PIL import Image
+    return _encoded(_flattened(path), "PNG")
+
+
+def _small_enough(path: Path) -> bytes:
+    picture = _flattened(path)
+    if len(data := _encoded(picture, "PNG")) <= LARGEST_PNG_BYTES:
+        return data
+    while len(data := _encoded(picture, "JPEG", quality=85)) > LARGEST_SENT_BYTES:
+        picture = picture.reduce(2)
+    return data
+
+
+def _encoded(picture: "Image", kind: str, **options: int) -> bytes:
+    encoded = io.BytesIO()
+    picture.save(encoded, kind, **options)
+    return encoded.getvalue()
+
+
+def _flattened(path: Path) -> "Image":
+    from PIL import Image, ImageOps
 
     try:
         # Left to choose, Pillow would hand PostScript to Ghostscript.
         with Image.open(path, formats=("PNG", "JPEG", "JPEG2000", "GIF", "BMP", "TIFF", "WEBP")) as image:
-            picture = image.convert("RGBA")
+            picture = ImageOps.exif_transpose(image).convert("RGBA")
     except (OSError, Image.DecompressionBombError):
         raise CatError(f"its {path.suffix} file cannot be drawn here; look at it in the source") from None
     picture.thumbnail((LONG_SIDE, LONG_SIDE))
     # On the white of its page: a viewer's own ground may be black, which hides black lines.
     page = Image.new("RGB", picture.size, "white")
     page.paste(picture, mask=picture)
-    encoded = io.BytesIO()
-    page.save(encoded, "PNG")
-    return encoded.getvalue()
+    return page
