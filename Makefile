@@ -3,7 +3,7 @@
 PYTHON ?= $(shell /usr/bin/python3 -c 'import ensurepip, tomllib' 2>/dev/null && echo /usr/bin/python3 || echo python3)
 BIN := .venv/bin
 
-.PHONY: demo install dev test lint docs fuzz bench
+.PHONY: demo install dev test test-conda lint docs fuzz bench
 
 demo: install  ## Ingest the samples in uploads/ into library/
 	$(BIN)/cat ingest uploads --promote
@@ -19,6 +19,9 @@ dev: install .venv/installed-dev  ## And what the tests and linters need
 
 test: dev
 	$(BIN)/pytest -n auto
+
+test-conda: install  ## The main job on conda-forge's Python, if micromamba, mamba or conda is there
+	@scripts/try-conda-python
 
 lint: dev
 	$(BIN)/ruff check .

@@ -7,13 +7,14 @@ import sqlite3
 import sys
 from collections.abc import Iterator
 from contextlib import closing
-from importlib import metadata
+from importlib import import_module, metadata
 from pathlib import Path
 
 from msgspec import Struct
 
 from cat.entry.library import CONTEXT, SCHEMAS
 from cat.errors import CatError
+from cat.workers.pool import supervised
 from cat.workspace import Workspace
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
@@ -28,7 +29,7 @@ class Check(Struct):
 
 
 def examine(workspace: Workspace) -> list[Check]:
-    return [*_packages(), _data(), _full_text(), _tesseract(), _cluster(), _on_path(), _settings(workspace)]
+    return [*_packages(), _readers(), _data(), _full_text(), _tesseract(), _cluster(), _on_path(), _settings(workspace)]
 
 
 def _version(package: str) -> str | None:
@@ -45,6 +46,19 @@ def _packages() -> Iterator[Check]:
     yield Check(
         "packages", not missing, f"missing {', '.join(missing)}; install cat-ingest again" if missing else python
     )
+
+
+def _load_readers() -> None:
+    for module in ("pymupdf", "lxml.etree", "turbohtml", "python_calamine", "PIL.Image"):
+        import_module(module)
+
+
+def _readers() -> Check:
+    """A package can be installed and still not load, as when it was built for another C++ library."""
+    [failure] = supervised([_load_readers], Limits(), jobs=1)
+    if failure is None:
+        return Check("readers", True, "they load in a worker")
+    return Check("readers", False, f"{failure.reason.partition('; ')[0]}; install cat-ingest in a new environment")
 
 
 def _data() -> Check:

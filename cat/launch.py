@@ -12,16 +12,27 @@ NEAR_MISS = 0.8
 """How alike a word and a command must be for the word to be taken as a slip: `injest` scores 0.83."""
 
 
+def require_posix() -> None:
+    """File locks, process groups and memory limits are how we keep our promises, and Windows has none like them."""
+    if sys.platform.startswith("win"):
+        sys.exit(
+            "cat: this tool needs Linux or macOS. On Windows, run `wsl --install`, "
+            "install it inside WSL, and find your drives there under /mnt."
+        )
+
+
 def main() -> None:
+    require_posix()
     first = sys.argv[1] if len(sys.argv) > 1 else "-"
     if (first in COMMANDS or first == "--help") and not os.path.isfile(first):
         from cat.cli.main import main as run
 
         run()
-    elif meant := _near_miss(first):
+    # A script or a pipe must get exactly what the system's `cat` gives. `cat injest a.pdf` at a terminal must not
+    # pour the PDF onto it.
+    if os.isatty(1) and os.isatty(2) and (meant := _near_miss(first)):
         sys.exit(f"cat: {first!r} is neither a file nor a command. Did you mean `cat {meant}`?")
-    else:
-        _hand_over()
+    _hand_over()
 
 
 def _near_miss(word: str) -> str | None:

@@ -7,6 +7,7 @@ from importlib import import_module
 from typing import Any, NoReturn
 
 from cat.commands import COMMANDS
+from cat.launch import require_posix
 
 INTERRUPTED = 130
 UNFORESEEN = "stopped by an unforeseen error"
@@ -14,6 +15,7 @@ WHERE_TO_LOOK = "`cat check:l1-complete` names a damaged entry, and CAT_DEBUG=1 
 
 
 def main() -> NoReturn:
+    require_posix()
     name, *arguments = sys.argv[1:] or ["--help"]
     if name in ("--help", "-h"):
         print(overview())

@@ -27,7 +27,9 @@ WITHHELD = "withheld.json"
 ATTRIBUTES = ".gitattributes"
 OWN_NAMES = (CONTEXT, LINKS, CACHES, BINDINGS, VERDICTS, WITHHELD, ATTRIBUTES)
 """All that a library holds beside its entries."""
-SCHEMAS = Path(__file__).parent.parent / "schemas"
+_PACKAGE = Path(__file__).parent.parent
+SCHEMAS = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"
+"""Inside the package when it is installed from a wheel, and beside it in a clone."""
 
 
 class Instance(Struct, frozen=True, forbid_unknown_fields=True):

@@ -19,6 +19,8 @@ Result = TypeVar("Result")
 
 POLL_SECONDS = 0.5
 """A dead worker's own children can hold its pipe open, so we also look at the process itself this often."""
+EXIT_SECONDS = 5
+"""A failing Python closes its pipe before it has finished shutting down."""
 
 
 def available_cores() -> int:
@@ -55,12 +57,19 @@ class _Worker:
                 start_new_session=True,
             )
 
-    def kill(self) -> int:
+    def last_status(self) -> int | None:
+        """How a worker that has stopped answering ended, or None if it had to be killed by us."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self.process.wait(EXIT_SECONDS)
+        status = self.process.returncode
+        self.kill()
+        return status
+
+    def kill(self) -> None:
         with contextlib.suppress(ProcessLookupError, PermissionError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.connection.close()
         self.process.communicate()
-        return self.process.returncode
 
 
 class Pool:
@@ -103,11 +112,14 @@ class Pool:
             result = worker.connection.recv()
             self._idle.append(worker)
         except (EOFError, OSError):
-            result = Failure(self._cause(worker.kill()))
+            result = Failure(self._cause(worker.last_status()))
         del self._busy[worker]
         return result
 
-    def _cause(self, status: int) -> str:
+    def _cause(self, status: int | None) -> str:
+        if status is None or status > 0:
+            how = "stopped answering" if status is None else f"ended with status {status}"
+            return f"its reader {how}; run `cat doctor`, and run this again with CAT_DEBUG=1 to see why"
         if status == -signal.SIGALRM:
             return (
                 f"reading it made no progress for {self._limits.stalled_seconds} s and was stopped; "
@@ -115,5 +127,5 @@ class Pool:
             )
         if status == -signal.SIGKILL:
             return f"its reader was killed, most likely because {OUT_OF_MEMORY}"
-        how = signal.strsignal(-status) if status < 0 else f"exit status {status}"
+        how = signal.strsignal(-status) if status else "it left without an answer"
         return f"its reader crashed ({how}), so it may be damaged; if it opens elsewhere, save a new copy"

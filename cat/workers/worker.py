@@ -4,10 +4,11 @@ import contextlib
 import fcntl
 import gc
 import os
+import pickle
 import resource
 import signal
+import subprocess
 import sys
-from collections.abc import Callable
 from multiprocessing.connection import Connection
 
 from msgspec import Struct
@@ -35,8 +36,10 @@ def heartbeat() -> None:
 def failure_of(error: Exception) -> Failure:
     if isinstance(error, RefusalError | CatError):
         reason = str(error)
-    elif isinstance(error, MemoryError):
+    elif isinstance(error, MemoryError) or (isinstance(error, ImportError) and "failed to map segment" in str(error)):
         reason = OUT_OF_MEMORY
+    elif isinstance(error, ImportError):
+        reason = f"its reader could not be loaded ({error}); the file is not at fault, so run `cat doctor`"
     elif isinstance(error, OSError) and error.errno in NO_ROOM:
         reason = f"its entry could not be written ({error.strerror}); free some disk space and ingest it again"
     elif isinstance(error, OSError) and error.strerror:
@@ -58,13 +61,14 @@ def serve() -> None:
     gc.set_threshold(200_000)
     with Connection(descriptor) as connection, contextlib.suppress(EOFError, BrokenPipeError):
         while True:
-            connection.send(_run(connection.recv()))
+            connection.send(_run(connection.recv_bytes()))
 
 
-def _run(task: Callable[[], object]) -> object:
+def _run(task: bytes) -> object:
     heartbeat()
     try:
-        return task()
+        # Unpickling imports the task's module, which can fail too.
+        return pickle.loads(task)()
     except Exception as error:
         if os.environ.get("CAT_DEBUG"):
             sys.excepthook(type(error), error, error.__traceback__)
@@ -74,6 +78,13 @@ def _run(task: Callable[[], object]) -> object:
 
 
 def _die_with_parent() -> None:
-    """The parent never writes to our stdin, so its closing is the only event; SIGIO then ends our whole group."""
-    fcntl.fcntl(0, fcntl.F_SETOWN, -os.getpgrp())
-    fcntl.fcntl(0, fcntl.F_SETFL, fcntl.fcntl(0, fcntl.F_GETFL) | os.O_ASYNC)
+    """The parent never writes to our stdin, so its closing is the only event. That ends our whole group.
+
+    A handler or a thread would not do: neither runs while a C library holds the interpreter.
+    """
+    if sys.platform == "linux" and signal.getsignal(signal.SIGIO) == signal.SIG_DFL:
+        fcntl.fcntl(0, fcntl.F_SETOWN, -os.getpgrp())
+        fcntl.fcntl(0, fcntl.F_SETFL, fcntl.fcntl(0, fcntl.F_GETFL) | os.O_ASYNC)
+    else:
+        # SIGIO does not kill here, as on macOS, so a shell keeps watch.
+        subprocess.Popen(["/bin/sh", "-c", "read -r line; kill -s KILL 0"])

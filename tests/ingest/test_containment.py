@@ -5,6 +5,7 @@ import os
 import resource
 import signal
 import subprocess
+import sys
 import time
 from functools import partial
 
@@ -19,6 +20,11 @@ from tests.processes import descendants, running, wait_for
 from tests.workspace import CAT, snapshot
 
 
+class Unloadable:
+    def __reduce__(self):
+        return __import__, ("absent",)
+
+
 @pytest.mark.parametrize(
     ("task", "said"),
     [
@@ -27,6 +33,8 @@ from tests.workspace import CAT, snapshot
         (partial(signal.raise_signal, signal.SIGKILL), "memory"),
         (partial(bytearray, 2**30), "memory_bytes"),
         (partial(int, "x"), "could not be read"),
+        (partial(sys.exit, 3), "status 3"),
+        (Unloadable(), "could not be loaded (No module named 'absent')"),
     ],
 )
 def test_a_task_that_fails_in_any_way_costs_only_itself(task, said):
@@ -35,6 +43,19 @@ def test_a_task_that_fails_in_any_way_costs_only_itself(task, said):
     assert (before, after) == (1, 2)
     assert isinstance(failed, Failure)
     assert said in failed.reason
+
+
+def test_workers_die_with_their_parent_where_sigio_is_ignored(tmp_path):
+    script = (
+        "import functools, os, signal; signal.signal(signal.SIGIO, signal.SIG_IGN)\n"
+        "from cat.workers.pool import Limits, supervised\n"
+        "supervised([functools.partial(os.system, 'touch began; sleep 60')], Limits())"
+    )
+    with subprocess.Popen([sys.executable, "-c", script], cwd=tmp_path, env=os.environ | {"TMPDIR": "."}) as parent:
+        wait_for((tmp_path / "began").exists)
+        family = descendants(parent)
+        parent.kill()
+    wait_for(lambda: not running(family), seconds=20)
 
 
 @pytest.fixture

@@ -37,6 +37,7 @@ def repository(tmp_path):
         shutil.copytree(PROJECT / name, copy / name, symlinks=True, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "README.md", "LICENSE"):
         shutil.copy(PROJECT / name, copy)
+    assert not any(path.is_symlink() for path in copy.rglob("*")), "a clone with core.symlinks=false would lose it"
     commit_all(copy)
     return copy
 

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 
+import pexpect
 import pytest
 
 from cat.commands import COMMANDS
@@ -22,7 +23,7 @@ def run(program, arguments, folder, path=f"{CAT.parent}{os.pathsep}{os.defpath}"
 
 @pytest.mark.parametrize(
     "arguments",
-    [[], ["-"], ["data"], ["-n", "data"], ["ingest"], ["injest"], ["absent.txt"], ["absent"], ["--version"]],
+    [[], ["-"], ["data"], ["-n", "data"], ["ingest"], ["injest"], ["absent.txt"], ["digest", "data"], ["--version"]],
 )
 def test_other_calls_behave_as_if_we_were_not_there(tmp_path, arguments):
     for name in ("data", "ingest", "injest"):
@@ -41,8 +42,16 @@ def test_two_copies_on_the_path_do_not_hand_over_to_each_other(tmp_path):
     assert run(CAT, [], tmp_path, f"{CAT.parent}{os.pathsep}{tmp_path}")[:2] == (0, b"\xffpiped")
 
 
-def test_a_near_miss_gets_a_suggestion(ws):
-    assert "Did you mean `cat ingest`?" in ws.run("injest", "a.pdf", code=1).stderr
+def test_a_near_miss_gets_a_suggestion_at_a_terminal(tmp_path):
+    said, status = pexpect.run(f"{CAT} injest a.pdf", cwd=tmp_path, withexitstatus=True)
+    assert b"Did you mean `cat ingest`?" in said and status == 1
+
+
+@pytest.mark.parametrize("module", ["cat.launch", "cat.cli.main"])
+def test_windows_is_told_what_to_do(module):
+    script = f"import sys; sys.modules['fcntl'] = None; from {module} import main; sys.platform = 'win32'; main()"
+    result = subprocess.run([sys.executable, "-c", script, "doctor"], capture_output=True, text=True)
+    assert result.returncode == 1 and "wsl --install" in result.stderr and "Traceback" not in result.stderr
 
 
 @pytest.mark.parametrize("program", [[CAT.with_name("cat-ingest")], [sys.executable, "-m", "cat"]])
