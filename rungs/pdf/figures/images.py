@@ -10,12 +10,12 @@ from pymupdf import mupdf
 
 from rungs.pdf.figures import alt_text, image_files
 from rungs.pdf.picture import Picture
+from rungs.pdf.source import strips
 from rungs.pdf.source.metadata import docinfo, is_web_capture
 from rungs.pdf.source.opening import MUPDF_ERRORS
 from rungs.reading import Box, Image, Placement, Unread
 from rungs.request import Request
 
-SCAN_COVERAGE = 0.8
 CHROME_COVERAGE = 0.02
 TAKEN = 99
 """A block type that MuPDF does not have, so that its extractors pass over the block instead of decoding the picture."""
@@ -34,19 +34,35 @@ def take_pictures(source: pymupdf.Page, text_page: pymupdf.TextPage, request: Re
     described = alt_text.descriptions(source)
     digests: dict[int, str] = {}
     pictures = []
+    area = sheet.width * sheet.height
+    if pieces := strips.scan_pieces([box for _, box in shown], [bool(image.imagemask()) for image, _ in shown], area):
+        count = len(shown) - len(pieces) + 1
+        pictures.append(_one_scan([shown[index] for index in pieces], source.number + 1, area, request))
+        shown = [shown[index] for index in sorted(set(range(len(shown))) - set(pieces))]
+    else:
+        count = len(shown)
     for image, box in shown:
         pixels = image.w() * image.h()
         request.limits.check("pixels", pixels)
         if (address := image.m_internal_value()) not in digests:
             digests[address] = _digest(image)
-        coverage = (box[2] - box[0]) * (box[3] - box[1]) / (sheet.width * sheet.height)
-        placement = Placement(source.number + 1, round(coverage, 4), len(shown))
+        coverage = (box[2] - box[0]) * (box[3] - box[1]) / area
+        placement = Placement(source.number + 1, round(coverage, 4), count)
         picture = Picture(digests[address], image_files.extension(image), pixels, box, placement)
         picture.alt = described.get(address)
         if _role(placement, web_capture) == "figure":
             _keep(picture, image, request)
         pictures.append(picture)
     return pictures
+
+
+def _one_scan(pieces: list[tuple[mupdf.FzImage, Box]], page: int, sheet_area: float, request: Request) -> Picture:
+    sizes = [image.w() * image.h() for image, _ in pieces]
+    request.limits.check("pixels", max(sizes))
+    x0, y0, x1, y1 = box = strips.hull([box for _, box in pieces])
+    digest = hashlib.sha256(" ".join(_digest(image) for image, _ in pieces).encode()).hexdigest()
+    placement = Placement(page, round((x1 - x0) * (y1 - y0) / sheet_area, 4))
+    return Picture(digest, image_files.extension(pieces[0][0]), sum(sizes), box, placement)
 
 
 def list_images(pictures: list[Picture], web_capture: bool) -> list[Image]:
@@ -84,7 +100,7 @@ def _keep(picture: Picture, image: mupdf.FzImage, request: Request) -> None:
 
 def _role(placement: Placement, web_capture: bool) -> Role:
     coverage = placement.coverage or 0
-    if coverage >= SCAN_COVERAGE and placement.images_on_page == 1:
+    if coverage >= strips.WHOLE_PAGE and placement.images_on_page == 1:
         return "page-scan"
     return "chrome" if web_capture and coverage < CHROME_COVERAGE else "figure"
 
