@@ -148,6 +148,13 @@ class Prose(Struct):
     format: Literal["docx", "odt", "html", "epub"]
 
 
+class SheetTable(Struct):
+    range: str
+    """Such as A3:E20, header included."""
+    headers: list[str]
+    rows: int
+
+
 class Sheet(Struct, omit_defaults=True):
     name: str
     headers: list[str]
@@ -156,6 +163,11 @@ class Sheet(Struct, omit_defaults=True):
     shape_source: Literal["dimension", "counted", "undetermined"]
     delimiter: str | None = None
     delimiter_source: Literal["sniffed", "undetermined"] | None = None
+    tables: list[SheetTable] = []
+    """Where the sheet holds several; `headers` are then the first one's."""
+
+    def names(self) -> set[str]:
+        return {*self.headers, *(name for table in self.tables for name in table.headers)}
 
 
 class Dataset(Struct):

@@ -76,7 +76,7 @@ def _dataset(entry: NewEntry, facts: Dataset, source: Json) -> Json:
         "format": facts.format,
         "sheets": msgspec.to_builtins(facts.sheets),
         "n_sheets": len(facts.sheets),
-        "header_vocabulary": sorted({name for sheet in facts.sheets for name in sheet.headers if name.strip()}),
+        "header_vocabulary": sorted({name for sheet in facts.sheets for name in sheet.names() if name.strip()}),
         "narrative": {"text": None, "state": "not-authored"},
     }
 

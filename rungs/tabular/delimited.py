@@ -23,7 +23,7 @@ def read(request: Request) -> Reading:
     grid = _grid(request, encoding, dialect, unread)
     sheet = replace(grid.measure(), delimiter=dialect.delimiter, delimiter_source="sniffed")
     guessed = None if encoding in decoding.UNICODE else f"The encoding is not stated; it was read as {encoding}."
-    note = " ".join(filter(None, [grid.remark, guessed]))
+    note = " ".join(filter(None, [*grid.remarks, guessed]))
     return Reading(Dataset("csv", [sheet]), note=note or None, unread=unread)
 
 

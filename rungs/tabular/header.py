@@ -43,6 +43,11 @@ class Row(Struct):
         return len(set(self.cells.values()))
 
     @property
+    def all_names(self) -> bool:
+        """Years and dates name columns too."""
+        return set(self.kinds.values()) <= {"label", "year", "date", "missing"}
+
+    @property
     def all_labels(self) -> bool:
         return "label" in self.kinds.values() and set(self.kinds.values()) <= {"label", "year", "missing"}
 
@@ -90,7 +95,7 @@ def _supersedes(rows: Sequence[Row], start: int, later: int) -> bool:
     if annotates or (set_apart and not _is_table(rows[start:later], len(candidate.cells))):
         return candidate.names >= first.names
     holds_data = any(len(row.cells) >= len(candidate.cells) and not row.all_labels for row in notes)
-    body = _column_kinds(rows[later + 1 :])
+    body = column_kinds(rows[later + 1 :])
     names_more = candidate.names > first.names or first.cells.keys() & body < candidate.cells.keys() & body
     return names_more and not holds_data
 
@@ -107,7 +112,7 @@ def continues_header(rows: Sequence[Row]) -> bool:
     return bool(rows) and rows[0].all_labels and len(rows[0].cells) > 1 and _heads_values(rows[0], rows[1:], 2)
 
 
-def _column_kinds(rows: Sequence[Row]) -> dict[int, Kind]:
+def column_kinds(rows: Sequence[Row]) -> dict[int, Kind]:
     """The kind of value that most of each column holds, for the columns that have one."""
     seen: dict[int, Counter[Kind]] = {}
     for row in rows[:_ROWS_COMPARED]:
@@ -120,7 +125,7 @@ def _column_kinds(rows: Sequence[Row]) -> dict[int, Kind]:
 
 def _heads_values(row: Row, below: Sequence[Row], least_rows: int = 1) -> bool:
     """Whether a word in `row` stands over a column of numbers, dates or truth values."""
-    kinds = _column_kinds(below) if len(below) >= least_rows else {}
+    kinds = column_kinds(below) if len(below) >= least_rows else {}
     return any(row.kinds.get(column) == "label" and kind != "label" for column, kind in kinds.items())
 
 
@@ -128,7 +133,7 @@ def _is_data(row: Row, below: Sequence[Row]) -> bool:
     """Whether `row` holds values like those beneath it. Years or dates over other values are names."""
     if _heads_values(row, below):
         return False
-    kinds = _column_kinds(below)
+    kinds = column_kinds(below)
     values = {column: kind for column, kind in row.kinds.items() if kind not in ("label", "missing")}
     alike = sum(kinds.get(column, "number") == kind for column, kind in values.items())
     return alike * 2 > len(values) and not _numbers_its_columns(row, below)

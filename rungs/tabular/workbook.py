@@ -2,7 +2,7 @@
 
 import re
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,6 +17,9 @@ from rungs.reading import Reading, Unread
 from rungs.refusal import RefusalError
 from rungs.request import Request
 from rungs.tabular.grid import Grid
+
+Rows = Iterator[Sequence[object]]
+Formats = Callable[[str, Rows, int], Rows]
 
 _TOO_MANY_CELLS = re.compile(r"limit exceeded \((\d+) cells")
 
@@ -37,17 +40,18 @@ def read(request: Request) -> Reading:
                 continue
             grid = _grid(book, index, request, unread)
             sheets.append(grid.measure() if grid else Sheet(about.name, [], None, None, "undetermined"))
-            remarks.append(grid.remark if grid else None)
+            remarks += grid.remarks if grid else []
     if len(unread) == len(sheets):
         cause = unread[0].why if unread else "it has no sheet of cells"
         raise RefusalError(f"no sheet can be read ({cause}); open it in a spreadsheet program and save it again")
     return Reading(Dataset(_format(request), sheets), note=" ".join(filter(None, remarks)) or None, unread=unread)
 
 
-def grids(request: Request, unread: list[Unread]) -> Iterator[Grid]:
+def grids(request: Request, unread: list[Unread], formatted: bool) -> Iterator[Grid]:
     with _open(request) as book:
+        formats = _formats(request) if formatted else None
         for index, about in enumerate(book.sheets_metadata):
-            if about.typ != SheetTypeEnum.ChartSheet and (grid := _grid(book, index, request, unread)):
+            if about.typ != SheetTypeEnum.ChartSheet and (grid := _grid(book, index, request, unread, formats)):
                 yield grid
 
 
@@ -64,17 +68,34 @@ def _open(request: Request) -> CalamineWorkbook:
             return CalamineWorkbook.from_path(link)
 
 
-def _grid(book: CalamineWorkbook, index: int, request: Request, unread: list[Unread]) -> Grid | None:
+def _formats(request: Request) -> Formats | None:
+    from rungs.tabular import cell_formats
+
+    kind = _format(request)
+    if kind == "xlsb":
+        return None
+    with _calamine_errors(request):
+        return {"xlsx": cell_formats.Xlsx, "xls": cell_formats.Xls, "ods": cell_formats.Ods}[kind](request).rows
+
+
+def _grid(
+    book: CalamineWorkbook, index: int, request: Request, unread: list[Unread], formats: Formats | None = None
+) -> Grid | None:
     name = book.sheet_names[index]
+    has_merges = not str(book.path).endswith(".ods")
     request.heartbeat()
     try:
         with _calamine_errors(request):
-            sheet = book.get_sheet_by_index(index, load_merged_cells=False)
+            sheet = book.get_sheet_by_index(index, load_merged_cells=has_merges)
     except _CalamineError as error:
         unread.append(Unread(f"sheet {name}", str(error.__cause__)))
         return None
     request.limits.check("sheet_cells", sheet.height * sheet.width)
-    return Grid(name, sheet.iter_rows(preserve_errors=True), request)
+    first = sheet.start[1] if sheet.start else 0
+    ranges = sheet.merged_cell_ranges if has_merges else []
+    merges = {(top + 1, left - first): right - left + 1 for (top, left), (_, right) in ranges}
+    rows: Rows = sheet.iter_rows(preserve_errors=True)
+    return Grid(name, formats(name, rows, first) if formats else rows, request, first, merges)
 
 
 @contextmanager
