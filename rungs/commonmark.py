@@ -7,7 +7,8 @@ from typing import Any
 import pyromark
 from msgspec import Struct
 
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
+from rungs.document.reader import unpack
 
 _FRONT_MATTER = re.compile(
     r"(?:---[ \t]*\n(?=(?:#.*\n|\n)*+[\w\"' -]+:)(?s:.*?)\n(?:---|\.\.\.)|\+\+\+[ \t]*\n(?s:.*?)\n\+\+\+)[ \t]*(?:\n|$)"
@@ -71,11 +72,6 @@ def _events(text: str, found: Outline) -> Iterator[_Event]:
         if tag == "Image" or (name in ("Html", "InlineHtml") and "<img" in detail.lower()):
             found.has_images = True
         yield name, tag, detail, span
-
-
-def unpack(event: Any) -> tuple[str, Any]:
-    """An event or tag is a bare name, or a name and its detail."""
-    return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
 def _heading_words(events: Iterator[_Event]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from rungs.archive import open_members
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.refusal import RefusalError
 from rungs.request import Request
 

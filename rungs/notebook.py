@@ -1,15 +1,16 @@
 """The Jupyter notebook rung. Code is fenced and never run, and outputs are not kept."""
 
 import json
-import re
 
 import msgspec
 from msgspec import Struct
 
-from rungs import decoding, markdown
+from rungs import decoding
 from rungs.commonmark import Heading, Outline, outline
+from rungs.document.blocks import AnyBlock, Code, Origin, Verbatim
+from rungs.document.characters import one_line
 from rungs.facts import Notebook
-from rungs.reading import Cells, Origin, Reading, Section
+from rungs.reading import Cells, Reading, Section
 from rungs.refusal import RefusalError
 from rungs.request import Request
 
@@ -28,7 +29,7 @@ class _Cell(Struct):
     def text(self) -> str:
         text = decoding.plain("".join(self.source or self.input or ""))
         if self.cell_type == "heading" and text.strip():
-            return f"{'#' * min(max(self.level, 1), 6)} {markdown.one_line(text)}"
+            return f"{'#' * min(max(self.level, 1), 6)} {one_line(text)}"
         return text
 
     @property
@@ -52,7 +53,7 @@ class _File(Struct):
         value = self.metadata
         for key in keys:
             value = value.get(key) if isinstance(value, dict) else None
-        return markdown.one_line(value) or None if isinstance(value, str) else None
+        return one_line(value) or None if isinstance(value, str) else None
 
 
 def read(request: Request) -> Reading:
@@ -72,7 +73,7 @@ def read(request: Request) -> Reading:
     has_images = any(found.has_images for found in outlines)
     return Reading(
         Notebook(f"{file.nbformat:g}.{file.nbformat_minor}", language, len(cells)),
-        [section for section in sections if section.text],
+        [section for section in sections if section.blocks],
         title=file.stated("title") or next((found.title for found in outlines if found.headings), None),
         note=f"{division} {_CODE_NOTE}",
         images_undetermined="Its Markdown cells show images, which were not looked at." if has_images else None,
@@ -89,7 +90,7 @@ def _parse(data: bytes) -> _File:
 
 def _language(file: _File, cells: list[_Cell]) -> str | None:
     stated = file.stated("language_info", "name") or file.stated("kernelspec", "language") or file.stated("language")
-    return stated or next((markdown.one_line(cell.language) for cell in cells if cell.language), None)
+    return stated or next((one_line(cell.language) for cell in cells if cell.language), None)
 
 
 def _opens_with_heading(found: Outline) -> bool:
@@ -97,22 +98,17 @@ def _opens_with_heading(found: Outline) -> bool:
 
 
 def _section(cells: list[_Cell], span: range, heading: Heading | None, language: str | None) -> Section:
-    parts: list[str] = []
-    origins: list[Origin] = []
-    offset = 0
+    blocks: list[AnyBlock] = []
     for index in span:
         cell, source = cells[index], cells[index].text
         if not source.strip():
             continue
         if cell.is_prose:
-            part, skipped = source.strip(), source[: len(source) - len(source.lstrip())].count("\n")
-            origins.append(Origin(offset, index, skipped + 1))
+            skipped = source[: len(source) - len(source.lstrip())].count("\n")
+            blocks.append(Verbatim(source.strip(), origins=[Origin(0, index, skipped + 1)]))
         else:
-            label = re.sub(r"[^\w+#.-]", "", language or "") if cell.cell_type == "code" else "text"
-            part = markdown.code_block(source.rstrip(), label)
-            origins.append(Origin(offset + part.index("\n") + 1, index, 1))
-        parts.append(part)
-        offset += len(part) + len("\n\n")
+            label = language or "" if cell.cell_type == "code" else "text"
+            blocks.append(Code(source.rstrip(), label, origins=[Origin(0, index, 1)]))
     place = Cells(span.start, span[-1], sum(cells[index].cell_type == "code" for index in span))
     title, level = (heading.title, heading.level) if heading else ("Preamble", 1)
-    return Section(title, "\n\n".join(parts), place, level=level, origins=origins)
+    return Section(title, blocks, place, level=level)

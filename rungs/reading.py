@@ -1,28 +1,19 @@
 """The one model that every rung fills. Pages, slides and lines count from 1, cells from 0."""
 
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from rungs.document import tables
+from rungs.document.blocks import AnyBlock, Doubt, Origin, Table
+from rungs.document.blocks import Box as Box
+from rungs.document.doubts import attach
+from rungs.document.marking import move_marks_out, plain
+from rungs.document.writer import markdown
 from rungs.facts import Facts
-
-Box = tuple[float, float, float, float]
-"""x0, y0, x1, y1 in points from the top left of the page as it is displayed."""
-
-TITLE_OFFSET = -1
-"""The offset of an Origin that places a heading which is left out of its section's text."""
-
-
-class Origin(Struct, array_like=True, gc=False):
-    """Where a section's text came from, from `offset` (in code points) up to the next Origin."""
-
-    offset: int
-    page: int | None
-    """The page, slide or notebook cell."""
-    line: int | None = None
-    """Counted within the page, cell or file. Without a box, later line breaks in the text count on from it."""
-    box: Box | None = None
 
 
 class Pages(Struct, gc=False):
@@ -53,13 +44,24 @@ class Lines(Struct):
 
 class Section(Struct):
     title: str
-    text: str
-    """Markdown, without white space at either end."""
+    """It may be given with marks in it, and is kept as `marking.plain` spells them."""
+    blocks: list[AnyBlock]
     place: Pages | Slide | Cells | Lines | None = None
     unit: Literal["heading", "front-matter", "document", "page", "slide", "file"] = "heading"
     level: int = 1
     number: str | None = None
-    origins: list[Origin] = []
+    title_origins: list[Origin] = []
+    """Where the heading is printed, if it is left out of the blocks."""
+
+    def __post_init__(self) -> None:
+        self.title = plain(self.title)
+        for block in self.blocks:
+            move_marks_out(block)
+
+    @property
+    def text(self) -> str:
+        """As Markdown, with no files for its figures."""
+        return markdown(self.blocks)
 
 
 class Placement(Struct, gc=False):
@@ -88,20 +90,53 @@ class Image(Struct):
     """Shown from an address, so the source holds no bytes to look at."""
 
 
-class Table(Struct):
-    """A table that also stands, as `markdown`, in its section's text. The first row is the header."""
+class WholeTable(Struct):
+    """A table with the parts that continue it in later sections."""
 
-    rows: list[list[str]]
-    markdown: str
     section: int
     """Index into Reading.sections."""
-    pages: list[int] = []
+    parts: list[Table]
+
+    @property
+    def rows(self) -> tables.Rows:
+        """As plain text, with the header once."""
+        return tables.plain_rows(tables.marked_rows(self.joined))
+
+    @property
+    def pages(self) -> list[int]:
+        return sorted({page for part in self.parts for page in part.pages})
+
+    @property
+    def caption(self) -> str | None:
+        return self.parts[0].caption and plain(self.parts[0].caption)
+
+    @property
+    def joined(self) -> Table:
+        """As one block, without origins."""
+        first, *rest = self.parts
+        if not rest:
+            return replace(first, origins=[], doubts=[])
+        rows, spans = tables.marked_rows(first), list(first.spans)
+        for part in rest:
+            shift = len(rows) - part.header_rows
+            spans += [replace(span, row=span.row + shift) for span in part.spans if span.row >= part.header_rows]
+            rows += tables.marked_rows(part)[part.header_rows :]
+        whole = replace(first, text=Table.of(rows).text, marks=[], origins=[], doubts=[], spans=spans)
+        move_marks_out(whole)
+        return whole
+
+
+Declinable = Literal["table", "heading", "figure", "formula"]
+
+
+class Declined(Struct, gc=False):
+    """Why something that looked like a table or a heading was not taken for one."""
+
+    what: Declinable
+    reason: str
+    page: int
     box: Box | None = None
-    column_edges: list[float] = []
-    strategy: Literal["lines", "text"] = "lines"
-    confidence: float | None = None
-    caption: str | None = None
-    caption_source: Literal["below", "above", "none"] = "none"
+    text: str = ""
 
 
 class Unread(Struct, omit_defaults=True):
@@ -134,6 +169,29 @@ class Reading(Struct):
     images: list[Image] = []
     images_undetermined: str | None = None
     """Why the pictures cannot be listed, where they cannot."""
-    tables: list[Table] = []
     unread: list[Unread] = []
     furniture: list[Furniture] = []
+    doubts: list[Doubt] = []
+    """A rung lists here those that it knows by page and box, and puts any other on its block."""
+    declined: list[Declined] = []
+
+    @property
+    def blocks(self) -> Iterator[AnyBlock]:
+        return (block for section in self.sections for block in section.blocks)
+
+    @property
+    def tables(self) -> list[WholeTable]:
+        found: list[WholeTable] = []
+        for index, section in enumerate(self.sections):
+            for block in section.blocks:
+                if isinstance(block, Table) and block.continues and found:
+                    found[-1].parts.append(block)
+                elif isinstance(block, Table):
+                    found.append(WholeTable(index, [block]))
+        return found
+
+    def share_doubts(self) -> None:
+        """Afterwards `doubts` lists them all, and each block holds those that touch it."""
+        own = [doubt for block in self.blocks for doubt in block.doubts]
+        attach(self.doubts, self.blocks)
+        self.doubts = sorted(dict.fromkeys(self.doubts + own), key=lambda doubt: doubt.page or 0)

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from rungs import routing
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.request import Request
 
 

@@ -67,6 +67,7 @@ def route(request: Request) -> Route:
 
 def read(request: Request, route: Route) -> Reading:
     reading: Reading = import_module(_RUNGS[route.rung][0]).read(request)
+    reading.share_doubts()
     return reading
 
 

@@ -5,10 +5,11 @@ import os
 import re
 from pathlib import Path
 
-from rungs import decoding, markdown, sniff
+from rungs import decoding, sniff
 from rungs.commonmark import Outline, outline
+from rungs.document.blocks import Code, Origin, Verbatim
 from rungs.facts import Text, TextFile
-from rungs.reading import Lines, Origin, Reading, Section
+from rungs.reading import Lines, Reading, Section
 from rungs.refusal import RefusalError
 from rungs.request import Request, as_text
 
@@ -108,12 +109,14 @@ def _divide(name: str, lines: list[str], found: Outline) -> list[Section]:
         if filled:
             place = Lines(name, start + 1, end if end < len(lines) else filled[-1] + 1)
             text = "\n".join(lines[start:end]).strip()
-            sections.append(Section(title, text, place, level=level, origins=[Origin(0, None, filled[0] + 1)]))
+            sections.append(
+                Section(title, [Verbatim(text, origins=[Origin(0, None, filled[0] + 1)])], place, level=level)
+            )
     return sections
 
 
 def _verbatim(name: str, lines: list[str]) -> Section:
     content = "\n".join(lines).rstrip()
-    text = markdown.code_block(content, "xml" if content.lstrip().startswith("<") else "text")
+    code = Code(content, "xml" if content.lstrip().startswith("<") else "text", origins=[Origin(0, None, 1)])
     place = Lines(name, 1, content.count("\n") + 1)
-    return Section(name, text, place, unit="file", origins=[Origin(text.index("\n") + 1, None, 1)])
+    return Section(name, [code], place, unit="file")

@@ -15,7 +15,7 @@ from cat.link.proposals import Proposal, Reason
 from cat.link.review import SURE, Sitting, unqueued, waiting
 from cat.wording import count
 from cat.workspace import Workspace
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 
 QUESTIONS = {
     "SAME_AS": "Are these records the same thing?",

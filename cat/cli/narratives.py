@@ -23,7 +23,7 @@ from cat.review.queue import Waiting
 from cat.review.views import Views
 from cat.wording import count, tally
 from cat.workspace import Workspace
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 
 LISTED = 9
 """So that every number is one key, and the list fits a screen."""

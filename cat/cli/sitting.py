@@ -17,7 +17,7 @@ from cat.review import decisions, images
 from cat.review.documents import Document
 from cat.review.queue import Waiting
 from cat.review.views import Views
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 
 CONFIRM, LOOK, SKIP, UNDO, STOP = "17890"
 REJECT = dict(zip("23456", REASONS, strict=True))

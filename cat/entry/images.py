@@ -16,17 +16,18 @@ AUTHOR = {"kind": "human", "id": "the document's author"}
 """Whose draft an alt text is. It comes from the source, so reading the source again brings it back."""
 
 
-def write_images(entry: NewEntry, reading: Reading, record: Record) -> None:
-    """And note in `record` what identifies each picture."""
+def write_images(entry: NewEntry, reading: Reading, record: Record) -> dict[str, str]:
+    """And note in `record` what identifies each picture. Returns the files that a library keeps, by digest."""
     threshold = record.recipe.options.get("role_threshold")
     sidecar: Json = {"$schema": "folio-document-images/v1", "doc_id": entry.slug}
     if reading.images_undetermined:
         entry.write_json(IMAGES, sidecar | {"images": None, "undetermined_reason": reading.images_undetermined})
-        return
+        return {}
     # A verdict may overrule the threshold until promotion, which is when `drop_furniture` is called.
     stored_roles = (*DESCRIBABLE, "undetermined", "furniture")
     on_page: Counter[int] = Counter()
     listed = []
+    files = {}
     for image in reading.images:
         page = image.placements[0].page
         on_page[page] += 1
@@ -35,9 +36,11 @@ def write_images(entry: NewEntry, reading: Reading, record: Record) -> None:
         listed.append({"id": image_id, "file": file} | _role(image, reading, threshold))
         if image.stored and listed[-1]["role"] in stored_roles:
             entry.adopt(file, image.stored)
+            files |= {image.digest: file} if listed[-1]["role"] != "furniture" else {}
         record.images[image_id] = image.digest
         record.linked += [image_id] if image.linked else []
     entry.write_json(IMAGES, sidecar | {"images": listed})
+    return files
 
 
 def is_thresholded(entry: Entry) -> bool:

@@ -1,6 +1,7 @@
 """Where any stretch of a section came from: page, printed label, line and box."""
 
 from bisect import bisect_right
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
@@ -8,7 +9,10 @@ import msgspec
 from cat.entry.entry import Entry, SectionInfo
 from cat.entry.record import LOCATIONS
 from cat.files import parse_json, shown
-from rungs.reading import TITLE_OFFSET, Box, Origin
+from rungs.document.blocks import Box, Origin
+
+TITLE_OFFSET = -1
+"""The offset of a stored Origin that places a heading which is left out of its section's text."""
 
 
 class Location(msgspec.Struct, omit_defaults=True):
@@ -35,10 +39,10 @@ class Location(msgspec.Struct, omit_defaults=True):
         return f"{'p.' if self.unit == 'page' else self.unit} {self.page}"
 
 
-def dump(origins: dict[str, list[Origin]]) -> bytes:
+def dump(by_section: Mapping[str, object]) -> bytes:
     """A section to a line, so that a change in one shows as one line in a diff."""
     encode = msgspec.json.encode
-    return b"{\n" + b",\n".join(encode(key) + b":" + encode(value) for key, value in origins.items()) + b"\n}\n"
+    return b"{\n" + b",\n".join(encode(key) + b":" + encode(value) for key, value in by_section.items()) + b"\n}\n"
 
 
 class Locator:
@@ -58,7 +62,13 @@ class Locator:
 
     def locate(self, section: SectionInfo, text: str, offset: int) -> Location:
         """The place of `text[offset]`, where `text` is the section's body; TITLE_OFFSET asks for its heading's."""
-        origins = self.origins(section)
+        return self.among(self.origins(section), section, text, offset)
+
+    def heading(self, section: SectionInfo) -> Location:
+        return self.locate(section, "", TITLE_OFFSET)
+
+    def among(self, origins: list[Origin], section: SectionInfo, text: str, offset: int) -> Location:
+        """The same, given origins whose offsets count in `text`."""
         before = bisect_right(origins, offset, key=lambda origin: origin.offset)
         if not before:
             return self._whole(section, offset == TITLE_OFFSET)

@@ -44,9 +44,10 @@ def _supplied_label(section: Section) -> str | None:
     return label if section.unit == "page" and section.title == f"p. {label}" else None
 
 
-def describe(slug: str, reading: Reading, ids: list[str], source: Json) -> Json:
+def describe(slug: str, reading: Reading, texts: dict[str, str], source: Json) -> Json:
+    """`texts` has each section's Markdown, by id."""
     facts = reading.facts
-    rows = [_row(key, section, reading) for key, section in zip(ids, reading.sections, strict=True)]
+    rows = [_row(*row, section, reading) for row, section in zip(texts.items(), reading.sections, strict=True)]
     note = {"structure_note": reading.note} if reading.note else {}
     if isinstance(facts, Paged | Deck):
         own = _paged(facts, reading, source) if isinstance(facts, Paged) else _deck(facts, reading, source)
@@ -98,7 +99,7 @@ def _deck(facts: Deck, reading: Reading, source: Json) -> Json:
     }
 
 
-def _row(section_id: str, section: Section, reading: Reading) -> Json:
+def _row(section_id: str, text: str, section: Section, reading: Reading) -> Json:
     row: Json = {"id": section_id, "number": section.number, "title": section.title, "level": section.level}
     match section.place:
         case Pages(start, end, first, last):
@@ -112,15 +113,17 @@ def _row(section_id: str, section: Section, reading: Reading) -> Json:
             row |= {"file": file, "line_start": start, "line_end": end, "unit": _text_unit(section)}
     # These two variants count as JavaScript does, in UTF-16 units.
     wide = isinstance(reading.facts, Text | Notebook)
-    characters = len(section.text.encode("utf-16-le")) // 2 if wide else len(section.text)
-    return row | {"n_chars": characters, "n_words": len(section.text.split())}
+    characters = len(text.encode("utf-16-le")) // 2 if wide else len(text)
+    return row | {"n_chars": characters, "n_words": len(text.split())}
 
 
 def _text_unit(section: Section) -> str:
     return "file" if section.unit == "file" else "heading"
 
 
-def section_files(slug: str, reading: Reading, ids: list[str], source: Json) -> Iterator[tuple[str, Fields, str]]:
+def section_files(
+    slug: str, reading: Reading, texts: dict[str, str], source: Json
+) -> Iterator[tuple[str, Fields, str]]:
     """Each section's id, front matter and text."""
     facts = reading.facts
     named = reading.title or (facts.docinfo.get("Title") if isinstance(facts, Paged | Deck) else None)
@@ -129,9 +132,8 @@ def section_files(slug: str, reading: Reading, ids: list[str], source: Json) -> 
     recognised = {page.page for page in facts.ocr_pages} if isinstance(facts, Paged) else set()
     unread = {item.where for item in reading.unread if item.coverage}
     name, digest = source["file"], source["sha256"][:SHORT_DIGEST]
-    for key, section in zip(ids, reading.sections, strict=True):
+    for (key, text), section in zip(texts.items(), reading.sections, strict=True):
         fields: Json = {"doc_id": slug, "doc_title": title, "section_id": key, "section_title": section.title}
-        text = section.text
         match section.place:
             case Pages(start) if section.unit == "page":
                 printed = _supplied_label(section) or start

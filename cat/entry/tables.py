@@ -4,21 +4,26 @@ from collections import Counter
 
 from cat.entry.entry import Json, NewEntry
 from rungs import READER_VERSION
+from rungs.document.writer import markdown
 from rungs.facts import Paged
-from rungs.reading import Reading, Table
+from rungs.reading import Reading, WholeTable
 
 TABLES = "tables/index.json"
 
 
 def write_tables(entry: NewEntry, reading: Reading, section_ids: list[str], source: Json) -> None:
-    if not reading.tables and not isinstance(reading.facts, Paged):
+    """And give each table's blocks its id."""
+    tables = reading.tables
+    if not tables and not isinstance(reading.facts, Paged):
         return
     on_page: Counter[int] = Counter()
     listed = []
-    for table in reading.tables:
+    for table in tables:
         page = table.pages[0] if table.pages else table.section + 1
         on_page[page] += 1
-        listed.append(_table(table, f"tab-p{page:03}-{on_page[page]:03}", section_ids[table.section]))
+        for part in table.parts:
+            part.id = f"tab-p{page:03}-{on_page[page]:03}"
+        listed.append(_table(table, section_ids[table.section]))
     index = {
         "_schema": "pdf-tables/v1",
         "doc_id": entry.slug,
@@ -36,20 +41,21 @@ def write_tables(entry: NewEntry, reading: Reading, section_ids: list[str], sour
     entry.write_node(TABLES, index)
 
 
-def _table(table: Table, table_id: str, section_id: str) -> Json:
+def _table(whole: WholeTable, section_id: str) -> Json:
+    table, rows = whole.joined, whole.rows
     return {
-        "id": table_id,
+        "id": table.id,
         "section_id": section_id,
-        "caption": table.caption,
+        "caption": whole.caption,
         "caption_source": table.caption_source,
-        "pages": table.pages,
+        "pages": whole.pages,
         "bbox": [round(edge, 1) for edge in table.box] if table.box else None,
         "bbox_origin": "top-left" if table.box else None,
         "col_edges": [round(edge, 1) for edge in table.column_edges],
-        "n_rows": len(table.rows),
-        "n_cols": max(map(len, table.rows), default=0),
+        "n_rows": len(rows),
+        "n_cols": max(map(len, rows), default=0),
         "strategy": table.strategy,
         "confidence": table.confidence,
-        "rows": table.rows,
-        "markdown": table.markdown,
+        "rows": rows,
+        "markdown": markdown([table]),
     }

@@ -12,7 +12,7 @@ from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.errors import DamagedFileError
 from cat.files import load_json, shown
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 
 CORRECTION = "title-correction.json"
 

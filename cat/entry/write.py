@@ -2,9 +2,9 @@
 
 import msgspec
 
-from cat.entry import images, locations, section_file, structure, tables
+from cat.entry import content, images, section_file, structure, tables
 from cat.entry.entry import Json, NewEntry
-from cat.entry.record import FURNITURE, LOCATIONS, RECORD, Record
+from cat.entry.record import FURNITURE, RECORD, Record
 from cat.files import sha256
 from rungs.facts import Archive, Dataset, Deck, Paged
 from rungs.reading import Reading
@@ -20,10 +20,11 @@ def write_entry(entry: NewEntry, reading: Reading, source: Json, record: Record)
         entry.write_node("contents.jsonld", _archive(entry, facts, source))
     else:
         ids = structure.section_ids(reading)
-        entry.write_node("structure.json", structure.describe(entry.slug, reading, ids, source))
-        record.sections = _write_sections(entry, reading, ids, source)
-        images.write_images(entry, reading, record)
+        files = images.write_images(entry, reading, record)
         tables.write_tables(entry, reading, ids, source)
+        texts = content.write_content(entry, reading, ids, files)
+        entry.write_node("structure.json", structure.describe(entry.slug, reading, texts, source))
+        record.sections = _write_sections(entry, reading, texts, source)
         if isinstance(facts, Paged):
             _write_page_files(entry, facts, reading, record)
         elif isinstance(facts, Deck):
@@ -32,15 +33,12 @@ def write_entry(entry: NewEntry, reading: Reading, source: Json, record: Record)
     entry.write_json(RECORD, record)
 
 
-def _write_sections(entry: NewEntry, reading: Reading, ids: list[str], source: Json) -> dict[str, str]:
+def _write_sections(entry: NewEntry, reading: Reading, texts: dict[str, str], source: Json) -> dict[str, str]:
     digests = {}
-    for section_id, fields, text in structure.section_files(entry.slug, reading, ids, source):
+    for section_id, fields, text in structure.section_files(entry.slug, reading, texts, source):
         stored = section_file.render(fields, text).encode()
         entry.write(f"sections/{section_id}.md", stored)
         digests[section_id] = sha256(stored)
-    origins = {key: section.origins for key, section in zip(ids, reading.sections, strict=True) if section.origins}
-    if origins:
-        entry.write(LOCATIONS, locations.dump(origins))
     return digests
 
 

@@ -13,7 +13,7 @@ from cat.entry.title import CORRECTION
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.files import dump_json, shown
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 
 
 def correct_title(library: Library, entry: Entry, title: str, basis: str) -> None:

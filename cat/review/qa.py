@@ -12,7 +12,7 @@ from cat.entry.library import VERDICTS, Library
 from cat.entry.staging import Staging
 from cat.errors import DamagedFileError
 from cat.wording import some
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 
 LONGEST_TITLE = 300
 """Characters. Past this it is a status block or an abstract."""

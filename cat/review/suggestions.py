@@ -11,7 +11,7 @@ from cat.entry import title
 from cat.entry.entry import FRONT_MATTER, Entry
 from cat.entry.library import Library
 from cat.entry.structure import NO_TEXT, UNREAD
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 
 OPENING_LINES = 3
 HEADINGS = 2

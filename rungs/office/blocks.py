@@ -8,7 +8,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from rungs.markdown import one_line
+from rungs.document import marking
+from rungs.document.characters import one_line
+from rungs.document.marking import CLOSE, SUB, SUP, marked
 
 
 class Heading(Struct):
@@ -63,18 +65,15 @@ class Link(Struct, frozen=True):
 
 Block = Heading | Paragraph | Item | Code | Grid | Picture | Note | Link
 
-SUPERSCRIPT = ("<sup>", "</sup>")
-SUBSCRIPT = ("<sub>", "</sub>")
-STRUCK = ("<s>", "</s>")
+SUPERSCRIPT = (SUP, CLOSE)
+SUBSCRIPT = (SUB, CLOSE)
+STRUCK = (marking.STRUCK, CLOSE)
 
-_SEAM = re.compile(r"</(sup|sub|s)><\1>")
+_SEAM = re.compile(f"([{SUP}{SUB}])([^{SUP}{SUB}{CLOSE}]*){CLOSE}\\1")
 _NEEDLESS_MARK = re.compile(
-    r"(?<=\d)<sup>(st|nd|rd|th|e|er)(\s*)</sup>|(?<=[^\W\d])<sub>(\d+\s*)</sub>|<(?:sup|sub|s)>([\s®™]*)</(?:sup|sub|s)>"
+    rf"(?<=\d){SUP}(st|nd|rd|th|e|er)(\s*){CLOSE}|(?<=[^\W\d]){SUB}(\d+\s*){CLOSE}|[{SUP}{SUB}]([\s®™]*){CLOSE}"
 )
 """1st and CO2 read rightly without their marks, and that is how people search for them."""
-_MARK = re.compile(r"</?(?:sup|sub|s)>|\[\^[^\]\s]+\]")
-_RAISED_NUMBER = re.compile(r"<sup>([-+\d]+)</sup>")
-_RAISED = str.maketrans("0123456789+-", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻")
 _UNSEEN = re.compile("[\u00ad\u200b]")
 _SPACES = re.compile("  +")
 _LINE_ENDS = re.compile(r" ?\n\s*")
@@ -100,15 +99,17 @@ class Line:
 
     def note(self, label: str, body: list[Block]) -> None:
         text, loose = flatten(body)
-        self.parts.append(f"[^{label}]")
+        self.parts.append(marked("note", target=label))
         self.anchored += [Note(label, text), *loose]
 
     def text(self) -> str:
         text = "".join(self.parts)
         if not text.isascii():
             text = unicodedata.normalize("NFC", _UNSEEN.sub("", text).replace("\u00a0", " "))
-        if "</s" in text:
-            text = _NEEDLESS_MARK.sub(lambda found: "".join(filter(None, found.groups())), _SEAM.sub("", text))
+        if CLOSE in text:
+            while _SEAM.search(text):
+                text = _SEAM.sub(r"\1\2", text)
+            text = _NEEDLESS_MARK.sub(lambda found: "".join(filter(None, found.groups())), text)
         return text
 
     def prose(self) -> str:
@@ -119,7 +120,7 @@ class Line:
 
 def plain(text: str) -> str:
     """On one line and without marks, as a title is."""
-    return one_line(_MARK.sub("", _RAISED_NUMBER.sub(lambda found: found[1].translate(_RAISED), text)))
+    return one_line(marking.plain(text))
 
 
 def link(words: str, target: str) -> list[Block]:

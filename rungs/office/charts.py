@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.office.blocks import Block, Grid, Paragraph
 from rungs.office.ledger import Ledger
 from rungs.office.opc import Part

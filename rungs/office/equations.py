@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+from rungs.document.marking import marked
 from rungs.office.xml import Element, attribute, child, children, descendants, name, text_of, value
 
 _OMML_FORMS = {
@@ -56,7 +57,7 @@ def from_mathml(equation: Element) -> str:
 def _delimited(latex: str) -> str:
     latex = _MATH_ITALIC.sub(lambda found: unicodedata.normalize("NFKC", found[0]), latex)
     latex = " ".join(_INVISIBLE_OPERATOR.sub(" ", _EMPTY_SLOT.sub("", latex)).split())
-    return f"${latex}$" if latex else ""
+    return marked("math", latex) if latex else ""
 
 
 def _matrix(rows: Iterable[Iterable[str]]) -> str:

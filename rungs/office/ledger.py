@@ -7,7 +7,7 @@ from hashlib import sha256
 
 from msgspec.structs import replace
 
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.office.blocks import Block, Picture
 from rungs.office.package import Package
 from rungs.office.xml import DamagedError

@@ -5,6 +5,7 @@ from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
+from rungs.document.marking import CLOSE, MATH
 from rungs.office import blocks, odf_tables, paragraph_styles
 from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Code, Heading, Item, Line, Paragraph
 from rungs.office.equations import from_mathml
@@ -166,7 +167,7 @@ class OdfText:
     def _anchor(drawn: list[Block], line: Line) -> None:
         """An equation is part of its sentence; any other drawing follows the paragraph."""
         match drawn:
-            case [Paragraph(text)] if text.startswith("$") and text.endswith("$"):
+            case [Paragraph(text)] if text.startswith(MATH) and text.endswith(CLOSE):
                 line.parts.append(text)
             case _:
                 line.anchored += drawn

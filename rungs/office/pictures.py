@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from typing import Literal
 
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.office.blocks import Picture
 from rungs.reading import Image, Placement
 

@@ -4,8 +4,8 @@ import pymupdf
 from pymupdf import mupdf
 
 from rungs import cycles
+from rungs.document.characters import one_line
 from rungs.facts import Paged, PageLabel
-from rungs.markdown import one_line
 from rungs.pdf.assemble import assemble
 from rungs.pdf.figures.images import list_images, unread_pictures
 from rungs.pdf.headings import find_tree

@@ -1,5 +1,6 @@
 """From laid-out pages and their chapter tree to a Reading."""
 
+from rungs.document.marking import plain
 from rungs.facts import Diagnostics, Findings, OcrPage, Paged, PageLabel, TocEntry
 from rungs.pdf.figures import captions, drawn
 from rungs.pdf.labels.printed import page_labels
@@ -45,10 +46,12 @@ def assemble(
     )
     reading = Reading(facts, note=_note(tree), furniture=_furniture(pages))
     reading.unread = [unread for page in pages for unread in page.unread]
+    reading.doubts = [doubt for page in pages for doubt in page.doubts]
+    reading.declined = [declined for page in pages for declined in page.declined]
     if tree.headings:
-        reading.sections, reading.tables = sections.by_heading(pages, tree.headings, label_of, spelling)
+        reading.sections = sections.by_heading(pages, tree.headings, label_of, spelling)
     else:
-        reading.sections, reading.tables = sections.by_page(pages, label_of, options.first_page_label, spelling)
+        reading.sections = sections.by_page(pages, label_of, options.first_page_label, spelling)
     facts.diagnostics = _diagnostics(reading, facts, pages, tree, label_conflicts)
     return reading
 
@@ -57,7 +60,7 @@ def _toc(tree: Tree, label_of: sections.Labels) -> list[TocEntry]:
     return [
         TocEntry(
             heading.level,
-            heading.title,
+            plain(heading.title),
             heading.page,
             "outline" if tree.source == "outline" else "inferred",
             heading.number,
@@ -83,12 +86,7 @@ def _note(tree: Tree) -> str:
 
 
 def _furniture(pages: list[Page]) -> list[Furniture]:
-    found = []
-    for page in pages:
-        for line in page.furniture:
-            x0, y0, x1, y1 = map(round, page.displayed((line.x0, line.y0, line.x1, line.y1)))
-            found.append(Furniture(page.number, line.text, (x0, y0, x1, y1)))
-    return found
+    return [Furniture(page.number, plain(line.text), page.place(line.box)) for page in pages for line in page.furniture]
 
 
 def _diagnostics(reading: Reading, facts: Paged, pages: list[Page], tree: Tree, conflicts: list[str]) -> Diagnostics:
@@ -98,7 +96,7 @@ def _diagnostics(reading: Reading, facts: Paged, pages: list[Page], tree: Tree, 
         likely_scanned=without_text > len(pages) / 2,
         toc_entries=len(facts.toc),
         sections=len(reading.sections),
-        chars_total=sum([len(section.text) for section in reading.sections]),
+        chars_total=sum([len(block.text) for block in reading.blocks]),
         toc_inferred_entries=tree.inferred_entries,
         toc_inferred_mean_confidence=tree.mean_confidence,
         toc_inferred_empty_share=tree.empty_share,

@@ -4,8 +4,10 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rungs.document.blocks import CellSpan, Doubt, DoubtKind
+from rungs.document.marking import plain
 from rungs.pdf.picture import Picture
-from rungs.reading import Box, Unread
+from rungs.reading import Box, Declinable, Declined, Unread
 
 Word = tuple[float, float, float, float, str]
 """A box and its text."""
@@ -23,7 +25,7 @@ class Span(Struct, gc=False):
 
 
 class Line(Struct, gc=False):
-    """Text on one baseline, with the style of most of its characters. A superscript reads ^2 or ^(n+1)."""
+    """Text on one baseline, with the style of most of its characters. Its marks are in it: see document/marking.py."""
 
     text: str
     x0: float
@@ -46,6 +48,12 @@ class Line(Struct, gc=False):
     """Only where the style changes within the line."""
     gapped: bool = False
     """Joined across a gap too wide for a space, as from a label to its value or a title to its page number."""
+    formula: bool = False
+    """It stands for a whole displayed formula: its text is one math mark, and its box is the formula's."""
+
+    @property
+    def box(self) -> Box:
+        return self.x0, self.y0, self.x1, self.y1
 
 
 class PageTable(Struct):
@@ -63,6 +71,8 @@ class PageTable(Struct):
     """How many leading rows of a continuation only repeat the header."""
     before: int = 0
     """Index into Page.lines, in reading order, of the line that follows the table."""
+    header_rows: int = 1
+    spans: list[CellSpan] = []
 
 
 class Aside(Struct, gc=False):
@@ -101,6 +111,19 @@ class Page(Struct):
     asides: list[Aside] = []
     turn: int = 0
     """Degrees clockwise by which the displayed page was turned to make its text upright."""
+    doubts: list[Doubt] = []
+    declined: list[Declined] = []
+
+    def doubt(self, kind: DoubtKind, reason: str, box: Box | None = None, flag: str = "") -> None:
+        self.doubts.append(Doubt(kind, reason, self.number, box and self.place(box), flag))
+
+    def decline(self, what: Declinable, reason: str, box: Box, text: str = "") -> None:
+        self.declined.append(Declined(what, reason, self.number, self.place(box), plain(text)))
+
+    def place(self, box: Box) -> Box:
+        """A box of ours as it is recorded: on the displayed page, in whole points."""
+        x0, y0, x1, y1 = self.displayed(box)
+        return round(x0), round(y0), round(x1), round(y1)
 
     def set_aside(self, lines: list[Line]) -> None:
         """Move some of the body's lines to the furniture."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from rungs.document.characters import one_line
 from rungs.facts import Prose
-from rungs.markdown import one_line
 from rungs.office import render
 from rungs.office.blocks import Block, Heading, Paragraph, Picture, plain
 from rungs.office.ledger import Ledger
@@ -42,7 +42,6 @@ def reading(
         language=one_line(language or "") or None,
         note=ledger.note(division if headed or front_text else "It holds no text."),
         images=distinct_images([(picture, position, None) for picture, position in pictures]),
-        tables=[table for index, (_, content) in enumerate(parts) for table in render.tables(content, index, [])],
         unread=ledger.unread,
     )
 

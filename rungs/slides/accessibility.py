@@ -2,7 +2,7 @@
 
 from typing import Any, get_args
 
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.office.pictures import Verdict, alt_verdict
 from rungs.slides.slide import DeckContent, SlideContent
 

@@ -2,13 +2,14 @@
 
 from typing import Literal
 
-from rungs import markdown
+from rungs.document.blocks import AnyBlock, Heading, Origin
+from rungs.document.characters import one_line
 from rungs.facts import Deck
 from rungs.office import render
-from rungs.office.blocks import Block, Picture
+from rungs.office.blocks import Block
 from rungs.office.ledger import Ledger
-from rungs.office.pictures import authored_alt, distinct_images
-from rungs.reading import TITLE_OFFSET, Box, Origin, Reading, Section, Slide
+from rungs.office.pictures import distinct_images
+from rungs.reading import Box, Reading, Section, Slide
 from rungs.refusal import RefusalError
 from rungs.slides.accessibility import checks
 from rungs.slides.slide import DeckContent, SlideContent
@@ -34,14 +35,13 @@ def reading(kind: Literal["pptx", "odp"], deck: DeckContent, ledger: Ledger) -> 
         language=next(iter(deck.run_languages)) if len(deck.run_languages) == 1 else deck.default_language,
         note=ledger.note(_DIVISION),
         images=distinct_images(placed),
-        tables=[table for number, slide in numbered for table in render.tables(_blocks(slide), number - 1, [number])],
         unread=ledger.unread,
     )
 
 
 def docinfo(metadata: dict[str, str], **keys: str) -> dict[str, str]:
     """The stated ones of a format's properties, under the names that a PDF gives them."""
-    return {field: stated for field, key in keys.items() if (stated := markdown.one_line(metadata.get(key, "")))}
+    return {field: stated for field, key in keys.items() if (stated := one_line(metadata.get(key, "")))}
 
 
 def _show_template_text(deck: DeckContent) -> None:
@@ -49,7 +49,7 @@ def _show_template_text(deck: DeckContent) -> None:
     shown = set()
     for slide in deck.slides:
         for shape in slide.template_shapes:
-            if (text := render.body(shape.blocks)) not in shown and _coverage(shape.box, deck.size) != 0:
+            if (text := repr(render.body(shape.blocks))) not in shown and _coverage(shape.box, deck.size) != 0:
                 shown.add(text)
                 slide.shapes.append(shape)
 
@@ -58,36 +58,24 @@ def _blocks(slide: SlideContent) -> list[Block]:
     return [block for shape in slide.shapes for block in shape.blocks]
 
 
-def _without_pictures(blocks: list[Block]) -> list[Block]:
-    return [block for block in blocks if not isinstance(block, Picture)]
-
-
 def _section(number: int, slide: SlideContent) -> Section:
-    pieces = [(render.body(_without_pictures(shape.blocks)), shape.box) for shape in slide.shapes]
-    pieces += [(piece, None) for piece in render.endmatter(_blocks(slide))]
-    if notes := render.render(_without_pictures(slide.notes)):
-        pieces.append((f"## Speaker notes\n\n{notes}", None))
-    if pictures := [_picture_line(picture) for picture, _ in slide.pictures()]:
-        pieces.append(("## Images\n\n" + "\n".join(pictures), None))
-    pieces = [(text, box) for text, box in pieces if text]
-    origins = [Origin(TITLE_OFFSET, number, box=slide.title_box)] if slide.title else []
-    offset = 0
-    for text, box in pieces:
-        origins.append(Origin(offset, number, box=box))
-        offset += len(text) + len("\n\n")
+    pieces = [(render.body(shape.blocks), shape.box) for shape in slide.shapes]
+    pieces.append((render.endmatter(_blocks(slide)), None))
+    if notes := render.render(slide.notes):
+        pieces.append(([Heading("Speaker notes"), *notes], None))
+    blocks: list[AnyBlock] = []
+    for own, box in pieces:
+        for block in own:
+            block.origins = [Origin(0, number, box=box)]
+        blocks += own
     return Section(
         slide.title or f"Slide {number}",
-        "\n\n".join(text for text, _ in pieces),
+        blocks,
         Slide(number, bool(slide.title), slide.hidden),
         unit="slide",
         number=str(number),
-        origins=origins,
+        title_origins=[Origin(0, number, box=slide.title_box)] if slide.title else [],
     )
-
-
-def _picture_line(picture: Picture) -> str:
-    description = authored_alt(picture) or ("(decorative)" if picture.decorative else "(not described)")
-    return markdown.list_item(markdown.one_line(f"{picture.media.rpartition('/')[2]}: {description}"))
 
 
 def _coverage(box: Box | None, size: tuple[float, float]) -> float | None:

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.tabular.header import Row, column_kinds
 
 Merges = Mapping[tuple[int, int], int]

@@ -83,7 +83,7 @@ def test_superscripts_stay_apart_from_their_neighbours(pdf, text_of, marks_last)
     pdf.at(x, 100, " of May.")
     for mark in later:
         pdf.at(*mark)
-    assert text_of(pdf.save()) == "As Smith^3 found, it is 10^3 litres by the 4th of May."
+    assert text_of(pdf.save()) == "As Smith<sup>3</sup> found, it is 10<sup>3</sup> litres by the 4th of May."
 
 
 def test_a_subscript_stays_in_its_word(pdf, text_of):

@@ -115,7 +115,7 @@ def test_struck_words_are_marked_and_underlined_ones_are_not(pdf, text_of):
     last = pdf.at(end, 200, " thirty")
     rule(pdf, start, end, 197.5)
     rule(pdf, end + 3, last, 201.5)
-    assert text_of(pdf) == "The toll is ~~forty pounds~~ thirty"
+    assert text_of(pdf) == "The toll is <s>forty pounds</s> thirty"
 
 
 def test_a_fraction_bar_strikes_nothing(pdf, text_of):
@@ -150,9 +150,9 @@ def test_a_listings_spread_letters_are_closed_up(pdf, text_of):
 @pytest.mark.parametrize(
     ("before", "script", "rise", "after", "expected"),
     [
-        ("It is on the I", "2", 4, "C bus.", "It is on the I²C bus."),
+        ("It is on the I", "2", 4, "C bus.", "It is on the I<sup>2</sup>C bus."),
         ("Five is written 101", "2", -2, " here.", "Five is written 101₂ here."),
-        ("t", "Harbour", 4, "", "t^Harbour"),
+        ("t", "Harbour", 4, "", "t<sup>Harbour</sup>"),
     ],
 )
 def test_a_script_neither_splits_a_symbol_nor_changes_a_number(pdf, text_of, before, script, rise, after, expected):

@@ -4,6 +4,7 @@ from PIL import Image, ImageOps
 
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
+from tests.builders.readings import origins_of
 from tests.builders.scans import PROSE, encoded, photographed, printed, typeset
 
 ORIENTATION = 274
@@ -58,7 +59,7 @@ def test_every_frame_of_a_tiff_is_a_page(read_bytes):
 def test_a_stack_of_large_words_is_not_taken_for_a_page_on_its_side(read_bytes):
     poster = photographed(typeset(["Hull", "Hill", "Tilt", "Lift"], size=36, font="hebo"))
     (section,) = read_bytes(encoded(poster)).sections
-    left, top, right, bottom = section.origins[0].box
+    left, top, right, bottom = origins_of(section)[0].box
     assert section.text.split() == ["Hull", "Hill", "Tilt", "Lift"]
     assert right - left > bottom - top
 

@@ -11,6 +11,7 @@ from rungs.limits import Limits
 from rungs.refusal import RefusalError
 from rungs.request import Request
 from tests.builders import scans
+from tests.builders.readings import origins_of
 from tests.builders.scans import PROSE, add_scan, printed, saved, scanned, typeset, write
 
 SENTENCE = " ".join(PROSE[:2])
@@ -86,7 +87,7 @@ def test_capitals_upside_down_are_read(read, tmp_path, lines):
 
 def test_a_line_of_a_turned_scan_is_located_where_it_is_displayed(read, tmp_path):
     reading = read(saved(scanned(printed().rotate(180)), tmp_path))
-    _, top, right, _ = reading.sections[0].origins[0].box
+    _, top, right, _ = origins_of(reading.sections[0])[0].box
     assert (right, top) == pytest.approx((scans.WIDTH - 30, scans.HEIGHT - 73), abs=4)
 
 

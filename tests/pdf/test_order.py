@@ -4,6 +4,7 @@ import textwrap
 import pytest
 
 from tests.builders.pdf import BOLD, HEIGHT, Pdf, edited, prose
+from tests.builders.readings import origins_of
 
 
 @pytest.fixture
@@ -100,7 +101,7 @@ def test_a_turned_page_is_read_upright_and_located_as_displayed(read, pdf, rotat
 
     reading = read(edited(pdf.save(), turn))
     assert numbers(reading) == list(range(1, 17))
-    assert reading.sections[0].origins[0].box == pytest.approx(tuple(shown[0]), abs=3)
+    assert origins_of(reading.sections[0])[0].box == pytest.approx(tuple(shown[0]), abs=3)
 
 
 def test_a_note_up_the_margin_is_kept_after_the_text(read, pdf):

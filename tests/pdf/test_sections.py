@@ -5,11 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cat.entry.locations import TITLE_OFFSET
 from rungs import pdf as rung
-from rungs.reading import TITLE_OFFSET, Pages
+from rungs.document.writer import markdown
+from rungs.reading import Pages
 from rungs.refusal import RefusalError
 from rungs.request import Options, Request
 from tests.builders.pdf import BOLD, LEFT, Pdf, edited, prose
+from tests.builders.readings import origins_of
 from tests.workspace import load
 
 
@@ -55,7 +58,7 @@ def test_a_run_in_heading_leaves_the_rest_of_its_line(read, pdf):
 def test_every_origin_points_at_its_own_words(read, survey):
     with pymupdf.open(survey) as document:
         for section in read(survey).sections[1:]:
-            title, *origins = section.origins
+            title, *origins = origins_of(section)
             assert title.offset == TITLE_OFFSET
             assert section.title in document[title.page - 1].get_textbox(title.box)
             for origin, end in zip(origins, [*[each.offset for each in origins[1:]], None], strict=True):
@@ -97,12 +100,12 @@ def test_a_table_over_two_pages_is_one_table_whose_rows_keep_their_pages(read, p
     pages = {
         found[1]: origin.page
         for section in reading.sections
-        for origin in section.origins
+        for origin in origins_of(section)
         if (found := re.match(r"\| (B\d+) ", section.text[origin.offset :]))
     }
     assert pages == {f"B{number}": 1 if number < 30 else 2 for number in range(45)}
     if not by_page:
-        assert reading.sections[table.section].text == f"{prose(2)}\n\n{table.markdown}\n\n{prose(2, 9)}"
+        assert reading.sections[table.section].text == f"{prose(2)}\n\n{markdown([table.joined])}\n\n{prose(2, 9)}"
 
 
 def test_a_long_document_reads_the_same_on_two_cores(read, pdf, tmp_path):
@@ -155,6 +158,6 @@ def test_sections_hold_every_word_once_and_in_order(tmp_path_factory, pieces, by
     sections = rung.read(Request(pdf.save(), folder, Options(by_page=by_page))).sections
     assert re.findall(r"\bw[a-z]+", " ".join([f"{section.title} {section.text}" for section in sections])) == written
     for section in sections:
-        offsets = [origin.offset for origin in section.origins]
+        offsets = [origin.offset for origin in origins_of(section)]
         assert offsets == sorted(offsets)
         assert section.text == section.text.strip()

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from reportlab.lib import colors
 from reportlab.platypus import Spacer
 
+from rungs.document.writer import markdown
 from tests.builders.pdf import BOLD, HEIGHT, MONO, Pdf, prose
 from tests.builders.tables import (
     ALL,
@@ -40,7 +41,7 @@ def text_of(reading):
 def test_a_table_stands_between_its_paragraphs(read, path, style):
     reading = read(document(path, table(HARVEST, style, FIGURES_RIGHT, colWidths=90)))
     assert rows_of(reading) == [HARVEST]
-    assert text_of(reading) == f"{prose(4)}\n\n{reading.tables[0].markdown}\n\n{prose(4, seed=4)}"
+    assert text_of(reading) == f"{prose(4)}\n\n{markdown([reading.tables[0].joined])}\n\n{prose(4, seed=4)}"
 
 
 @pytest.mark.parametrize("style", STYLES)
@@ -193,7 +194,7 @@ def test_rules_on_a_page_drawn_at_ten_times_its_size(read, path):
     pdf.canvas.grid([720, 1720, 2720], [10 * (HEIGHT - y) for y in (86, 106, 126, 146)])
     (found,) = read(pdf.save()).tables
     assert found.rows == [["Office", "Holder"], ["Reeve", "unfilled"], ["Beadle", "the miller"]]
-    assert found.column_edges == pytest.approx([72, 172, 272], abs=0.5)
+    assert found.joined.column_edges == pytest.approx([72, 172, 272], abs=0.5)
 
 
 def test_a_table_in_one_of_two_columns_leaves_the_other_alone(read, path):
@@ -226,7 +227,7 @@ def test_each_table_gets_its_own_caption(read, path, side):
     for caption in ("Table 1: First year", "Table 2: Second year"):
         pair = [paragraph(caption), Spacer(1, 4), table(HARVEST, "grid", colWidths=110)]
         parts += [*(pair if side == "above" else pair[::-1]), Spacer(1, 30)]
-    assert [(found.caption, found.caption_source) for found in read(document(path, *parts)).tables] == [
+    assert [(found.caption, found.joined.caption_source) for found in read(document(path, *parts)).tables] == [
         ("Table 1: First year", side),
         ("Table 2: Second year", side),
     ]

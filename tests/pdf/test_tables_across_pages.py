@@ -4,6 +4,7 @@ import pytest
 from reportlab.platypus import PageBreak
 
 from tests.builders.pdf import Pdf, prose
+from tests.builders.readings import origins_of
 from tests.builders.tables import FIGURES_RIGHT, HARVEST, document, paragraph, table
 from tests.workspace import load
 
@@ -37,7 +38,7 @@ def test_every_row_maps_back_to_its_own_page(read, path):
     for section in read(pdf.save()).sections:
         for plot, *_ in LEDGER[1:50]:
             if (offset := section.text.find(f"| {plot} |")) >= 0:
-                pages[plot] = [origin.page for origin in section.origins if origin.offset <= offset][-1]
+                pages[plot] = [origin.page for origin in origins_of(section) if origin.offset <= offset][-1]
     assert list(pages.values()) == [1] * 34 + [2] * 15
 
 

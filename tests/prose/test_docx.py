@@ -3,6 +3,7 @@ import io
 import pytest
 from docx import Document
 
+from rungs.document.writer import markdown
 from tests.builders.office import (
     OOXML,
     docx,
@@ -60,7 +61,7 @@ def test_a_whole_document_becomes_an_entry(ws):
     entry = ws.ingest("report.docx")
     sections = load(entry / "structure.json")["sections"]
     assert [(section["level"], section["title"]) for section in sections[1:]] == [(1, "Method"), (2, "Sites")]
-    endings = ["Field Report\n\nPage header: Draft\n", "1. Count\n", "[Image: A map]\n"]
+    endings = ["Field Report\n\nPage header: Draft\n", "1. Count\n", "![A map](../images/img-p003-1.png)\n"]
     for section, ending in zip(sections, endings, strict=True):
         assert (entry / "sections" / f"{section['id']}.md").read_text().endswith(ending)
 
@@ -145,7 +146,7 @@ def test_spanned_nested_and_wrapped_cells(word):
     second = f"<w:sdt><w:sdtContent><w:tr>{cell(paragraph('1'))}{cell(inner)}</w:tr></w:sdtContent></w:sdt>"
     reading = word(paragraph("Data", "Heading1"), f"<w:tbl>{first}{second}</w:tbl>")
     assert reading.tables[0].rows == [["Wide", "", "End"], ["1", "x, y", ""]]
-    assert reading.tables[0].markdown == reading.sections[0].text
+    assert markdown([reading.tables[0].joined]) == reading.sections[0].text
 
 
 def test_fields_show_their_results_and_links_their_targets(word):
@@ -155,7 +156,7 @@ def test_fields_show_their_results_and_links_their_targets(word):
     )
     assert (
         reading.sections[0].text
-        == "one two today\n\nLinks:\n- [one](https://example.org/1)\n- [two](https://example.org/2)"
+        == "one two today\n\nLinks:\n\n- [one](https://example.org/1)\n- [two](https://example.org/2)"
     )
 
 

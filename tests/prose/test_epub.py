@@ -10,7 +10,7 @@ def test_chapters_run_on_in_spine_order(tmp_path, read):
         "a.xhtml": "<p><![CDATA[suite]]></p><h2>Deux</h2><img src='i/a%20b.png'/>",
     }
     reading = read(put(epub(tmp_path / "a.epub", chapters), "OPS/i/a b.png", png()))
-    assert outline(reading) == [(1, "Un", "éa\nb\n\nsuite"), (2, "Deux", "[Image]")]
+    assert outline(reading) == [(1, "Un", "éa\nb\n\nsuite"), (2, "Deux", "![](#)")]
     assert (reading.title, reading.language, reading.images[0].placements[0].page) == ("A Book", "fr", 2)
 
 

@@ -3,6 +3,7 @@ from odf.namespaces import PRESENTATIONNS
 from odf.opendocument import OpenDocumentPresentation
 
 from tests.builders.office import odf, odf_content, outline, png, put
+from tests.builders.readings import origins_of
 
 
 def frame(words, kind=None):
@@ -30,7 +31,7 @@ def test_titles_groups_notes_and_hidden_slides(tmp_path, read):
     document.save(tmp_path / "deck.odp")
     reading = read(tmp_path / "deck.odp")
     assert outline(reading) == [(1, "Opening", "## Speaker notes\n\nBreathe"), (1, "Slide 2", "Grouped")]
-    assert reading.sections[1].origins[0].box == (72, 72, 216, 144)
+    assert origins_of(reading.sections[1])[0].box == (72, 72, 216, 144)
     assert reading.facts.checks["hidden-slides"] == {"slides": [2]}
 
 
@@ -46,5 +47,5 @@ def test_a_chart_is_read_instead_of_its_preview(tmp_path, read):
     )
     path = put(odf(tmp_path / "d.odp", "presentation", page), "Object 1/content.xml", odf_content("chart", chart))
     reading = read(put(path, "Pictures/a.png", png()))
-    assert reading.sections[0].text == "Chart: Rain\n\n| May | 4 |\n| --- | --- |\n\n## Images\n\n- a.png: A square"
+    assert reading.sections[0].text == "Chart: Rain\n\n| May | 4 |\n| --- | --- |\n\n![A square](#)"
     assert reading.unread == []

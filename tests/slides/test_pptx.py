@@ -5,11 +5,13 @@ from pptx.chart.data import CategoryChartData
 from pptx.enum.chart import XL_CHART_TYPE
 from pptx.util import Pt
 
+from rungs.document.writer import markdown
 from rungs.limits import Limits
 from rungs.reading import Slide
 from rungs.refusal import RefusalError
 from tests.builders.decks import append_xml, picture, text_box
 from tests.builders.office import OOXML_NAMESPACES, outline, patch, png, put, relationship
+from tests.builders.readings import origins_of
 
 SLIDE = "ppt/slides/slide1.xml"
 
@@ -58,10 +60,9 @@ def test_text_then_notes_then_images_with_origins(deck, read):
     reading = read(deck.save())
     section = reading.sections[0]
     assert section.text == (
-        "- Outer\n    - Inner\n\n\\## Images"
-        "\n\n## Speaker notes\n\nSay hello\n\n## Images\n\n- image1.png: A red square"
+        "- Outer\n    - Inner\n\n\\## Images\n\n![A red square](#)\n\n## Speaker notes\n\nSay hello"
     )
-    boxes = {origin.offset: origin.box for origin in section.origins}
+    boxes = {origin.offset: origin.box for origin in origins_of(section)}
     assert boxes[0] == (36, 126, 684, 482.4)
     assert boxes[section.text.index("\\##")] == (10, 100, 210, 150)
     [image] = reading.images
@@ -71,7 +72,7 @@ def test_text_then_notes_then_images_with_origins(deck, read):
 def test_text_in_a_group_in_a_group(deck, read):
     text_box(deck.slide().shapes.add_group_shape().shapes.add_group_shape(), "Deep inside")
     [section] = read(deck.save()).sections
-    assert (section.text, section.origins[0].box) == ("Deep inside", (10, 100, 210, 150))
+    assert (section.text, origins_of(section)[0].box) == ("Deep inside", (10, 100, 210, 150))
 
 
 def test_a_box_with_an_equation_is_read_once(deck, read):
@@ -107,7 +108,7 @@ def test_shapes_without_a_position_or_at_zero_are_kept_in_order(deck, read):
     text_box(slide, "Lower")
     [section] = read(deck.save()).sections
     assert section.text == "At zero\n\nNowhere\n\nLower"
-    assert [origin.box and origin.box[1] for origin in section.origins] == [0, None, 100]
+    assert [origin.box and origin.box[1] for origin in origins_of(section)] == [0, None, 100]
 
 
 def test_automatic_numbers(deck, read):
@@ -131,7 +132,7 @@ def test_tables_and_charts(deck, read):
         ([1], [["Both", ""], ["", "a|b"]]),
         ([2], [["", "Share"], ["2024-01-31", "7%"], ["2024-02-29", ""]]),
     ]
-    assert reading.sections[1].text == "Chart: Growth\n\n" + reading.tables[1].markdown
+    assert reading.sections[1].text == "Chart: Growth\n\n" + markdown([reading.tables[1].joined])
 
 
 def test_a_masters_visible_text_stands_once(deck, read):
@@ -145,7 +146,7 @@ def test_comments_and_links(deck, read):
     text_box(deck.slide(), "the site").text_frame.paragraphs[0].runs[0].hyperlink.address = "https://example.org/a b"
     path = put(deck.save(), "ppt/c.xml", f"<p:cmLst {OOXML_NAMESPACES}><p:cm><p:text>Check</p:text></p:cm></p:cmLst>")
     text = read(relate(path, "c", "comments", "../c.xml")).sections[0].text
-    assert text == "the site\n\n> Comment: Check\n\nLinks:\n- [the site](https://example.org/a%20b)"
+    assert text == "the site\n\n> Comment: Check\n\nLinks:\n\n- [the site](https://example.org/a%20b)"
 
 
 @pytest.mark.parametrize("form", ["slideshow", "template"])

@@ -5,6 +5,7 @@ import pytest
 from rungs.facts import Notebook
 from rungs.reading import Cells
 from rungs.refusal import RefusalError
+from tests.builders.readings import origins_of
 
 
 def cell(kind, source, **more):
@@ -45,7 +46,7 @@ def test_sections_follow_headings_and_are_located_by_cell(read, saved, encoding)
 
 def test_origins_give_the_cell_and_line(read, saved):
     section = read(saved(cells=CELLS)).sections[1]
-    found = [(section.text[origin.offset :].split("\n")[0], origin.page, origin.line) for origin in section.origins]
+    found = [(section.text[origin.offset :].split("\n")[0], origin.page, origin.line) for origin in origins_of(section)]
     assert found == [("# Study", 1, 2), ("# a comment", 2, 1)]
 
 

@@ -6,10 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rungs.reading import Lines, Origin
+from rungs.document.blocks import Origin
+from rungs.reading import Lines
 from rungs.refusal import RefusalError
 from rungs.request import Request
 from rungs.text import read_files
+from tests.builders.readings import origins_of
 
 GUIDE = """<!-- generated -->
 [![CI](ci.svg)](https://example.org)
@@ -56,7 +58,7 @@ def test_markdown_is_divided_at_its_own_headings(read_text, name):
     assert titles(reading) == [(1, name), *TITLES]
     assert [(s.place.start, s.place.end) for s in reading.sections] == [(1, 3), (4, 15), (16, 21), (22, 22)]
     assert reading.sections[2].text.startswith("Setting up\n---")
-    assert reading.sections[2].origins == [Origin(0, None, 16)]
+    assert origins_of(reading.sections[2]) == [Origin(0, None, 16)]
     assert reading.title == "The café guide"
     assert reading.images_undetermined
 

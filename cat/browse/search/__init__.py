@@ -15,9 +15,8 @@ from cat.browse.search.query import Query, parse
 from cat.browse.texts import own_heading
 from cat.entry.entry import Entry, SectionInfo
 from cat.entry.library import Library
-from cat.entry.locations import Location
+from cat.entry.locations import TITLE_OFFSET, Location
 from cat.entry.withheld import Withheld
-from rungs.reading import TITLE_OFFSET
 
 
 class Hit(Struct):

@@ -12,7 +12,8 @@ from typing import Any
 import pyromark
 from msgspec import Struct
 
-from rungs.commonmark import OPTIONS, unpack
+from rungs.commonmark import OPTIONS
+from rungs.document.reader import unpack
 
 _BLOCKS = {
     "Paragraph": ('<p dir="auto">', "</p>"),

@@ -10,7 +10,7 @@ from cat.entry.set_aside import GONE, Item
 from cat.entry.sidecars import SUMMARIES
 from cat.entry.summaries import Summaries, version
 from cat.ingest.carry.move import Move
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 
 
 class _Texts:

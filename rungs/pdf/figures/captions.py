@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rungs.document.marking import plain
 from rungs.facts import Caption, PageLabel
 from rungs.office.numerals import numeral
 from rungs.pdf.page import Line, Page
@@ -72,6 +73,7 @@ def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling) -> 
     _corroborate(candidates, listed, pages)
     found = _best(candidates)
     for caption in found:
+        caption.title = plain(caption.title)
         caption.page_label = labels[caption.page - 1].label if labels else None
     return found
 

@@ -7,6 +7,7 @@ from pathlib import Path
 import msgspec
 import pymupdf
 
+from rungs.document.marking import plain
 from rungs.facts import VectorLabel, VectorPage
 from rungs.limits import Limits
 from rungs.pdf.figures.captions import CAPTION, LEADER, caption_starts, kind_of
@@ -44,7 +45,7 @@ def render_page(path: Path, page_number: int) -> bytes:
 
 def _vector_page(page: Page) -> VectorPage | None:
     candidates = [
-        match.string
+        plain(match.string)
         for _, match in caption_starts(page.lines)
         if kind_of(match["word"]) == "figure" and not LEADER.search(match.string)
     ]
@@ -89,7 +90,7 @@ def _label(line: Line, page: Page, hulls: list[tuple[Box, list[Box]]]) -> Vector
     left, top, right, bottom = page.displayed((left, top, right, bottom))
     styles = line.spans or (line,)
     return VectorLabel(
-        line.text,
+        plain(line.text),
         (round(left, 1), round(top, 1), round(right, 1), round(bottom, 1)),
         touches,
         sorted({style.font for style in styles}),

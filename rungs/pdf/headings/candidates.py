@@ -6,6 +6,7 @@ from collections.abc import Callable, Hashable
 
 from msgspec import Struct
 
+from rungs.document.marking import SUP
 from rungs.pdf.headings.folding import fold
 from rungs.pdf.headings.locating import Place, Wanted
 from rungs.pdf.headings.numbering import Number, read_number
@@ -18,7 +19,7 @@ TWO_LETTERS = re.compile(r"[^\W\d_]\W?[^\W\d_]")
 SET_OFF = 0.3
 """Lines of space above, beyond a paragraph's own, that the eye sees as a break."""
 _SMALL_CAPITALS = re.compile(r"Caps|CSC|(?:-|[a-z])SC\d*$")
-_FOOTNOTE_MARK = re.compile(r"\^\S+$")
+_FOOTNOTE_MARK = re.compile(rf"{SUP}\S+$")
 
 
 class Candidate(Struct, gc=False):
@@ -86,7 +87,7 @@ def describe(page: Page, place: Place, typography: Typography) -> Candidate | No
     if not only_number and (not TWO_LETTERS.search(text) or CAPTION.match(text)):
         return None
     title = text[number.end :] if number and not only_number else text
-    whole = fold(_FOOTNOTE_MARK.sub("", text) if "^" in text else text)
+    whole = fold(_FOOTNOTE_MARK.sub("", text) if SUP in text else text)
     wanted = Wanted(whole, whole[len(fold(text[: len(text) - len(title)])) :] or whole)
     style = typography.style(_title_style(lines[-1], place.run_in))
     if number and number.division and lines[0].size > 1.1 * style.size:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from rungs.pdf.layout.rows import share_row
 from rungs.pdf.page import Line
-from rungs.pdf.prose.block import Block
 
 EMPTY_BOX, FILLED_BOX = "□", "■"
 TICKS = "✓✔✗☐☑☒"
@@ -15,9 +14,9 @@ _BOXES = frozenset(EMPTY_BOX + "☐☑☒")
 _CHOICE = re.compile(f"[{EMPTY_BOX}{FILLED_BOX}{TICKS}√○●]")
 
 
-def answer_signs(blocks: list[Block]) -> str:
+def answer_signs(markers: list[str]) -> str:
     """The list markers that say something. A filled square is a mere bullet, unless empty ones stand with it."""
-    has_empty_box = any(block.marker[:1] == EMPTY_BOX for block in blocks)
+    has_empty_box = any(marker[:1] == EMPTY_BOX for marker in markers)
     return TICKS + (EMPTY_BOX + FILLED_BOX) * has_empty_box
 
 

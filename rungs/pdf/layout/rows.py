@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from rungs.document.marking import CLOSE, SUP
 from rungs.pdf.page import Line, Span
 from rungs.pdf.text.characters import is_right_to_left, is_unspaced, lowered, raised
 
@@ -96,8 +97,8 @@ def join(left: Line, right: Line) -> Line:
     head, tail = _lifted(first, main), _lifted(second, main)
     if second.size < 0.9 * first.size and second.y1 > first.y1 and abs(second.x0 - first.x1) < 0.1 * first.size:
         tail = lowered(tail, head)
-    follows_mark = "^" in head[-5:] and head[-1].isalnum() and tail[0] not in ".,;:)]"
-    glue = " " if follows_mark else "" if tail[0] == "^" else _glue(left, right)
+    follows_mark = head[-1] == CLOSE and SUP in head[-6:] and tail[0] not in ".,;:)]"
+    glue = " " if follows_mark else "" if tail[0] == SUP else _glue(left, right)
     spans: tuple[Span, ...] = ()
     if left.spans or right.spans or (left.font, left.size, left.color) != (right.font, right.size, right.color):
         *lead, end = _spans(first, head)

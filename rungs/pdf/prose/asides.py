@@ -2,48 +2,57 @@
 
 from itertools import takewhile
 
-from rungs.pdf.page import Aside, Line, Page
-from rungs.pdf.prose.block import Block
-from rungs.reading import Box, Origin
+from rungs.document.blocks import Box, Comment, Origin, Paragraph
+from rungs.pdf.page import Aside, Page
+from rungs.pdf.prose.group import Group, Inset, Part
+
+ACROSS_WEIGHT = 0.25
+"""A note in the margin belongs to the line beside it, however far across, before one just above or below."""
 
 
-def place_asides(page: Page, sections: list[list[Block]], linked: set[str]) -> None:
-    """`sections` are the blocks of each section on the page; `linked` gathers the targets given in the margins."""
-    on_page = [
-        (blocks, block)
-        for blocks in sections
-        for block in takewhile(lambda block: block.origins[-1].page == page.number, reversed(blocks))
+def place_asides(page: Page, sections: list[list[Part]], linked: set[str]) -> None:
+    """`sections` are the parts of each section on the page; `linked` gathers the targets given in the margins."""
+    boxes = [
+        (box, parts, part)
+        for parts in sections
+        for part in takewhile(lambda part: _last_page(part) == page.number, reversed(parts))
+        for box in _boxes(part)
     ]
-    boxes = [(line, *place) for place in on_page for line in place[1].lines]
-    after: dict[Block, Block] = {}
+    last_after: dict[Part, Inset] = {}
     for aside in sorted(page.asides, key=lambda aside: (round(aside.box[1]), aside.box[0])):
         middle = (aside.box[1] + aside.box[3]) / 2
-        near = [place for place in boxes if place[0].y0 < middle < place[0].y1] or boxes
-        distances = [_distance(aside.box, line) for line, _, _ in near]
+        near = [place for place in boxes if place[0][1] < middle < place[0][3]] or boxes
+        distances = [_distance(aside.box, box) for box, _, _ in near]
         nearest = min(distances, default=1.0)
         if nearest and aside.kind == "link":
             # A link on a logo or in the running head would otherwise come back on every page.
             if aside.text in linked:
                 continue
             linked.add(aside.text)
-        line, origin = _written(aside, page)
+        inset = _inset(aside, page)
         if not boxes:
-            sections[-1].append(Block("aside", [line], [origin]))
+            sections[-1].append(inset)
             continue
-        _, blocks, block = near[distances.index(nearest)]
-        if block not in after:
-            after[block] = Block("aside", [], [])
-            blocks.insert(blocks.index(block) + 1, after[block])
-        after[block].lines.append(line)
-        after[block].origins.append(origin)
+        _, parts, part = near[distances.index(nearest)]
+        parts.insert(parts.index(last_after.get(part, part)) + 1, inset)
+        last_after[part] = inset
 
 
-def _distance(box: Box, line: Line) -> float:
+def _last_page(part: Part) -> int | None:
+    return part.origins[-1].page if isinstance(part, Group) else part.page
+
+
+def _boxes(part: Part) -> list[Box]:
+    return [line.box for line in part.lines] if isinstance(part, Group) else [part.box]
+
+
+def _distance(box: Box, other: Box) -> float:
     x, y = (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
-    return max(line.x0 - x, 0, x - line.x1) / 4 + max(line.y0 - y, 0, y - line.y1)
+    return ACROSS_WEIGHT * max(other[0] - x, 0, x - other[2]) + max(other[1] - y, 0, y - other[3])
 
 
-def _written(aside: Aside, page: Page) -> tuple[Line, Origin]:
-    text = f"> {aside.text}" if aside.kind == "comment" else "Link: " + aside.text.replace(" ", "%20")
-    x0, y0, x1, y1 = map(round, page.displayed(aside.box))
-    return Line(text, *aside.box, 0.0, ""), Origin(0, page.number, None, (x0, y0, x1, y1))
+def _inset(aside: Aside, page: Page) -> Inset:
+    origins = [Origin(0, page.number, None, page.place(aside.box))]
+    if aside.kind == "comment":
+        return Inset(Comment(aside.text, origins=origins), aside.box, page.number)
+    return Inset(Paragraph("Link: " + aside.text.replace(" ", "%20"), origins=origins), aside.box, page.number)

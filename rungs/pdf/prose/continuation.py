@@ -2,7 +2,7 @@
 
 import re
 
-from rungs.pdf.prose.block import Block
+from rungs.pdf.prose.group import Group, Inset, Part
 from rungs.pdf.prose.joints import ends_sentence, is_contents_line
 
 MAX_INTERRUPTION = 40
@@ -10,48 +10,52 @@ MAX_INTERRUPTION = 40
 _CAPTION = re.compile(r"(?:fig|tab|abb|рис|табл|listing|source|图|表)\w*\.?\s*[A-Z]?[\d:]", re.I)
 
 
-def rejoin(blocks: list[Block]) -> list[Block]:
-    joined: list[Block] = []
-    for block in blocks:
-        if joined and (start := _start_of(block, joined)):
-            start.breaks |= {len(start.lines) + index for index in block.breaks}
-            start.lines += block.lines
-            start.origins += block.origins
-            start.open_ended = block.open_ended
+def rejoin(parts: list[Part]) -> list[Part]:
+    joined: list[Part] = []
+    for group in parts:
+        if joined and isinstance(group, Group) and (start := _start_of(group, joined)):
+            start.breaks |= {len(start.lines) + index for index in group.breaks}
+            start.lines += group.lines
+            start.origins += group.origins
+            start.open_ended = group.open_ended
         else:
-            joined.append(block)
+            joined.append(group)
     return joined
 
 
-def _start_of(rest: Block, earlier: list[Block]) -> Block | None:
+def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
     first = rest.lines[0]
     if rest.kind == "code":
         before = earlier[-1]
-        return before if before.kind == "code" and _pages_between(before, rest) else None
+        return before if isinstance(before, Group) and before.kind == "code" and _pages_between(before, rest) else None
     if rest.kind != "prose" or _CAPTION.match(first.text):
         return None
-    for passed, block in enumerate(reversed(earlier[-MAX_INTERRUPTION:])):
-        last = block.lines[-1]
-        is_text = block.kind in ("prose", "item") and abs(last.size - first.size) < 0.06 * first.size
-        if is_text and not _CAPTION.match(block.lines[0].text):
-            if block.open_ended and _runs_on(block, rest, passed):
-                return block
-            is_lettering = block.kind == "prose" and len(block.lines) == 1 and not ends_sentence(last)
+    for passed, group in enumerate(reversed(earlier[-MAX_INTERRUPTION:])):
+        if isinstance(group, Inset):
+            continue
+        if group.kind == "formula":
+            return None
+        last = group.lines[-1]
+        is_text = group.kind in ("prose", "item") and abs(last.size - first.size) < 0.06 * first.size
+        if is_text and not _CAPTION.match(group.lines[0].text):
+            if group.open_ended and _runs_on(group, rest, passed):
+                return group
+            is_lettering = group.kind == "prose" and len(group.lines) == 1 and not ends_sentence(last)
             if not (is_lettering and first.text[0].islower()):
                 return None
     return None
 
 
-def _pages_between(block: Block, rest: Block) -> int:
-    return (rest.origins[0].page or 0) - (block.origins[-1].page or 0)
+def _pages_between(group: Group, rest: Group) -> int:
+    return (rest.origins[0].page or 0) - (group.origins[-1].page or 0)
 
 
-def _runs_on(block: Block, rest: Block, passed: int) -> bool:
+def _runs_on(group: Group, rest: Group, passed: int) -> bool:
     """`passed` is how many other blocks lie between the two."""
-    last, first, pages = block.lines[-1], rest.lines[0], _pages_between(block, rest)
+    last, first, pages = group.lines[-1], rest.lines[0], _pages_between(group, rest)
     if pages > 2 or ends_sentence(last) or is_contents_line(last):
         return False
-    if len(block.lines) == 1 and last.x1 - last.x0 < 0.7 * (first.x1 - first.x0):
+    if len(group.lines) == 1 and last.x1 - last.x0 < 0.7 * (first.x1 - first.x0):
         return False
     if not pages and first.y1 > last.y1:
         # Further down the same column, only a sidebar, a tall formula or a wide leading can have parted them.
@@ -61,5 +65,5 @@ def _runs_on(block: Block, rest: Block, passed: int) -> bool:
     if first.text[0].islower():
         return True
     indented = len(rest.lines) > 1 and first.x0 > rest.lines[1].x0 + first.size / 2
-    is_prose = len(block.lines) > 1 and not block.breaks and last.text[-1] != ";"
+    is_prose = len(group.lines) > 1 and not group.breaks and last.text[-1] != ";"
     return is_prose and last.font == first.font and not indented and (len(rest.lines) > 1 or first.text[-1] in ".。")

@@ -6,69 +6,69 @@ from collections.abc import Iterator
 from msgspec import Struct
 from msgspec.structs import replace
 
+from rungs.document.blocks import Origin
 from rungs.pdf.layout.typography import typography
 from rungs.pdf.page import Page, PageTable
 from rungs.pdf.prose.asides import place_asides
-from rungs.pdf.prose.block import Block
 from rungs.pdf.prose.footnotes import Footnote, find_footnotes
-from rungs.pdf.prose.paragraphs import blocks_of
-from rungs.pdf.prose.tabling import Tables
+from rungs.pdf.prose.group import Part
+from rungs.pdf.prose.paragraphs import group_lines
+from rungs.pdf.prose.table_parts import place_table
 from rungs.pdf.tree import Heading
-from rungs.reading import TITLE_OFFSET, Origin
 
 Stop = Heading | PageTable | Footnote
 """What interrupts a page's running text."""
 
 
-class Draft(Struct):
-    """A section before its text is written."""
+class OpenSection(Struct):
+    """A section while the pages are poured into it."""
 
     heading: Heading | None
     page: int
     title_origins: list[Origin] = []
-    blocks: list[Block] = []
-    notes: list[Block] = []
+    parts: list[Part] = []
+    notes: list[Part] = []
 
 
 class Flow:
     def __init__(self, pages: list[Page]) -> None:
-        self.drafts: list[Draft] = []
-        self.tables = Tables()
+        self.sections: list[OpenSection] = []
         self._style = typography(pages)
         self._linked: set[str] = set()
+        self._labels: set[str] = set()
 
     def begin(self, page: Page) -> None:
         """Start a section that has no heading."""
-        self.drafts.append(Draft(None, page.number))
+        self.sections.append(OpenSection(None, page.number))
 
     def pour(self, page: Page, headings: list[Heading]) -> None:
         origins, row_origins = _origins(page)
-        notes = find_footnotes(page, {index for heading in headings for index in _printed_lines(heading)})
-        first_draft, done = len(self.drafts) - 1, 0
+        notes = find_footnotes(page, {index for heading in headings for index in _printed_lines(heading)}, self._labels)
+        first, done = len(self.sections) - 1, 0
         for at, stop in _stops(page, headings, notes):
             self._add_text(page, origins, done, at)
             done = max(done, at)
             if isinstance(stop, Heading):
                 done = self._begin_at(stop, page, origins, done)
             elif isinstance(stop, PageTable):
-                self.tables.place(stop, page, next(row_origins), len(self.drafts) - 1, self.drafts[-1].blocks)
+                place_table(stop, page, next(row_origins), self.sections[-1].parts)
             else:
                 done = stop.lines.stop
         self._add_text(page, origins, done, len(page.lines))
         starts = [heading.line for heading in headings]
         for note in notes:
-            self.drafts[first_draft + bisect_right(starts, note.cited_at)].notes.append(note.block(page, origins))
+            self.sections[first + bisect_right(starts, note.cited_at)].notes.append(note.group(page, origins))
         if page.asides:
-            place_asides(page, [draft.blocks for draft in self.drafts[first_draft:]], self._linked)
+            place_asides(page, [section.parts for section in self.sections[first:]], self._linked)
 
     def _add_text(self, page: Page, origins: list[Origin], start: int, end: int) -> None:
         if start < end:
-            self.drafts[-1].blocks += blocks_of(page.lines[start:end], origins[start:end], self._style)
+            self.sections[-1].parts += group_lines(page.lines[start:end], origins[start:end], self._style)
 
     def _begin_at(self, heading: Heading, page: Page, origins: list[Origin], done: int) -> int:
         """Start the heading's section, and return the index of the first line of its text."""
-        printed = [replace(origins[index], offset=TITLE_OFFSET) for index in _printed_lines(heading)]
-        self.drafts.append(Draft(heading, page.number, printed))
+        printed = [replace(origins[index]) for index in _printed_lines(heading)]
+        self.sections.append(OpenSection(heading, page.number, printed))
         end = heading.line + heading.length
         if heading.run_in:
             line = page.lines[end]

@@ -4,14 +4,15 @@ import re
 
 from msgspec import Struct
 
+from rungs.document.blocks import Origin
+from rungs.document.marking import CLOSE, SUP, marked
 from rungs.pdf.page import Line, Page
-from rungs.pdf.prose.block import Block
-from rungs.reading import Origin
+from rungs.pdf.prose.group import Group
 
 SMALL = 0.95
 """Times the size of the line that cites the note."""
-_CITED = re.compile(r"(?<=[^[])\^(\d{1,4}(?:,\d{1,4})*|[a-z]{1,4})(?!\w)")
-_LABEL = re.compile(r"\^?(\d{1,4})(?:[.)]? +|(?=[^\W\d]))|\^([a-z]{1,4}) +")
+_CITED = re.compile(rf"(?<=[^[]){SUP}(\d{{1,4}}(?:,\d{{1,4}})*|[a-z]{{1,4}}){CLOSE}")
+_LABEL = re.compile(rf"{SUP}?(\d{{1,4}}){CLOSE}?(?:[.)]? +|(?=[^\W\d]))|{SUP}([a-z]{{1,4}}){CLOSE} *(?=\S)")
 
 
 class Footnote(Struct):
@@ -20,21 +21,20 @@ class Footnote(Struct):
     """Index into Page.lines."""
     lines: range
 
-    def block(self, page: Page, origins: list[Origin]) -> Block:
-        lines = page.lines[self.lines.start : self.lines.stop]
-        label = _LABEL.match(lines[0].text)
-        return Block("note", lines, origins[self.lines.start : self.lines.stop], label[0] if label else "")
+    def group(self, page: Page, origins: list[Origin]) -> Group:
+        own = slice(self.lines.start, self.lines.stop)
+        marker = _LABEL.match(page.lines[own.start].text)
+        return Group("note", page.lines[own], origins[own], marker[0] if marker else "", label=self.label)
 
 
-def label_of(marker: str) -> str:
-    return marker.strip("^.) ")
+def find_footnotes(page: Page, headings: set[int], labels: set[str]) -> list[Footnote]:
+    """Also turns the superscript that cites each into a note mark. `headings` are indices of lines.
 
-
-def find_footnotes(page: Page, headings: set[int]) -> list[Footnote]:
-    """Also rewrites each citation of a note found, from ^3 to [^3]. `headings` are indices of lines."""
+    `labels` gathers those in use. Markdown needs each once, so one that comes again gets its page's number.
+    """
     lines = page.lines
     cited: dict[str, int] = {}
-    for index in [index for index, line in enumerate(lines) if "^" in line.text]:
+    for index in [index for index, line in enumerate(lines) if SUP in line.text]:
         for marks in _CITED.findall(lines[index].text):
             for label in marks.split(","):
                 # Of several, prefer a mark after a word to an exponent.
@@ -46,21 +46,24 @@ def find_footnotes(page: Page, headings: set[int]) -> list[Footnote]:
     for index, line in enumerate(lines):
         if (found := _LABEL.match(line.text)) and (label := found[1] or found[2]) in cited and index not in headings:
             citing = lines[cited[label]]
-            is_small = line.size < SMALL * citing.size or line.text[0] == "^"
+            is_small = line.size < SMALL * citing.size or line.text[0] == SUP
             if is_small and line.y0 > citing.y1 and label not in starts.values() and _is_at_foot(line, citing, lines):
                 starts[index] = label
     notes = [
         Footnote(label, cited[label], range(start, _end(lines, start, {*starts, *headings})))
         for start, label in starts.items()
     ]
+    unique = {note.label: f"{note.label}-p{page.number}" if note.label in labels else note.label for note in notes}
+    labels.update(unique)
     for note in notes:
         if note.cited_at not in headings:
-            _bracket(lines[note.cited_at], note.label)
+            _cite(lines[note.cited_at], note.label, unique)
+        note.label = unique[note.label]
     return notes
 
 
 def _follows_word(line: Line, label: str) -> bool:
-    return bool(re.search(rf"(?:[^\W\d]{{3}}|[.,;:”’\"])\^{label}(?!\w)", line.text))
+    return bool(re.search(rf"(?:[^\W\d]{{3}}|[.,;:”’\"]){SUP}{label}[,{CLOSE}]", line.text))
 
 
 def _is_at_foot(note: Line, citing: Line, lines: list[Line]) -> bool:
@@ -76,15 +79,15 @@ def _end(lines: list[Line], start: int, stops: set[int]) -> int:
     end, size = start + 1, lines[start].size
     while end < len(lines) and end not in stops:
         line = lines[end]
-        if not (0 < line.y1 - lines[end - 1].y1 < 2 * size and line.size < 1.1 * size and line.text[0] != "^"):
+        if not (0 < line.y1 - lines[end - 1].y1 < 2 * size and line.size < 1.1 * size and line.text[0] != SUP):
             break
         end += 1
     return end
 
 
-def _bracket(line: Line, label: str) -> None:
+def _cite(line: Line, label: str, unique: dict[str, str]) -> None:
     for found in reversed(list(_CITED.finditer(line.text))):
         if label in (labels := found[1].split(",")):
-            cites = "".join([f"[^{each}]" for each in labels])
+            cites = "".join([marked("note", target=unique.get(each, each)) for each in labels])
             line.text = line.text[: found.start()] + cites + line.text[found.end() :]
             return

@@ -3,9 +3,10 @@
 import re
 from typing import Literal
 
+from rungs.document.marking import CLOSE, NOTE, SUP
 from rungs.pdf.layout.choices import TICKS
 from rungs.pdf.page import Line
-from rungs.pdf.prose.block import Block
+from rungs.pdf.prose.group import Group
 from rungs.pdf.text.characters import is_unspaced
 
 Joint = Literal["wrap", "break", "new"]
@@ -20,7 +21,7 @@ _MARKER = re.compile(
     rf"[{BULLETS}{TICKS}] *(?=\S)|(?:[-–—*o\ue000-\uf8ff\ufffd]|(?!{_AREA_CODE})(?:{_COUNTER})) +"
     r"|（[\d一二三四五六七八九十]+）(?=.)"
 )
-_SENTENCE_END = re.compile(r"[.!?:。！？：؟][\"'”’»)\]]*(?:\^[\d,–]+|\[\^\d+\])?$")
+_SENTENCE_END = re.compile(rf"[.!?:。！？：؟][\"'”’»)\]]*(?:{SUP}[\d,–]+{CLOSE}|(?:{NOTE}[^{CLOSE}]*{CLOSE})+)?$")
 _LEADER = re.compile(r"(?:\. ?){4}\s*\S{1,6}$")
 
 
@@ -41,15 +42,15 @@ def is_contents_line(line: Line) -> bool:
     return tail.count(".") > 3 and bool(_LEADER.search(tail))
 
 
-def joint(block: Block, line: Line, room: float, indent: float) -> Joint:
-    """`room` is what the block's last line leaves free, and `indent` how much further in `line` starts."""
-    above, em = block.lines[-1], line.size
+def joint(group: Group, line: Line, room: float, indent: float) -> Joint:
+    """`room` is what the group's last line leaves free, and `indent` how much further in `line` starts."""
+    above, em = group.lines[-1], line.size
     # Most joints are in the middle of a sentence, and are settled here.
     if room < em and -2 < indent < 2 and (above.text[-1] + line.text[:3]).isalpha() and line.text[0].islower():
         return "wrap"
     ended = ends_sentence(above)
     short = (room > em and room > _first_word_width(line) + em) or above.gapped or line.gapped
-    leaves_item = bool(block.marker) and indent < em / 2 and line.x0 < block.lines[0].x0 + em / 2
+    leaves_item = bool(group.marker) and indent < em / 2 and line.x0 < group.lines[0].x0 + em / 2
     if _starts_item(line, short or ended or leaves_item or above.text[-1] == ";"):
         return "new"
     if is_contents_line(above) or (above.text[0].isdecimal() and _count_on(above, line)):
@@ -61,7 +62,7 @@ def joint(block: Block, line: Line, room: float, indent: float) -> Joint:
     if short:
         centred = abs(above.x0 + above.x1 - line.x0 - line.x1) < em and abs(indent) > em / 2
         return "new" if leaves_item or (ended and not centred) else "break"
-    if len(block.lines) > 1 and abs(indent) > 0.7 * em and (ended or (indent < 0 and _hangs(block))):
+    if len(group.lines) > 1 and abs(indent) > 0.7 * em and (ended or (indent < 0 and _hangs(group))):
         return "new"
     is_wide = above.x1 - above.x0 > WRAPPED_WIDTH * em
     return "wrap" if is_wide or above.text[-1] in "-\xad" or line.text[0].islower() else "break"
@@ -70,12 +71,12 @@ def joint(block: Block, line: Line, room: float, indent: float) -> Joint:
 def _starts_item(line: Line, after_a_stop: bool) -> bool:
     """A bullet always does. A number, dash or raised mark may be only what a sentence wrapped to."""
     marker = marker_of(line)
-    return (after_a_stop and bool(marker or line.text[0] == "^")) or (bool(marker) and marker[0] in BULLETS + TICKS)
+    return (after_a_stop and bool(marker or line.text[0] == SUP)) or (bool(marker) and marker[0] in BULLETS + TICKS)
 
 
-def _hangs(block: Block) -> bool:
+def _hangs(group: Group) -> bool:
     """Whether all but its first line are indented, as in a list of references."""
-    first, last = block.lines[0], block.lines[-1]
+    first, last = group.lines[0], group.lines[-1]
     return last.x0 > first.x0 + first.size / 2
 
 

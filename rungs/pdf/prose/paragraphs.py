@@ -3,22 +3,24 @@
 import re
 from collections.abc import Iterator
 
+from rungs.document.blocks import Origin
 from rungs.pdf.layout.typography import USUAL_PITCH, Typography
 from rungs.pdf.page import Line
-from rungs.pdf.prose.block import Block
+from rungs.pdf.prose.group import Group
 from rungs.pdf.prose.joints import BULLETS, WRAPPED_WIDTH, joint, marker_of
 from rungs.pdf.text.characters import is_right_to_left
-from rungs.reading import Origin
 
 _TYPED_LAYOUT = re.compile(r"[-=]{3}[+>|]|[+<|][-=]{3}|^[|{}]|[|{}]$|\S {4,}[^\s\d]|^\"[^\"]*\" ?:")
 """A typed rule, wall or arrow, a gap between columns, or a line of JSON."""
 
 
-def blocks_of(lines: list[Line], origins: list[Origin], style: Typography) -> Iterator[Block]:
+def group_lines(lines: list[Line], origins: list[Origin], style: Typography) -> Iterator[Group]:
     for start, end in _stacks(lines, style):
         stack, places = lines[start:end], origins[start:end]
-        if stack[0].mono and (_is_laid_out(stack) if style.typewritten else _is_code(stack[0])):
-            yield Block("code", stack, places)
+        if stack[0].formula:
+            yield Group("formula", stack, places)
+        elif stack[0].mono and (_is_laid_out(stack) if style.typewritten else _is_code(stack[0])):
+            yield Group("code", stack, places)
         else:
             yield from _paragraphs(stack, places)
 
@@ -38,7 +40,9 @@ def _stacks(lines: list[Line], style: Typography) -> Iterator[tuple[int, int]]:
     for index in range(1, len(lines)):
         above, line = lines[index - 1], lines[index]
         size, step = line.size, line.y1 - above.y1
-        if marks_code and lines[start].mono and _is_code(lines[start]):
+        if line.formula or above.formula:
+            goes_on = False
+        elif marks_code and lines[start].mono and _is_code(lines[start]):
             goes_on = _is_code(line) and 0 < step < 4 * size
         else:
             is_same_size = 0.9 < size / above.size < 1.1
@@ -71,27 +75,27 @@ def _starts_listing(above: Line, line: Line) -> bool:
     return above.text[-1] in ":：." or line.x0 > above.x0 + 2 * line.size
 
 
-def _paragraphs(lines: list[Line], origins: list[Origin]) -> Iterator[Block]:
+def _paragraphs(lines: list[Line], origins: list[Origin]) -> Iterator[Group]:
     if is_right_to_left(lines[0].text):
         starts, ends = [-line.x1 for line in lines], [-line.x0 for line in lines]
     else:
         starts, ends = [line.x0 for line in lines], [line.x1 for line in lines]
     margin = _margin(ends)
-    block = _begin(lines[0], origins[0])
+    group = _begin(lines[0], origins[0])
     for index in range(1, len(lines)):
         line = lines[index]
-        how = joint(block, line, margin - ends[index - 1], starts[index] - starts[index - 1])
+        how = joint(group, line, margin - ends[index - 1], starts[index] - starts[index - 1])
         if how == "new":
-            yield block
-            block = _begin(line, origins[index])
+            yield group
+            group = _begin(line, origins[index])
             continue
         if how == "break":
-            block.breaks.add(len(block.lines))
-        block.lines.append(line)
-        block.origins.append(origins[index])
+            group.breaks.add(len(group.lines))
+        group.lines.append(line)
+        group.origins.append(origins[index])
     is_full = margin - ends[-1] < 0.25 * (margin - min(starts))
-    block.open_ended = is_full and ends[-1] - starts[-1] > 0.7 * WRAPPED_WIDTH * lines[-1].size
-    yield block
+    group.open_ended = is_full and ends[-1] - starts[-1] > 0.7 * WRAPPED_WIDTH * lines[-1].size
+    yield group
 
 
 def _margin(ends: list[float]) -> float:
@@ -100,6 +104,6 @@ def _margin(ends: list[float]) -> float:
     return furthest[-2] if len(ends) > 4 and furthest[-2] - furthest[0] < 30 else furthest[-1]
 
 
-def _begin(line: Line, origin: Origin) -> Block:
+def _begin(line: Line, origin: Origin) -> Group:
     marker = marker_of(line)
-    return Block("item" if marker else "prose", [line], [origin], marker)
+    return Group("item" if marker else "prose", [line], [origin], marker)

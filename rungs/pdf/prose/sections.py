@@ -5,12 +5,12 @@ from itertools import groupby
 
 from rungs.office.numerals import numeral
 from rungs.pdf.page import Page
+from rungs.pdf.prose.building import build_blocks
 from rungs.pdf.prose.continuation import rejoin
-from rungs.pdf.prose.flow import Draft, Flow
+from rungs.pdf.prose.flow import Flow, OpenSection
 from rungs.pdf.prose.hyphens import Spelling
-from rungs.pdf.prose.writing import write
 from rungs.pdf.tree import Heading
-from rungs.reading import Pages, Section, Table
+from rungs.reading import Pages, Section
 from rungs.refusal import RefusalError
 
 LARGEST_ROMAN = 3999
@@ -18,32 +18,27 @@ Labels = dict[int, str | None]
 """By physical page."""
 
 
-def by_heading(
-    pages: list[Page], headings: list[Heading], labels: Labels, spelling: Spelling
-) -> tuple[list[Section], list[Table]]:
+def by_heading(pages: list[Page], headings: list[Heading], labels: Labels, spelling: Spelling) -> list[Section]:
     flow = Flow(pages)
     on_page = {number: list(own) for number, own in groupby(headings, key=lambda heading: heading.page)}
     flow.begin(pages[0])
     for page in pages:
         flow.pour(page, on_page.get(page.number, []))
-    sections = [_section(draft, spelling, labels) for draft in flow.drafts]
-    tables = flow.tables.finished()
+    sections = [_section(poured, spelling, labels) for poured in flow.sections]
     # A cover that is only a picture needs a section to belong to.
-    if not sections[0].text and not any(page.pictures or page.unread for page in pages[: headings[0].page - 1]):
+    if not sections[0].blocks and not any(page.pictures or page.unread for page in pages[: headings[0].page - 1]):
         del sections[0]
-        for table in tables:
-            table.section -= 1
     _cover(sections, len(pages), labels)
-    return sections, tables
+    return sections
 
 
-def _section(draft: Draft, spelling: Spelling, labels: Labels) -> Section:
-    text, origins = write(rejoin(draft.blocks) + draft.notes, spelling)
-    end = max([origin.page or 0 for origin in origins], default=draft.page)
-    place = Pages(draft.page, end, labels.get(draft.page), labels.get(end))
-    if not (heading := draft.heading):
-        return Section("Front matter", text, place, "front-matter", origins=origins)
-    return Section(heading.title, text, place, "heading", heading.level, heading.number, draft.title_origins + origins)
+def _section(poured: OpenSection, spelling: Spelling, labels: Labels) -> Section:
+    blocks = build_blocks(rejoin(poured.parts) + poured.notes, spelling)
+    end = max([block.origins[-1].page or 0 for block in blocks], default=poured.page)
+    place = Pages(poured.page, end, labels.get(poured.page), labels.get(end))
+    if not (heading := poured.heading):
+        return Section("Front matter", blocks, place, "front-matter")
+    return Section(heading.title, blocks, place, "heading", heading.level, heading.number, poured.title_origins)
 
 
 def _cover(sections: list[Section], page_count: int, labels: Labels) -> None:
@@ -54,19 +49,17 @@ def _cover(sections: list[Section], page_count: int, labels: Labels) -> None:
             place.end, place.label_end = next_start - 1, labels.get(next_start - 1)
 
 
-def by_page(
-    pages: list[Page], labels: Labels, first_label: str | None, spelling: Spelling
-) -> tuple[list[Section], list[Table]]:
+def by_page(pages: list[Page], labels: Labels, first_label: str | None, spelling: Spelling) -> list[Section]:
     flow = Flow(pages)
     if first_label is not None:
         labels = _counted_from(first_label, len(pages))
     for page in pages:
         flow.begin(page)
         flow.pour(page, [])
-    sections = [_section(draft, spelling, labels) for draft in flow.drafts]
+    sections = [_section(poured, spelling, labels) for poured in flow.sections]
     for number, section in enumerate(sections, 1):
         section.unit, section.title = "page", f"Page {number}" if first_label is None else f"p. {labels[number]}"
-    return sections, flow.tables.finished()
+    return sections
 
 
 def _counted_from(first: str, count: int) -> Labels:

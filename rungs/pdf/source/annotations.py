@@ -3,7 +3,7 @@
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.pdf.layout.rows import share_row
 from rungs.pdf.page import Aside, Line, Page
 from rungs.pdf.source.enclosures import ATTACHED, file_name

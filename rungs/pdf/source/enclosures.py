@@ -3,7 +3,7 @@
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.markdown import one_line
+from rungs.document.characters import one_line
 from rungs.pdf.source.opening import MUPDF_ERRORS, in_catalog
 from rungs.reading import Unread
 

@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from rungs.document.marking import SUP
 from rungs.pdf.figures.captions import CAPTION, INITIALS, kind_of
 from rungs.pdf.page import Line
 from rungs.pdf.prose.addresses import has_address
@@ -12,7 +13,7 @@ from rungs.pdf.text.characters import is_unspaced
 BREAK = "\n"
 """A line's end that may be within a word, kept until the whole document's spelling can say."""
 
-_NUMBER = r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[-–−+±\d.,:/%‰$€£()\[\]*†‡ \xa0]*(?:\^\S+)?"
+_NUMBER = r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[-–−+±\d.,:/%‰$€£()\[\]*†‡ \xa0]*(?:" + SUP + r"\S+)?"
 _NIL = r"[-–—−†‡#*.…]{1,3}|[nN][./]?[aA]\.?|\([A-Z]{1,2}\)"
 _BULLET = r"[•◦▪▫■□●○‣⁃∙·►▶➢➤❖◆♦\ue000-\uf8ff\ufffd]"
 

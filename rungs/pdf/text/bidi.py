@@ -11,7 +11,7 @@ from itertools import pairwise
 
 from rungs.pdf.text.lines import Raw
 
-_RTL = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
+_RTL = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc"
 RIGHT_TO_LEFT = re.compile(f"[{_RTL}]")
 # These match a line's outline, in which each glyph is R, L, a digit 0, or itself.
 _LEFT_TO_RIGHT_RUN = re.compile(r"L(?:[^R]*[L0])?|0+(?:[.,:/-]0+)*%?(?:[^R ]*L(?:[^R]*[L0])?)?")

@@ -3,7 +3,8 @@
 import re
 import unicodedata
 
-from rungs.markdown import clean
+from rungs.document.characters import clean
+from rungs.document.marking import marked
 
 _ACCENTS = dict(
     zip("¨´`ˆ˜ˇ˘˙˚˝¯¸", "\u0308\u0301\u0300\u0302\u0303\u030c\u0306\u0307\u030a\u030b\u0304\u0327", strict=True)
@@ -11,16 +12,15 @@ _ACCENTS = dict(
 # A grave accent is also a quotation mark, and an acute one an apostrophe, so those count only before a vowel in a word.
 _LOOSE_ACCENT = re.compile(r"([¨ˆ˜ˇ˘˙˚˝¯¸]|´(?=[aeiouyıAEIOU])|(?<=[a-z])`(?=[aeiouı]))([A-Za-zı])")
 # Latin ligatures, Hebrew and Arabic presentation forms, and the radicals that some fonts map ideographs to.
-_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
+_PRESENTATION_FORMS = re.compile("[\ufb00-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
 _INVISIBLE = re.compile("\u200b|(?<=[ -])\xad\u2010?")
 _PRINTED_SOFT_HYPHEN = re.compile("\xad(?!\\s*$)")
 """Within a line, a soft hyphen is what a font calls its ordinary one."""
-_SUSPECT = re.compile("[¨´`ˆ˜ˇ˘˙˚˝¯¸\xad\u0300-\u036f\u200b\u2f00-\u2fd5\ufb00-\ufdff\ufe70-\ufefc]")
+_SUSPECT = re.compile("[¨´`ˆ˜ˇ˘˙˚˝¯¸\xad\u0300-\u036f\u200b\u2f00-\u2fd5\ufb00-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
 _UNRAISED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[oaA]|TM|\W+")
 """Ordinal endings, signs and the A of LaTeX, which read the same on the line."""
-_ONE_MARK = re.compile(r"[-−+]?\w+|\d+(?:[,–-]\d+)+,?|\[.*\]|\(.*\)")
-_SUPERSCRIPTS, _SUBSCRIPTS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹"), str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def mend(text: str) -> str:
@@ -43,12 +43,8 @@ def raised(text: str) -> str:
     mark = text.strip()
     if not mark or _UNRAISED.fullmatch(mark):
         return text
-    written = f"^{mark}" if _ONE_MARK.fullmatch(mark) else f"^({mark})"
+    written = marked("sup", mark)
     return written + " " if text[-1] == " " else written
-
-
-def as_superscript(digits: str) -> str:
-    return digits.translate(_SUPERSCRIPTS)
 
 
 def lowered(text: str, before: str) -> str:

@@ -4,8 +4,9 @@ import re
 from math import inf
 from typing import Any
 
+from rungs.document.marking import CLOSE
 from rungs.pdf.page import Line, Span
-from rungs.pdf.text.characters import as_superscript, lowered, mend, raised
+from rungs.pdf.text.characters import lowered, mend, raised
 from rungs.pdf.text.fonts import face_of, pictured
 
 Raw = dict[str, Any]
@@ -14,8 +15,8 @@ ASCENT, DESCENT = 0.85, 0.25
 """Of the size. Fonts' own figures are often wild, so every line gets the same box about its baseline."""
 _FILLED_AND_STROKED = 48
 """MuPDF's character flags for text made bold by drawing its outline too."""
-_WITHIN_SYMBOL = re.compile(r"(?<![^\W\d])[A-Z]\^\d[A-Z]")
-"""As in I²C, which a space after the superscript would make two words."""
+_WORD = re.compile(r"[^\W\d]{2}|[AI] ")
+"""A word after a note's mark is parted from it by a space, but not the C of I²C or ¹⁴C."""
 
 
 def read_lines(blocks: list[Raw]) -> list[Line]:
@@ -110,11 +111,8 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
     for index in superscripts:
         span = spans[index]
         span.text = raised(span.text)
-        if span.text[0] == "^" and span.text[-1] != " " and spans[index + 1 :] and spans[index + 1].text[0].isalnum():
-            is_within = index and _WITHIN_SYMBOL.search(
-                spans[index - 1].text[-2:] + span.text + spans[index + 1].text[0]
-            )
-            span.text = as_superscript(span.text[1:]) if is_within else span.text + " "
+        if span.text[-1] == CLOSE and spans[index + 1 :] and _WORD.match(spans[index + 1].text):
+            span.text += " "
     return tuple(spans)
 
 

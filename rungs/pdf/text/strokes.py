@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 
+from rungs.document.marking import STRUCK, marked
 from rungs.pdf.layout.rows import join
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.cutting import Cutter
@@ -72,13 +73,13 @@ def _strike(line: Line, words: list[Line], strikes: list[tuple[float, float]]) -
     for x0, x1 in strikes:
         under = [word for word in words if x0 < (word.x0 + word.x1) / 2 < x1]
         text = "".join([word.text for word in under])
-        is_wording = len(text) > 1 and any(map(str.isalnum, text)) and "~~" not in text
+        is_wording = len(text) > 1 and any(map(str.isalnum, text)) and STRUCK not in text
         if is_wording and _is_flush(under[0].x0 - x0, x1 - under[-1].x1, text, line.size):
-            under[0].text = "~~" + under[0].text
-            under[-1].text += "~~"
+            for word in under:
+                word.text = marked("struck", word.text)
             is_struck = True
     if is_struck:
-        line.text, line.spans = " ".join([word.text for word in words]).replace("~~ ~~", " "), ()
+        line.text, line.spans = " ".join([word.text for word in words]), ()
 
 
 def _is_flush(before: float, after: float, text: str, size: float) -> bool:

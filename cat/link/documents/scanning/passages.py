@@ -10,11 +10,10 @@ from typing import Literal
 from msgspec import Struct
 
 from cat.entry.entry import UNTITLED, Entry, SectionInfo
-from cat.entry.locations import Locator
+from cat.entry.locations import TITLE_OFFSET, Locator
 from cat.errors import DamagedFileError
 from cat.link.documents.marks import Place
 from cat.link.documents.vocabulary import CITING, CONTENTS
-from rungs.reading import TITLE_OFFSET
 
 Kind = Literal["heading", "paragraph", "item", "row", "code"]
 
