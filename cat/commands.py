@@ -36,6 +36,7 @@ COMMANDS = {
     "folio:seed": ("folio:seed", "Start a working document from an entry."),
     "folio:check": ("folio:check", "Report drift between a working document and its nodes."),
     "slides:a11y": ("slides:a11y", "Compare the accessibility of decks without ingesting them."),
+    "approve": ("approve:approve", "Let this workspace use the outside library or model that its cat.toml names."),
     "doctor": ("doctor:doctor", "Say what is installed, what is missing and how to get it."),
     "completion": ("completion:completion", "Print a completion script for bash."),
 }

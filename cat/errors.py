@@ -23,6 +23,10 @@ class DamagedFileError(CatError):
     """A file in a library or workspace cannot be read as what it should be."""
 
 
+class ConflictError(DamagedFileError):
+    """A merge left both sides in a file. Only a person can choose, so nothing may mend or replace it."""
+
+
 def explain(error: OSError) -> str:
     step = "free some disk space" if error.errno in NO_ROOM else "check the path and its permissions"
     return f"{f'{error.filename}: ' if error.filename else ''}{error.strerror or error}; {step}"

@@ -4,17 +4,19 @@ import contextlib
 import fcntl
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
 import msgspec
 
-from cat.errors import DamagedFileError
+from cat.errors import ConflictError, DamagedFileError
+from rungs.atomic import PARTIAL as PARTIAL
+from rungs.atomic import replacing
 from rungs.request import as_text
 
-PARTIAL = ".partial"
-"""The ending of a file that is still being written. The next write to the same name takes it over."""
+_CONFLICT = re.compile(rb"^(?:<{7}|>{7})(?: |\r?$)", re.M)
 
 
 def dump_json(value: object, indent: int = 2) -> bytes:
@@ -32,7 +34,13 @@ def parse_json(data: bytes, name: object, shape: Any = Any) -> Any:
     except msgspec.ValidationError as error:
         raise DamagedFileError(f"{name}: {error}; correct the file") from None
     except (msgspec.DecodeError, UnicodeError, RecursionError) as error:
+        refuse_conflict(data, name)
         raise DamagedFileError(f"{name}: not valid UTF-8 JSON ({error}); correct it or restore it from git") from None
+
+
+def refuse_conflict(data: bytes, name: object) -> None:
+    if _CONFLICT.search(data):
+        raise ConflictError(f"{name}: it has git's conflict markers; finish the merge, then run the command again")
 
 
 def load_json(path: Path, shape: Any = Any) -> Any:
@@ -42,17 +50,8 @@ def load_json(path: Path, shape: Any = Any) -> Any:
 
 def write_atomically(path: Path, data: bytes, durable: bool = True) -> None:
     """Replace `path` whole. The caller holds the folder's lock. `durable` also outlasts a power cut."""
-    partial = path.with_name(f".{path.name}{PARTIAL}")
-    partial.unlink(missing_ok=True)
-    try:
-        with partial.open("xb") as file:
-            file.write(data)
-            if durable:
-                file.flush()
-                os.fsync(file.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
+    with replacing(path, durable, locked=True) as file:
+        file.write(data)
 
 
 def sha256(data: bytes) -> str:

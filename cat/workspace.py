@@ -1,5 +1,7 @@
-"""The working directory, and what its cat.toml declares."""
+"""The workspace, found from any folder in it, and what its cat.toml declares."""
 
+import contextlib
+import stat
 import tomllib
 from collections.abc import Sequence
 from functools import cached_property
@@ -8,22 +10,26 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from cat.entry.entry import Entry
-from cat.entry.library import Instance, Library
+from cat import approval
+from cat.entry.entry import MANIFEST, Entry
+from cat.entry.library import CONTEXT, Instance, Library
+from cat.entry.staging import TICKET, Staging
 from cat.errors import CatError, DamagedFileError, NothingToCheckError
-from cat.files import locked, write_atomically
+from cat.files import locked, refuse_conflict, write_atomically
 from rungs.limits import Limits
 
 LIBRARY = Path("library")
 STAGING = Path("ingest-staging")
-KEYS = ("libraries", "instance", "limits", "model", "documents")
+KEYS = ("libraries", "instance", "ingest", "limits", "model", "documents")
 
 Settings = TypeVar("Settings")
 
 
 class Workspace:
-    def __init__(self, root: Path | str = ".") -> None:
-        self.root = Path(root).resolve()
+    def __init__(self, here: Path | str = ".") -> None:
+        self.here = Path(here).resolve()
+        """What the paths that the user gives are relative to."""
+        self.root = _root_of(self.here)
         self.file = self.root / "cat.toml"
         self._opened: dict[Path, Library] = {}
 
@@ -34,6 +40,7 @@ class Workspace:
         except FileNotFoundError:
             return {}
         except (tomllib.TOMLDecodeError, UnicodeError) as error:
+            refuse_conflict(self.file.read_bytes(), "cat.toml")
             raise DamagedFileError(f"cat.toml: {error}; correct the file") from None
         if unknown := next((key for key in declared if key not in KEYS), None):
             raise DamagedFileError(f"cat.toml: `{unknown}` is not one of {', '.join(KEYS)}; correct the file")
@@ -52,21 +59,40 @@ class Workspace:
 
     def library(self, path: Path | str | None = None) -> Library:
         """The library at `path`, or the default one, whether or not it exists yet."""
-        folder = (self.root / (path or LIBRARY)).resolve()
+        folder = self._given(path) if path else self._approved(LIBRARY)
         if folder not in self._opened:
             self._opened[folder] = self._open(folder)
         return self._opened[folder]
 
+    def _given(self, path: Path | str) -> Path:
+        """A library or staging folder may be named as cat.toml names it, from any folder."""
+        near, far = self.here / path, self.root / path
+        return (far if far.exists() and not near.exists() else near).resolve()
+
+    def _approved(self, name: Path | str) -> Path:
+        """cat.toml, and a link in the place of a library, may have come with somebody else's repository."""
+        if not (folder := (self.root / name).resolve()).is_relative_to(self.root):
+            approval.require(self.root, approval.library_request(folder))
+        return folder
+
+    def library_paths(self) -> list[Path]:
+        """Those declared, else the default one, whether or not they exist or are approved."""
+        return [(self.root / name).resolve() for name in self.settings("libraries", list[str]) or [LIBRARY]]
+
+    def staging(self, path: Path | str = STAGING) -> Staging:
+        return Staging(self.root / STAGING if Path(path) == STAGING else self._given(path))
+
     def _open(self, folder: Path) -> Library:
         beside = folder.parent / "catalogue"
         home = self.root if folder.is_relative_to(self.root) and not beside.is_dir() else folder.parent
-        library = Library(folder, home, self.settings("instance", Instance))
+        others = tuple(path for path in self.library_paths() if path != folder)
+        library = Library(folder, home, self.settings("instance", Instance), others)
         library.refuse_links()
         return library
 
     def libraries(self, only: Path | str | None = None) -> list[Library]:
         """The library named, else every declared one that exists."""
-        names = [only] if only is not None else self.settings("libraries", list[str]) or [str(LIBRARY)]
+        names = [only] if only is not None else [self._approved(path) for path in self.library_paths() if path.is_dir()]
         found = {library.path: library for name in names if (library := self.library(name)).path.is_dir()}
         if only is not None and not found:
             raise CatError(f"{only}: there is no such library; `cat ingest FILE --library {only}` starts one")
@@ -84,7 +110,7 @@ class Workspace:
         """The entries named by slug, folder or library, else all, each with its library."""
         homes, chosen = {home.path: home for home in self.libraries(library)}, []
         for name in names:
-            whole = homes.get((self.root / name).resolve())
+            whole = homes.get((self.here / name).resolve())
             chosen += [(whole, entry) for entry in whole.entries()] if whole else [self.entry(name, library)]
         return chosen if names else [(home, entry) for home in homes.values() for entry in home.entries()]
 
@@ -99,7 +125,7 @@ class Workspace:
         for home in libraries:
             if entry := home.find(name):
                 return home, entry
-        folder = (self.root / name).resolve()
+        folder = (self.here / name).resolve()
         if folder.is_dir() and Entry(folder).looks_like_one():
             holders = (home for home in libraries if folder.is_relative_to(home.path))
             return next(holders, None) or self.library(folder.parent), Entry(folder)
@@ -111,18 +137,41 @@ class Workspace:
 
     def declare(self, library: Library) -> None:
         """Add a library to cat.toml, keeping the file's comments and layout."""
-        if library.path in (self.library(path).path for path in self.settings("libraries", list[str]) or []):
+        if self.settings("libraries", list[str]) and library.path in self.library_paths():
             return
         import tomlkit
 
-        inside = library.path.is_relative_to(self.root)
+        if not (inside := library.path.is_relative_to(self.root)):
+            # The user has just named it.
+            with contextlib.suppress(OSError):
+                approval.approve(self.root, [approval.library_request(library.path)])
         name = str(library.path.relative_to(self.root) if inside else library.path)
         with locked(self.root):
             document = tomlkit.parse(self.file.read_text(encoding="utf-8-sig") if self.file.exists() else "")
             # The default library was in use undeclared, and must stay covered.
-            implied = [str(LIBRARY)] if self.library().entries() else []
+            implied = [str(LIBRARY)] if self.library(self.root / LIBRARY).entries() else []
             declared = document.setdefault("libraries", implied)
             if name not in declared:
                 declared.append(name)
             write_atomically(self.file, tomlkit.dumps(document).encode())
         del self._declared
+
+
+def _root_of(here: Path) -> Path:
+    """The nearest folder upwards that is a workspace, within one git repository; else `here`, to become one."""
+    for folder in (here, *here.parents):
+        with contextlib.suppress(OSError):
+            # Anyone could have left a cat.toml in a folder such as /tmp.
+            if folder != here and folder.stat().st_mode & stat.S_ISVTX:
+                break
+            if _is_workspace(folder):
+                return folder
+            if (folder / ".git").exists():
+                break
+    return here
+
+
+def _is_workspace(folder: Path) -> bool:
+    if (folder / "cat.toml").exists() or (folder / LIBRARY / CONTEXT).exists():
+        return True
+    return any((folder / STAGING).glob(f"*/{TICKET}")) or any((folder / LIBRARY).glob(f"*/{MANIFEST}"))

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from cat.api.area import Area, Pathname
 from cat.errors import as_cat_errors
+from cat.workspace import LIBRARY
 
 if TYPE_CHECKING:
     from cat.gate.finding import Finding
@@ -31,6 +32,31 @@ class Ingest(Area):
 
         settings = Settings(library=self._library, staging=self._staging, promote=True, waive=tuple(waive))
         return promote_staged(self._workspace, settings)
+
+    @as_cat_errors()
+    def unapproved(self) -> list[str]:
+        """What cat.toml asks for that the user has not approved: libraries outside the workspace, and a model."""
+        from cat import approval
+        from cat.model.settings import declared_endpoint
+
+        workspace = self._workspace
+        paths = dict.fromkeys([*workspace.library_paths(), (workspace.root / LIBRARY).resolve()])
+        requests = [approval.library_request(path) for path in paths if not path.is_relative_to(workspace.root)]
+        requests += [approval.endpoint_request(endpoint)] if (endpoint := declared_endpoint(workspace)) else []
+        return [request for request in requests if not approval.is_approved(workspace.root, request)]
+
+    @as_cat_errors()
+    def approve(self, requests: Sequence[str]) -> None:
+        """Each is one that `unapproved` gave, and that the user has seen."""
+        from cat import approval
+
+        approval.approve(self._workspace.root, requests)
+
+    @as_cat_errors()
+    def revoke_approvals(self) -> None:
+        from cat import approval
+
+        approval.revoke(self._workspace.root)
 
     @as_cat_errors()
     def check(self, *entries: str) -> dict[Path, list[Finding]]:

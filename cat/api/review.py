@@ -9,7 +9,7 @@ from cat.api.area import Area
 from cat.errors import as_cat_errors
 
 if TYPE_CHECKING:
-    from cat.entry.entry import Json
+    from cat.entry.entry import Entry, Json
     from cat.review import datasets, images, queue, summaries
 
 
@@ -22,11 +22,10 @@ class Review(Area):
         return queue.waiting(self._workspace.entries((), self._library), self.notes.append)
 
     @as_cat_errors()
-    def next_summaries(self, n: int = 5) -> list[summaries.Task]:
+    def next_summaries(self, n: int = 5, entry: str | None = None, send_withheld: bool = False) -> list[summaries.Task]:
         from cat.review import summaries
 
-        entries = self._workspace.entries((), self._library)
-        return list(islice((task for _, entry in entries for task in summaries.tasks(entry)), n))
+        return list(islice((task for one in self._sendable(entry, send_withheld) for task in summaries.tasks(one)), n))
 
     @as_cat_errors()
     def record_summaries(self, content: Json) -> None:
@@ -35,11 +34,10 @@ class Review(Area):
         summaries.record(self._workspace.libraries(self._library), drafts.checked(content))
 
     @as_cat_errors()
-    def next_datasets(self, n: int = 5) -> list[datasets.Task]:
+    def next_datasets(self, n: int = 5, entry: str | None = None, send_withheld: bool = False) -> list[datasets.Task]:
         from cat.review import datasets
 
-        entries = self._workspace.entries((), self._library)
-        return list(islice((task for _, entry in entries for task in datasets.tasks(entry)), n))
+        return list(islice((task for one in self._sendable(entry, send_withheld) for task in datasets.tasks(one)), n))
 
     @as_cat_errors()
     def record_datasets(self, content: Json) -> None:
@@ -48,20 +46,26 @@ class Review(Area):
         datasets.record(self._workspace.libraries(self._library), drafts.checked(content))
 
     @as_cat_errors()
-    def next_images(self, n: int = 5) -> list[images.Task]:
-        from cat.entry.staging import Staging
+    def next_images(self, n: int = 5, entry: str | None = None, send_withheld: bool = False) -> list[images.Task]:
         from cat.review import images
-        from cat.review.documents import documents
+        from cat.review.documents import documents, sendable
         from cat.review.views import Views
 
         workspace = self._workspace
         with Views(workspace.limits) as views:
-            found = documents(workspace, Staging(self._root / self._staging), self._library, None)
+            found = documents(workspace, workspace.staging(self._staging), self._library, entry)
+            found = sendable(found, send_withheld, self.notes.append)
             return list(islice((task for one in found for task in images.tasks(one, views, self.notes.append)), n))
 
     @as_cat_errors()
     def record_images(self, content: Json) -> None:
-        from cat.entry.staging import Staging
         from cat.review import drafts, verdicts
 
-        verdicts.record(self._workspace, Staging(self._root / self._staging), self._library, drafts.checked(content))
+        workspace = self._workspace
+        verdicts.record(workspace, workspace.staging(self._staging), self._library, drafts.checked(content))
+
+    def _sendable(self, slug: str | None, send_withheld: bool) -> list[Entry]:
+        from cat.review.documents import Document, entries_of, sendable
+
+        found = [Document(home, entry) for home, entry in entries_of(self._workspace, self._library, slug)]
+        return [one.entry for one in sendable(found, send_withheld, self.notes.append)]

@@ -8,7 +8,6 @@ from cat.cli.agent_loop import AT_A_TIME, EntryOption, HowManyOption
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption, StagingOption
 from cat.cli.terminal import progress_bar, say, say_json, tell
-from cat.entry.staging import Staging
 from cat.errors import CatError
 from cat.model.settings import configured
 from cat.review.documents import documents
@@ -32,7 +31,8 @@ def draft(
 ) -> None:
     """Nothing is sent unless an endpoint is named, here or under [model] in cat.toml. A key goes in CAT_MODEL_KEY.
     Exits 1 if a draft failed or the run was stopped."""
-    workspace, waiting = Workspace(), Staging(staging)
+    workspace = Workspace()
+    waiting = workspace.staging(staging)
     if (settings := configured(workspace, endpoint=endpoint, name=model, max_requests=max_requests)) is None:
         raise CatError("no endpoint is named, so nothing was sent; give --endpoint URL and --model NAME")
     found = documents(workspace, waiting, library, entry)

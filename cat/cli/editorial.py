@@ -11,10 +11,10 @@ from cat.cli import keys
 from cat.cli.options import EntriesArgument, JsonOption, LibraryOption, StagingOption
 from cat.cli.terminal import say, say_json, tell
 from cat.cli.viewing import typed
+from cat.entry import holding
 from cat.entry import title as titles
 from cat.entry.entry import Entry
 from cat.entry.library import Library
-from cat.entry.staging import Staging
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.review import editorial, qa, suggestions
@@ -51,7 +51,7 @@ def library_qa(
     checked = workspace.entries_to_check(entries, library)
     found = qa.findings(checked)
     for home in [] if entries else workspace.libraries(library):
-        found += qa.verdict_findings(home, Staging(staging))
+        found += qa.verdict_findings(home, workspace.staging(staging))
     if as_json:
         say_json(found)
     else:
@@ -105,11 +105,16 @@ def licence(
             licence_id = _choose_text("Which?", suggestions.COMMON_LICENCES, "--id")
         else:
             unknown = _choose_text("Where did you look?", PLACES_SEARCHED, "--unknown")
+    reserved = False
     if licence_id is None:
         editorial.note_licence_unknown(home, entry, unknown or "")
     else:
-        editorial.state_licence(home, entry, licence_id, basis or _choose_text("Its basis:", LICENCE_BASES, "--basis"))
+        basis = basis or _choose_text("Its basis:", LICENCE_BASES, "--basis")
+        editorial.state_licence(home, entry, licence_id, basis)
+        reserved = holding.withhold_if_reserved(home, entry)
     say(f"The licence of {entry.slug} is recorded as {licence_id or 'unknown'}.")
+    if reserved:
+        say(f"That reserves all rights, so it is withheld until `cat library:withhold {entry.slug} --release`.")
 
 
 def withhold(
@@ -126,11 +131,11 @@ def withhold(
         question = f"{entry.slug} is withheld: {items[0]['reason']}"
         release = _choose(question, ["Change the reason", "Stop withholding it"], "--reason TEXT or --release") == 1
     if release:
-        say(f"{entry.slug} {'is no longer' if editorial.release(home, entry) else 'was not'} withheld.")
+        say(f"{entry.slug} {'is no longer' if holding.release(home, entry) else 'was not'} withheld.")
         return
     if reason is None:
         reason = _choose_text(f"Withhold {entry.slug} because:", WITHHOLDING_REASONS, "--reason TEXT")
-    editorial.withhold(home, entry, reason)
+    holding.withhold(home, entry, reason)
     say(f"{entry.slug} is withheld. A site or export made earlier still holds its text, so make those again.")
 
 

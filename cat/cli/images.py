@@ -1,29 +1,27 @@
 """cat images:next and images:record"""
 
-from itertools import islice
-
+from cat.api import Cat
 from cat.cli.agent_loop import AT_A_TIME, AlwaysJsonOption, DraftsArgument, EntryOption, HowManyOption, report_recorded
+from cat.cli.model_options import SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption, StagingOption
 from cat.cli.terminal import say_json, tell
-from cat.entry.staging import Staging
-from cat.review import drafts, images, verdicts
-from cat.review.documents import documents
-from cat.review.views import Views
+from cat.review import drafts, verdicts
 from cat.workspace import STAGING, Workspace
 
 
 def next_images(
     n: HowManyOption = AT_A_TIME,
     entry: EntryOption = None,
+    send_withheld: SendWithheldOption = False,
     library: LibraryOption = None,
     staging: StagingOption = STAGING,
     _: AlwaysJsonOption = False,
 ) -> None:
     """Staged entries come first. Look at each `file`, and echo `entry`, `image` and `source_hash`."""
-    workspace = Workspace()
-    with Views(workspace.limits) as views:
-        found = documents(workspace, Staging(staging), library, entry)
-        say_json(list(islice((task for one in found for task in images.tasks(one, views, tell)), n)))
+    cat = Cat(library=library, staging=staging)
+    say_json(cat.next_images(n, entry, send_withheld))
+    for note in cat.notes:
+        tell(note)
 
 
 def record(
@@ -32,5 +30,6 @@ def record(
     """FILE is {"drafted_by": {"kind": "agent", "id", "model"}, "drafts": [{"entry", "image", "source_hash", "role",
     "saw", "text"}]}. The role is figure, logo, decorative or page-scan; only the last needs no text."""
     given = drafts.load(file)
-    verdicts.record(Workspace(), Staging(staging), library, given)
+    workspace = Workspace()
+    verdicts.record(workspace, workspace.staging(staging), library, given)
     report_recorded(given, as_json)

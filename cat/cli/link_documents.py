@@ -9,6 +9,7 @@ import typer
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
+from cat.errors import CatError
 from cat.wording import count
 from cat.workspace import Workspace
 from rungs import cycles
@@ -29,6 +30,7 @@ def documents(
         typer.Option("--role", metavar="ENTRY=defines|refers|both", help="An entry's part. Repeatable."),
     ] = None,
     library: LibraryOption = None,
+    use_model: Annotated[bool, typer.Option("--use-model", help="Ask the model that cat.toml names.")] = False,
     endpoint: EndpointOption = None,
     model: ModelOption = None,
     embedding_model: Annotated[
@@ -47,9 +49,15 @@ def documents(
 
     workspace = Workspace()
     libraries = workspace.libraries(library)
-    chosen_model = configured(
-        workspace, endpoint=endpoint, name=model, embedding_name=embedding_model, max_requests=max_requests
-    )
+    chosen_model = None
+    if use_model or endpoint or model or embedding_model:
+        chosen_model = configured(
+            workspace, endpoint=endpoint, name=model, embedding_name=embedding_model, max_requests=max_requests
+        )
+    if chosen_model:
+        tell(f"Asking {chosen_model.name or chosen_model.embedding_name} at {chosen_model.endpoint}")
+    elif use_model or model or embedding_model:
+        raise CatError("no endpoint is named, so nothing was sent; give --endpoint URL, or add [model] to cat.toml")
     settings = settings_for(workspace, libraries, gate, roles or [], chosen_model, send_withheld, send_records)
     with cycles.uncollected():
         reports = list(link_libraries(libraries, settings))

@@ -1,10 +1,10 @@
 """cat summaries, summaries:next and summaries:record"""
 
-from itertools import islice
-
+from cat.api import Cat
 from cat.cli.agent_loop import AT_A_TIME, AlwaysJsonOption, DraftsArgument, EntryOption, HowManyOption, report_recorded
+from cat.cli.model_options import SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption
-from cat.cli.terminal import say, say_json
+from cat.cli.terminal import say, say_json, tell
 from cat.review import drafts, summaries
 from cat.review.documents import entries_of
 from cat.wording import count, tally
@@ -26,11 +26,17 @@ def backlog(entry: EntryOption = None, library: LibraryOption = None, as_json: J
 
 
 def next_blocks(
-    n: HowManyOption = AT_A_TIME, entry: EntryOption = None, library: LibraryOption = None, _: AlwaysJsonOption = False
+    n: HowManyOption = AT_A_TIME,
+    entry: EntryOption = None,
+    send_withheld: SendWithheldOption = False,
+    library: LibraryOption = None,
+    _: AlwaysJsonOption = False,
 ) -> None:
     """Each has its text, a target length, and the reason if a draft was rejected. Echo `block` and `source_hash`."""
-    entries = entries_of(Workspace(), library, entry)
-    say_json(list(islice((task for _, one in entries for task in summaries.tasks(one)), n)))
+    cat = Cat(library=library)
+    say_json(cat.next_summaries(n, entry, send_withheld))
+    for note in cat.notes:
+        tell(note)
 
 
 def record(file: DraftsArgument, library: LibraryOption = None, as_json: JsonOption = False) -> None:

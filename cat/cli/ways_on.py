@@ -1,10 +1,12 @@
 """After a refused promotion at a terminal: the numbered ways on."""
 
+import contextlib
 from collections.abc import Callable
 from functools import partial
 
 from msgspec import structs
 
+from cat.approval import NotApprovedError
 from cat.cli import keys
 from cat.cli.terminal import progress_bar, tell
 from cat.cli.viewing import open_picture, typed
@@ -63,8 +65,10 @@ class _Ways:
         ways = {f"Promote anyway, with {' and '.join(unmet)} left unmet": lambda: unmet}
         if verdicts.REQUIREMENT in unmet:
             ways["Look at each image, and say what it is with one key"] = self._look
-            if model := configured(self.workspace):
-                ways[f"Send the images to {model.name} at {model.endpoint} for drafts"] = partial(self._draft, model)
+            with contextlib.suppress(NotApprovedError):
+                if model := configured(self.workspace):
+                    send = f"Send the images to {model.name} at {model.endpoint} for drafts"
+                    ways[send] = partial(self._draft, model)
         return ways
 
     def _documents(self) -> list[Document]:

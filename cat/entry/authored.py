@@ -10,6 +10,7 @@ from cat.entry import narrative, pictures, sidecars
 from cat.entry.bindings import STAGED_BINDINGS
 from cat.entry.datasets import WRITTEN_FROM
 from cat.entry.entry import MANIFEST, MARKERS, Entry, Json, SectionInfo
+from cat.entry.identity import IDENTITY
 from cat.entry.nodes import DERIVED
 from cat.entry.record import FURNITURE, LOCATIONS, RECORD
 from cat.entry.staging import TICKET
@@ -22,7 +23,7 @@ LICENCE = "licence.json"
 KEYWORDS = "keywords.json"
 
 _OURS = {*MARKERS, *sidecars.KINDS, MANIFEST, RECORD, LOCATIONS, FURNITURE, TICKET, STAGED_BINDINGS, WRITTEN_FROM}
-_OURS |= {TABLES, KEYWORDS, "vector-labels.json", "accessibility.json"}
+_OURS |= {IDENTITY, TABLES, KEYWORDS, "vector-labels.json", "accessibility.json"}
 _EXTRACTED = re.compile(r"ocr/page-\d+\.txt|images/img-p\d+-\d+\.\w+")
 _NAMES = {
     "summary": ("summary", "summaries"),

@@ -126,7 +126,7 @@ class Entry:
         try:
             return None if data is None else parse_json(data, name, shape)
         except DamagedFileError as error:
-            raise DamagedFileError(f"{shown(self.path)}/{error}") from None
+            raise type(error)(f"{shown(self.path)}/{error}") from None
 
     def shaped(self, name: str, shape: Any) -> Json:
         """All of a JSON object, once the fields that `shape` names are as it says; empty if the file is not there."""

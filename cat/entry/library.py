@@ -24,10 +24,16 @@ SOURCES = "sources.sqlite"
 BINDINGS = ".verdicts"
 VERDICTS = "image-verdicts.json"
 WITHHELD = "withheld.json"
+HOLDS = ".withheld"
+PRUNED = ".pruned"
 ATTRIBUTES = ".gitattributes"
-OWN_NAMES = (CONTEXT, LINKS, CACHES, BINDINGS, VERDICTS, WITHHELD, ATTRIBUTES)
+OWN_NAMES = (CONTEXT, LINKS, CACHES, BINDINGS, VERDICTS, WITHHELD, HOLDS, PRUNED, ATTRIBUTES)
 """All that a library holds beside its entries."""
 _PACKAGE = Path(__file__).parent.parent
+_GIT_RULES = {
+    b"* -text": b"# Entries are checked by digest, so git must not convert them.",
+    b"/withheld.json merge=union": b"# A merge keeps what either branch withheld.",
+}
 SCHEMAS = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"
 """Inside the package when it is installed from a wheel, and beside it in a clone."""
 
@@ -44,6 +50,8 @@ class Library(Struct, frozen=True):
     home: Path
     """The folder that holds the library's catalogue, if it has one."""
     instance: Instance | None = None
+    others: tuple[Path, ...] = ()
+    """The workspace's other libraries. What one withholds, they all do."""
 
     @property
     def name(self) -> str:
@@ -117,8 +125,9 @@ class Library(Struct, frozen=True):
 
     def furnish(self) -> None:
         """Write the library's own files. Hold the lock."""
-        if not (attributes := self.path / ATTRIBUTES).exists():
-            write_atomically(attributes, b"# Entries are checked by digest, so git must not convert them.\n* -text\n")
+        rules = attributes.read_bytes() if (attributes := self.path / ATTRIBUTES).exists() else b""
+        if lacking := [b"%b\n%b\n" % (why, rule) for rule, why in _GIT_RULES.items() if rule not in rules]:
+            write_atomically(attributes, b"".join([rules and rules.rstrip(b"\n") + b"\n", *lacking]))
         context, bundled = self.path / CONTEXT, (SCHEMAS / CONTEXT).read_bytes()
         if self.instance is None and not (context.exists() and context.read_bytes() == bundled):
             write_atomically(context, bundled)

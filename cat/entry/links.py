@@ -3,6 +3,8 @@
 Every node quotes only the entry that its `entry` names, so leaving out an entry's nodes leaves out all its lines.
 """
 
+import contextlib
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Literal
@@ -11,14 +13,17 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from cat.entry import record_links
+from cat.entry import identity, record_links
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
+from cat.entry.likeness import words_of
+from cat.entry.withheld import Withheld
 from cat.errors import DamagedFileError
-from cat.files import dump_graph, load_json, shown, write_atomically
+from cat.files import dump_graph, load_json, sha256, shown, write_atomically
 from rungs.reading import Box
 
 GRAPH = "documents"
+EDITION_DIGITS = 12
 Kind = Literal["code", "clause", "document", "item"]
 
 
@@ -36,6 +41,8 @@ class _Quoting(_Node, kw_only=True):
     """Within the page or file; in a sheet, the row, counting the header as 1 and no empty ones."""
     box: Box | None = None
     line_text: str = ""
+    edition: str = ""
+    """Which text of the entry it was found in."""
 
 
 class DocEntry(_Quoting, kw_only=True):
@@ -94,12 +101,85 @@ def read(library: Library) -> list[Node]:
 
 
 def pairs(library: Library) -> Iterator[tuple[DocMention, DocEntry]]:
-    """Each linked mention, with the definition that it leads to."""
+    """Each linked mention, with the definition that it leads to, as long as neither entry has changed."""
     nodes = read(library)
+    gone = outdated(library, nodes)
+    nodes = [node for node in nodes if node.id not in gone]
     definitions = {node.id: node for node in nodes if isinstance(node, DocEntry)}
     for node in nodes:
         if isinstance(node, DocMention) and (definition := definitions.get(node.target or "")):
             yield node, definition
+
+
+def edition_of(entry: Entry) -> str:
+    record = entry.record
+    return sha256(msgspec.json.encode([identity.of(entry).digest, record and record.sections]))[:EDITION_DIGITS]
+
+
+def storable(nodes: list[Node], entries: list[Entry], withheld: Withheld) -> list[Node]:
+    """New nodes, each with its edition, and without the cells of withheld tables, which may not be kept in git."""
+    quoted = {node.entry for node in nodes if isinstance(node, _Quoting)}
+    editions = {entry.slug: edition_of(entry) for entry in entries if entry.slug in quoted}
+    for node in nodes:
+        if isinstance(node, _Quoting):
+            node.edition = editions[node.entry]
+    gone = _with_mentions(nodes, _cells(nodes, entries, withheld))
+    return [node for node in nodes if node.id not in gone]
+
+
+def outdated(library: Library, nodes: list[Node] | None = None) -> set[str]:
+    """The ids of the nodes that quote an entry as it no longer is, and of the mentions that lead to them."""
+    nodes = read(library) if nodes is None else nodes
+    by_entry: defaultdict[str, list[_Quoting]] = defaultdict(list)
+    for node in nodes:
+        if isinstance(node, _Quoting):
+            by_entry[node.entry].append(node)
+    gone: set[str] = set()
+    for entry in library.entries() if by_entry else ():
+        with contextlib.suppress(DamagedFileError):
+            if entry.slug in by_entry:
+                gone.update(_outdated_in(entry, by_entry[entry.slug]))
+                del by_entry[entry.slug]
+    return _with_mentions(nodes, gone | {node.id for left in by_entry.values() for node in left})
+
+
+def _outdated_in(entry: Entry, nodes: list[_Quoting]) -> list[str]:
+    edition = edition_of(entry)
+    gone = [node.id for node in nodes if node.edition not in (edition, "")]
+    # The first release noted no edition, so those nodes are checked against the text itself.
+    if unmarked := [node for node in nodes if not node.edition]:
+        if len(identity.of(entry).editions) > 1:
+            return gone + [node.id for node in unmarked]
+        texts = {one.id: set(words_of(f"{one.heading} {entry.text(one)}")) for one in entry.sections}
+        for node in unmarked if texts else ():
+            words = texts.get(node.section or "")
+            gone += [node.id] if words is None or not words.issuperset(words_of(node.line_text)) else []
+    return gone
+
+
+def _cells(nodes: list[Node], entries: list[Entry], withheld: Withheld) -> set[str]:
+    quoted = {node.entry for node in nodes if isinstance(node, _Quoting)}
+    tables = {one.slug for one in entries if one.slug in quoted and one.kind == "tabular" and withheld.covers(one)}
+    return {node.id for node in nodes if isinstance(node, _Quoting) and node.entry in tables}
+
+
+def _with_mentions(nodes: list[Node], gone: set[str]) -> set[str]:
+    return gone | {node.id for node in nodes if isinstance(node, DocMention) and node.target in gone}
+
+
+def forget_barred(library: Library) -> None:
+    """Take out of the graphs what earlier editions said, and the values of withheld tables. Hold the lock."""
+    if (path := library.graph_path(GRAPH)).exists():
+        with contextlib.suppress(DamagedFileError):
+            graph = _load(path)
+            stale = outdated(library, graph.nodes)
+            if gone := _with_mentions(graph.nodes, stale | _cells(graph.nodes, library.entries(), Withheld(library))):
+                _rewrite(path, graph.context, (node for node in graph.nodes if node.id not in gone))
+    if (path := library.graph_path(record_links.GRAPH)).exists():
+        with contextlib.suppress(DamagedFileError):
+            records = load_json(path, _RecordGraph)
+            if barred := record_links.barred_tables(library, records.nodes):
+                _rewrite(path, records.context, record_links.without(records.nodes, barred))
 
 
 def forget(library: Library, entry: Entry) -> None:

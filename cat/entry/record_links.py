@@ -6,9 +6,11 @@ from pathlib import Path, PurePath
 
 from msgspec import Struct
 
+from cat.entry import identity
 from cat.entry.entry import Entry, Json
 from cat.entry.library import LINKS, Library
 from cat.entry.slugs import unicode_slug
+from cat.entry.withheld import Withheld
 from cat.files import dump_json, load_json, write_atomically
 
 GRAPH = "records"
@@ -40,6 +42,16 @@ class Origin(Struct):
         sheets = entry.description.get("sheets", [])
         return self.is_named(entry.slug) or self.is_named(source.stem) or any(map(self._has_shape_of, sheets))
 
+    def was_replaced_in(self, entry: Entry) -> bool:
+        """Whether the entry has gone on to other bytes than the table's."""
+        if entry.slug not in self.entries and entry.kind != "tabular" and not self.is_named(entry.slug):
+            return False
+        if document := identity.stored(entry):
+            return self.sha256 in document.editions and self.sha256 != document.digest
+        # It has no history, so which of the two came first is not known.
+        source = entry.source
+        return entry.slug in self.entries and self.file == source.get("file") and self.sha256 != source.get("sha256")
+
     def is_named(self, name: str) -> bool:
         return unicode_slug(PurePath(self.file).stem) == unicode_slug(name)
 
@@ -70,6 +82,27 @@ def removed_tables(library: Library) -> set[str]:
         return entry is not None and entry.kind != "referenced"
 
     return {name for name, origin in origins(library).items() if not all(map(is_held, origin.entries))}
+
+
+def barred_tables(library: Library, nodes: Iterable[Json] | None = None) -> dict[str, str]:
+    """The tables whose values may be neither kept in git nor published, each with the reason.
+
+    With `nodes`, only the tables that those come from.
+    """
+    if not (read := origins(library) if nodes is None else tables(library, nodes)):
+        return {}
+    withheld, entries, barred = Withheld(library), library.entries(), {}
+    held = {entry.slug: entry for entry in entries}
+    hidden = [entry for entry in entries if entry.kind == "referenced" or withheld.covers(entry)]
+    for name, origin in read.items():
+        if owners := {*origin.entries} - held.keys() or {entry.slug for entry in hidden if origin.is_of(entry)}:
+            barred[name] = f"{min(owners)} may not be published"
+        elif holds := withheld.holds_over(origin.sha256):
+            barred[name] = f"{holds[0].entry} may not be published"
+        # A table may have been linked before the library held it.
+        elif slug := next((one.slug for one in entries if origin.was_replaced_in(one)), None):
+            barred[name] = f"{slug} has changed; run `cat link:records` again"
+    return barred
 
 
 def table_of(key: str) -> str:

@@ -2,7 +2,6 @@
 
 import base64
 import contextlib
-import tempfile
 import threading
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -18,6 +17,7 @@ from cat.model.errors import BudgetSpentError, ModelError, TooLongError, Unanswe
 from cat.model.reply import Reply
 from cat.model.settings import ModelSettings
 from cat.model.transport import Transport
+from rungs.atomic import replacing
 
 Answer = TypeVar("Answer")
 
@@ -187,6 +187,5 @@ def _keep(path: Path, data: bytes) -> None:
     """No lock is held, so each writer has a file of its own. A cache that cannot be written costs only a request."""
     with contextlib.suppress(OSError):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=path.parent, delete=False) as file:
+        with replacing(path) as file:
             file.write(data)
-        Path(file.name).replace(path)

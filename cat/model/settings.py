@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 from msgspec import Struct, structs
 
+from cat import approval
 from cat.errors import CatError
 from cat.workspace import Workspace
 
@@ -28,7 +29,10 @@ class ModelSettings(Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def configured(workspace: Workspace, **flags: str | float | None) -> ModelSettings | None:
-    """cat.toml's settings with `flags` laid over them; None if neither names an endpoint."""
+    """cat.toml's settings with `flags` laid over them; None if neither names an endpoint.
+
+    Call it only in a run that asks for a model. An endpoint that only cat.toml names needs the user's approval.
+    """
     given = {name: value for name, value in flags.items() if value is not None}
     settings = structs.replace(workspace.settings("model", ModelSettings) or ModelSettings(), **given)
     if not settings.endpoint:
@@ -37,7 +41,15 @@ def configured(workspace: Workspace, **flags: str | float | None) -> ModelSettin
         raise CatError("an endpoint is named but no model; add --model NAME, or `name` under [model] in cat.toml")
     if min(settings.timeout_seconds, settings.max_input_characters) <= 0 or settings.retries < 0:
         raise CatError("cat.toml: timeout_seconds and max_input_characters must be above 0, and retries 0 or more")
-    return structs.replace(settings, endpoint=_base_url(settings.endpoint))
+    endpoint = _base_url(settings.endpoint)
+    if "endpoint" not in given:
+        approval.require(workspace.root, approval.endpoint_request(endpoint))
+    return structs.replace(settings, endpoint=endpoint)
+
+
+def declared_endpoint(workspace: Workspace) -> str | None:
+    settings = workspace.settings("model", ModelSettings)
+    return _base_url(settings.endpoint) if settings and settings.endpoint else None
 
 
 def _base_url(endpoint: str) -> str:

@@ -1,5 +1,6 @@
 """What the queues cover: the entries in a library and, for pictures, those staged for one."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
@@ -7,6 +8,7 @@ from msgspec import Struct
 from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.staging import Staged, Staging
+from cat.entry.withheld import Withheld
 from cat.workspace import Workspace
 
 
@@ -28,6 +30,17 @@ class Document(Struct):
     def destination(self) -> Entry:
         """Where it is in its library, or will be."""
         return self.promoted or Entry(self.library.path / self.entry.slug)
+
+
+def sendable(found: list[Document], send_withheld: bool, tell: Callable[[str], None]) -> list[Document]:
+    """Those whose text may go to a model or an agent."""
+    if send_withheld:
+        return found
+    lists = {library: Withheld(library) for library in {one.library for one in found}}
+    allowed = [one for one in found if not any(map(lists[one.library].covers, one.copies))]
+    if kept_back := len(found) - len(allowed):
+        tell(f"withheld entries were not sent ({kept_back}); --send-withheld would send them")
+    return allowed
 
 
 def entries_of(workspace: Workspace, library: Path | None, slug: str | None) -> list[tuple[Library, Entry]]:

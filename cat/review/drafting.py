@@ -11,14 +11,13 @@ from msgspec import Struct, field
 
 from cat.entry.library import Library
 from cat.entry.staging import Staging
-from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.files import sha256
 from cat.model.client import Client, Spent
 from cat.model.errors import ModelError
 from cat.model.settings import ModelSettings
 from cat.review import datasets, images, prompts, summaries, verdicts
-from cat.review.documents import Document
+from cat.review.documents import Document, sendable
 from cat.review.drafts import Draft, Drafts
 from cat.review.views import Views
 from cat.workspace import Workspace
@@ -64,20 +63,13 @@ class Drafter(contextlib.ExitStack):
         send_withheld: bool = False,
         progress: Callable[[int, int], None] = lambda done, total: None,
     ) -> Report:
-        documents = documents if send_withheld else self._not_withheld(documents)
+        documents = sendable(documents, send_withheld, self.report.notes.append)
         try:
             for kind in kinds:
                 self._draft(kind, documents, wanted, progress)
         except ModelError as error:
             self.report.stopped = str(error)
         return self.report
-
-    def _not_withheld(self, documents: list[Document]) -> list[Document]:
-        lists = {library: Withheld(library) for library in {document.library for document in documents}}
-        allowed = [one for one in documents if not lists[one.library].covers(one.destination)]
-        if kept_back := len(documents) - len(allowed):
-            self.report.notes.append(f"withheld entries were not sent ({kept_back}); --send-withheld would send them")
-        return allowed
 
     def _draft(self, kind: Kind, documents: list[Document], wanted: int, progress: Callable[[int, int], None]) -> None:
         jobs, failures = self._untried_first(kind, documents), 0

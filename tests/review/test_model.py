@@ -9,6 +9,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from cat.api import Cat
 from cat.errors import CatError
 from cat.model import transport
 from cat.model.client import Client
@@ -119,6 +120,7 @@ def test_the_key_is_sent_and_never_shown_or_kept(connect, monkeypatch, tmp_path)
 def test_settings_come_from_flags_over_the_file(tmp_path):
     assert configured(Workspace(tmp_path), name="x") is None
     (tmp_path / "cat.toml").write_text('[model]\nendpoint = "http://localhost:1/"\nname = "filed"\n')
+    Cat(tmp_path).approve(Cat(tmp_path).unapproved())
     settings = configured(Workspace(tmp_path), name="given", max_requests=None)
     assert (settings.endpoint, settings.name, settings.max_requests) == ("http://localhost:1/v1", "given", 200)
     for endpoint in ("http://me:secret@localhost/v1", "http://localhost/v1?key=secret", "secret"):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import msgspec
 
 from cat.browse.texts import one_at_a_time
-from cat.entry import record_links
+from cat.entry import links, record_links
 from cat.entry.context import BASE, self_contained
 from cat.entry.entry import MANIFEST, Entry, Json
 from cat.entry.library import LINKS, Library
@@ -51,8 +51,10 @@ def documents(library: Library, withheld: Withheld, notes: list[str]) -> Iterato
         if not isinstance(nodes, list) or not all(isinstance(node, dict) and "@id" in node for node in nodes):
             raise DamagedFileError(f"{shown(path)}: it has no @graph of nodes; restore it from git or delete it")
         if path.stem == record_links.GRAPH:
-            nodes = _record_links(library, nodes, held, hidden, notes)
+            nodes = _record_links(library, nodes, notes)
         else:
+            outdated = links.outdated(library) if path.stem == links.GRAPH else set()
+            nodes = [node for node in nodes if node["@id"] not in outdated]
             nodes = _document_links(nodes, held, {entry.slug for entry in hidden})
         yield Document(f"urn:cat:links:{quote(path.stem)}", shown(path), content | {"@graph": nodes})
 
@@ -94,13 +96,8 @@ def _document_links(nodes: list[Json], held: set[str], hidden: set[str]) -> list
     ]
 
 
-def _record_links(
-    library: Library, nodes: list[Json], held: set[str], hidden: list[Entry], notes: list[str]
-) -> list[Json]:
-    """Without the tables of entries that are withheld, referenced or gone."""
-    barred = set()
-    for name, origin in record_links.tables(library, nodes).items():
-        if owners := {*origin.entries} - held or {entry.slug for entry in hidden if origin.is_of(entry)}:
-            barred.add(name)
-            notes.append(f"The linked records of `{name}` were left out, since {min(owners)} may not be published")
+def _record_links(library: Library, nodes: list[Json], notes: list[str]) -> list[Json]:
+    """Without the tables of entries that are withheld, referenced, changed or gone."""
+    barred = record_links.barred_tables(library, nodes)
+    notes += [f"The linked records of `{name}` were left out, since {why}" for name, why in barred.items()]
     return record_links.without(nodes, barred) if barred else nodes

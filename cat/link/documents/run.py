@@ -68,6 +68,7 @@ def _link(library: Library, settings: Settings, said: Advice, result: Report) ->
 
     unquoted = {entry.slug for entry in entries if withheld.covers(entry)}
     nodes: list[links.Node] = [*graph.nodes(library, linking.catalogue.defined.values(), linking.links, unquoted)]
+    nodes = links.storable(nodes, entries, withheld)
     nodes += [_run_node(settings)] if nodes else []
     store.write(library, links.GRAPH, sorted(nodes, key=attrgetter("id")))
     proposals.write(library, "documents", queue)

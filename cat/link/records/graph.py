@@ -8,7 +8,7 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 
 from cat.entry.library import Library
-from cat.entry.record_links import GRAPH, NAMES, described, removed_tables, table_of
+from cat.entry.record_links import GRAPH, NAMES, barred_tables, described, removed_tables, table_of, without
 from cat.link import decisions, store
 from cat.link.decisions import Decision, Decisions
 from cat.link.records.pools import Pool, kinds_by_sheet
@@ -73,7 +73,7 @@ def write(library: Library, found: Iterable[Node], tables: set[str], decided: De
     """Replace what the graph holds of these tables, and keep what it holds of others. Hold the lock."""
     before = store.read(library, GRAPH)
     kept = [node for node in before if "key" in node and table_of(node["key"]) not in tables]
-    store.write(library, GRAPH, _derive([*kept, *found], before, decided))
+    _store(library, _derive([*kept, *found], before, decided))
 
 
 def refresh(library: Library, made: Iterable[Decision]) -> None:
@@ -88,7 +88,12 @@ def refresh(library: Library, made: Iterable[Decision]) -> None:
                 for key, title in ends if decision.relation == "SAME_AS" else ends[1:]:
                     if table_of(key) not in gone:
                         found.setdefault(key, _record(key, title))
-        store.write(library, GRAPH, _derive(found.values(), before, decisions.read(library)))
+        _store(library, _derive(found.values(), before, decisions.read(library)))
+
+
+def _store(library: Library, nodes: list[Node]) -> None:
+    barred = barred_tables(library, nodes)
+    store.write(library, GRAPH, without(nodes, barred) if barred else nodes)
 
 
 def _derive(found: Iterable[Node], before: list[Node], decided: Decisions) -> list[Node]:

@@ -1,0 +1,172 @@
+"""Withhold and release documents, and keep withheld.json and the holds behind it in step with the entries."""
+
+import contextlib
+from collections.abc import Iterable
+
+import msgspec
+
+from cat import journal
+from cat.entry import identity, links
+from cat.entry.editing import Changes, EditedEntry
+from cat.entry.entry import Entry, Json
+from cat.entry.identity import Identity, joined
+from cat.entry.library import Library
+from cat.entry.likeness import Wording
+from cat.entry.withheld import (
+    LAST_ITEM,
+    RESERVED,
+    Hold,
+    Withheld,
+    hold_path,
+    is_reserved,
+    member_digests,
+    parts_of,
+    reserves_all_rights,
+)
+from cat.errors import CatError, DamagedFileError
+from cat.files import dump_json, shown
+
+
+def withhold(library: Library, entry: Entry, reason: str) -> None:
+    if not (reason := reason.strip()):
+        raise CatError("an entry is withheld with a reason; give one")
+    with library.lock():
+        edit = _Edit(library)
+        edit.hold(entry, reason)
+        edit.commit()
+        settle(library, library.entries())
+        links.forget_barred(library)
+
+
+def withhold_if_reserved(library: Library, entry: Entry) -> bool:
+    """For a licence that has just been recorded. An earlier release does not outlast it."""
+    if entry.kind == "referenced" or not reserves_all_rights(entry.json("licence.json", Json) or {}):
+        return False
+    listed = Withheld(library).listed(entry)
+    withhold(library, entry, listed[0]["reason"] if listed else RESERVED)
+    return True
+
+
+def release(library: Library, entry: Entry) -> bool:
+    """False if it was not withheld. Members and copies go with it, unless they are withheld in their own right."""
+    with library.lock():
+        settle(library)
+        edit = _Edit(library)
+        if was_withheld := edit.withheld.covers(entry):
+            edit.release(entry)
+            edit.commit()
+    return was_withheld
+
+
+def settle(library: Library, entries: Iterable[Entry] = ()) -> None:
+    """Give a hold to each entry that is listed, and list each of `entries` that a hold covers. Hold the lock."""
+    edit = _Edit(library)
+    for entry in {entry.folder: entry for entry in (*edit.withheld.named(), *entries)}.values():
+        with contextlib.suppress(DamagedFileError):
+            edit.settle(entry)
+    edit.commit()
+
+
+class _Edit:
+    def __init__(self, library: Library) -> None:
+        self.library, self.withheld = library, Withheld(library)
+        self.holds, self.items = self.withheld.holds, self.withheld.content["paths"]
+        self._holds_before = {key: dump_json(hold) for key, hold in self.holds.items()}
+        self._items_before = dump_json(self.items)
+        self._ours = {id(hold) for hold in self.holds.values()}
+        self._changes: Changes = {}
+
+    def hold(self, entry: Entry, reason: str) -> None:
+        document = identity.of(entry)
+        self.holds.setdefault(document.id, Hold(reason, entry.slug)).reason = reason
+        self._follow(entry, document)
+        for item in self._own_items(entry) or [self._list(entry, reason)]:
+            item["reason"] = reason
+
+    def settle(self, entry: Entry) -> None:
+        listed, reserved = self.withheld.listed(entry), is_reserved(entry)
+        if not (listed or reserved or self.withheld.every_hold):
+            return
+        document = identity.of(entry)
+        holds = [hold for hold in self.withheld.holds_on(document) if id(hold) in self._ours or hold.editions]
+        for hold in holds:
+            if hold is not self.holds.get(document.id):
+                hold.parts = sorted({*hold.parts, *document.editions, *member_digests(entry)} - {*hold.editions})
+        # An item that only repeats a hold's reason is ours. Any other says that the entry is withheld in its own right.
+        reasons = [item["reason"] for item in listed if item["reason"] not in {hold.reason for hold in holds}]
+        reasons += [RESERVED] if reserved else []
+        if reasons and document.id not in self.holds:
+            self.holds[document.id] = Hold(reasons[0], entry.slug)
+        if document.id in self.holds:
+            self._follow(entry, document)
+        if not listed and (why := reasons + [hold.reason for hold in holds]):
+            self._list(entry, why[0])
+        for item in self._own_items(entry):
+            if not (self.library.path / item["path"].strip("/")).exists():
+                item["path"] = f"{self.withheld.folder_of(entry)}/"
+
+    def release(self, entry: Entry) -> None:
+        document, listed = identity.of(entry), self.withheld.listed(entry)
+        for item in listed:
+            if entry.slug.casefold() not in parts_of(item["path"]):
+                raise CatError(f"{shown(self.withheld.path)} withholds all of {item['path']}; take that item out")
+        holds = [hold for hold in self.withheld.holds_on(document) if hold.editions or id(hold) in self._ours]
+        if elsewhere := next((hold for hold in holds if id(hold) not in self._ours), None):
+            raise CatError(f"{entry.slug} is withheld along with {elsewhere.entry} of another library; release that")
+        ended = {key for key, hold in self.holds.items() if key == document.id or document.digest in hold.editions}
+        dropped = listed + self._items_that_repeat([self.holds[key] for key in ended])
+        for key in ended:
+            del self.holds[key]
+        for hold in holds:
+            hold.released = joined(hold.released, [document.id])
+            hold.parts = sorted({*hold.parts} - {*document.editions})
+        gone = set(map(id, dropped))
+        self.items[:] = [item for item in self.items if id(item) not in gone]
+        if is_reserved(entry):
+            identity.write(EditedEntry(entry, self._changes), msgspec.structs.replace(document, released=True))
+
+    def _items_that_repeat(self, ended: list[Hold]) -> list[Json]:
+        """Those that are there only because one of these holds covers their entry."""
+        found = []
+        for entry in self.withheld.named():
+            document = identity.of(entry)
+            reasons = {hold.reason for hold in self.withheld.holds_on(document) if hold in ended}
+            if self.holds.get(document.id) in (None, *ended):
+                found += [item for item in self._own_items(entry) if item["reason"] in reasons]
+        return found
+
+    def _own_items(self, entry: Entry) -> list[Json]:
+        return [item for item in self.withheld.listed(entry) if parts_of(item["path"])[-1:] == parts_of(entry.slug)]
+
+    def _list(self, entry: Entry, reason: str) -> Json:
+        self.items.append(item := {"path": f"{self.withheld.folder_of(entry)}/", "reason": reason})
+        return item
+
+    def _follow(self, entry: Entry, document: Identity) -> None:
+        hold = self.holds[document.id]
+        if document.digest not in hold.editions:
+            hold.parts = joined(hold.parts, member_digests(entry))
+            hold.sketch = " ".join(f"{phrase:x}" for phrase in Wording(entry).sketch) if entry.kind == "paged" else ""
+        hold.entry, hold.path = self.withheld.folder_of(entry), document.path or hold.path
+        hold.editions = joined(hold.editions, document.editions)
+
+    def commit(self) -> None:
+        for key in sorted(self._holds_before.keys() | self.holds.keys()):
+            data = dump_json(self.holds[key]) if key in self.holds else None
+            if data != self._holds_before.get(key):
+                self._changes[hold_path(self.library, key)] = data
+        if dump_json(self.items) != self._items_before:
+            self.library.furnish()
+            self._changes[self.withheld.path] = _dump_list(self.withheld.content)
+        journal.commit(self.library.path, self._changes)
+
+
+def _dump_list(content: Json) -> bytes:
+    """Every item is a whole line that ends in a comma, so that git's union of two branches' lines is valid JSON."""
+
+    def line(value: object) -> bytes:
+        return msgspec.json.format(msgspec.json.encode(value), indent=0)
+
+    head = [b"  %b: %b,\n" % (line(key), line(value)) for key, value in content.items() if key != "paths"]
+    items = [b"    %b,\n" % item for item in dict.fromkeys(map(line, content["paths"]))]
+    return b'{\n%b  "paths": [\n%b    %b\n  ]\n}\n' % (b"".join(head), b"".join(items), line(LAST_ITEM))

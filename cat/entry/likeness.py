@@ -1,0 +1,61 @@
+"""How much of one document's text is in another, to tell an edit from a different document."""
+
+import contextlib
+import heapq
+import re
+import zlib
+from collections.abc import Iterator
+from functools import cached_property
+
+from cat.entry.entry import Entry
+from cat.errors import DamagedFileError
+
+RUN = 4
+"""Words in a phrase. Unrelated texts share many shorter runs, and few this long."""
+SKETCH = 64
+"""Phrases sampled from a text, which gives a share to within about a tenth."""
+LONGEST = 1_000_000
+"""Characters compared. Two texts that agree this far are not unrelated."""
+
+_WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
+
+
+class Wording:
+    """An entry's words and phrases, without its markup. A dataset has its headers, an archive its members' names."""
+
+    def __init__(self, entry: Entry) -> None:
+        self.words: set[str] = set()
+        self.phrases: set[int] = set()
+        with contextlib.suppress(DamagedFileError):
+            for line in _lines(entry):
+                if words := _WORD.findall(line.casefold()):
+                    self.words.update(words)
+                    runs = (" ".join(words[start : start + RUN]) for start in range(max(1, len(words) - RUN + 1)))
+                    self.phrases.update(zlib.crc32(run.encode()) for run in runs)
+
+    @cached_property
+    def sketch(self) -> list[int]:
+        """A fair sample of the phrases' checksums, from which the text cannot be had back."""
+        return heapq.nsmallest(SKETCH, self.phrases)
+
+    def holds(self, sketch: list[int]) -> float:
+        """The share of a sketched text that is in this one."""
+        return sum(phrase in self.phrases for phrase in sketch) / (len(sketch) or 1)
+
+
+def words_of(text: str) -> list[str]:
+    return _WORD.findall(text.casefold())
+
+
+def _lines(entry: Entry) -> Iterator[str]:
+    for sheet in entry.description.get("sheets", []):
+        yield from sheet["headers"]
+    for member in entry.description.get("entries", []):
+        yield member["path"]
+    left = LONGEST
+    for section in entry.sections:
+        if left <= 0:
+            return
+        text = (entry.text(section) or "")[:left]
+        left -= len(text)
+        yield from (line for line in text.splitlines() if not line.startswith("```"))
