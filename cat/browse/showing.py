@@ -12,6 +12,7 @@ from cat.browse.listing import Listed, listed
 from cat.browse.places import Places, citation
 from cat.browse.texts import DAMAGE, damaged_records, own_heading, with_paths
 from cat.entry import narrative
+from cat.entry.content import Content
 from cat.entry.entry import Entry, Json, SectionInfo
 from cat.entry.library import Library
 from cat.entry.slugs import section_key
@@ -19,6 +20,7 @@ from cat.entry.withheld import Withheld
 from cat.errors import CatError, DamagedFileError
 from cat.files import shown
 from cat.wording import count
+from rungs.document.blocks import Doubt
 
 
 class Row(Struct):
@@ -38,6 +40,7 @@ class Contents(Struct):
     rows: list[Row]
     refers_to: list[Reference]
     referred_to_by: list[Reference]
+    doubts: list[Doubt]
 
 
 class Summary(Struct):
@@ -67,7 +70,8 @@ def contents(library: Library, entry: Entry) -> Contents:
         rows, note = _tree(entry) or _other_rows(entry), _note(entry)
     except DAMAGE:
         raise DamagedFileError(f"{shown(entry.path)}: {damaged_records(entry)}") from None
-    return Contents(facts, note, keywords, rows, links.refers_to(entry.slug), links.referred_to_by(entry.slug))
+    outgoing, incoming = links.refers_to(entry.slug), links.referred_to_by(entry.slug)
+    return Contents(facts, note, keywords, rows, outgoing, incoming, Content(entry).doubts)
 
 
 def _note(entry: Entry) -> str | None:
