@@ -31,8 +31,8 @@ from rungs.pdf.headings.relations import Relations
 from rungs.pdf.headings.runs import link_runs
 from rungs.pdf.headings.vocabulary import OUTERMOST
 from rungs.pdf.labels.printed import page_labels
+from rungs.pdf.pipeline import read_pages
 from rungs.pdf.source.opening import open_pdf
-from rungs.pdf.source.pages import read_pages
 from rungs.pdf.tree import Heading
 from rungs.request import Options, Request
 

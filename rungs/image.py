@@ -9,11 +9,11 @@ import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageOps
 
-from rungs.pdf.assemble import page_reading
 from rungs.pdf.ocr import need, raster
 from rungs.pdf.ocr.deciding import read_by_ocr
 from rungs.pdf.ocr.raster import Raster
 from rungs.pdf.page import Page
+from rungs.pdf.pipeline import page_reading
 from rungs.reading import Image, Placement, Reading, Unread
 from rungs.refusal import RefusalError
 from rungs.request import Request

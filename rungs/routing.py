@@ -17,7 +17,7 @@ _NOTEBOOK = "application/x-ipynb+json"
 
 # Each rung's module and the beginnings of the types that it reads, which take in template and macro forms.
 _RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
-    "pdf": ("rungs.pdf", (sniff.PDF,)),
+    "pdf": ("rungs.pdf.pipeline", (sniff.PDF,)),
     "image": ("rungs.image", ("image/png", "image/jpeg", "image/tiff")),
     "pptx": ("rungs.slides.pptx", (OOXML + "presentationml.", sniff.PPT + ".")),
     "odp": ("rungs.slides.odp", (ODF + "presentation",)),

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator, Sequence
 
+from rungs.numerals import Counters, numeral
 from rungs.office import blocks
 from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Item, Line, Paragraph
 from rungs.office.charts import chart_blocks
 from rungs.office.equations import from_omml
 from rungs.office.ledger import Ledger
-from rungs.office.numerals import Counters, numeral
 from rungs.office.opc import Part
 from rungs.office.symbols import from_symbol_font
 from rungs.office.xml import (

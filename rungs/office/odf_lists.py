@@ -1,6 +1,6 @@
 """The numbers of OpenDocument lists and headings, which the file implies but need not store."""
 
-from rungs.office.numerals import Counters, numeral
+from rungs.numerals import Counters, numeral
 from rungs.office.odf import Styles
 from rungs.office.xml import Element, attribute, children, integer, is_true
 

@@ -2,6 +2,8 @@
 
 from contextlib import suppress
 
+from rungs.lexicon import SYMBOL_FONT
+
 _PRIVATE = 0xF000
 
 
@@ -10,11 +12,7 @@ def _from(first: int, glyphs: str) -> dict[int, str]:
 
 
 _FONTS = {
-    "symbol": _from(
-        0x20, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
-    )
-    | _from(0xA0, "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑")
-    | _from(0xF1, "⟩∫"),
+    "symbol": {_PRIVATE + code: glyph for code, glyph in SYMBOL_FONT.items()},
     # The ones that AutoCorrect and check lists insert.
     "wingdings": _from(0x4A, "☺😐☹")
     | _from(0x6C, "●❍■□")

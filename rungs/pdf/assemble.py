@@ -1,27 +1,26 @@
 """From laid-out pages and their chapter tree to a Reading."""
 
+import pymupdf
+from pymupdf import mupdf
+
+from rungs.document.characters import one_line
 from rungs.document.marking import plain
 from rungs.facts import Diagnostics, Findings, OcrPage, Paged, PageLabel, TocEntry
 from rungs.pdf.figures import captions, drawn
-from rungs.pdf.labels.printed import page_labels
-from rungs.pdf.layout.arranging import lay_out
+from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.page import Page
 from rungs.pdf.prose import sections
-from rungs.pdf.prose.hyphens import Spelling
+from rungs.pdf.source import metadata
+from rungs.pdf.source.enclosures import unread_enclosures
+from rungs.pdf.source.images import list_images, unread_pictures
+from rungs.pdf.source.opening import in_catalog
 from rungs.pdf.tree import Tree
 from rungs.reading import Furniture, Reading
-from rungs.request import Options, Request
+from rungs.request import Options
 
 FEW_CHARACTERS = 20
 """Under this a page counts as without text."""
 GAPS_NAMED = 20
-
-
-def page_reading(pages: list[Page], request: Request, recognised: list[OcrPage]) -> Reading:
-    """A section for each of the pages of an image file."""
-    spelling = lay_out(pages)
-    tree = Tree("none", reason="it is an image file")
-    return assemble(pages, spelling, tree, *page_labels(None, pages), recognised, request.options)
 
 
 def assemble(
@@ -54,6 +53,20 @@ def assemble(
         reading.sections = sections.by_page(pages, label_of, options.first_page_label, spelling)
     facts.diagnostics = _diagnostics(reading, facts, pages, tree, label_conflicts)
     return reading
+
+
+def describe_file(reading: Reading, document: pymupdf.Document, pages: list[Page]) -> None:
+    """Add what the file says about itself, its pictures, and what else it holds."""
+    facts = reading.facts
+    assert isinstance(facts, Paged)
+    first_page = metadata.first_page_text(pages[0])
+    facts.docinfo = metadata.docinfo(document)
+    facts.arxiv, facts.doi = metadata.arxiv_stamp(first_page), metadata.doi(first_page, facts.docinfo)
+    facts.web_capture = metadata.is_web_capture(facts.docinfo)
+    reading.language = one_line(mupdf.pdf_to_text_string(in_catalog(document, "Lang"))) or None
+    pictures = [picture for page in pages for picture in page.placed]
+    reading.images = list_images(pictures, facts.web_capture)
+    reading.unread += unread_pictures(pictures) + unread_enclosures(document)
 
 
 def _toc(tree: Tree, label_of: sections.Labels) -> list[TocEntry]:

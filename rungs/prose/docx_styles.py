@@ -4,8 +4,8 @@ import re
 
 from msgspec import Struct
 
+from rungs.numerals import Counters, numeral
 from rungs.office import paragraph_styles
-from rungs.office.numerals import Counters, numeral
 from rungs.office.paragraph_styles import Role
 from rungs.office.xml import Element, attribute, child, children, integer, is_true, name, value
 

@@ -6,11 +6,11 @@ from typing import Protocol
 
 from turbohtml import Element, Html, Node, Text
 
+from rungs.numerals import numeral
 from rungs.office import blocks, xml
 from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Code, Heading, Item, Line, Paragraph
 from rungs.office.equations import from_mathml
 from rungs.office.ledger import Ledger
-from rungs.office.numerals import numeral
 from rungs.office.xml import integer
 from rungs.prose import html_tables
 

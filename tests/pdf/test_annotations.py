@@ -1,8 +1,9 @@
 import pytest
 
 from rungs.limits import Limits
+from rungs.pdf.parallel import each_page
+from rungs.pdf.pipeline import read_page
 from rungs.pdf.source.opening import open_pdf
-from rungs.pdf.source.pages import extract_pages
 from rungs.request import Request
 from tests.builders.pdf import LEFT, Pdf, edited, prose
 
@@ -93,5 +94,5 @@ def test_a_line_that_the_tags_call_a_heading_says_so(pdf, tmp_path):
         document.xref_set_key(document.pdf_catalog(), "StructTreeRoot", f"{root} 0 R")
 
     path = edited(pdf.save(), tag)
-    (page,) = extract_pages(open_pdf(path, Limits()), Request(path, tmp_path))
+    (page,) = each_page(open_pdf(path, Limits()), Request(path, tmp_path), read_page)
     assert [line.tag for line in page.lines] == ["H2", ""]

@@ -3,7 +3,7 @@ import pytest
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.cidfonts import UnicodeCIDFont
 
-from rungs.pdf.text.characters import mend
+from rungs.pdf.lines.characters import mend
 from rungs.pdf.text.fonts import face_of, pictured
 from tests.builders.pdf import LEFT, Pdf, edited, prose
 

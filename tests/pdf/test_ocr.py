@@ -6,8 +6,8 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from rungs import pdf
 from rungs.limits import Limits
+from rungs.pdf import pipeline
 from rungs.refusal import RefusalError
 from rungs.request import Request
 from tests.builders import scans
@@ -246,7 +246,7 @@ def test_a_page_on_which_tesseract_fails_is_unmet(read, tmp_path, wrap_tesseract
 def test_a_second_reading_on_other_cores_is_the_same_and_runs_no_ocr(tmp_path, wrap_tesseract):
     runs = wrap_tesseract()
     path = saved(scanned(*(printed([line]) for line in PROSE)), tmp_path)
-    first = pdf.read(Request(path, tmp_path, cores=2, ocr_cache=tmp_path / "cache"))
+    first = pipeline.read(Request(path, tmp_path, cores=2, ocr_cache=tmp_path / "cache"))
     assert [section.text for section in first.sections] == PROSE
-    assert pdf.read(Request(path, tmp_path, cores=1, ocr_cache=tmp_path / "cache")) == first
+    assert pipeline.read(Request(path, tmp_path, cores=1, ocr_cache=tmp_path / "cache")) == first
     assert len(runs()) == len(PROSE)

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cat.entry.locations import TITLE_OFFSET
-from rungs import pdf as rung
 from rungs.document.writer import markdown
+from rungs.pdf import pipeline as rung
 from rungs.reading import Pages
 from rungs.refusal import RefusalError
 from rungs.request import Options, Request

@@ -3,40 +3,19 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Literal
 
 from msgspec import Struct
 
 from rungs.document.marking import plain
 from rungs.facts import Caption, PageLabel
-from rungs.office.numerals import numeral
+from rungs.lexicon import CONTINUED, ROMAN_VALUES, CaptionKind
+from rungs.numerals import numeral
+from rungs.pdf.lines.captions import CAPTION, LEADER, NUMBER, caption_starts, kind_of
+from rungs.pdf.lines.hyphens import HYPHENS, Spelling
 from rungs.pdf.page import Line, Page
-from rungs.pdf.prose.hyphens import HYPHENS, Spelling
 
-Kind = Literal["figure", "table", "box", "chart", "algorithm", "listing"]
-WORDS: dict[Kind, str] = {
-    "figure": "figure fig figura figur figuur abbildung abb bild afbeelding illustration exhibit rysunek rys obrázek"
-    " obr kuva şekil gambar hình рисунок рис εικόνα σχήμα شكل איור 图 圖 図 그림",
-    "table": "table tab tabla tabela tabella tabelle tabell tabel tableau cuadro quadro tabulka taulukko tablo bảng"
-    " таблица табл таблиця πίνακας جدول טבלה 表 표",
-    "box": "box encadré recuadro kasten riquadro вставка",
-    "chart": "chart graph graphique gráfico gráfica grafico grafik diagramm диаграмма",
-    "algorithm": "algorithm algorithme algoritmo algorithmus алгоритм 算法",
-    "listing": "listing listado листинг",
-}
-KINDS = {word: kind for kind, words in WORDS.items() for word in words.split()}
-SPELLINGS = sorted({form for word in KINDS for form in (word.capitalize(), word.upper())}, key=lambda s: (-len(s), s))
-INITIALS = {spelling[0] for spelling in SPELLINGS}
-
-NUMBER = r"(?:[A-Z]{1,3}[-–.]?)?\d{1,3}(?:[-–‑.]\d{1,3}){0,3}[a-zA-Z]?|[IVXL]{1,6}|[A-Z]"
-CAPTION = re.compile(
-    rf"(?P<word>{'|'.join(SPELLINGS)})(?:\.\s*|\s+|(?=\d))(?P<number>{NUMBER})(?![0-9A-Za-z]|[-–.]\d)"
-    r"\s*(?P<mark>[:：.|–—-]+)?\s*(?P<title>.*)"
-)
-LEADER = re.compile(r"\. ?\. ?\. ?\.|……|···")
 ENDS_IN_PAGE = re.compile(r"\s\d{1,3}$")
-CONTINUED = re.compile(r"\(?(?:continued|cont(?:'d|d|\.)|suite|fortsetzung|continuación|续)\)?\W*$", re.IGNORECASE)
-ROMAN_VALUES = {numeral(value, "I"): value for value in range(1, 60)}
+ENDS_CONTINUED = re.compile(rf"{CONTINUED}\W*$")
 
 CAPTION_LINES = 6
 PROSE_LINE = 40
@@ -46,53 +25,40 @@ LONGEST_GAP = 20
 """A longer jump starts another numbering; it is not a list of lost captions."""
 
 
-class Candidate(Struct, gc=False):
+class Opening(Struct, gc=False):
     caption: Caption
     word: str
     marked: bool
     """Punctuation or type sets the number off, as it does not where a sentence mentions a figure."""
 
 
-def kind_of(word: str) -> Kind:
-    return KINDS.get(word.lower(), "figure")
-
-
 def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling) -> list[Caption]:
     """One caption for each kind and number, in page order."""
-    candidates: list[Candidate] = []
-    listed: set[tuple[Kind, str]] = set()
+    openings: list[Opening] = []
+    listed: set[tuple[CaptionKind, str]] = set()
     for page in pages:
         starts = caption_starts(page.lines)
         if starts and _is_list(page, [match for _, match in starts]):
             listed |= {(kind_of(match["word"]), match["number"]) for _, match in starts}
         else:
-            candidates += filter(None, (_candidate(page, index, match, spelling) for index, match in starts))
-        candidates += _table_captions(page)
-    if not candidates:
+            openings += filter(None, (_opening(page, index, match, spelling) for index, match in starts))
+        openings += _table_captions(page)
+    if not openings:
         return []
-    _corroborate(candidates, listed, pages)
-    found = _best(candidates)
+    _corroborate(openings, listed, pages)
+    found = _best(openings)
     for caption in found:
         caption.title = plain(caption.title)
         caption.page_label = labels[caption.page - 1].label if labels else None
     return found
 
 
-def caption_starts(lines: list[Line]) -> list[tuple[int, re.Match[str]]]:
-    """The lines that open as a caption does, by their index."""
-    return [
-        (index, match)
-        for index, line in enumerate(lines)
-        if line.text[0] in INITIALS and (match := CAPTION.match(line.text))
-    ]
-
-
 def sequence_gaps(found: list[Caption]) -> list[str]:
     """The numbers that a run of captions skips, such as "table 3"."""
-    runs: dict[tuple[Kind, str, str], set[int]] = defaultdict(set)
+    runs: dict[tuple[CaptionKind, str, str], set[int]] = defaultdict(set)
     for caption in found:
         series, value = _position(caption.number)
-        runs[caption.kind, series, "I" if caption.number in ROMAN_VALUES else "1"].add(value)
+        runs[caption.kind, series, "I" if _roman(caption.number) else "1"].add(value)
     gaps = []
     for (kind, series, style), values in runs.items():
         previous = 0
@@ -111,26 +77,26 @@ def _is_list(page: Page, starts: list[re.Match[str]]) -> bool:
     return len(starts) >= 3 and (2 * paged > len(starts) or len(starts) >= max(8, len(page.lines) / 4))
 
 
-def _candidate(page: Page, index: int, match: re.Match[str], spelling: Spelling) -> Candidate | None:
+def _opening(page: Page, index: int, match: re.Match[str], spelling: Spelling) -> Opening | None:
     line, title = page.lines[index], match["title"]
-    opening = title[:1]
-    if opening in (",", ";", ")") or (opening.islower() and not match["mark"]):
+    initial = title[:1]
+    if initial in (",", ";", ")") or (initial.islower() and not match["mark"]):
         return None
     if index and ":" not in (match["mark"] or "") and _is_mid_sentence(page.lines[index - 1], line):
         return None
     marked = bool(match["mark"] and title) or line.bold or bool(line.spans and line.spans[0].bold)
     title = _whole_title(page.lines, index, title, spelling)
     evidence = ["graphic"] if _beside_graphic(page, line) else []
-    return Candidate(
+    return Opening(
         Caption(kind_of(match["word"]), match["number"], title, page.number, 0, evidence), match["word"], marked
     )
 
 
-def _table_captions(page: Page) -> Iterator[Candidate]:
+def _table_captions(page: Page) -> Iterator[Opening]:
     for table in page.tables:
         if match := CAPTION.match(" ".join((table.caption or "").split())):
             caption = Caption(kind_of(match["word"]), match["number"], match["title"], page.number, 0, ["graphic"])
-            yield Candidate(caption, match["word"], True)
+            yield Opening(caption, match["word"], True)
 
 
 def _is_mid_sentence(above: Line, line: Line) -> bool:
@@ -166,10 +132,10 @@ def _beside_graphic(page: Page, line: Line) -> bool:
     return any(y0 < bottom and y1 > top and y1 - y0 > 3 for boxes in graphics for _, y0, _, y1 in boxes)
 
 
-def _corroborate(candidates: list[Candidate], listed: set[tuple[Kind, str]], pages: list[Page]) -> None:
-    found = [candidate.caption for candidate in candidates]
+def _corroborate(openings: list[Opening], listed: set[tuple[CaptionKind, str]], pages: list[Page]) -> None:
+    found = [opening.caption for opening in openings]
     positions = {(caption.kind, *_position(caption.number)) for caption in found}
-    mentions = _mentions({candidate.word.lower() for candidate in candidates}, pages)
+    mentions = _mentions({opening.word.lower() for opening in openings}, pages)
     for caption in found:
         name = caption.kind, caption.number
         series, value = _position(caption.number)
@@ -178,7 +144,7 @@ def _corroborate(candidates: list[Candidate], listed: set[tuple[Kind, str]], pag
         caption.evidence = [evidence for evidence, passed in tests.items() if passed] + caption.evidence
 
 
-def _mentions(words: set[str], pages: list[Page]) -> set[tuple[Kind, str]]:
+def _mentions(words: set[str], pages: list[Page]) -> set[tuple[CaptionKind, str]]:
     """The captions that the prose refers to. Searching for each word's plain stem is far faster than one pattern."""
     text = "\n".join([line.text for page in pages for line in page.lines])
     found = set()
@@ -193,12 +159,12 @@ def _mentions(words: set[str], pages: list[Page]) -> set[tuple[Kind, str]]:
     return found
 
 
-def _best(candidates: list[Candidate]) -> list[Caption]:
-    best: dict[tuple[Kind, str], Caption] = {}
-    for candidate in candidates:
-        caption = candidate.caption
-        if (candidate.marked or caption.evidence) and not CONTINUED.search(caption.title):
-            caption.confidence = round(min(0.99, 0.4 + 0.2 * candidate.marked + 0.13 * len(caption.evidence)), 2)
+def _best(openings: list[Opening]) -> list[Caption]:
+    best: dict[tuple[CaptionKind, str], Caption] = {}
+    for opening in openings:
+        caption = opening.caption
+        if (opening.marked or caption.evidence) and not ENDS_CONTINUED.search(caption.title):
+            caption.confidence = round(min(0.99, 0.4 + 0.2 * opening.marked + 0.13 * len(caption.evidence)), 2)
             rival = best.get((caption.kind, caption.number))
             if rival is None or caption.confidence > rival.confidence:
                 best[caption.kind, caption.number] = caption
@@ -209,4 +175,9 @@ def _position(number: str) -> tuple[str, int]:
     """The series and the place in it: "3.2" is second in "3.", and "4b" is fourth in the plain series."""
     if match := re.fullmatch(r"(.*?)(\d+)[a-zA-Z]?", number):
         return match[1], int(match[2])
-    return ("", ROMAN_VALUES[number]) if number in ROMAN_VALUES else (number, 1)
+    return ("", value) if (value := _roman(number)) else (number, 1)
+
+
+def _roman(number: str) -> int | None:
+    """A lone C is a letter."""
+    return None if number == "C" else ROMAN_VALUES.get(number.lower())

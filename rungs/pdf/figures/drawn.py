@@ -10,7 +10,7 @@ import pymupdf
 from rungs.document.marking import plain
 from rungs.facts import VectorLabel, VectorPage
 from rungs.limits import Limits
-from rungs.pdf.figures.captions import CAPTION, LEADER, caption_starts, kind_of
+from rungs.pdf.lines.captions import CAPTION, LEADER, caption_starts, kind_of
 from rungs.pdf.page import Line, Page
 from rungs.pdf.source.opening import open_pdf
 from rungs.reading import Box

@@ -7,6 +7,7 @@ from itertools import pairwise
 import pymupdf
 from msgspec import Struct
 
+from rungs.lexicon import PAGE_WORD
 from rungs.pdf.headings.folding import fold
 from rungs.pdf.headings.locating import Locator, Place, Wanted
 from rungs.pdf.headings.numbering import read_number, split_title
@@ -14,7 +15,7 @@ from rungs.pdf.page import Page
 from rungs.pdf.tree import Heading
 
 _MACHINE_MADE = re.compile(
-    r"(?:pp?\.?|page|seite|slide|folie|scan|image|img|bookmark)[\s_-]*\d+(?:\s*[-–]\s*\d+)?|(?!(?:1[5-9]|20)\d\d$)\d*"
+    rf"(?:{PAGE_WORD}|pp?|slide|folie|scan|image|img|bookmark)[\s_-]*\d+(?:\s*[-–]\s*\d+)?|(?!(?:1[5-9]|20)\d\d$)\d*"
     r"|_(?:GoBack|Toc|Ref|Hlk|Hlt|top|bookmark)\d*|OLE_LINK\d+|blank page|leere seite|page vierge|untitled"
     r"|.*\.(?:tiff?|jpe?g|png)",
     re.IGNORECASE,

@@ -8,8 +8,8 @@ from msgspec import Struct
 
 from rungs.pdf.headings.folding import fold, folded_prefix_length
 from rungs.pdf.headings.numbering import HAN_START, read_number
+from rungs.pdf.lines.hyphens import HYPHENS, Spelling
 from rungs.pdf.page import Line, Page
-from rungs.pdf.prose.hyphens import HYPHENS, Spelling
 
 MOST_LINES = 6
 LEAST_SIMILARITY = 85

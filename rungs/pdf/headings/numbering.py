@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec import Struct
 
+from rungs.lexicon import ROMAN_VALUES
+
 Division = Literal["", "part", "chapter", "appendix", "section", "article"]
 
 HAN_START = "\u2e7f"
@@ -41,14 +43,9 @@ _NUMBER_WORDS = {
 }
 _ALPHABETS = ("abcdefghijklmnopqrstuvwxyz", "абвгдежзиклмнопрстуф", "αβγδεζηθικλμ")
 _LETTERS = {letter: value for alphabet in _ALPHABETS for value, letter in enumerate(alphabet, 1)}
-_ROMAN_UNITS = ("", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix")
-_ROMAN_TENS = ("", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc")
-ROMANS = {
-    tens + units: 10 * high + low
-    for high, tens in enumerate(_ROMAN_TENS)
-    for low, units in enumerate(_ROMAN_UNITS)
-    if high or low
-}
+LARGEST_ROMAN = 99
+"""A C in a heading is a letter."""
+ROMANS = {written: value for written, value in ROMAN_VALUES.items() if value <= LARGEST_ROMAN}
 _HAN_DIGITS = "一二三四五六七八九"
 
 _FIRST_WORD = re.compile(r"[A-Z][a-z]+(?= )")

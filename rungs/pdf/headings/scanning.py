@@ -1,5 +1,6 @@
 """Scan a page for candidates, with cheap tests that turn most lines away."""
 
+from rungs.lexicon import BULLETS
 from rungs.pdf.headings.candidates import HEADING_TAGS, TWO_LETTERS, Candidate, describe
 from rungs.pdf.headings.locating import Place
 from rungs.pdf.headings.numbering import HAN_START, read_number, starts_with_number
@@ -15,7 +16,7 @@ SMALLEST = 0.78
 PARAGRAPH_STEP = 1.18
 """Of the usual leading. A wider step between two lines is a break."""
 LONGEST_NUMBER = 10
-_BULLETS = "•◦▪■□●○‣·–—-*➢✓\uf0b7\uf0a7"
+_BULLETS = BULLETS + "–—-*✓\uf0b7\uf0a7"
 
 
 def find_candidates(page: Page, typography: Typography) -> list[Candidate]:

@@ -2,6 +2,7 @@
 
 import re
 
+from rungs import lexicon
 from rungs.pdf.headings.folding import fold
 
 
@@ -53,12 +54,9 @@ STOCK_TITLES = OUTERMOST | _folded(
     "مقدمة"
 )
 
-CAPTION = re.compile(
-    r"(?:fig(?:ure|ura|uur)?|tab(?:le|elle|leau|la|ela|ella|el)?|abb(?:ildung)?|chart|graph|gráfico|box|plate|map"
-    r"|listing|algorithm|scheme|photo|quadro|cuadro|рис(?:унок)?|табл(?:ица)?|листинг|εικόνα|πίνακας|[图圖図表]|그림|표)"
-    r"\.?\s*(?:[A-Z][.\-]?)?(?:\d|[IVX]+\b)",
-    re.IGNORECASE,
-)
+_CAPTION_WORD = "|".join(word for word in lexicon.CAPTION_KINDS if word != "exhibit")
+"""An exhibit is as often a part of a filing or contract, with a heading of its own."""
+CAPTION = re.compile(rf"(?:{_CAPTION_WORD})\.?\s*(?:[A-Z][.\-]?)?(?:\d|[IVX]+\b)", re.IGNORECASE)
 ASIDE = re.compile(
     r"(?:theorem|lemma|proposition|corollary|definition|remark|proof|claim|conjecture|example|exercise|fact|case|step"
     r"|notes?|warning|caution|important|tip|notice|danger|source|key ?words|index terms|satz|beweis|hinweis|achtung"
@@ -66,7 +64,7 @@ ASIDE = re.compile(
     r"\s*(?:[A-Z]?[\d.\-]+\s*)?(?:$|[.:：(!—])|exhibit [\w.\-]*\d[.:]? \w",
     re.IGNORECASE,
 )
-CONTINUED = re.compile(r"\b(?:continued|cont'?d?\.?|fortsetzung|suite|continuación|продолжение)\)$|[(（]续[)）]$", re.I)
+CONTINUED = re.compile(rf"{lexicon.CONTINUED}[)）]$")
 LETTER = re.compile(
     r"(?:Dear|Sehr geehrter?|Cher|Chère|Estimad[oa]s?|Gentile|Geachte|Уважаем\w+) .*[,:!]$|Madame, Monsieur"
     r"|(?i:(?:yours )?(?:sincerely|faithfully|truly)(?: yours)?,?$|(?:kind|best) regards|mit freundlichen grüßen)"

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.office.numerals import numeral
+from rungs.numerals import numeral
 
 STYLES = {"D": "1", "R": "I", "r": "i", "A": "A", "a": "a"}
 

@@ -8,15 +8,14 @@ import pymupdf
 from msgspec import Struct
 
 from rungs.facts import PageLabel
-from rungs.office.numerals import numeral
+from rungs.lexicon import OUT_OF, PAGE_WORD, ROMAN_VALUES
+from rungs.numerals import numeral
 from rungs.pdf.labels.declared import LabelTreeError, declared_labels
 from rungs.pdf.page import Page
 from rungs.reading import Unread
 
 PREFIX = r"(?:[A-Z][A-Za-z]*|\d{1,2})[-–]|(?:[A-Z]|\d{1,2})\.|[A-Z]"
 NUMERAL = rf"(?P<prefix>{PREFIX})??(?P<numeral>\d{{1,5}}|[ivxlc]{{1,8}}|[IVXLC]{{1,8}})"
-PAGE_WORD = r"\b(?i:page|pg\.?|p\.|seite|p[áa]gina|p[áa]g\.|strona|sida|side|sivu|стр\.|страница)|第"
-OUT_OF = r"\s*(?:/|of|von|de|di|sur|van|av|z|из)\s*\d+"
 ORNAMENT = r"[\s\-–—|•·~*\[\]()]*"
 WAYS_OF_PRINTING = [
     re.compile(pattern)
@@ -26,7 +25,6 @@ WAYS_OF_PRINTING = [
         rf"[\s|]{NUMERAL}(?:{OUT_OF})?{ORNAMENT}$",
     )
 ]
-ROMAN_VALUES = {numeral(value, "i"): value for value in range(1, 200)}
 NEIGHBOURHOOD = 4
 """A number is a page number if another counts in step with it this close by, across a plate and its blank back."""
 

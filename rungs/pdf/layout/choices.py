@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from msgspec.structs import replace
 
-from rungs.pdf.layout.rows import share_row
+from rungs.pdf.lines.rows import share_row
 from rungs.pdf.page import Line
 
 EMPTY_BOX, FILLED_BOX = "□", "■"

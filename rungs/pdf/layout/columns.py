@@ -6,9 +6,9 @@ from operator import attrgetter
 from statistics import median_low
 
 from rungs.pdf.layout.choices import join_trailing_boxes
-from rungs.pdf.layout.rows import COLUMN_WIDTH, join_neighbours, join_rows
+from rungs.pdf.lines.characters import is_right_to_left
+from rungs.pdf.lines.rows import COLUMN_WIDTH, join_neighbours, join_rows
 from rungs.pdf.page import Line, Page
-from rungs.pdf.text.characters import is_right_to_left
 
 Interval = tuple[float, float]
 

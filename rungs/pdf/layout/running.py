@@ -8,6 +8,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from rungs.lexicon import OUT_OF, PAGE_WORD
 from rungs.pdf.page import Line, Page
 
 ZONE = 0.2
@@ -22,10 +23,8 @@ LARGE = 1.15
 
 _DIGITS = re.compile(r"\d+")
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-_PAGE_NUMBER = re.compile(
-    rf"\W*(?:(?:page|seite|p\.|стр\.?|第)\s*)?(\d{{1,5}}|{_ROMAN})(?:\s*(?:/|of|von|de|из)\s*\d+)?[\W页]*", re.I
-)
-_OUTER_NUMBERS = re.compile(r"^\W*(\d{1,5})\b(?![.,]\d)|(?<![\d.,])(\d{1,5})\W*$|\b(?:[Pp]age|Seite) (\d{1,5})\b")
+_PAGE_NUMBER = re.compile(rf"\W*(?:{PAGE_WORD}\s*)?(\d{{1,5}}|{_ROMAN})(?:{OUT_OF})?[\W页]*", re.I)
+_OUTER_NUMBERS = re.compile(r"^\W*(\d{1,5})\b(?![.,]\d)|(?<![\d.,])(\d{1,5})\W*$|" + PAGE_WORD + r" (\d{1,5})\b")
 _LABELLED = re.compile(
     r"(?:chapter|part|section|article|appendix|step|question|fig\w*\.?|table)\s*\d+\W*(?:\(?cont.*)?", re.I
 )

@@ -5,11 +5,11 @@ from itertools import pairwise
 from rungs.document.blocks import AnyBlock, Caption, Code, Footnote, Formula, ListItem, Paragraph
 from rungs.document.marking import plain, unmarked
 from rungs.pdf.layout.choices import answer_signs, offers_choices
+from rungs.pdf.lines.addresses import has_address
+from rungs.pdf.lines.hyphens import Spelling
+from rungs.pdf.lines.wrapping import wrapped
 from rungs.pdf.page import Line
-from rungs.pdf.prose.addresses import has_address
 from rungs.pdf.prose.group import Group, Inset, Part
-from rungs.pdf.prose.hyphens import Spelling
-from rungs.pdf.prose.wrapping import wrapped
 
 DEEPEST_INDENT = 60
 """Characters. Anything further in is a comment in the margin, not nested code."""

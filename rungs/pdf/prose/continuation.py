@@ -1,13 +1,11 @@
 """Join each paragraph or listing that a column's end, a page's end or a figure has cut in two."""
 
-import re
-
+from rungs.pdf.lines.captions import CAPTION
 from rungs.pdf.prose.group import Group, Inset, Part
 from rungs.pdf.prose.joints import ends_sentence, is_contents_line
 
 MAX_INTERRUPTION = 40
 """Blocks of captions, tables, footnotes and figure lettering across which a sentence is still followed."""
-_CAPTION = re.compile(r"(?:fig|tab|abb|рис|табл|listing|source|图|表)\w*\.?\s*[A-Z]?[\d:]", re.I)
 
 
 def rejoin(parts: list[Part]) -> list[Part]:
@@ -28,7 +26,7 @@ def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
     if rest.kind == "code":
         before = earlier[-1]
         return before if isinstance(before, Group) and before.kind == "code" and _pages_between(before, rest) else None
-    if rest.kind != "prose" or _CAPTION.match(first.text):
+    if rest.kind != "prose" or CAPTION.match(first.text):
         return None
     for passed, group in enumerate(reversed(earlier[-MAX_INTERRUPTION:])):
         if isinstance(group, Inset):
@@ -37,7 +35,7 @@ def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
             return None
         last = group.lines[-1]
         is_text = group.kind in ("prose", "item") and abs(last.size - first.size) < 0.06 * first.size
-        if is_text and not _CAPTION.match(group.lines[0].text):
+        if is_text and not CAPTION.match(group.lines[0].text):
             if group.open_ended and _runs_on(group, rest, passed):
                 return group
             is_lettering = group.kind == "prose" and len(group.lines) == 1 and not ends_sentence(last)

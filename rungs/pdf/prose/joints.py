@@ -4,14 +4,14 @@ import re
 from typing import Literal
 
 from rungs.document.marking import CLOSE, NOTE, SUP
+from rungs.lexicon import BULLETS
 from rungs.pdf.layout.choices import TICKS
+from rungs.pdf.lines.characters import is_unspaced
 from rungs.pdf.page import Line
 from rungs.pdf.prose.group import Group
-from rungs.pdf.text.characters import is_unspaced
 
 Joint = Literal["wrap", "break", "new"]
 
-BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·"
 WRAPPED_WIDTH = 13.0
 """Ems. Narrower lines are more often an address or a label than a paragraph."""
 

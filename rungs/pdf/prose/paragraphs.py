@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterator
 
 from rungs.document.blocks import Origin
+from rungs.lexicon import BULLETS
 from rungs.pdf.layout.typography import USUAL_PITCH, Typography
+from rungs.pdf.lines.characters import is_right_to_left
 from rungs.pdf.page import Line
 from rungs.pdf.prose.group import Group
-from rungs.pdf.prose.joints import BULLETS, WRAPPED_WIDTH, joint, marker_of
-from rungs.pdf.text.characters import is_right_to_left
+from rungs.pdf.prose.joints import WRAPPED_WIDTH, joint, marker_of
 
 _TYPED_LAYOUT = re.compile(r"[-=]{3}[+>|]|[+<|][-=]{3}|^[|{}]|[|{}]$|\S {4,}[^\s\d]|^\"[^\"]*\" ?:")
 """A typed rule, wall or arrow, a gap between columns, or a line of JSON."""

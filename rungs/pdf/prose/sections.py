@@ -3,12 +3,12 @@
 import re
 from itertools import groupby
 
-from rungs.office.numerals import numeral
+from rungs.numerals import numeral
+from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.page import Page
 from rungs.pdf.prose.building import build_blocks
 from rungs.pdf.prose.continuation import rejoin
 from rungs.pdf.prose.flow import Flow, OpenSection
-from rungs.pdf.prose.hyphens import Spelling
 from rungs.pdf.tree import Heading
 from rungs.reading import Pages, Section
 from rungs.refusal import RefusalError

@@ -4,7 +4,7 @@ import pymupdf
 from pymupdf import mupdf
 
 from rungs.document.characters import one_line
-from rungs.pdf.layout.rows import share_row
+from rungs.pdf.lines.rows import share_row
 from rungs.pdf.page import Aside, Line, Page
 from rungs.pdf.source.enclosures import ATTACHED, file_name
 from rungs.reading import Box, Unread

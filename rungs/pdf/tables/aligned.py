@@ -3,10 +3,10 @@
 from bisect import bisect_right
 from itertools import takewhile
 
+from rungs.pdf.lines.cutting import Cutter, Token
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_of
 from rungs.pdf.tables.columns import Columns, columns_of
-from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.draft import Draft, Row
 from rungs.pdf.tables.header import header_length, header_rows
 from rungs.pdf.tables.pieces import pieces_of, without_leader

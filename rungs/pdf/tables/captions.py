@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from rungs.pdf.figures.captions import caption_starts
+from rungs.pdf.lines.captions import caption_starts
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import bands_of, box_of
 from rungs.pdf.tables.wording import caption_kind, caption_text

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable
 
+from rungs.pdf.lines.cutting import Cutter
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.aligned import read_aligned
 from rungs.pdf.tables.bands import Band, side_by_side
 from rungs.pdf.tables.between_rules import ruled_regions, stacks_of
 from rungs.pdf.tables.captions import add_captions
-from rungs.pdf.tables.cutting import Cutter
 from rungs.pdf.tables.draft import Draft, move_into_table
 from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.lookalikes import is_led_to_pages

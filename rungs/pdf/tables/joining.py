@@ -4,9 +4,9 @@ import re
 from functools import reduce
 from itertools import pairwise
 
+from rungs.pdf.lines.hyphens import Spelling
+from rungs.pdf.lines.wrapping import wrapped
 from rungs.pdf.page import Line, Page, PageTable
-from rungs.pdf.prose.hyphens import Spelling
-from rungs.pdf.prose.wrapping import wrapped
 from rungs.pdf.tables.lone_row import are_same_edges, take_lone_row
 from rungs.pdf.tables.wording import BREAK, caption_kind
 

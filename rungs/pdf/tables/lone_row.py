@@ -1,7 +1,7 @@
 """A ruled table's last row, alone at the top of the next page, where by itself it looked like any box."""
 
+from rungs.pdf.lines.cutting import Cutter
 from rungs.pdf.page import Page, PageTable
-from rungs.pdf.tables.cutting import Cutter
 from rungs.pdf.tables.draft import finished, move_into_table
 from rungs.pdf.tables.grid import grids_of
 from rungs.pdf.tables.ruled import read_grid

@@ -4,9 +4,9 @@ import re
 
 from msgspec.structs import replace
 
+from rungs.pdf.lines.cutting import Cutter, Token
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band
-from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.wording import is_bullet, is_figure, is_number
 
 _LEADER = re.compile(r" ?(?:[.…·] ?){4,}")

@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from collections import defaultdict
 
+from rungs.pdf.lines.cutting import Cutter, Token
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import bands_of, text_size
-from rungs.pdf.tables.cutting import Cutter, Token
 from rungs.pdf.tables.draft import Draft, Row
 from rungs.pdf.tables.grid import Cell, Grid, cells_of
 from rungs.pdf.tables.rows import Tier, are_separate, holds_records, spaced_rows, split_rows

@@ -4,11 +4,11 @@ import re
 from itertools import pairwise
 
 from rungs.document.marking import SUP
-from rungs.pdf.figures.captions import CAPTION, INITIALS, kind_of
+from rungs.pdf.lines.addresses import has_address
+from rungs.pdf.lines.captions import CAPTION, INITIALS, kind_of
+from rungs.pdf.lines.characters import is_unspaced
+from rungs.pdf.lines.hyphens import HYPHENS
 from rungs.pdf.page import Line
-from rungs.pdf.prose.addresses import has_address
-from rungs.pdf.prose.hyphens import HYPHENS
-from rungs.pdf.text.characters import is_unspaced
 
 BREAK = "\n"
 """A line's end that may be within a word, kept until the whole document's spelling can say."""

@@ -6,6 +6,7 @@ from sys import intern
 
 from msgspec import Struct
 
+from rungs.lexicon import SYMBOL_FONT
 from rungs.pdf.text import tex_codes
 
 _ITALIC_FLAG, _MONO_FLAG, _BOLD_FLAG = 2, 8, 16
@@ -27,14 +28,7 @@ _DINGBATS = dict.fromkeys([*range(1, 32), *range(33, 207)], "•") | str.maketra
     "\x13\x14\x15\x16\x17\x18JK", "✓✓✗✗✗✗☐☐"
 )
 """Zapf Dingbats names its glyphs a1 to a206, and MuPDF takes the number for the character."""
-_SYMBOL = dict(
-    zip(
-        [*range(0xF020, 0xF07F), *range(0xF0A1, 0xF0E6)],
-        " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"
-        "ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊〈®©™∑",
-        strict=True,
-    )
-)
+_SYMBOL = {0xF000 + code: glyph for code, glyph in SYMBOL_FONT.items()}
 """Word processors store the Symbol font's characters under private codes: 0xF000 plus Adobe's encoding."""
 
 

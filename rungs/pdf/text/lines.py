@@ -5,8 +5,8 @@ from math import inf
 from typing import Any
 
 from rungs.document.marking import CLOSE
+from rungs.pdf.lines.characters import lowered, mend, raised
 from rungs.pdf.page import Line, Span
-from rungs.pdf.text.characters import lowered, mend, raised
 from rungs.pdf.text.fonts import face_of, pictured
 
 Raw = dict[str, Any]

@@ -6,9 +6,9 @@ from functools import reduce
 
 from msgspec.structs import replace
 
-from rungs.pdf.layout.rows import join, share_row
+from rungs.pdf.lines.cutting import Cutter
+from rungs.pdf.lines.rows import join, share_row
 from rungs.pdf.page import Line, Page, Word
-from rungs.pdf.tables.cutting import Cutter
 
 MOST_STRAYS = 150
 """A page with more is a chart, whose dots and digits belong to no line."""

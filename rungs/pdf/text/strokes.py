@@ -5,9 +5,9 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from rungs.document.marking import STRUCK, marked
-from rungs.pdf.layout.rows import join
+from rungs.pdf.lines.cutting import Cutter
+from rungs.pdf.lines.rows import join
 from rungs.pdf.page import Line, Page, Word
-from rungs.pdf.tables.cutting import Cutter
 from rungs.pdf.text.lines import DESCENT
 from rungs.reading import Box
 

@@ -1,26 +1,21 @@
-"""MuPDF's one pass over a page, turned into our lines, boxes and tables."""
+"""MuPDF's one pass over a page, turned into our lines and boxes."""
 
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 
 import pymupdf
 
-from rungs.pdf.figures.images import take_pictures
-from rungs.pdf.layout.rows import join_neighbours
-from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
+from rungs.pdf.lines.rows import join_neighbours
 from rungs.pdf.page import Page, Word
-from rungs.pdf.source.annotations import add_annotations
 from rungs.pdf.source.damage import damage_to
-from rungs.pdf.source.tags import tag_headings
+from rungs.pdf.source.images import take_pictures
 from rungs.pdf.source.textpage import text_page
-from rungs.pdf.tables import find_tables
 from rungs.pdf.text.bidi import RIGHT_TO_LEFT, in_logical_order
 from rungs.pdf.text.bitmap_fonts import resize_bitmap_fonts
 from rungs.pdf.text.lines import Raw, read_lines
 from rungs.pdf.text.overprint import without_overprints
 from rungs.pdf.text.spacing import mend_spaces
-from rungs.pdf.text.strays import adopt_bullets, adopt_scripts
-from rungs.pdf.text.strokes import read_strokes
 from rungs.pdf.text.tex_codes import restore_ligatures
 from rungs.request import Request
 
@@ -29,7 +24,8 @@ _TURNS: dict[tuple[int, int], int] = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 """By the direction in which text runs, the clockwise turn that sets it upright."""
 
 
-def extract(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
+def extract_text(source: pymupdf.Page, request: Request) -> tuple[Page, Callable[[], list[Word]]]:
+    """The page, and what gives the box of each of its words, which few pages need."""
     page, text = _upright(source, request)
     page.unread += damage_to(source)
 
@@ -45,16 +41,7 @@ def extract(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
         restore_ligatures(source, page)
     page.lines = without_overprints(page.lines)
     mend_spaces(source, page, characters, words)
-    page.ocr_reason = reason_for(page, request.options)
-    if tagged:
-        tag_headings(source, page)
-    add_annotations(source, page)
-    if page.ocr_reason not in (REQUESTED, GARBLED):
-        read_strokes(page, words)
-        adopt_scripts(page, words)
-        find_tables(page, words)
-        adopt_bullets(page)
-    return page
+    return page, words
 
 
 def _upright(source: pymupdf.Page, request: Request, turn: int = 0) -> tuple[Page, pymupdf.TextPage]:

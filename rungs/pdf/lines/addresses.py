@@ -2,7 +2,7 @@
 
 import re
 
-from rungs.pdf.prose.hyphens import Spelling
+from rungs.pdf.lines.hyphens import Spelling
 
 _STOPS = ".,;:!?)]>\"'”’»"
 _START = re.compile(r"https?:|ftp:|www\.")

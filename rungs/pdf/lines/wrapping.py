@@ -1,8 +1,8 @@
 """What takes the place of a line's end where text only wrapped: a space, or nothing."""
 
-from rungs.pdf.prose import addresses
-from rungs.pdf.prose.hyphens import HYPHENS, Spelling
-from rungs.pdf.text.characters import is_unspaced
+from rungs.pdf.lines import addresses
+from rungs.pdf.lines.characters import is_unspaced
+from rungs.pdf.lines.hyphens import HYPHENS, Spelling
 
 
 def wrapped(above: str, below: str, spelling: Spelling) -> str:

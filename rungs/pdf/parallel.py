@@ -1,14 +1,11 @@
 """Every page of a document as plain data, read on as many cores as are worth starting."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.pdf.layout.arranging import lay_out
-from rungs.pdf.ocr import recognise
 from rungs.pdf.page import Page
-from rungs.pdf.source.extract import extract
 from rungs.pdf.source.opening import MUPDF_ERRORS, open_pdf
 from rungs.pdf.source.tags import is_tagged
 from rungs.reading import Unread
@@ -23,19 +20,18 @@ PAGES_PER_CACHE = 200
 _A4 = (595.0, 842.0)
 
 
-def read_pages(document: pymupdf.Document, request: Request) -> list[Page]:
-    """Recognised where need be, without furniture, and in reading order."""
-    pages = extract_pages(document, request)
-    recognise(document, pages, request)
-    lay_out(pages)
-    return pages
+PageReader = Callable[[pymupdf.Page, Request, bool], Page]
+"""It is also told whether the document is tagged."""
 
 
-def extract_pages(document: pymupdf.Document, request: Request) -> list[Page]:
+def each_page(document: pymupdf.Document, request: Request, read: PageReader) -> list[Page]:
     processes = min(request.cores, document.page_count // PAGES_PER_PROCESS)
     numbers = range(1, document.page_count + 1)
     pages = []
-    for page in _in_parallel(numbers, request, processes) if processes > 1 else _in_turn(document, numbers, request):
+    found = (
+        _in_parallel(numbers, request, read, processes) if processes > 1 else _in_turn(document, numbers, request, read)
+    )
+    for page in found:
         pages.append(page)
         request.heartbeat()
     if not any(page.lines or page.tables or page.ocr_reason for page in pages) and all(page.unread for page in pages):
@@ -43,25 +39,25 @@ def extract_pages(document: pymupdf.Document, request: Request) -> list[Page]:
     return pages
 
 
-def _in_turn(document: pymupdf.Document, numbers: range, request: Request) -> Iterator[Page]:
+def _in_turn(document: pymupdf.Document, numbers: range, request: Request, read: PageReader) -> Iterator[Page]:
     tagged = is_tagged(document)
     for number in numbers:
         pymupdf.TOOLS.reset_mupdf_warnings()
         if number % PAGES_PER_CACHE == 0:
             mupdf.fz_empty_store()
         try:
-            yield extract(pymupdf.Page(mupdf.fz_load_page(document.this, number - 1), document), request, tagged)
+            yield read(pymupdf.Page(mupdf.fz_load_page(document.this, number - 1), document), request, tagged)
         except MUPDF_ERRORS as error:
             yield Page(number, *_A4, unread=[Unread(f"page {number}", f"it is damaged ({error})")])
 
 
-def _in_parallel(numbers: range, request: Request, processes: int) -> Iterator[Page]:
+def _in_parallel(numbers: range, request: Request, read: PageReader, processes: int) -> Iterator[Page]:
     """Processes, as MuPDF cannot be used from threads. Each opens the file itself: a forked one shares its offset."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
     batches = [numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)]
-    pool = ProcessPoolExecutor(processes, get_context("fork"), _open_in_child, (request,))
+    pool = ProcessPoolExecutor(processes, get_context("fork"), _open_in_child, (request, read))
     try:
         for batch in pool.map(_read_in_child, batches):
             yield from batch
@@ -69,13 +65,13 @@ def _in_parallel(numbers: range, request: Request, processes: int) -> Iterator[P
         pool.shutdown(cancel_futures=True)
 
 
-_opened: list[tuple[pymupdf.Document, Request]] = []
+_opened: list[tuple[pymupdf.Document, Request, PageReader]] = []
 
 
-def _open_in_child(request: Request) -> None:
-    _opened.append((open_pdf(request.path, request.limits), request))
+def _open_in_child(request: Request, read: PageReader) -> None:
+    _opened.append((open_pdf(request.path, request.limits), request, read))
 
 
 def _read_in_child(numbers: range) -> list[Page]:
-    document, request = _opened[0]
-    return list(_in_turn(document, numbers, request))
+    document, request, read = _opened[0]
+    return list(_in_turn(document, numbers, request, read))

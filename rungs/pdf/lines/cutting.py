@@ -8,8 +8,8 @@ from re import finditer
 
 from msgspec.structs import replace
 
+from rungs.pdf.lines.characters import is_right_to_left
 from rungs.pdf.page import Line, Word
-from rungs.pdf.text.characters import is_right_to_left
 
 Token = tuple[float, float, str]
 """A word's left edge, right edge and text."""

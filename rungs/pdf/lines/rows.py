@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rungs.document.marking import CLOSE, SUP
+from rungs.pdf.lines.characters import is_right_to_left, is_unspaced, lowered, raised
 from rungs.pdf.page import Line, Span
-from rungs.pdf.text.characters import is_right_to_left, is_unspaced, lowered, raised
 
 MARKER_LENGTH = 12
 """Characters in the longest number or label that leads a line, such as "Appendix A.1"."""

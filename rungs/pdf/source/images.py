@@ -8,9 +8,8 @@ from typing import Any, Literal
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.pdf.figures import alt_text, image_files
 from rungs.pdf.picture import Picture
-from rungs.pdf.source import strips
+from rungs.pdf.source import alt_text, image_files, strips
 from rungs.pdf.source.metadata import docinfo, is_web_capture
 from rungs.pdf.source.opening import MUPDF_ERRORS
 from rungs.reading import Box, Image, Placement, Unread

@@ -1,0 +1,43 @@
+"""The words and signs that every reader must recognise alike, in the languages most often met."""
+
+from typing import Literal
+
+from rungs.numerals import numeral
+
+CaptionKind = Literal["figure", "table", "box", "chart", "algorithm", "listing"]
+_CAPTION_WORDS: dict[CaptionKind, str] = {
+    "figure": "figure fig figura figur figuur abbildung abb bild afbeelding illustration exhibit plate map scheme photo"
+    " rysunek rys obrázek obr kuva şekil gambar hình рисунок рис εικόνα σχήμα شكل איור 图 圖 図 그림",
+    "table": "table tab tabla tabela tabella tabelle tabell tabel tableau cuadro quadro tabulka taulukko tablo bảng"
+    " таблица табл таблиця πίνακας جدول טבלה 表 표",
+    "box": "box encadré recuadro kasten riquadro вставка",
+    "chart": "chart graph graphique gráfico gráfica grafico grafik diagramm диаграмма",
+    "algorithm": "algorithm algorithme algoritmo algorithmus алгоритм 算法",
+    "listing": "listing listado листинг",
+}
+CAPTION_KINDS = {word: kind for kind, words in _CAPTION_WORDS.items() for word in words.split()}
+"""By the word that opens a caption, in lower case."""
+
+PAGE_WORD = r"(?:\b(?i:page|pg\.?|pp?\.|seite|p[áa]gina|p[áa]g\.|strona|sida|side|sivu|страница|стр\.?)|第)"
+"""A pattern for the word before a page's number."""
+OUT_OF = r"\s*(?:/|of|von|de|di|sur|van|av|z|из)\s*\d+"
+"""And for the "of 12" after it."""
+CONTINUED = r"(?:\b(?i:continue[ds]|cont['’]?d\.?|cont\.|suite|fortsetzung|continuaci[oó]n|продолжение)|[续続])"
+"""A pattern for the word that says a table, figure or section goes on from the page before."""
+
+BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·"
+"""Signs that start a list item wherever they stand. Dashes and asterisks do so only in company."""
+
+ROMAN_VALUES = {numeral(value, "i"): value for value in range(1, 200)}
+"""In lower case. Larger ones, such as "mix" and "cd", are words more often than numbers."""
+
+SYMBOL_FONT = {
+    first + index: character
+    for first, characters in (
+        (0x20, " !∀#∃%&∋()∗+,−./0123456789:;<=>?≅ΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ[∴]⊥_‾αβχδεφγηιϕκλμνοπθρστυϖωξψζ{|}∼"),
+        (0xA0, "€ϒ′≤⁄∞ƒ♣♦♥♠↔←↑→↓°±″≥×∝∂•÷≠≡≈…⏐⎯↵ℵℑℜ℘⊗⊕∅∩∪⊃⊇⊄⊂⊆∈∉∠∇®©™∏√⋅¬∧∨⇔⇐⇑⇒⇓◊⟨®©™∑"),
+        (0xF1, "⟩∫"),
+    )
+    for index, character in enumerate(characters)
+}
+"""What the Symbol font draws at each code of Adobe's encoding. Word processors store the codes with 0xF000 added."""

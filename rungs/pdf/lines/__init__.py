@@ -1,0 +1,1 @@
+"""Work on lines that every step shares: joining and cutting them, broken words, and how a caption opens."""

@@ -1,0 +1,30 @@
+"""How a caption opens: a word, a number, and perhaps a mark and a title."""
+
+import re
+
+from rungs.lexicon import CAPTION_KINDS, CaptionKind
+from rungs.pdf.page import Line
+
+_SPELLINGS = sorted(
+    {form for word in CAPTION_KINDS for form in (word.capitalize(), word.upper())}, key=lambda form: (-len(form), form)
+)
+INITIALS = {spelling[0] for spelling in _SPELLINGS}
+NUMBER = r"(?:[A-Z]{1,3}[-–.]?)?\d{1,3}(?:[-–‑.]\d{1,3}){0,3}[a-zA-Z]?|[IVXL]{1,6}|[A-Z]"
+CAPTION = re.compile(
+    rf"(?P<word>{'|'.join(_SPELLINGS)})(?:\.\s*|\s+|(?=\d))(?P<number>{NUMBER})(?![0-9A-Za-z]|[-–.]\d)"
+    r"\s*(?P<mark>[:：.|–—-]+)?\s*(?P<title>.*)"
+)
+LEADER = re.compile(r"\. ?\. ?\. ?\.|……|···")
+
+
+def kind_of(word: str) -> CaptionKind:
+    return CAPTION_KINDS.get(word.lower(), "figure")
+
+
+def caption_starts(lines: list[Line]) -> list[tuple[int, re.Match[str]]]:
+    """The lines that open as a caption does, by their index."""
+    return [
+        (index, match)
+        for index, line in enumerate(lines)
+        if line.text[0] in INITIALS and (match := CAPTION.match(line.text))
+    ]

@@ -1,0 +1,83 @@
+"""Every step from a PDF's bytes to its Reading, in order. A step's folder imports only those of earlier steps."""
+
+import pymupdf
+
+from rungs import cycles
+from rungs.facts import OcrPage
+from rungs.pdf.assemble import assemble, describe_file
+from rungs.pdf.headings import find_tree
+from rungs.pdf.labels.printed import page_labels
+from rungs.pdf.layout.columns import put_in_order
+from rungs.pdf.layout.furniture import strip_furniture
+from rungs.pdf.layout.typography import body_size
+from rungs.pdf.lines.hyphens import Spelling
+from rungs.pdf.ocr import recognise
+from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
+from rungs.pdf.page import Page
+from rungs.pdf.parallel import each_page
+from rungs.pdf.source.annotations import add_annotations
+from rungs.pdf.source.opening import open_pdf
+from rungs.pdf.source.tags import tag_headings
+from rungs.pdf.tables import find_tables, join_tables, take_lone_rows
+from rungs.pdf.text.extraction import extract_text
+from rungs.pdf.text.strays import adopt_bullets, adopt_scripts
+from rungs.pdf.text.strokes import read_strokes
+from rungs.pdf.tree import Tree
+from rungs.reading import Reading
+from rungs.request import Request
+
+
+def read(request: Request) -> Reading:
+    options = request.options
+    with cycles.uncollected(), open_pdf(request.path, request.limits) as document:
+        pages = each_page(document, request, read_page)
+        recognised = recognise(document, pages, request)
+        spelling = lay_out(pages)
+        labels, conflicts = page_labels(document, pages)
+        by_page = options.by_page or options.first_page_label is not None
+        tree = Tree("none", reason="pages were asked for") if by_page else find_tree(document, pages, labels)
+        request.heartbeat()
+        reading = assemble(pages, spelling, tree, labels, conflicts, recognised, options)
+        describe_file(reading, document, pages)
+    return reading
+
+
+def read_page(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
+    """The steps that need only one page, and so can run on several cores."""
+    page, words = extract_text(source, request)
+    page.ocr_reason = reason_for(page, request.options)
+    if tagged:
+        tag_headings(source, page)
+    add_annotations(source, page)
+    if page.ocr_reason not in (REQUESTED, GARBLED):
+        read_strokes(page, words)
+        adopt_scripts(page, words)
+        find_tables(page, words)
+        adopt_bullets(page)
+    return page
+
+
+def lay_out(pages: list[Page]) -> Spelling:
+    """From pages as they were drawn to pages as they are read. Returns their spelling, which is costly to learn."""
+    strip_furniture(pages, body_size(pages))
+    take_lone_rows(pages)
+    for page in pages:
+        put_in_order(page)
+    spelling = Spelling(pages)
+    join_tables(pages, spelling)
+    return spelling
+
+
+def read_pages(document: pymupdf.Document, request: Request) -> list[Page]:
+    """The steps before headings are looked for."""
+    pages = each_page(document, request, read_page)
+    recognise(document, pages, request)
+    lay_out(pages)
+    return pages
+
+
+def page_reading(pages: list[Page], request: Request, recognised: list[OcrPage]) -> Reading:
+    """The steps after OCR, for an image file: a section for each of its pages."""
+    spelling = lay_out(pages)
+    tree = Tree("none", reason="it is an image file")
+    return assemble(pages, spelling, tree, *page_labels(None, pages), recognised, request.options)
