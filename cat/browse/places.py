@@ -1,9 +1,11 @@
 """Cite a page, or a whole section, of an entry."""
 
 from functools import cached_property
+from itertools import groupby
 
 from cat.entry.entry import Entry, SectionInfo
-from cat.entry.locations import Location, Locator
+from cat.entry.locations import Location, Locator, on_pages, printed_labels
+from rungs.document.blocks import Origin
 
 LONGEST_TITLE = 100
 """Some documents give a whole paragraph as their title."""
@@ -20,11 +22,16 @@ def short(title: str) -> str:
     return line if len(line) <= LONGEST_TITLE else line[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
 
 
+def page_turns(origins: list[Origin]) -> list[Origin]:
+    """The first origin of each run that lies on one page."""
+    return [next(run) for _, run in groupby(origins, key=lambda origin: origin.page)]
+
+
 class Places:
     def __init__(self, entry: Entry) -> None:
         self.entry = entry
         self.sections = {section.id: section for section in entry.sections}
-        self.labels = {page["physical"]: page["label"] for page in entry.structure.get("pages") or []}
+        self.labels = printed_labels(entry)
         self._slides = entry.is_deck
 
     @cached_property
@@ -35,7 +42,7 @@ class Places:
         """None in a document without pages, where a picture's "page" is only its section's position."""
         if self.entry.sections and self.entry.sections[0].page_start is None:
             return None
-        return Location("slide" if self._slides else "page", page, self.labels.get(page), _further(page, last))
+        return on_pages(self.labels, self._slides, page, last)
 
     def whole(self, section: SectionInfo) -> Location | None:
         if section.file is not None:

@@ -18,7 +18,7 @@ TITLE_OFFSET = -1
 class Location(msgspec.Struct, omit_defaults=True):
     """What was not recorded is None. `page_end` is set where only a range of pages is known."""
 
-    unit: Literal["page", "slide", "cell", "line", "section"]
+    unit: Literal["page", "slide", "cell", "line", "row", "section"]
     page: int | None = None
     """The physical page, slide or cell."""
     label: str | None = None
@@ -26,17 +26,42 @@ class Location(msgspec.Struct, omit_defaults=True):
     file: str | None = None
     line: int | None = None
     box: Box | None = None
+    label_end: str | None = None
+    unnumbered: bool = False
+    """The document prints page numbers, but none is known here."""
+    sheet: str | None = None
+    """The sheet of a row, whose number is `line`."""
 
     def __str__(self) -> str:
+        """A bare number is both the printed one and the PDF's, or the document prints none."""
+        if self.unit == "row":
+            return f"{f'sheet {self.sheet}, ' if self.sheet else ''}row {self.line}"
         if self.unit == "line":
             return f"{self.file}, line {self.line}"
         if self.page is None:
             return ""
-        if self.page_end is not None:
-            return f"{self.unit}s {self.page}-{self.page_end}"
-        if self.label and self.label != str(self.page):
-            return f"p. {self.label} (PDF page {self.page})"
-        return f"{'p.' if self.unit == 'page' else self.unit} {self.page}"
+        single = self.page_end is None
+        physical = f"{self.unit} {self.page}" if single else f"{self.unit}s {self.page}-{self.page_end}"
+        if self.unnumbered:
+            return f"PDF {physical}"
+        if self.label and (self.label, self.label_end) != (str(self.page), None if single else str(self.page_end)):
+            return (
+                f"p. {self.label} (PDF {physical})" if single else f"pp. {self.label}-{self.label_end} (PDF {physical})"
+            )
+        return f"p. {self.page}" if single and self.unit == "page" else physical
+
+
+def printed_labels(entry: Entry) -> dict[int, str]:
+    """By physical page, for the pages that have one."""
+    return {page["physical"]: page["label"] for page in entry.structure.get("pages") or [] if page["label"]}
+
+
+def on_pages(labels: dict[int, str], slides: bool, first: int, last: int | None = None) -> Location:
+    location = Location("slide" if slides else "page", first, labels.get(first))
+    if last not in (None, first):
+        location.page_end, location.label_end = last, labels.get(last)
+    location.unnumbered = bool(labels) and not (first in labels and (last or first) in labels)
+    return location
 
 
 def dump(by_section: Mapping[str, object]) -> bytes:
@@ -50,7 +75,7 @@ class Locator:
         self._stored: dict[str, msgspec.Raw] = entry.json(LOCATIONS, dict[str, msgspec.Raw]) or {}
         self._name = f"{shown(entry.path)}/{LOCATIONS}"
         self._origins: dict[str, list[Origin]] = {}
-        self._labels = {page["physical"]: page["label"] for page in entry.structure.get("pages", [])}
+        self._labels = printed_labels(entry)
         self._slides = entry.is_deck
 
     def origins(self, section: SectionInfo) -> list[Origin]:
@@ -84,6 +109,8 @@ class Locator:
             first, last = section.cell_start, section.cell_end
         location = self._at(section, first, section.line_start, None)
         if first != last and not at_start:
+            if first and location.unit in ("page", "slide"):
+                return on_pages(self._labels, self._slides, first, last)
             location.page_end = last
         return location
 
@@ -94,4 +121,6 @@ class Locator:
             return Location("cell", page, line=line)
         if section.page_start is None:
             return Location("section")
-        return Location("slide" if self._slides else "page", page, self._labels.get(page), line=line, box=box)
+        location = on_pages(self._labels, self._slides, page) if page else Location("page")
+        location.line, location.box = line, box
+        return location

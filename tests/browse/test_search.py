@@ -274,7 +274,7 @@ def test_a_damaged_entry_is_reported_and_the_rest_searched(stocked, ws):
 
 def test_without_recorded_lines_a_hit_cites_its_sections_pages(stocked, ws):
     as_earlier_dialect(copied(stocked, ws).library / "harbour")
-    assert find(ws, "chain").hits[0].citation.endswith("pages 1-3")
+    assert find(ws, "chain").hits[0].citation.endswith("pp. iv-vi (PDF pages 1-3)")
 
 
 def test_a_very_long_section_gives_one_hit_at_the_right_line(ws):
