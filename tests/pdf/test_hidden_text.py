@@ -1,0 +1,116 @@
+import msgspec
+import pymupdf
+import pytest
+from PIL import Image
+
+from tests.builders import scans
+from tests.builders.scans import PROSE, saved, typeset, write
+
+SECRET = "Odile Marchetti"
+PLACE = pymupdf.Rect(26, 148, 120, 165)
+WHITE, BLACK, NAVY, YELLOW = (1, 1, 1), (0, 0, 0), (0, 0, 0.4), (1, 1, 0)
+
+
+def secret(page, top=160, **options):
+    write(page, [SECRET], top=top, **options)
+
+
+def box(page, colour, place=PLACE, **options):
+    page.draw_rect(place, color=None, fill=colour, **options)
+
+
+def picture(page, image):
+    page.insert_image(PLACE, stream=scans.encoded(image), keep_proportion=False)
+
+
+def square(page):
+    annotation = page.add_rect_annot(PLACE)
+    annotation.set_colors(stroke=BLACK, fill=BLACK)
+    annotation.update()
+
+
+HIDINGS = {
+    "patched": lambda page: (secret(page), box(page, WHITE)),
+    "patched and typed over": lambda page: (secret(page), box(page, WHITE), write(page, ["Other Words Here"], top=160)),
+    "barred": lambda page: (secret(page), box(page, BLACK)),
+    "barred with round corners": lambda page: (secret(page), box(page, BLACK, radius=0.2)),
+    "barred by an annotation": lambda page: (secret(page), square(page)),
+    "struck with a marker": lambda page: (secret(page), page.draw_line((28, 157), (118, 157), width=14)),
+    "on a black highlight": lambda page: (box(page, BLACK), secret(page)),
+    "on its own colour": lambda page: (box(page, NAVY), secret(page, color=NAVY)),
+    "white": lambda page: secret(page, color=WHITE),
+    "nearly white": lambda page: secret(page, color=(0.99, 0.99, 0.98)),
+    "white across the prose": lambda page: secret(page, top=72, left=50, color=WHITE),
+    "unpainted": lambda page: secret(page, render_mode=3),
+    "unpainted across the prose": lambda page: secret(page, top=72, left=50, render_mode=3),
+    "transparent": lambda page: secret(page, fill_opacity=0),
+    "tiny": lambda page: secret(page, size=0.5),
+    "off the page": lambda page: secret(page, top=-40),
+    "under a photograph": lambda page: (secret(page), picture(page, scans.photograph())),
+    "under a blank picture": lambda page: (secret(page), picture(page, Image.new("L", (40, 10), 255))),
+}
+SHOWINGS = {
+    "white on a box": lambda page: (box(page, NAVY), secret(page, color=WHITE)),
+    "white on a photograph": lambda page: (picture(page, scans.photograph()), secret(page, color=WHITE)),
+    "white with an outline": lambda page: secret(page, fill=WHITE, color=BLACK, render_mode=2),
+    "pale grey": lambda page: secret(page, color=(0.85, 0.85, 0.85)),
+    "highlighted": lambda page: (secret(page), page.add_highlight_annot(PLACE)),
+    "under a tint": lambda page: (secret(page), box(page, YELLOW, fill_opacity=0.4)),
+    "framed": lambda page: (secret(page), page.draw_rect(PLACE)),
+    "on a box with a shadow": lambda page: (box(page, BLACK), box(page, WHITE), secret(page)),
+    "under a clear picture": lambda page: (secret(page), picture(page, Image.new("RGBA", (40, 10), (9, 9, 9, 20)))),
+}
+
+
+def everything(reading):
+    return msgspec.json.encode(reading, enc_hook=str).decode()
+
+
+def hidden_notes(reading):
+    return everything(reading).count("hidden text")
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+@pytest.mark.parametrize("how", HIDINGS)
+def test_hidden_text_is_kept_nowhere_and_is_reported(read, tmp_path, how, rotation):
+    document = typeset()
+    HIDINGS[how](document[0])
+    document[0].set_rotation(rotation)
+    reading = read(saved(document, tmp_path))
+    assert "Odile" not in everything(reading)
+    assert "chetti" not in everything(reading)
+    assert PROSE[0] in everything(reading)
+    assert hidden_notes(reading)
+
+
+@pytest.mark.parametrize("how", SHOWINGS)
+def test_text_that_shows_is_kept(read, tmp_path, how):
+    document = typeset()
+    SHOWINGS[how](document[0])
+    reading = read(saved(document, tmp_path))
+    assert SECRET in everything(reading)
+    assert not hidden_notes(reading)
+
+
+def test_a_name_blacked_out_of_a_sentence_leaves_a_bar_and_takes_its_link(read, tmp_path):
+    document = typeset([f"The witness {SECRET} saw the boat."])
+    page = document[0]
+    (place,) = page.search_for(SECRET)
+    page.insert_link({"kind": pymupdf.LINK_URI, "from": place, "uri": "mailto:Odile@example.org"})
+    box(page, BLACK, place)
+    reading = read(saved(document, tmp_path))
+    assert "The witness █ saw the boat." in everything(reading)
+    assert "Odile" not in everything(reading)
+
+
+@pytest.mark.parametrize("is_beneath", [False, True])
+def test_an_ocr_layer_stays_except_under_a_bar(read, tmp_path, is_beneath):
+    lines = [*PROSE, SECRET]
+    document = scans.scanned(scans.printed(lines))
+    page = document[0]
+    write(page, lines, **({"overlay": False} if is_beneath else {"render_mode": 3}))
+    box(page, BLACK, page.search_for(SECRET)[0])
+    reading = read(saved(document, tmp_path))
+    assert all(line in everything(reading) for line in PROSE)
+    assert "Odile" not in everything(reading)
+    assert reading.facts.ocr_pages == []
