@@ -1,0 +1,173 @@
+"""What the opening pages print that looks like a title, most likely first."""
+
+import re
+from collections import Counter
+
+from msgspec import Struct
+
+from rungs.pdf.page import Line, Page
+from rungs.pdf.title.wording import PART_OF_ANY_DOCUMENT, words
+
+OPENING = 4
+"""A cover may be a picture, and be followed by a blank page and a half title."""
+STANDS_OUT = 1.12
+"""Times the size of the body. Smaller type is a title only if it is bold or in capitals, near the top."""
+SAME_SIZE = 0.08
+RIVAL = 0.5
+"""The share of the best score that another candidate needs."""
+MOST_WORDS, FEW_WORDS = 35, 3
+FULL_PAGE = 1200
+"""Characters. A first page with so many is no cover, so the pages after it hold no title."""
+
+_MASTHEAD = re.compile(
+    r"\b(?:journal|proceedings|transactions|zeitschrift|revista|revue|university|universität|université|press)\b"
+    r"|\b(?:vol\.|volume \d|issn|isbn|department of|ministry of|district court)|^(?:by|prepared|edited)\b",
+    re.I,
+)
+_NOT_A_TITLE = re.compile(r"arxiv:|https?://|www\.|@|\ufffd|\.{4}|©|^\d+(?:\.\d+)*\.? \D|^(?:dear|to whom)\b", re.I)
+_UNFINISHED = re.compile(r"(?:[:–—&,-]|\b(?:of|on|in|for|to|and|the|an?|with|de|des|du|et|und|der|für|von))$", re.I)
+_CONTINUES = re.compile(r"(?:of|on|in|for|to|and|with)\b", re.I)
+_SUBJECT = re.compile(r"(?:subject|re|betreff|objet|asunto)\s*:\s*(.*)", re.I)
+_FOOTNOTE_MARK = re.compile(r"\^\(?[\d*∗†‡,]+\)?$|[*∗†‡]+$|\^(?=\W|\(?TM)")
+_REGISTRANT = re.compile(r"\(?exact name of (?:the )?registrant", re.I)
+_FORM = re.compile(r"form\s+(\w{1,2}-\w{1,2}(?:/A)?)$", re.I)
+_PERIOD = re.compile(r"(?:year|period) ended:?\s+(\w+ \d+\s?, \d{4})", re.I)
+
+
+class Printed(Struct):
+    text: str
+    page: int
+    size: float
+    basis: str
+    score: float = 0
+
+
+def printed_titles(pages: list[Page]) -> list[Printed]:
+    body = _body_size(pages[: 3 * OPENING])
+    for page in pages[:OPENING]:
+        lines = sorted((line for line in page.lines if line.upright), key=lambda line: (round(line.y1), line.x0))
+        if found := _filing(lines, page) or _subject(lines, page) or _displayed(lines, page, body):
+            return found
+        if sum(len(line.text) for line in lines) > FULL_PAGE:
+            break
+    return []
+
+
+def _body_size(pages: list[Page]) -> float:
+    sizes: Counter[float] = Counter()
+    for page in pages:
+        for line in page.lines:
+            sizes[round(line.size, 1)] += len(line.text)
+    return sizes.most_common(1)[0][0] if sizes else 0
+
+
+def _filing(lines: list[Line], page: Page) -> list[Printed]:
+    """The covers of all filings with the SEC are alike but for the company, the form and the period."""
+    at = next((index for index, line in enumerate(lines) if _REGISTRANT.match(line.text)), 0)
+    form = next((match for line in lines[:at] if (match := _FORM.match(line.text))), None)
+    names = [line for line in lines[:at] if any(map(str.isalpha, line.text))]
+    if not form or names[-1].text.lower().startswith(("commission", "for the")):
+        return []
+    period = _PERIOD.search(" ".join(line.text for line in lines[:at]))
+    text = f"{names[-1].text}, Form {form[1].upper()}" + (f", {period[1]}" if period else "")
+    return [Printed(text, page.number, names[-1].size, "the company, form and period on its cover")]
+
+
+def _subject(lines: list[Line], page: Page) -> list[Printed]:
+    """Of a letter or memorandum."""
+    for index, line in enumerate(lines):
+        if line.y0 < page.height / 2 and (match := _SUBJECT.match(line.text)):
+            rest = _blocks(lines[index + (not match[1]) :][:3])
+            text = _text(rest[0]) if rest else ""
+            if len(words(text := _SUBJECT.sub(r"\1", text, 1) if match[1] else text)) > 1:
+                return [Printed(text, page.number, line.size, "its subject line")]
+    return []
+
+
+def _displayed(lines: list[Line], page: Page, body: float) -> list[Printed]:
+    blocks = _blocks([line for line in lines if _stands_out(line, page, body)])
+    found = []
+    for index, block in enumerate(blocks):
+        if score := _score(block, page):
+            text = _with_neighbours(blocks, index, body)
+            found.append(Printed(text, page.number, block[0].size, "the most prominent type", score))
+    found.sort(key=lambda title: -title.score)
+    return [title for title in found if title.score >= RIVAL * found[0].score]
+
+
+def _stands_out(line: Line, page: Page, body: float) -> bool:
+    if line.size >= STANDS_OUT * body:
+        return True
+    return line.size >= 0.95 * body and line.y0 < page.height / 3 and (line.bold or line.text.isupper())
+
+
+def _blocks(lines: list[Line]) -> list[list[Line]]:
+    """Lines of one size that follow each other closely."""
+    blocks: list[list[Line]] = []
+    for line in lines:
+        for block in reversed(blocks[-4:]):
+            last = block[-1]
+            if abs(line.size - last.size) <= SAME_SIZE * last.size and line.bold == last.bold and _is_next(last, line):
+                block.append(line)
+                break
+        else:
+            blocks.append([line])
+    return blocks
+
+
+def _is_next(last: Line, line: Line, reach: float = 0.9) -> bool:
+    size = max(last.size, line.size)
+    return line.y0 - last.y1 < reach * size and line.x0 < last.x1 + size and line.x1 > last.x0 - size
+
+
+def _score(block: list[Line], page: Page) -> float:
+    text = _text(block)
+    count, letters = len(text.split()), sum(map(str.isalpha, text))
+    if letters < max(3, 0.4 * len(text)) or count > MOST_WORDS:
+        return 0
+    if _NOT_A_TITLE.search(text) or PART_OF_ANY_DOCUMENT.fullmatch(text) or text.endswith(":") and len(block) > 3:
+        return 0
+    score = block[0].size * (1 - 0.25 * block[0].y0 / page.height) * (1.05 if block[0].bold else 1)
+    # A word or two in the largest type is as often a logo or a name.
+    score *= min(1.0, 0.6 + 0.1 * len(words(text)))
+    return score * (0.5 if _MASTHEAD.search(text) else 1)
+
+
+def _with_neighbours(blocks: list[list[Line]], index: int, body: float) -> str:
+    """A cover may set one title in several sizes, and a short title says little without its subtitle."""
+    block = blocks[index]
+    text, first, last = _text(block), block[0], block[-1]
+
+    def is_part(other: list[Line]) -> bool:
+        wording = _text(other)
+        is_plain = not (_NOT_A_TITLE.search(wording) or PART_OF_ANY_DOCUMENT.fullmatch(wording))
+        return is_plain and other[0].size > STANDS_OUT * body and len(wording.split()) < MOST_WORDS / 2
+
+    for before in reversed(blocks[:index]):
+        if not (is_part(before) and _is_next(before[-1], first)):
+            break
+        is_one_phrase = _UNFINISHED.search(_text(before)) or _CONTINUES.match(text)
+        if not is_one_phrase and not (len(words(text)) < FEW_WORDS and before[0].size >= block[0].size):
+            break
+        text, first = f"{_text(before)} {text}", before[0]
+    for after in blocks[index + 1 :]:
+        if not (is_part(after) and _is_next(last, after[0], 1.5)):
+            break
+        is_one_phrase = _UNFINISHED.search(text) or _CONTINUES.match(_text(after))
+        if not is_one_phrase and len(words(text)) > FEW_WORDS:
+            break
+        is_subtitle = not is_one_phrase and after[0].size < 0.7 * last.size
+        text, last = f"{text}{':' if is_subtitle and text[-1].isalnum() else ''} {_text(after)}", after[-1]
+    return text
+
+
+def _text(block: list[Line]) -> str:
+    text = ""
+    for line in block:
+        more = _FOOTNOTE_MARK.sub("", line.text).strip()
+        if re.search(r"[^\W\d]-$", text) and more[:1].isalpha():
+            # In a title with capital initials, a capital after the hyphen begins a word of a compound.
+            text = (text[:-1] if more[:2].isupper() == text[-3:].isupper() and not more[:2].istitle() else text) + more
+        else:
+            text += more if not text or min(text[-1], more[:1]) >= "\u3000" else f" {more}"
+    return " ".join(text.split())
