@@ -99,6 +99,19 @@ class OcrPage(Struct):
     text: str
 
 
+class Naming(Struct):
+    """The title that a PDF prints, and what bears it out."""
+
+    title: str | None = None
+    page: int = 1
+    basis: str = ""
+    """What marks it as the title on that page."""
+    agrees_with: list[str] = []
+    """The second sources that give the same title. With none, it is only a proposal."""
+    contradicted: dict[str, str] = {}
+    """Why the Title or Author of `docinfo` is not to be believed."""
+
+
 class Paged(Struct):
     """A PDF, or an image file read as pages."""
 
@@ -109,6 +122,7 @@ class Paged(Struct):
     labels: list[PageLabel] = []
     captions: list[Caption] = []
     docinfo: dict[str, str] = {}
+    naming: Naming | None = None
     arxiv: Arxiv | None = None
     doi: str | None = None
     diagnostics: Diagnostics | None = None

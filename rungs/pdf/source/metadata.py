@@ -1,5 +1,6 @@
 """What a PDF says about itself: its Info dictionary, its DOI and its arXiv stamp."""
 
+import html
 import re
 from pathlib import Path
 
@@ -20,6 +21,7 @@ INFO_KEYS = {
     "CreationDate": "creationDate",
 }
 UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f\ud800-\udfff\ufeff]")
+XMP_TITLE = re.compile(r"<dc:title\b[^>]*>(?:\s*<rdf:(?:Alt|li)\b[^>]*>)*([^<]*)")
 
 # The stamp is a line of its own that ends in a date, which tells it from a citation of some other paper.
 ARXIV_STAMP = re.compile(
@@ -44,6 +46,14 @@ def docinfo(document: pymupdf.Document) -> dict[str, str]:
     stated = document.metadata or {}
     values = {key: " ".join(UNPRINTABLE.sub(" ", stated.get(name) or "").split()) for key, name in INFO_KEYS.items()}
     return {key: value for key, value in values.items() if value}
+
+
+def xmp_title(document: pymupdf.Document) -> str:
+    try:
+        stated = XMP_TITLE.search(document.get_xml_metadata())
+    except MUPDF_ERRORS:
+        return ""
+    return html.unescape(stated[1]) if stated else ""
 
 
 def is_web_capture(info: dict[str, str]) -> bool:

@@ -5,6 +5,7 @@ from collections import Counter
 
 from msgspec import Struct
 
+from rungs.document.marking import plain
 from rungs.pdf.page import Line, Page
 from rungs.pdf.title.wording import PART_OF_ANY_DOCUMENT, words
 
@@ -28,7 +29,7 @@ _NOT_A_TITLE = re.compile(r"arxiv:|https?://|www\.|@|\ufffd|\.{4}|©|^\d+(?:\.\d
 _UNFINISHED = re.compile(r"(?:[:–—&,-]|\b(?:of|on|in|for|to|and|the|an?|with|de|des|du|et|und|der|für|von))$", re.I)
 _CONTINUES = re.compile(r"(?:of|on|in|for|to|and|with)\b", re.I)
 _SUBJECT = re.compile(r"(?:subject|re|betreff|objet|asunto)\s*:\s*(.*)", re.I)
-_FOOTNOTE_MARK = re.compile(r"\^\(?[\d*∗†‡,]+\)?$|[*∗†‡]+$|\^(?=\W|\(?TM)")
+_FOOTNOTE_MARK = re.compile(r"[*∗†‡⋆]+$|(?<=[a-z]{3})[¹²³]$")
 _REGISTRANT = re.compile(r"\(?exact name of (?:the )?registrant", re.I)
 _FORM = re.compile(r"form\s+(\w{1,2}-\w{1,2}(?:/A)?)$", re.I)
 _PERIOD = re.compile(r"(?:year|period) ended:?\s+(\w+ \d+\s?, \d{4})", re.I)
@@ -69,7 +70,7 @@ def _filing(lines: list[Line], page: Page) -> list[Printed]:
     if not form or names[-1].text.lower().startswith(("commission", "for the")):
         return []
     period = _PERIOD.search(" ".join(line.text for line in lines[:at]))
-    text = f"{names[-1].text}, Form {form[1].upper()}" + (f", {period[1]}" if period else "")
+    text = f"{plain(names[-1].text)}, Form {form[1].upper()}" + (f", {period[1]}" if period else "")
     return [Printed(text, page.number, names[-1].size, "the company, form and period on its cover")]
 
 
@@ -164,7 +165,7 @@ def _with_neighbours(blocks: list[list[Line]], index: int, body: float) -> str:
 def _text(block: list[Line]) -> str:
     text = ""
     for line in block:
-        more = _FOOTNOTE_MARK.sub("", line.text).strip()
+        more = _FOOTNOTE_MARK.sub("", plain(line.text)).strip()
         if re.search(r"[^\W\d]-$", text) and more[:1].isalpha():
             # In a title with capital initials, a capital after the hyphen begins a word of a compound.
             text = (text[:-1] if more[:2].isupper() == text[-3:].isupper() and not more[:2].istitle() else text) + more
