@@ -1,4 +1,4 @@
-"""PNG, JPEG and TIFF files, read by OCR with a section for each frame."""
+"""PNG, JPEG, TIFF, WebP and HEIC files, read by OCR with a section for each frame."""
 
 import hashlib
 import warnings
@@ -8,6 +8,7 @@ from contextlib import contextmanager
 import numpy as np
 from PIL import Image as Pillow
 from PIL import ImageOps
+from pillow_heif import register_heif_opener
 
 from rungs.pdf.ocr import need, raster
 from rungs.pdf.ocr.deciding import read_by_ocr
@@ -18,8 +19,9 @@ from rungs.reading import Image, Placement, Reading, Unread
 from rungs.refusal import RefusalError
 from rungs.request import Request
 
-DAMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError)
+BROKEN_IMAGE = (OSError, SyntaxError, ValueError, EOFError, TypeError, KeyError, RuntimeError)
 """What Pillow raises on a broken file."""
+EXTENSIONS = {"PNG": "png", "JPEG": "jpg", "TIFF": "tif", "WEBP": "webp", "HEIF": "heic"}
 SUBFILE_TYPE, THUMBNAIL = 254, 1
 SCREEN_DPI = 96
 PAGE_INCHES = 11
@@ -30,7 +32,7 @@ def read(request: Request) -> Reading:
         frames = _frames(file, request)
         pages = [Page(number, *file.size, ocr_reason=need.NO_TEXT) for number in range(1, len(frames) + 1)]
         recognised = read_by_ocr(_rasters(file, frames, pages, request), pages, request)
-        extension = {"PNG": "png", "TIFF": "tif"}.get(file.format or "", "jpg")
+        extension = EXTENSIONS.get(file.format or "", "jpg")
     reading = page_reading(pages, request, recognised)
     with request.path.open("rb") as source:
         whole = hashlib.file_digest(source, "sha256").hexdigest()
@@ -44,12 +46,13 @@ def read(request: Request) -> Reading:
 @contextmanager
 def _opened(request: Request) -> Iterator[Pillow.Image]:
     """With our limit on pixels in place of Pillow's."""
+    register_heif_opener(thumbnails=False)
     usual, Pillow.MAX_IMAGE_PIXELS = Pillow.MAX_IMAGE_PIXELS, None
     try:
         with warnings.catch_warnings(action="ignore", category=UserWarning):
             try:
-                file = Pillow.open(request.path, formats=("PNG", "JPEG", "TIFF"))
-            except DAMAGE as error:
+                file = Pillow.open(request.path, formats=tuple(EXTENSIONS))
+            except BROKEN_IMAGE as error:
                 raise _damaged() from error
             with file:
                 yield file
@@ -65,14 +68,14 @@ def _frames(file: Pillow.Image, request: Request) -> list[int]:
     """The frames that are pages, from the headers alone. A photograph's previews and an animation's steps are not."""
     frames = []
     try:
-        count = getattr(file, "n_frames", 1) if file.format == "TIFF" else 1
+        count = getattr(file, "n_frames", 1) if file.format in ("TIFF", "HEIF") else 1
         request.limits.check("pages", count)
         for frame in range(count):
             file.seek(frame)
             request.limits.check("pixels", file.width * file.height)
             if frame == 0 or not getattr(file, "tag_v2", {}).get(SUBFILE_TYPE, 0) & THUMBNAIL:
                 frames.append(frame)
-    except DAMAGE as error:
+    except BROKEN_IMAGE as error:
         raise _damaged() from error
     return frames
 
@@ -85,7 +88,7 @@ def _rasters(
         try:
             file.seek(frame)
             drawn = _raster(_grey(ImageOps.exif_transpose(file)), file.info.get("dpi", (0, 0)))
-        except DAMAGE as error:
+        except BROKEN_IMAGE as error:
             page.unread.append(Unread(f"page {page.number}", "the frame is damaged", "unmet"))
             page.ocr_reason = None
             if all(page.unread for page in pages):

@@ -18,7 +18,7 @@ _NOTEBOOK = "application/x-ipynb+json"
 # Each rung's module and the beginnings of the types that it reads, which take in template and macro forms.
 _RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
     "pdf": ("rungs.pdf.pipeline", (sniff.PDF,)),
-    "image": ("rungs.image", ("image/png", "image/jpeg", "image/tiff")),
+    "image": ("rungs.image", ("image/png", "image/jpeg", "image/tiff", "image/webp", "image/heic")),
     "pptx": ("rungs.slides.pptx", (OOXML + "presentationml.", sniff.PPT + ".")),
     "odp": ("rungs.slides.odp", (ODF + "presentation",)),
     "docx": ("rungs.prose.docx", (OOXML + "wordprocessingml.", "application/vnd.ms-word.")),

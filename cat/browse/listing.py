@@ -7,6 +7,7 @@ import msgspec
 from cat.browse.stamps import stamps
 from cat.entry.entry import Entry, Kind
 from cat.entry.library import CACHES, Library
+from cat.entry.title import proposal
 from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.files import locked, write_atomically
@@ -24,6 +25,8 @@ class Listed(msgspec.Struct, gc=False):
     problem: str | None = None
     library: str = ""
     withheld: bool = False
+    proposed_title: str | None = None
+    """What the document prints, while `title` is only the slug and nobody has confirmed this."""
 
 
 Remembered = dict[str, tuple[str, Listed]]
@@ -45,7 +48,9 @@ def listing(library: Library) -> list[Listed]:
 
 def listed(entry: Entry) -> Listed:
     try:
-        return Listed(entry.slug, entry.title, entry.kind, entry.source.get("file"), _counts(entry))
+        row = Listed(entry.slug, entry.title, entry.kind, entry.source.get("file"), _counts(entry))
+        row.proposed_title = proposed.text if (proposed := proposal(entry)) else None
+        return row
     except CatError as error:
         return Listed(entry.slug, entry.slug, entry.kind, problem=str(error))
 

@@ -34,10 +34,14 @@ def list_entries(library: LibraryOption = None, as_json: JsonOption = False) -> 
     names = [f"{row.library}/{row.slug}" if len(libraries) > 1 else row.slug for row in rows]
     width = max(map(len, names), default=0)
     for name, row in zip(names, rows, strict=True):
-        say(f"{name:{width}}  {short(row.title)}  ({_facts(row)})")
+        say(f"{name:{width}}  {_title(row)}  ({_facts(row)})")
     tell(
         f"{count(len(rows), 'entry', 'entries')}." if rows else "No entries; add one with `cat ingest FILE --promote`."
     )
+
+
+def _title(row: Listed) -> str:
+    return f"{row.source}, proposed title: {short(row.proposed_title)}" if row.proposed_title else short(row.title)
 
 
 def _facts(row: Listed) -> str:
@@ -71,7 +75,8 @@ def show(
 
 def _show_contents(contents: "Contents") -> None:
     entry = contents.entry
-    lines = [entry.title, f"{entry.library}/{entry.slug}{f', from {entry.source}' if entry.source else ''}"]
+    lines = [_title(entry) if entry.proposed_title else entry.title]
+    lines += [f"{entry.library}/{entry.slug}{f', from {entry.source}' if entry.source else ''}"]
     lines += [_facts(entry), contents.note or ""]
     lines += [f"Keywords: {', '.join(contents.keywords)}"] if contents.keywords else []
     say("\n".join(filter(None, lines)) + "\n")

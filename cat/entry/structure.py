@@ -7,7 +7,7 @@ from msgspec import to_builtins
 from cat.entry.entry import Json
 from cat.entry.section_file import Fields
 from cat.entry.slugs import ascii_slug, folded, unicode_slug
-from cat.entry.title import is_junk
+from cat.entry.title import naming_keys, own_title
 from rungs.facts import Deck, Notebook, Paged, Prose, Text
 from rungs.reading import Cells, Lines, Pages, Reading, Section, Slide
 
@@ -83,7 +83,8 @@ def _paged(facts: Paged, reading: Reading, source: Json) -> Json:
     }
     return {
         "source": source | ({"ocr_pages": recognised} if recognised else {}),
-        "metadata": {"title": None, "docinfo": facts.docinfo, "arxiv": to_builtins(facts.arxiv), "doi": facts.doi},
+        "metadata": {"title": None, "docinfo": facts.docinfo, "arxiv": to_builtins(facts.arxiv), "doi": facts.doi}
+        | naming_keys(facts.naming),
         "toc_source": facts.toc_source,
         **{key: to_builtins(value) for key, value in optional.items() if value},
         "figures": to_builtins(facts.captions),
@@ -126,8 +127,7 @@ def section_files(
 ) -> Iterator[tuple[str, Fields, str]]:
     """Each section's id, front matter and text."""
     facts = reading.facts
-    named = reading.title or (facts.docinfo.get("Title") if isinstance(facts, Paged | Deck) else None)
-    title = named if named and not is_junk(named, source["file"], slug) else slug
+    title = own_title(reading, source["file"], slug)
     digests = {file.path: file.sha256 for file in facts.files} if isinstance(facts, Text) else {}
     recognised = {page.page for page in facts.ocr_pages} if isinstance(facts, Paged) else set()
     unread = {item.where for item in reading.unread if item.coverage}

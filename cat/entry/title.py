@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from pathlib import Path, PurePath
 
+import msgspec
 from msgspec import Struct
 
 from cat.entry import shapes
@@ -13,6 +14,8 @@ from cat.entry.library import Library
 from cat.errors import DamagedFileError
 from cat.files import load_json, shown
 from rungs.document.characters import one_line
+from rungs.facts import Deck, Naming, Paged
+from rungs.reading import Reading
 
 CORRECTION = "title-correction.json"
 
@@ -33,6 +36,15 @@ class Title(Struct):
     """The file and field that it was read from."""
 
 
+class Proposal(Struct):
+    """A printed title that nothing else bears out. It is shown as such until a person confirms it."""
+
+    text: str
+    page: int
+    basis: str
+    """What marks it as the title on that page."""
+
+
 def resolve(entry: Entry, library: Library) -> Title:
     return next(candidates(entry, library))
 
@@ -45,12 +57,51 @@ def candidates(entry: Entry, library: Library) -> Iterator[Title]:
     if corrected := entry.shaped(CORRECTION, shapes.Titled).get("title"):
         yield Title(corrected, "editorial", f"{CORRECTION} title")
     yield from _catalogued(entry.slug, library.home)
-    if entry.kind == "referenced" and (stated := entry.description.get("identity", {}).get("title")):
-        yield Title(stated, "referenced", "referenced.json identity.title")
+    if entry.kind == "referenced" and (given := entry.description.get("identity", {}).get("title")):
+        yield Title(given, "referenced", "referenced.json identity.title")
     for title in _self_declared(entry, metadata):
-        if not is_junk(title.text, entry.source.get("file", ""), entry.slug):
+        # A printed title may well be the file's name too: that is what bears it out.
+        names = ("", "") if title.source == "corroborated" else (entry.source.get("file", ""), entry.slug)
+        if not is_junk(title.text, *names):
             yield title
     yield Title(entry.slug, "slug")
+
+
+def proposal(entry: Entry) -> Proposal | None:
+    """None once the entry has a title from any authority."""
+    metadata: Json = entry.structure.get("metadata") or {}
+    evidence = _evidence(metadata)
+    if not (evidence.page and (text := metadata.get("title_raw"))) or entry.title != entry.slug:
+        return None
+    return Proposal(text, evidence.page, evidence.basis)
+
+
+def stated(entry: Entry, field: str) -> str | None:
+    """The Title or Author in the source's properties, unless the document contradicts it."""
+    metadata: Json = entry.structure.get("metadata") or {}
+    return None if field in _evidence(metadata).contradicted else (metadata.get("docinfo") or {}).get(field)
+
+
+def naming_keys(naming: Naming | None) -> Json:
+    """For a PDF's `metadata`. Its `title` is set only when a second source agrees."""
+    if not naming or not (naming.title or naming.contradicted):
+        return {}
+    evidence = _Evidence(naming.page if naming.title else None, naming.basis, naming.agrees_with, naming.contradicted)
+    keys: Json = {"title_raw": naming.title} if naming.title else {}
+    if naming.agrees_with:
+        keys |= {"title": naming.title, "title_verified": True, "title_source": "text"}
+    return keys | {"title_evidence": msgspec.to_builtins(evidence)}
+
+
+def own_title(reading: Reading, file_name: str, slug: str) -> str:
+    """The title that an entry will have if nobody gives it another."""
+    facts = reading.facts
+    titles = [reading.title, facts.docinfo.get("Title") if isinstance(facts, Paged | Deck) else None]
+    if isinstance(facts, Paged) and (naming := facts.naming):
+        titles = [] if "Title" in naming.contradicted else titles
+        if naming.title and naming.agrees_with and all(is_junk(title or "", file_name, slug) for title in titles):
+            return slug if is_junk(naming.title, "", "") else naming.title
+    return next((title for title in titles if title and not is_junk(title, file_name, slug)), slug)
 
 
 def is_junk(title: str, file_name: str, slug: str) -> bool:
@@ -62,8 +113,22 @@ def is_junk(title: str, file_name: str, slug: str) -> bool:
     return len(plain) < 3 or not any(map(str.isalpha, plain)) or plain in own_names or bool(_JUNK.fullmatch(plain))
 
 
+class _Evidence(Struct, omit_defaults=True):
+    page: int | None = None
+    basis: str = ""
+    agrees_with: list[str] = []
+    contradicted: dict[str, str] = {}
+
+
+def _evidence(metadata: Json) -> _Evidence:
+    try:
+        return msgspec.convert(metadata.get("title_evidence") or {}, _Evidence)
+    except msgspec.ValidationError:
+        return _Evidence()  # Other tools keep other things there.
+
+
 def _self_declared(entry: Entry, metadata: Json) -> Iterator[Title]:
-    if info := (metadata.get("docinfo") or {}).get("Title"):
+    if info := stated(entry, "Title"):
         yield Title(one_line(info), "pdf-info", "structure.json metadata.docinfo.Title")
     if named := metadata.get("title"):
         if entry.structure.get("_schema") != "pdf-structure/v1":

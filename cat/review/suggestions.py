@@ -54,6 +54,8 @@ def titles(library: Library, entry: Entry) -> list[Suggestion]:
 
 
 def _title_candidates(library: Library, entry: Entry) -> Iterator[tuple[str, str]]:
+    if proposed := title.proposal(entry):
+        yield proposed.text, f"{proposed.basis}, on page {proposed.page}"
     yield from ((one.text, one.origin) for one in title.candidates(entry, library) if one.origin)
     yield entry.title if entry.title != entry.slug else "", "the manifest"
     opening = (entry.text(entry.sections[0]) or "") if entry.sections else ""

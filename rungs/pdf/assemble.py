@@ -5,7 +5,7 @@ from pymupdf import mupdf
 
 from rungs.document.characters import one_line
 from rungs.document.marking import plain
-from rungs.facts import Diagnostics, Findings, OcrPage, Paged, PageLabel, TocEntry
+from rungs.facts import Diagnostics, Findings, Naming, OcrPage, Paged, PageLabel, TocEntry
 from rungs.pdf.figures import captions, drawn
 from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.page import Page
@@ -55,12 +55,12 @@ def assemble(
     return reading
 
 
-def describe_file(reading: Reading, document: pymupdf.Document, pages: list[Page]) -> None:
+def describe_file(reading: Reading, document: pymupdf.Document, pages: list[Page], naming: Naming) -> None:
     """Add what the file says about itself, its pictures, and what else it holds."""
     facts = reading.facts
     assert isinstance(facts, Paged)
     first_page = metadata.first_page_text(pages[0])
-    facts.docinfo = metadata.docinfo(document)
+    facts.docinfo, facts.naming = metadata.docinfo(document), naming
     facts.arxiv, facts.doi = metadata.arxiv_stamp(first_page), metadata.doi(first_page, facts.docinfo)
     facts.web_capture = metadata.is_web_capture(facts.docinfo)
     reading.language = one_line(mupdf.pdf_to_text_string(in_catalog(document, "Lang"))) or None

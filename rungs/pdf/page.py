@@ -107,6 +107,10 @@ class Page(Struct):
     """How many characters have no Unicode value."""
     ocr_reason: str | None = None
     """Why the lines came from OCR, where they did."""
+    has_ocr_layer: bool = False
+    """The lines are what some earlier program read in the page's scan."""
+    hidden: list[Box] = []
+    """Where text that does not show was left out."""
     unread: list[Unread] = []
     asides: list[Aside] = []
     turn: int = 0

@@ -16,3 +16,5 @@ class Picture(Struct, gc=False):
     stored: Path | None = None
     alt: str | None = None
     damaged: bool = False
+    is_scan: bool = False
+    """It is a scan of print pasted into a typed page, and was read by OCR."""

@@ -22,6 +22,7 @@ from rungs.pdf.tables import find_tables, join_tables, take_lone_rows
 from rungs.pdf.text.extraction import extract_text
 from rungs.pdf.text.strays import adopt_bullets, adopt_scripts
 from rungs.pdf.text.strokes import read_strokes
+from rungs.pdf.title import name
 from rungs.pdf.tree import Tree
 from rungs.reading import Reading
 from rungs.request import Request
@@ -33,12 +34,13 @@ def read(request: Request) -> Reading:
         pages = each_page(document, request, read_page)
         recognised = recognise(document, pages, request)
         spelling = lay_out(pages)
+        naming = name(document, pages, request.stem)
         labels, conflicts = page_labels(document, pages)
         by_page = options.by_page or options.first_page_label is not None
         tree = Tree("none", reason="pages were asked for") if by_page else find_tree(document, pages, labels)
         request.heartbeat()
         reading = assemble(pages, spelling, tree, labels, conflicts, recognised, options)
-        describe_file(reading, document, pages)
+        describe_file(reading, document, pages, naming)
     return reading
 
 

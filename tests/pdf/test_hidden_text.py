@@ -67,7 +67,7 @@ def everything(reading):
 
 
 def hidden_notes(reading):
-    return everything(reading).count("hidden text")
+    return [doubt for doubt in reading.doubts if doubt.kind == "hidden-text"]
 
 
 @pytest.mark.parametrize("rotation", [0, 90])

@@ -1,4 +1,5 @@
 import numpy as np
+import pillow_heif
 import pytest
 from PIL import Image, ImageOps
 
@@ -79,3 +80,15 @@ def test_an_image_that_is_cut_short_is_refused(read_bytes, kind, length):
 def test_an_image_is_refused_when_ocr_is_turned_off(read_bytes):
     with pytest.raises(RefusalError, match="without `--ocr never`"):
         read_bytes(encoded(printed()), ocr="never")
+
+
+@pytest.mark.parametrize(("kind", "name"), [("WEBP", "letter.webp"), ("HEIF", "letter.heic")])
+def test_pictures_from_phones_and_the_web_are_read_and_refused_when_cut_short(ws, read, kind, name):
+    pillow_heif.register_heif_opener()
+    data = encoded(printed(PROSE[:1]).convert("RGB"), kind)
+    (ws / name).write_bytes(data)
+    ws.run("ingest", name, "--promote")
+    assert PROSE[0] in (ws / "library/letter/sections/page-001.md").read_text()
+    (ws / f"half-{name}").write_bytes(data[: len(data) // 2])
+    with pytest.raises(RefusalError, match="damaged"):
+        read(ws / f"half-{name}")

@@ -1,7 +1,7 @@
 """What is said of an entry of any kind: its particulars and its gate verdicts."""
 
 from cat import gate
-from cat.entry import datasets, narrative
+from cat.entry import datasets, narrative, title
 from cat.entry.entry import Entry, Json
 from cat.files import shown
 from cat.gate.finding import Finding
@@ -20,7 +20,7 @@ def kind_name(entry: Entry) -> str:
 
 def authors(entry: Entry) -> str | None:
     stated = (entry.description.get("identity") or {}).get("authors")
-    named = stated or ((entry.structure.get("metadata") or {}).get("docinfo") or {}).get("Author")
+    named = stated or title.stated(entry, "Author")
     names = named.split(";") if isinstance(named, str) else named or []
     return "; ".join(filter(None, map(str.strip, names))) or None
 

@@ -111,10 +111,16 @@ def _links(source: pymupdf.Page, page: Page) -> list[Aside]:
         if (target := link.uri) and target[0] != "#" and target not in boxes:
             boxes[target] = _turned(link.rect, page)
         link = link.next
+    boxes = {target: box for target, box in boxes.items() if not _is_on_hidden_text(box, page)}
     if not boxes:
         return []
     printed = "".join([line.text for line in page.lines]).replace(" ", "").lower()
     return [Aside("link", one_line(target), box) for target, box in boxes.items() if _address(target) not in printed]
+
+
+def _is_on_hidden_text(link: Box, page: Page) -> bool:
+    """Its target would give away a name or address that was blacked out."""
+    return any(x0 < link[2] and link[0] < x1 and link[1] < (y0 + y1) / 2 < link[3] for x0, y0, x1, y1 in page.hidden)
 
 
 def _address(target: str) -> str:

@@ -71,7 +71,9 @@ def list_images(pictures: list[Picture], web_capture: bool) -> list[Image]:
         showings.setdefault(picture.digest, []).append(picture)
     images = []
     for digest, same in showings.items():
-        roles = [_role(picture.placement, web_capture) for picture in same]
+        roles: list[Role] = [
+            "page-scan" if picture.is_scan else _role(picture.placement, web_capture) for picture in same
+        ]
         images.append(
             Image(
                 digest,

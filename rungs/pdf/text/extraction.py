@@ -9,6 +9,7 @@ import pymupdf
 from rungs.pdf.lines.rows import join_neighbours
 from rungs.pdf.page import Page, Word
 from rungs.pdf.source.damage import damage_to
+from rungs.pdf.source.hidden import shown_content
 from rungs.pdf.source.images import take_pictures
 from rungs.pdf.source.textpage import text_page
 from rungs.pdf.text.bidi import RIGHT_TO_LEFT, in_logical_order
@@ -46,16 +47,17 @@ def extract_text(source: pymupdf.Page, request: Request) -> tuple[Page, Callable
 
 def _upright(source: pymupdf.Page, request: Request, turn: int = 0) -> tuple[Page, pymupdf.TextPage]:
     """A page whose text lies on its side is read a second time, turned."""
-    text = text_page(source, turn)
+    text = text_page(source, turn, off_page=True)
     placed = take_pictures(source, text, request)
-    content = text.extractDICT()
-    blocks = content["blocks"]
+    shown = shown_content(source, text, turn, bool(placed))
+    blocks = shown.blocks
     # At the size that it takes a bitmap font to be, MuPDF ends a line at every space.
     lines = join_neighbours(read_lines(blocks)) if resize_bitmap_fonts(blocks) else read_lines(blocks)
     if not turn and not all(line.upright for line in lines) and (needed := _commonest_turn(blocks)):
         return _upright(source, request, needed)
-    page = Page(source.number + 1, content["width"], content["height"], source.rotation, lines, turn=turn)
+    page = Page(source.number + 1, shown.width, shown.height, source.rotation, lines, turn=turn)
     page.placed, page.pictures = placed, [picture.box for picture in placed]
+    shown.record(page)
     _add_paths(page, [block for block in blocks if block["type"] == _VECTOR])
     return page, text
 

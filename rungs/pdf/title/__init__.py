@@ -7,7 +7,7 @@ import pymupdf
 
 from rungs.facts import Naming
 from rungs.pdf.page import Page
-from rungs.pdf.source.metadata import xmp_title
+from rungs.pdf.source.metadata import docinfo, xmp_title
 from rungs.pdf.title import stated
 from rungs.pdf.title.printed import Printed, printed_titles
 from rungs.pdf.title.wording import agree, squeezed, words
@@ -17,10 +17,10 @@ HEAD_PAGES = 30
 SAME_TYPE = 0.95
 
 
-def name(document: pymupdf.Document, pages: list[Page], info: dict[str, str], stem: str) -> Naming:
+def name(document: pymupdf.Document, pages: list[Page], stem: str) -> Naming:
     """Of pages that are laid out. `stem` is the file's name without its extension."""
     candidates, heads = printed_titles(pages), _running_heads(pages)
-    naming = Naming()
+    info, naming, title = docinfo(document), Naming(), None
     if candidates:
         declared = {"document information": info.get("Title", ""), "XMP": xmp_title(document)}
         # A masthead or an author's name may be in larger type than the title that the file itself declares.
@@ -29,7 +29,7 @@ def name(document: pymupdf.Document, pages: list[Page], info: dict[str, str], st
         naming = Naming(title.text, title.page, title.basis)
         naming.agrees_with = [source for source, text in declared.items() if agree(title.text, text)]
         naming.agrees_with += _other_witnesses(title, document, pages, heads, stem)
-    naming.contradicted = stated.contradicted(info, naming, pages, heads)
+    naming.contradicted = stated.contradicted(info, title if title and title.is_clear else None, pages, heads)
     return naming
 
 
@@ -55,7 +55,7 @@ def _heads_with(title: str, head: str) -> bool:
     whole, short = squeezed(title), squeezed(head)
     if len(words(title)) > 1 and whole in short:
         return True
-    return whole == short or (len(words(head)) > 2 and whole.startswith(short)) or agree(title, head)
+    return whole == short or (len(words(head)) > 2 and (whole.startswith(short) or whole.endswith(short)))
 
 
 def _is_first_bookmark(title: Printed, document: pymupdf.Document, pages: list[Page]) -> bool:

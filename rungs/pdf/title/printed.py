@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from msgspec import Struct
 
@@ -14,22 +15,30 @@ OPENING = 4
 STANDS_OUT = 1.12
 """Times the size of the body. Smaller type is a title only if it is bold or in capitals, near the top."""
 SAME_SIZE = 0.08
+SUBTITLE = 0.6
+"""Times the size of the title, at most. Larger type is more of the title itself."""
 RIVAL = 0.5
 """The share of the best score that another candidate needs."""
 MOST_WORDS, FEW_WORDS = 35, 3
+COVER_LINES = 30
 FULL_PAGE = 1200
 """Characters. A first page with so many is no cover, so the pages after it hold no title."""
 
 _MASTHEAD = re.compile(
     r"\b(?:journal|proceedings|transactions|zeitschrift|revista|revue|university|universität|université|press)\b"
-    r"|\b(?:vol\.|volume \d|issn|isbn|department of|ministry of|district court)|^(?:by|prepared|edited)\b",
+    r"|\b(?:vol\.|volume \d|issn|isbn|department of|ministry of|district court)"
+    r"|^(?:by|prepared|edited|annexe?|appendix)\b",
     re.I,
 )
-_NOT_A_TITLE = re.compile(r"arxiv:|https?://|www\.|@|\ufffd|\.{4}|©|^\d+(?:\.\d+)*\.? \D|^(?:dear|to whom)\b", re.I)
+_NOT_A_TITLE = re.compile(
+    r"arxiv:|https?://|www\.|@|\ufffd|\.{4}|©|^•|^(?:\w ){4}|^\d+(?:\.\d+)*\.? \D|^(?:dear|to whom)\b", re.I
+)
 _UNFINISHED = re.compile(r"(?:[:–—&,-]|\b(?:of|on|in|for|to|and|the|an?|with|de|des|du|et|und|der|für|von))$", re.I)
+_BYLINE = re.compile(r"^by\b|\b[A-Z]\. [A-Z][a-z]|^(?:[A-Z]\w+ [A-Z]\w+,? (?:and )?){2,}[A-Z]\w+ [A-Z]\w+$")
 _CONTINUES = re.compile(r"(?:of|on|in|for|to|and|with)\b", re.I)
 _SUBJECT = re.compile(r"(?:subject|re|betreff|objet|asunto)\s*:\s*(.*)", re.I)
 _FOOTNOTE_MARK = re.compile(r"[*∗†‡⋆]+$|(?<=[a-z]{3})[¹²³]$")
+_CITATION = re.compile(r"(?:citation|cite (?:this|as))\b[^“\"]{0,150}[“\"]([^”\"]{10,250})[”\"]", re.I)
 _REGISTRANT = re.compile(r"\(?exact name of (?:the )?registrant", re.I)
 _FORM = re.compile(r"form\s+(\w{1,2}-\w{1,2}(?:/A)?)$", re.I)
 _PERIOD = re.compile(r"(?:year|period) ended:?\s+(\w+ \d+\s?, \d{4})", re.I)
@@ -41,6 +50,8 @@ class Printed(Struct):
     size: float
     basis: str
     score: float = 0
+    is_clear: bool = True
+    """Clear enough to contradict the file's own properties."""
 
 
 def printed_titles(pages: list[Page]) -> list[Printed]:
@@ -48,6 +59,8 @@ def printed_titles(pages: list[Page]) -> list[Printed]:
     for page in pages[:OPENING]:
         lines = sorted((line for line in page.lines if line.upright), key=lambda line: (round(line.y1), line.x0))
         if found := _filing(lines, page) or _subject(lines, page) or _displayed(lines, page, body):
+            return found
+        if found := _cited(lines, page) or _centred(lines, page):
             return found
         if sum(len(line.text) for line in lines) > FULL_PAGE:
             break
@@ -64,14 +77,17 @@ def _body_size(pages: list[Page]) -> float:
 
 def _filing(lines: list[Line], page: Page) -> list[Printed]:
     """The covers of all filings with the SEC are alike but for the company, the form and the period."""
-    at = next((index for index, line in enumerate(lines) if _REGISTRANT.match(line.text)), 0)
-    form = next((match for line in lines[:at] if (match := _FORM.match(line.text))), None)
-    names = [line for line in lines[:at] if any(map(str.isalpha, line.text))]
-    if not form or names[-1].text.lower().startswith(("commission", "for the")):
+    texts = [plain(line.text) for line in lines[:COVER_LINES]]
+    form = next((match for text in texts if (match := _FORM.match(text))), None)
+    if not form or "exchange commission" not in " ".join(texts).lower():
         return []
-    period = _PERIOD.search(" ".join(line.text for line in lines[:at]))
-    text = f"{plain(names[-1].text)}, Form {form[1].upper()}" + (f", {period[1]}" if period else "")
-    return [Printed(text, page.number, names[-1].size, "the company, form and period on its cover")]
+    after = [line for line in lines[texts.index(form.string) + 1 : COVER_LINES] if any(map(str.isalpha, line.text))]
+    labelled = (name for name, label in pairwise(after) if _REGISTRANT.match(label.text))
+    if not (company := next(labelled, None) or max(after, key=lambda line: line.size, default=None)):
+        return []
+    period = _PERIOD.search(" ".join(texts))
+    text = f"{plain(company.text)}, Form {form[1].upper()}" + (f", {period[1]}" if period else "")
+    return [Printed(text, page.number, company.size, "the company, form and period on its cover")]
 
 
 def _subject(lines: list[Line], page: Page) -> list[Printed]:
@@ -85,13 +101,33 @@ def _subject(lines: list[Line], page: Page) -> list[Printed]:
     return []
 
 
+def _cited(lines: list[Line], page: Page) -> list[Printed]:
+    """Where the title itself is a picture."""
+    match = _CITATION.search(" ".join(plain(line.text) for line in lines))
+    return (
+        [Printed(match[1].strip(" ,."), page.number, 0, "the citation that it recommends", 0, False)] if match else []
+    )
+
+
+def _centred(lines: list[Line], page: Page) -> list[Printed]:
+    """As in a typescript, which has only one size of type."""
+    left, right = min((line.x0 for line in lines), default=0), max((line.x1 for line in lines), default=0)
+    inset = [line for line in lines if line.y0 < page.height / 2 and line.x0 - left > 2 * line.size]
+    blocks = _blocks([line for line in inset if abs((line.x0 - left) - (right - line.x1)) < 2 * line.size])
+    titles = [block for block in blocks if _score(block, page) and len(words(_text(block))) > 1]
+    return [
+        Printed(_text(block), page.number, block[0].size, "the first centred line", 0, False) for block in titles[:1]
+    ]
+
+
 def _displayed(lines: list[Line], page: Page, body: float) -> list[Printed]:
     blocks = _blocks([line for line in lines if _stands_out(line, page, body)])
     found = []
     for index, block in enumerate(blocks):
         if score := _score(block, page):
             text = _with_neighbours(blocks, index, body)
-            found.append(Printed(text, page.number, block[0].size, "the most prominent type", score))
+            is_clear = block[0].size >= STANDS_OUT * body or (page.number == 1 and block[0].bold)
+            found.append(Printed(text, page.number, block[0].size, "the most prominent type", score, is_clear))
     found.sort(key=lambda title: -title.score)
     return [title for title in found if title.score >= RIVAL * found[0].score]
 
@@ -99,7 +135,11 @@ def _displayed(lines: list[Line], page: Page, body: float) -> list[Printed]:
 def _stands_out(line: Line, page: Page, body: float) -> bool:
     if line.size >= STANDS_OUT * body:
         return True
-    return line.size >= 0.95 * body and line.y0 < page.height / 3 and (line.bold or line.text.isupper())
+    return (
+        line.size >= 0.95 * body
+        and line.y0 < page.height / 3
+        and (line.bold or (line.text.isupper() and " " in line.text))
+    )
 
 
 def _blocks(lines: list[Line]) -> list[list[Line]]:
@@ -126,7 +166,7 @@ def _score(block: list[Line], page: Page) -> float:
     count, letters = len(text.split()), sum(map(str.isalpha, text))
     if letters < max(3, 0.4 * len(text)) or count > MOST_WORDS:
         return 0
-    if _NOT_A_TITLE.search(text) or PART_OF_ANY_DOCUMENT.fullmatch(text) or text.endswith(":") and len(block) > 3:
+    if _NOT_A_TITLE.search(text) or PART_OF_ANY_DOCUMENT.fullmatch(text) or (text.endswith(":") and len(block) > 3):
         return 0
     score = block[0].size * (1 - 0.25 * block[0].y0 / page.height) * (1.05 if block[0].bold else 1)
     # A word or two in the largest type is as often a logo or a name.
@@ -141,23 +181,27 @@ def _with_neighbours(blocks: list[list[Line]], index: int, body: float) -> str:
 
     def is_part(other: list[Line]) -> bool:
         wording = _text(other)
-        is_plain = not (_NOT_A_TITLE.search(wording) or PART_OF_ANY_DOCUMENT.fullmatch(wording))
+        is_plain = not (
+            _NOT_A_TITLE.search(wording) or PART_OF_ANY_DOCUMENT.fullmatch(wording) or _BYLINE.search(wording)
+        )
         return is_plain and other[0].size > STANDS_OUT * body and len(wording.split()) < MOST_WORDS / 2
 
     for before in reversed(blocks[:index]):
         if not (is_part(before) and _is_next(before[-1], first)):
             break
         is_one_phrase = _UNFINISHED.search(_text(before)) or _CONTINUES.match(text)
-        if not is_one_phrase and not (len(words(text)) < FEW_WORDS and before[0].size >= block[0].size):
+        if not is_one_phrase and len(words(text)) >= FEW_WORDS:
             break
-        text, first = f"{_text(before)} {text}", before[0]
+        is_series = not is_one_phrase and before[0].size < SUBTITLE * first.size
+        text, first = f"{_text(before)}{':' if is_series else ''} {text}", before[0]
     for after in blocks[index + 1 :]:
         if not (is_part(after) and _is_next(last, after[0], 1.5)):
             break
         is_one_phrase = _UNFINISHED.search(text) or _CONTINUES.match(_text(after))
+        is_one_phrase = is_one_phrase or (len(words(_text(after))) == 1 and after[0].size > 3 * body)
         if not is_one_phrase and len(words(text)) > FEW_WORDS:
             break
-        is_subtitle = not is_one_phrase and after[0].size < 0.7 * last.size
+        is_subtitle = not is_one_phrase and after[0].size < SUBTITLE * last.size
         text, last = f"{text}{':' if is_subtitle and text[-1].isalnum() else ''} {_text(after)}", after[-1]
     return text
 

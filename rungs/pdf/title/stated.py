@@ -5,14 +5,16 @@ They are often a template's, a typist's or a program's.
 
 import re
 
-from rungs.facts import Naming
 from rungs.pdf.page import Page
-from rungs.pdf.title.wording import PART_OF_ANY_DOCUMENT, SHARED, squeezed, words
+from rungs.pdf.title.printed import Printed
+from rungs.pdf.title.wording import PART_OF_ANY_DOCUMENT, SHARED, agree, squeezed, words
 
 OPENING, CLOSING = 5, 2
 """The pages on which a document names itself and its authors."""
 PHRASE = 4
 """Fewer words than this are found in any text by chance."""
+TITLE_PAGE = 400
+"""Characters, at most."""
 LONGEST = 300
 ENOUGH_TEXT = 2000
 """Characters. In so many, some word of a true title comes up."""
@@ -31,7 +33,7 @@ _ACCOUNT = re.compile(
 )
 
 
-def contradicted(info: dict[str, str], printed: Naming, pages: list[Page], heads: list[str]) -> dict[str, str]:
+def contradicted(info: dict[str, str], printed: Printed | None, pages: list[Page], heads: list[str]) -> dict[str, str]:
     """The reason, by the field's name."""
     reasons = {}
     if (title := info.get("Title")) and (reason := _against_title(title, printed, pages, heads)):
@@ -41,21 +43,23 @@ def contradicted(info: dict[str, str], printed: Naming, pages: list[Page], heads
     return reasons
 
 
-def _against_title(title: str, printed: Naming, pages: list[Page], heads: list[str]) -> str | None:
-    if printed.title and squeezed(title) == squeezed(printed.title) and "_" not in title:
+def _against_title(title: str, printed: Printed | None, pages: list[Page], heads: list[str]) -> str | None:
+    if printed and squeezed(title) == squeezed(printed.text) and "_" not in title:
         return None
     if _MACHINE_TITLE.fullmatch(title) or PART_OF_ANY_DOCUMENT.fullmatch(title) or len(title) > LONGEST:
         return "it is a program's default, a file's name or a heading that any document has"
-    if "document information" in printed.agrees_with:
+    if printed and agree(title, printed.text):
         return None
     own = {word for word in words(title) if len(word) > 2 or not word.isascii()}
-    if not printed.title:
+    if not printed:
         text = _text(pages[:OPENING])
         is_foreign = len(text) > ENOUGH_TEXT and own.isdisjoint(words(text))
         return "none of its words is in the opening pages" if is_foreign else None
     front = _text(pages[: printed.page])
     if len(own) < PHRASE:
-        places = [printed.title, *heads, *front.splitlines()]
+        large = [line.text for page in pages[:OPENING] for line in page.lines if line.size >= printed.size]
+        bare = [page for page in pages[:OPENING] if len(_text([page])) < TITLE_PAGE]
+        places = [printed.text, *heads, *large, *_text(bare).splitlines(), *front.splitlines()]
         is_printed = any(squeezed(place).startswith(squeezed(title)) for place in places)
     else:
         is_printed = len(own.intersection(words(f"{front} {' '.join(heads)}"))) >= SHARED * len(own) - 1
@@ -63,10 +67,10 @@ def _against_title(title: str, printed: Naming, pages: list[Page], heads: list[s
     return None if is_printed else f"page {printed.page} prints another title"
 
 
-def _against_author(author: str, printed: Naming, pages: list[Page]) -> str | None:
+def _against_author(author: str, printed: Printed | None, pages: list[Page]) -> str | None:
     if _ACCOUNT.fullmatch(author):
         return "it is the name of a computer's account"
-    if not printed.title:
+    if not printed:
         return None
     text = squeezed(_text(pages[:OPENING] + pages[OPENING:][-CLOSING:]))
     names = [word for word in words(author) if len(word) > 2 or not word.isascii()]

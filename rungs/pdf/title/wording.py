@@ -10,7 +10,8 @@ PART_OF_ANY_DOCUMENT = re.compile(
     r"\W*(?:(?:\d+|[ivx]+)\W+)?(?:(?:table of |brief )?contents?|abstract|introduction|preface|foreword|index|summary"
     r"|executive summary|overview|acknowledge?ments?|references|(?:front )?cover(?: page)?|title page|front ?matter"
     r"|(?:chapter|part|section|appendix|page|figure|table)(?: \w{1,4})?|draft|confidential|copyright|notes?"
-    r"|(?:original|research|review) (?:article|paper)|article|open access|.*intentionally (?:left )?blank"
+    r"|(?:original|research|review) (?:article|paper)|article|about (?:\w+ ?){1,4}|open access"
+    r"|.*intentionally (?:left )?blank"
     r"|inhalt(?:sverzeichnis)?|einleitung|vorwort|zusammenfassung|sommaire|table des matières|résumé|índice|indice"
     r"|contenido|introducción|содержание|оглавление|введение|аннотация|目\s*[录次錄]|摘\s*要|前\s*言)\W*",
     re.I,

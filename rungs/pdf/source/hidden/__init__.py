@@ -4,7 +4,9 @@ import pymupdf
 from msgspec import Struct
 from pymupdf import mupdf
 
+from rungs.pdf.page import Page
 from rungs.pdf.source.hidden.suspects import TEXT, VECTOR, Paint, Raw, survey
+from rungs.pdf.source.strips import hull
 from rungs.pdf.source.textpage import FAR, erase
 from rungs.reading import Box
 
@@ -15,9 +17,22 @@ VEIL = 0.2
 class Shown(Struct):
     blocks: list[Raw]
     """MuPDF's "dict" blocks, without hidden text."""
+    width: float
+    height: float
     hidden: list[tuple[str, Box]] = []
     """How each line's worth of text was hidden, and where."""
     has_ocr_layer: bool = False
+
+    def record(self, page: Page) -> None:
+        """With one doubt for each passage of hidden lines."""
+        page.has_ocr_layer, page.hidden = self.has_ocr_layer, [box for _, box in self.hidden]
+        passages: list[tuple[str, Box]] = []
+        for how, box in self.hidden:
+            if passages and passages[-1][0] == how and abs(box[1] - passages[-1][1][3]) < 2 * (box[3] - box[1]):
+                box = hull([passages.pop()[1], box])
+            passages.append((how, box))
+        for how, box in passages:
+            page.doubt("hidden-text", f"Hidden text was left out: it is {how}.", box)
 
 
 def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_pictures: bool) -> Shown:
@@ -30,7 +45,7 @@ def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_p
     found = survey(blocks, _pictures(text, width * height) if has_gaps else [], width, height)
     characters = text.extractRAWDICT()["blocks"] if found.suspects else []
     sheet.x0, sheet.y0, sheet.x1, sheet.y1 = 0, 0, width, height
-    shown = Shown(blocks, has_ocr_layer=found.has_ocr_layer)
+    shown = Shown(blocks, width, height, has_ocr_layer=found.has_ocr_layer)
     if found.suspects:
         from rungs.pdf.source.hidden.verdict import judge
 

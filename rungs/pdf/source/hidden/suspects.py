@@ -143,9 +143,10 @@ def _suspect_overlaps(texts: list[Raw], paints: list[Paint], colours: set[int], 
             if order > paint.order and paint.colour not in like_text and not found.has_ocr_layer:
                 continue
             x0, _, x1, _ = line["bbox"]
-            if (x0 := max(x0, left)) + 1 < (x1 := min(x1, right)):
-                if how := _how(paint, paints, order, line, ((x0 + x1) / 2, middle), found.has_ocr_layer):
-                    found.add(order, index, how, paint.box)
+            if (x0 := max(x0, left)) + 1 >= (x1 := min(x1, right)):
+                continue
+            if how := _how(paint, paints, order, line, ((x0 + x1) / 2, middle), found.has_ocr_layer):
+                found.add(order, index, how, paint.box)
 
 
 def _how(
