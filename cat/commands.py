@@ -1,6 +1,7 @@
 """Every command, where it lives under cat.cli, and what it does. Imports nothing, so that start-up stays cheap."""
 
 COMMANDS = {
+    "convert": ("convert:convert", "Print a file as Markdown, or convert many into a folder."),
     "ingest": ("ingest:ingest", "Stage files or folders, and promote them into a library."),
     "check:l1-complete": ("check:l1_complete", "Run the gate on entries."),
     "check:library-qa": ("editorial:library_qa", "Report doubtful titles, duplicates and unknown licences."),

@@ -1,6 +1,6 @@
 """What a rung is asked to do."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from pathlib import Path
 from typing import Literal
 
@@ -38,6 +38,8 @@ class Request(Struct, frozen=True):
     """A folder that outlives the run, so that no page is recognised twice."""
     heartbeat: Callable[[], object] = lambda: None
     """Called after each page, sheet or member: a reader that stays silent for `limits.stalled_seconds` is killed."""
+    wanted_pages: Container[int] | None = None
+    """The other pages may be left without OCR."""
 
     @property
     def stem(self) -> str:

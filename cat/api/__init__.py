@@ -4,13 +4,14 @@ Each area is one module. Its methods import what they use when called, so that a
 """
 
 from cat.api.browse import Browse
+from cat.api.convert import convert, convert_files
 from cat.api.ingest import Ingest
 from cat.api.link import Link
 from cat.api.review import Review
 from cat.api.site import Site
 from cat.errors import CatError
 
-__all__ = ["Cat", "CatError"]
+__all__ = ["Cat", "CatError", "convert", "convert_files"]
 
 
 class Cat(Ingest, Browse, Site, Review, Link):

@@ -2,8 +2,11 @@
 
 from pathlib import Path
 
+from rungs.document.blocks import Box
 
-def render_page(source: Path, page: int) -> bytes:
-    from rungs.pdf import figures
 
-    return figures.render_page(source, page)
+def render_page(source: Path, page: int, box: Box | None = None) -> bytes:
+    from rungs.pdf.figures.rendering import render_regions
+
+    (png,) = render_regions(source, [(page, box)])
+    return png

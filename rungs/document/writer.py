@@ -149,11 +149,14 @@ def _inline(text: str, marks: list[Mark], line_start: str | None) -> str:
 
 
 def _table(table: Table) -> Piece:
-    rows = tables.flattened(table)
-    if table.marks or _MAY_BE_MARKUP_IN_CELL.search(table.text):
-        rows = [list(map(_cell, row)) for row in rows]
-    lines = ["| " + "\t".join(row).replace("|", "\\|").replace("\t", " | ") + " |" for row in rows]
-    lines[0] += "\n|" + " --- |" * len(rows[0])
+    is_flat = table.header_rows == 1 and not table.spans and not table.marks
+    lines = table.text.split("\n") if is_flat else list(map("\t".join, tables.flattened(table)))
+    columns = lines[0].count("\t") + 1
+    for index, line in enumerate(lines):
+        if table.marks or _MAY_BE_MARKUP_IN_CELL.search(line):
+            line = "\t".join(map(_cell, line.split("\t")))
+        lines[index] = "| " + line.replace("|", "\\|").replace("\t", " | ") + " |"
+    lines[0] += "\n|" + " --- |" * columns
     starts = [0]
     for line in lines:
         starts.append(starts[-1] + len(line) + 1)

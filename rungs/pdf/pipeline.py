@@ -47,7 +47,8 @@ def read(request: Request) -> Reading:
 def read_page(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
     """The steps that need only one page, and so can run on several cores."""
     page, words = extract_text(source, request)
-    page.ocr_reason = reason_for(page, request.options)
+    if request.wanted_pages is None or page.number in request.wanted_pages:
+        page.ocr_reason = reason_for(page, request.options)
     if tagged:
         tag_headings(source, page)
     add_annotations(source, page)

@@ -4,7 +4,7 @@ import pymupdf
 import pytest
 from PIL import Image
 
-from rungs.pdf.figures import render_page
+from cat.workers.pages import render_page
 from rungs.refusal import RefusalError
 from tests.builders.scans import PROSE, saved, typeset, write
 

@@ -1,5 +1,1 @@
-"""Pictures, drawn figures and their captions."""
-
-from rungs.pdf.figures.drawn import render_page
-
-__all__ = ["render_page"]
+"""Figures and their captions."""

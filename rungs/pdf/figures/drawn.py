@@ -2,23 +2,15 @@
 
 import hashlib
 from collections.abc import Sequence
-from pathlib import Path
 
 import msgspec
-import pymupdf
 
 from rungs.document.marking import plain
 from rungs.facts import VectorLabel, VectorPage
-from rungs.limits import Limits
 from rungs.pdf.lines.captions import CAPTION, LEADER, caption_starts, kind_of
 from rungs.pdf.page import Line, Page
-from rungs.pdf.source.opening import open_pdf
 from rungs.reading import Box
-from rungs.refusal import RefusalError
 
-RENDER_DPI = 150
-RENDER_LONG_SIDE = 2400
-"""Pixels: enough to read the ticks of a chart, while a poster stays a small file."""
 LETTERING_REACH = 24
 """Points from a drawing within which its ticks, axis titles and legend lie: two lines of type."""
 GROUP = 32
@@ -31,16 +23,6 @@ def vector_pages(pages: list[Page]) -> list[VectorPage] | None:
     if not any(page.lines or page.tables for page in embedded):
         return None
     return [found for page in embedded if (page.drawings or page.curves) and (found := _vector_page(page))]
-
-
-def render_page(path: Path, page_number: int) -> bytes:
-    """The page as a PNG, for describing a figure that is drawn on it."""
-    with open_pdf(path, Limits()) as document:
-        if not 1 <= page_number <= document.page_count:
-            raise RefusalError(f"it has no page {page_number}; choose one from 1 to {document.page_count}")
-        page = document[page_number - 1]
-        scale = min(RENDER_DPI / 72, RENDER_LONG_SIDE / max(page.rect.width, page.rect.height))
-        return bytes(page.get_pixmap(matrix=pymupdf.Matrix(scale, scale)).tobytes("png"))
 
 
 def _vector_page(page: Page) -> VectorPage | None:

@@ -1,0 +1,1 @@
+"""Files to Markdown or blocks, with no workspace and no library."""
