@@ -42,7 +42,7 @@ class Document(Struct):
             for whole in self.blocks
             for block in (read_markdown(whole.text, whole.origins) if isinstance(whole, Verbatim) else [whole])
         ]
-        return head | msgspec.to_builtins(lists) | {"blocks": blocks}
+        return {**head, **msgspec.to_builtins(lists), "blocks": blocks}
 
 
 def _json(block: AnyBlock) -> dict[str, Any]:

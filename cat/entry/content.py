@@ -163,8 +163,8 @@ def _as_printed(flat: Table, header: tables.Rows, spans: list[CellSpan]) -> Tabl
     rows = tables.marked_rows(flat)
     printed = [*map(list, header), *map(list, rows[flat.header_rows :])]
     for span in spans:
-        for row in printed[span.row + 1 : span.row + span.rows] if span.column < len(rows[0]) else ():
-            row[span.column] = ""
+        for cells in printed[span.row + 1 : span.row + span.rows] if span.column < len(rows[0]) else ():
+            cells[span.column] = ""
     if any(span.row >= len(printed) or span.column >= len(rows[0]) for span in spans):
         return flat
     table = replace(flat, text=Table.of(printed).text, marks=[], header_rows=len(header), spans=spans)

@@ -114,7 +114,8 @@ def plain(text: str) -> str:
     if not has_marks(text):
         return text
     text, marks, _ = split_marks(text)
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for mark in marks:
         if mark.start >= done and (spelt := _spelt(mark.kind, text[mark.start : mark.end])):
             pieces += text[done : mark.start], spelt

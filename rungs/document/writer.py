@@ -160,7 +160,8 @@ def _table(table: Table) -> Piece:
     starts = [0]
     for line in lines:
         starts.append(starts[-1] + len(line) + 1)
-    offsets, row, counted = [], 0, 0
+    offsets: list[int] = []
+    row = counted = 0
     for origin in table.origins:
         row, counted = row + table.text.count("\n", counted, origin.offset), origin.offset
         offsets.append(starts[max(row + 1 - table.header_rows, 0)] if offsets else 0)

@@ -96,7 +96,7 @@ def test_a_folder_of_every_kind_is_converted_with_pictures_beside_the_text(ws):
     written = {path.name for path in (ws / "out").glob("*.md")}
     assert len(written) == len(sources)
     assert {"report.md", "letter.docx.md", "letter.odt.md"} <= written
-    (figure,) = [block for block in read_markdown((ws / "out/report.md").read_text()) if block.kind == "figure"]
+    (figure,) = [block for block in read_markdown((ws / "out/deck.pptx.md").read_text()) if block.kind == "figure"]
     assert (ws / "out" / figure.address).stat().st_size
     assert snapshot(ws / "in") == before
     assert not list((ws / "out").glob(".*"))
