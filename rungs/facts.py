@@ -134,7 +134,7 @@ class Paged(Struct):
 
 
 class Deck(Struct):
-    format: Literal["pptx", "odp"]
+    format: Literal["pptx", "odp", "ppt"]
     checks: dict[str, dict[str, Any]]
     """Accessibility findings, by check."""
     docinfo: dict[str, str] = {}
@@ -159,7 +159,7 @@ class Text(Struct):
 
 
 class Prose(Struct):
-    format: Literal["docx", "odt", "html", "epub"]
+    format: Literal["docx", "odt", "html", "epub", "doc", "rtf", "eml", "mbox", "msg"]
 
 
 class SheetTable(Struct):

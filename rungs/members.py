@@ -1,15 +1,18 @@
-"""Copies of an archive's members, for reading each as a document. A member's own path never touches the disk."""
+"""Copies of an archive's members and of attachments, to read each as a document. Their paths never touch the disk."""
 
 import shutil
 from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from typing import IO
 
-from rungs.archive import open_members
+from rungs import sniff
 from rungs.document.characters import one_line
 from rungs.refusal import RefusalError
 from rungs.request import Request
 
 NAME_BYTES = 240
+EXPANDABLE = ("archive", "mail")
+"""The rungs whose sources have members."""
 
 
 def plain_path(member: str) -> PurePosixPath:
@@ -20,7 +23,7 @@ def plain_path(member: str) -> PurePosixPath:
 
 def copies(request: Request, wanted: PurePosixPath | None = None) -> Iterator[tuple[str, Path]]:
     """Each readable member's path and a copy of it in the scratch folder; or only those on the way to `wanted`."""
-    for number, (member, stream) in enumerate(open_members(request)):
+    for number, (member, stream) in enumerate(_open_members(request)):
         if wanted is not None and not wanted.is_relative_to(plain_path(member)):
             continue
         name = plain_path(member).name.encode()[-NAME_BYTES:].decode(errors="ignore")
@@ -34,6 +37,15 @@ def copies(request: Request, wanted: PurePosixPath | None = None) -> Iterator[tu
             copy.unlink()
         else:
             yield member, copy
+
+
+def _open_members(request: Request) -> Iterator[tuple[str, IO[bytes]]]:
+    head = sniff.read_head(request.path)
+    if sniff.mail(head) or sniff.magic(head) == sniff.OLE:
+        from rungs.mail.source import open_members
+    else:
+        from rungs.archive import open_members
+    return open_members(request)
 
 
 def copy_out(archive: Path, inner: PurePosixPath, scratch: Path) -> Path | None:

@@ -25,6 +25,9 @@ _RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
     "odt": ("rungs.prose.odt", (ODF + "text",)),
     "html": ("rungs.prose.html", (sniff.HTML,)),
     "epub": ("rungs.prose.epub", (sniff.EPUB,)),
+    "doc": ("rungs.legacy.doc", (sniff.DOC,)),
+    "ppt": ("rungs.legacy.ppt", (sniff.PPT,)),
+    "rtf": ("rungs.legacy.rtf", (sniff.RTF,)),
     "workbook": ("rungs.tabular.workbook", (OOXML + "spreadsheetml.", ODF + "spreadsheet", sniff.XLS)),
     "delimited": ("rungs.tabular.delimited", (_DELIMITED,)),
     "notebook": ("rungs.notebook", (_NOTEBOOK,)),
@@ -36,11 +39,6 @@ _RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
 }
 # Not .doc and .xls: programs really do export HTML under those.
 _NEVER_TEXT = (".pdf", ".docx", ".xlsx", ".pptx", ".odt", ".ods", ".odp", ".epub", ".zip", ".png", ".jpg")
-_CONVERSIONS = {
-    sniff.DOC: ("a legacy Word document", "docx"),
-    sniff.PPT: ("a legacy PowerPoint deck", "pptx"),
-    sniff.RTF: ("an RTF document", "docx"),
-}
 
 
 class Route(Struct, frozen=True):
@@ -76,7 +74,8 @@ def _rung_for(mimetype: str) -> str | None:
 
 
 def _identify(path: Path, head: bytes) -> tuple[str, str]:
-    mimetype = sniff.magic(head)
+    # First, because a message may quote the start of any other file.
+    mimetype = sniff.mail(head) or sniff.magic(head)
     if mimetype is None:
         return _identify_unsigned(path)
     declared = sniff.zip_package(path) if mimetype == sniff.ZIP else None
@@ -120,13 +119,7 @@ def _refuse_failed_download(path: Path, found: str, fitting: str) -> None:
 
 
 def _refusal(path: Path, mimetype: str) -> RefusalError:
-    import shlex
-
     if mimetype == sniff.ENCRYPTED_OFFICE:
         return RefusalError(sniff.PASSWORD_PROTECTED)
-    if mimetype in _CONVERSIONS:
-        kind, target = _CONVERSIONS[mimetype]
-        command = shlex.join(["soffice", "--headless", "--convert-to", target, str(path)])
-        return RefusalError(f"it is {kind}; convert it first: {command}")
     step = "repack it as a zip" if mimetype == sniff.RAR else "save it as a PDF or an office file"
     return UnrecognisedError(f"its type, {mimetype}, is not one that can be read; {step}")

@@ -25,6 +25,9 @@ OLE = "application/x-ole-storage"
 DOC = "application/msword"
 PPT = "application/vnd.ms-powerpoint"
 XLS = "application/vnd.ms-excel"
+OUTLOOK = "application/vnd.ms-outlook"
+MESSAGE = "message/rfc822"
+MBOX = "application/mbox"
 ENCRYPTED_OFFICE = "application/x-ooxml-encrypted"
 EPUB = "application/epub+zip"
 OOXML = "application/vnd.openxmlformats-officedocument."
@@ -42,7 +45,7 @@ _SIGNATURES = {
     XZ: rb"\xfd7zXZ\x00",
     ZSTD: rb"\x28\xb5\x2f\xfd",
     RAR: rb"Rar!\x1a\x07",
-    RTF: rb"\{\\rtf",
+    RTF: rb"(?:\xef\xbb\xbf)?\s*\{\\rtf",
     "image/png": rb"\x89PNG\r\n\x1a\n",
     "image/jpeg": rb"\xff\xd8\xff",
     "image/tiff": rb"II[*+]\x00|MM\x00[*+]",
@@ -84,7 +87,18 @@ _OLE_STREAMS = {
     "powerpoint document": PPT,
     "workbook": XLS,
     "book": XLS,
+    "__properties_version1.0": OUTLOOK,
 }
+MBOX_SEPARATOR = rb"From (?:[^\n]{0,300}\d:\d\d[^\n]{0,80}|\S{0,300} *\r?)\n(?=[!-9;-~]{1,80}:|>From )"
+"""A sender and a time, and then a header. Not every program escapes a line of text that starts with "From"."""
+_MAIL_START = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:(%s)|\d+ *\n)?" % MBOX_SEPARATOR)
+_MAIL_HEADERS = re.compile(rb"(?:(?:>From |[!-9;-~]+ ?:).*\n(?:[ \t].*\n)*)+")
+_ADDRESS_HEADER = re.compile(rb"^(?:from|to|sender) ?:(?:.|\n[ \t])*@", re.I | re.M)
+_MAIL_HEADER = re.compile(
+    rb"^(from|to|cc|subject|date|(received|return-path|delivered-to|message-id|mime-version|dkim-signature"
+    rb"|content-transfer-encoding|arc-seal|x-mozilla-status|x-gm-thrid|content-type(?=: *multipart/))) ?:",
+    re.I | re.M,
+)
 
 
 def read_head(path: Path, size: int = HEAD_BYTES) -> bytes:
@@ -114,6 +128,22 @@ def _is_old_tar(head: bytes) -> bool:
     """Tar before POSIX has no signature, only a checksum of its first block, taken with that field blank."""
     stated = re.fullmatch(rb" *([0-7]+)[ \0]+", head[148:156])
     return bool(stated and len(head) >= 512 and int(stated[1], 8) == sum(head[:148] + b" " * 8 + head[156:512]))
+
+
+def mail(head: bytes) -> str | None:
+    """A mailbox or a message, by its opening headers. A memo that only starts "To: All staff" is neither."""
+    if head[:2] in (b"\xff\xfe", b"\xfe\xff"):
+        head = head.decode("utf-16", "replace").encode()
+    head = head.replace(b"\r\n", b"\n").replace(b"\r", b"\n") + b"\n"
+    start = _MAIL_START.match(head)
+    if not start or not (headers := _MAIL_HEADERS.match(head, start.end())):
+        return None
+    if start[1]:
+        return MBOX
+    # A stray line may stand among the headers, so all up to the first empty line count.
+    block = head[headers.start() :].partition(b"\n\n")[0]
+    found = {name.lower(): bool(by_a_program) for name, by_a_program in _MAIL_HEADER.findall(block)}
+    return MESSAGE if len(found) > 1 and (any(found.values()) or _ADDRESS_HEADER.search(block)) else None
 
 
 def is_html(sample: bytes, complete: bool) -> bool:

@@ -23,8 +23,8 @@ _PAGE = 512
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 # A fast save stores a common one-byte property as an index. These are the ones that we read.
 _SHORT_SPRMS = {
-    **{0x0C: 0x260A, 0x18: 0x2416, 0x19: 0x2417, 0x41: 0x0800, 0x55: 0x0835, 0x56: 0x0836},
-    **{0x57: 0x0837, 0x5C: 0x083C, 0x68: 0x2A48, 0x73: 0x2A53, 0x75: 0x0855, 0x78: 0x2640},
+    0x0C: 0x260A, 0x18: 0x2416, 0x19: 0x2417, 0x41: 0x0800, 0x55: 0x0835, 0x56: 0x0836,
+    0x57: 0x0837, 0x5C: 0x083C, 0x68: 0x2A48, 0x73: 0x2A53, 0x75: 0x0855, 0x78: 0x2640,
 }
 
 
@@ -67,7 +67,9 @@ def plex(data: bytes, size: int) -> tuple[tuple[int, ...], list[bytes]]:
         return (), []
     count = (len(data) - 4) // (4 + size)
     first = 4 * (count + 1)
-    return struct.unpack_from(f"<{count + 1}I", data), [data[first + n * size : first + (n + 1) * size] for n in range(count)]
+    return struct.unpack_from(f"<{count + 1}I", data), [
+        data[first + n * size : first + (n + 1) * size] for n in range(count)
+    ]
 
 
 class WordFile:

@@ -17,7 +17,14 @@ _AS_IN_STYLE, _UNLIKE_STYLE = 0x80, 0x81
 _SCRIPT, _SIZE, _FONT, _CHARACTER_STYLE, _SYMBOL = 0x2A48, 0x4A43, 0x4A4F, 0x4A30, 0x6A09
 _DATA_OFFSET, _IS_FORM_DATA = 0x6A03, 0x0806
 _IN_TABLE, _ROW_END, _TABLE_DEPTH, _INNER_CELL_END, _INNER_ROW_END = 0x2416, 0x2417, 0x6649, 0x244B, 0x244C
-_LIST, _LIST_LEVEL, _OUTLINE_LEVEL, _ALIGNMENT, _OLD_ALIGNMENT, _DROP_CAP = 0x460B, 0x260A, 0x2640, 0x2461, 0x2403, 0x442C
+_LIST, _LIST_LEVEL, _OUTLINE_LEVEL, _ALIGNMENT, _OLD_ALIGNMENT, _DROP_CAP = (
+    0x460B,
+    0x260A,
+    0x2640,
+    0x2461,
+    0x2403,
+    0x442C,
+)
 _PARAGRAPH_STYLE, _MORE_IN_DATA, _ROW_DEFINITION, _HEADER_ROW = 0x4600, 0x6646, 0xD608, 0x3404
 _BUILT_IN_NAMES = {62: "Title", 84: "Block Text", **{level: f"heading {level}" for level in range(1, 10)}}
 """By the identifier that a built-in style has in every language."""
@@ -190,7 +197,9 @@ def _define_lists(file: WordFile, document: WordDocument) -> None:
 
 
 def _level(data: bytes, at: int) -> tuple[ListLevel, int]:
-    start, form, flags, characters, paragraph, restart = struct.unpack("<IBB18xBBBx", data[at : at + 28].ljust(28, b"\0"))
+    start, form, flags, characters, paragraph, restart = struct.unpack(
+        "<IBB18xBBBx", data[at : at + 28].ljust(28, b"\0")
+    )
     at += 28 + characters + paragraph
     end = at + 2 + 2 * number(data, at, 2)
     text = data[at + 2 : end].decode("utf-16-le", "replace")

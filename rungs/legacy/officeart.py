@@ -96,7 +96,9 @@ def picture(entry: Record, delayed: bytes) -> tuple[str, bytes] | None:
         return None
     try:
         stored = number(data, 32, 1) != 0
-        return _METAFILES[blip.kind], data[34:] if stored else zlib.decompressobj().decompress(data[34:], _LARGEST_METAFILE)
+        return _METAFILES[blip.kind], data[34:] if stored else zlib.decompressobj().decompress(
+            data[34:], _LARGEST_METAFILE
+        )
     except zlib.error:
         return None
 

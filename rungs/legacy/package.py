@@ -57,7 +57,9 @@ class Translation:
         self._parts[name] = data
         return f'<a:blip r:embed="{self.relate(part, "image", name)}"/>'
 
-    def read(self, request: Request, main: str, properties: dict[str, str], rung: Callable[[Request], Reading]) -> Reading:
+    def read(
+        self, request: Request, main: str, properties: dict[str, str], rung: Callable[[Request], Reading]
+    ) -> Reading:
         self.relate("", "officeDocument", main)
         self.relate("", "core-properties", "core.xml")
         self.add("core.xml", "core", "".join(f"<dc:{k}>{escaped(v)}</dc:{k}>" for k, v in properties.items()))

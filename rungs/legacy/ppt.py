@@ -25,7 +25,14 @@ _DRAWINGS, _DRAWING, _STRING, _LATER_RECORDS, _COMMENT = 0x040B, 0x040C, 0x0FBA,
 _OBJECTS, _HYPERLINK, _HYPERLINK_ID, _OBJECT_REFERENCE, _OBJECT_DETAILS = 0x0409, 0x0FD7, 0x0FD3, 0x0BC1, 0x0FC3
 _MARGINS, _MARGIN_FLAGS, _SLIDE_MARGINS, _SHOWS_FOOTER = 0x0FD9, 0x0FDA, 3, 0x20
 _OUTLINE_NUMBERING, _OUTLINE_TEXT, _PLACEHOLDER = 0x0FAE, 0x0F9E, 0x0BC3
-_SHAPE_TREE, _INNER_BOUNDS, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR, _CLIENT_DATA = 0xF002, 0xF009, 0xF00D, 0xF00F, 0xF010, 0xF011
+_SHAPE_TREE, _INNER_BOUNDS, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR, _CLIENT_DATA = (
+    0xF002,
+    0xF009,
+    0xF00D,
+    0xF00F,
+    0xF010,
+    0xF011,
+)
 _IS_TABLE, _DELETED = 0x39F, 0x8
 _PLACEHOLDERS = {5: "sldImg", 7: "dt", 8: "sldNum", 9: "ftr", 10: "hdr", 11: "sldImg"}
 _ENCRYPTED = 0xF3D1C4DF
@@ -89,7 +96,9 @@ class _Translator:
         self._store = dict(enumerate(store.children(), 1))
         self._fonts = {font.instance: wide(font.data[:64]) for font in document.child(_ENVIRONMENT).descendants(_FONT)}
         objects = document.child(_OBJECTS)
-        self._addresses = {number(one.child(_HYPERLINK_ID).data): _string(one, 1) for one in objects.children(_HYPERLINK)}
+        self._addresses = {
+            number(one.child(_HYPERLINK_ID).data): _string(one, 1) for one in objects.children(_HYPERLINK)
+        }
         self._programs = {number(one.child(_OBJECT_DETAILS).data, 8): _string(one, 2) for one in objects.children()}
         self._part = ""
         self._unplaced: dict[int, Text] = {}
@@ -124,7 +133,9 @@ class _Translator:
         return package
 
     def _pages(self, which: int) -> dict[int, _Page]:
-        listed = [r for pages in self._document.children(_PAGE_LIST) if pages.instance == which for r in pages.children()]
+        listed = [
+            r for pages in self._document.children(_PAGE_LIST) if pages.instance == which for r in pages.children()
+        ]
         starts = [index for index, record in enumerate(listed) if record.kind == _PAGE_ENTRY]
         return {
             number(listed[start].data, 12): _Page(

@@ -101,7 +101,7 @@ class _Translator:
                 self._close(None)
             optional = word == "*"
             # Some writers close one group too many and go on, and mail gateways append text after the end.
-            if not self._outer and not scanner.has_more_paragraphs():
+            if word == CLOSE and not self._outer and not scanner.has_more_paragraphs():
                 break
         self._flush()
         if self._outer:

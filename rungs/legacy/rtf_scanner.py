@@ -13,16 +13,18 @@ _TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d{1,10})?\d* ?|((?:[^\\{}]+|\\'[0-9a-fA-F
 _ESCAPE = re.compile(r"\\'(..)|\\(.)|[\r\n\0]+", re.S)
 _STRUCTURE = re.compile(r"[{}]|\\(?:bin(\d{1,10}) ?|[\\{}])")
 _CHARACTERS = {
-    **{"emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”"},
-    **{"emspace": " ", "enspace": " ", "qmspace": " ", "~": "\xa0", "_": "-", "zwj": "\u200d", "zwnj": "\u200c"},
+    "emdash": "—", "endash": "–", "bullet": "•", "lquote": "‘", "rquote": "’", "ldblquote": "“", "rdblquote": "”",
+    "emspace": " ", "enspace": " ", "qmspace": " ", "~": "\xa0", "_": "-", "zwj": "\u200d", "zwnj": "\u200c",
 }
 _DOCUMENT_CODE_PAGES = {"mac": 10000, "pc": 437, "pca": 850}
 _CHARSETS = {
-    **{77: 10000, 78: 932, 79: 949, 80: 936, 81: 950, 85: 10006, 88: 10029, 89: 10007, 128: 932, 129: 949, 130: 1361},
-    **{134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874},
-    **{238: 1250, 254: 437, 255: 850},
+    77: 10000, 78: 932, 79: 949, 80: 936, 81: 950, 85: 10006, 88: 10029, 89: 10007, 128: 932, 129: 949, 130: 1361,
+    134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258, 177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874,
+    238: 1250, 254: 437, 255: 850,
 }
 _ANSI, _SYMBOL = 0, 2
+_NO_FONT = -1
+"""The document's properties are in its own code page."""
 _SYMBOL_AREA = {code: 0xF000 + code for code in range(0x21, 0x100)}
 """Where Office keeps the characters of symbol fonts."""
 _SYMBOL_FONT = re.compile("symbol|w[ie][nb]g?dings|dingbats|sorts|marlett|mt extra", re.I)
@@ -114,6 +116,8 @@ class Scanner:
             self._default_font = self._font = number
         elif word == "ansicpg" or word in _DOCUMENT_CODE_PAGES:
             self._encoding = codec(_DOCUMENT_CODE_PAGES.get(word, number)) or self._encoding
+        elif word == "info":
+            self._font = _NO_FONT
         elif word == "fonttbl":
             self._read_fonts()
             return CLOSE, None, ""

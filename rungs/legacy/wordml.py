@@ -210,7 +210,9 @@ class WordDocument:
         content = "".join(_list_level(depth, level) for depth, level in levels.items())
         self._numbering.append(f'<w:abstractNum w:abstractNumId="{definition}">{content}</w:abstractNum>')
 
-    def add_list(self, identifier: int, definition: int, overrides: dict[int, tuple[int | None, ListLevel | None]]) -> None:
+    def add_list(
+        self, identifier: int, definition: int, overrides: dict[int, tuple[int | None, ListLevel | None]]
+    ) -> None:
         """`overrides` has, by depth, a number to start again at and a level to use instead."""
         content = f'<w:abstractNumId w:val="{definition}"/>'
         for depth, (start, level) in overrides.items():

@@ -25,7 +25,7 @@ _UUENCODED = re.compile(r"^begin [0-7]{3,4} ([^\r\n]+)\r?\n((?:[ -`]{0,80}\r?\n)
 # For parts without a name. The standard library's table differs from one machine to the next.
 _EXTENSIONS = {
     **{f"image/{kind}": f".{kind}" for kind in ("png", "jpeg", "gif", "tiff")},
-    **{"application/pdf": ".pdf", "text/plain": ".txt", "text/html": ".html", "text/calendar": ".ics"},
+    "application/pdf": ".pdf", "text/plain": ".txt", "text/html": ".html", "text/calendar": ".ics",
 }
 
 

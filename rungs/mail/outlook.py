@@ -27,8 +27,8 @@ _AUTHOR, _SENDER, _RECIPIENT = (0x0042, 0x5D02, 0x0065), (0x0C1A, 0x5D01, 0x0C1F
 _RECIPIENTS = {"To": (1, 0x0E04), "Cc": (2, 0x0E03), "Bcc": (3, 0x0E02)}
 """Each one's kind, and the property that lists just the names."""
 _CONTACT = {
-    **{"Name": _NAME, "Company": 0x3A16, "Job title": 0x3A17, "Work phone": 0x3A08, "Home phone": 0x3A09},
-    **{"Mobile phone": 0x3A1C, "Address": 0x3A15},
+    "Name": _NAME, "Company": 0x3A16, "Job title": 0x3A17, "Work phone": 0x3A08, "Home phone": 0x3A09,
+    "Mobile phone": 0x3A1C, "Address": 0x3A15,
 }
 _NOT_MAIL = re.compile(r"IPM\.(Appointment|Contact|Task|DistList|Activity|Schedule)", re.I)
 _PROPERTY_STREAM = re.compile(r"__substg1\.0_([0-9a-f]{4})([0-9a-f]{4})", re.I)

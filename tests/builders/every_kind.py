@@ -2,7 +2,7 @@
 
 import json
 
-from tests.builders import archives, decks, documents, office, scans, sheets
+from tests.builders import archives, decks, documents, legacy, office, scans, sheets
 
 ROWS = [["Cargo", "Toll"], ["Salt", 4], ["Wool", 7]]
 MEMBERS = {"a/notes.txt": b"The tide turns at noon.\n" * 20, "b.csv": b"a,b\n1,2\n"}
@@ -34,9 +34,23 @@ def every_kind(folder):
     office.odf(folder / "deck.odp", "presentation", f"<draw:page>{frame}</draw:page>")
     office.epub(folder / "book.epub", {"one.xhtml": PAGE})
     _deck(folder / "deck.pptx")
+    _legacy(folder)
     for kind in ("PNG", "JPEG", "TIFF"):
         (folder / f"photo.{kind.lower()}").write_bytes(scans.encoded(scans.photograph(48, 32), kind))
     return sorted(folder.iterdir())
+
+
+def _legacy(folder):
+    heading = legacy.paragraph("Tides", style=1, properties=legacy.NUMBERED)
+    body = [heading, legacy.paragraph("Noon.\2"), *legacy.row(["a", "b"], [0, 900, 1800])]
+    legacy.doc(folder / "old.doc", body, ["Or so."])
+    slide = [legacy.text_shape(0, "Tides"), legacy.text_shape(1, "m2", 500, 1), legacy.table_shape([["a", "b"]])]
+    legacy.ppt(folder / "old.ppt", [slide], {0: "Noon."})
+    documents.note(
+        folder / "old.rtf",
+        r"{\rtf1\ansicpg1252{\fonttbl{\f0\fcharset0 Arial;}}{\stylesheet{\s1 heading 1;}}\s1 Tides\par\pard "
+        r"Caf\'e9\u937?{\footnote Noon.}\par\trowd\cellx900\cellx1800\intbl a\cell b\cell\row}",
+    )
 
 
 def _deck(path):

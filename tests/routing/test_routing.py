@@ -121,17 +121,11 @@ def test_an_error_page_under_a_pdf_name_is_a_failed_download(file):
         route(file("<html><title>403</title></html>", "paper.PDF"))
 
 
-@pytest.mark.parametrize(
-    ("stream", "message"),
-    [
-        ("WordDocument", "soffice --headless --convert-to docx '.*old file.xls'"),
-        ("PowerPoint Document", "--convert-to pptx"),
-        ("EncryptedPackage", "password-protected"),
-    ],
-)
-def test_compound_files_are_told_apart_by_their_streams(tmp_path, stream, message):
-    with pytest.raises(RefusalError, match=message):
-        route(compound_file(tmp_path / "old file.xls", stream))
+def test_compound_files_are_told_apart_by_their_streams(tmp_path):
+    assert route(compound_file(tmp_path / "old.xls", "WordDocument")).rung == "doc"
+    assert route(compound_file(tmp_path / "old.xls", "PowerPoint Document")).rung == "ppt"
+    with pytest.raises(RefusalError, match="password-protected"):
+        route(compound_file(tmp_path / "old.xls", "EncryptedPackage"))
 
 
 def test_a_legacy_workbook_is_read_under_any_name_unless_cut_short(tmp_path, file):
