@@ -174,6 +174,8 @@ class Reading(Struct):
     doubts: list[Doubt] = []
     """A rung lists here those that it knows by page and box, and puts any other on its block."""
     declined: list[Declined] = []
+    headings_inferred: bool = False
+    """Of a document without pages, whose author marked none."""
 
     @property
     def blocks(self) -> Iterator[AnyBlock]:

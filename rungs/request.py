@@ -25,6 +25,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
     first_page_label: str | None = None
     text: bool = False
     image_files: bool = True
+    whole_page: bool = False
 
 
 class Request(Struct, frozen=True):

@@ -72,6 +72,8 @@ class Heading(Block, tag="heading"):
 
     text: str
     level: int = 2
+    number: str | None = None
+    """Of a heading that is about to become a section."""
 
 
 class ListItem(Block, tag="list-item"):

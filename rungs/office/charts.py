@@ -4,8 +4,12 @@ import re
 from collections.abc import Iterator
 from datetime import date, timedelta
 
+from rungs.document.blocks import (
+    Paragraph,
+    Table,
+)
 from rungs.document.characters import one_line
-from rungs.office.blocks import Block, Grid, Paragraph
+from rungs.office.blocks import Blocks
 from rungs.office.ledger import Ledger
 from rungs.office.opc import Part
 from rungs.office.xml import (
@@ -29,10 +33,10 @@ Series = tuple[str, Points, Points]
 _FORMAT_LITERAL = re.compile(r'"[^"]*"|\[[^\]]*\]|\\.')
 
 
-def chart_blocks(part: Part, ledger: Ledger) -> list[Block]:
+def chart_blocks(part: Part, ledger: Ledger) -> Blocks:
     root = part.root
     title = _words(child(root, "chart/title"))
-    blocks: list[Block] = [Paragraph(f"Chart: {title}" if title else "Chart")]
+    blocks: Blocks = [Paragraph(f"Chart: {title}" if title else "Chart")]
     axes = (_words(axis_title) for axis_title in descendants(child(root, "chart/plotArea"), "title"))
     blocks += [Paragraph(f"Axis: {axis}") for axis in axes if axis]
     series = [*_classic_series(root), *_extended_series(root)]
@@ -91,7 +95,7 @@ def _number(text: str, code: str, epoch: date) -> str:
     return f"{number * 100:.13g}%" if "%" in code else f"{number:.15g}"
 
 
-def _tables(series: list[Series]) -> Iterator[Grid]:
+def _tables(series: list[Series]) -> Iterator[Table]:
     """One table for each set of series that share their categories."""
     groups: dict[tuple[tuple[int, str], ...], list[Series]] = {}
     for entry in series:
@@ -102,4 +106,4 @@ def _tables(series: list[Series]) -> Iterator[Grid]:
         rows = [["", *(title for title, _, _ in group)]]
         rows += [[column.get(index, "") for column in columns] for index in indexes]
         if any(map(any, rows)):
-            yield Grid(rows)
+            yield Table.of(rows)

@@ -1,10 +1,16 @@
 """DrawingML, which PowerPoint and Word share: text bodies, tables, pictures, charts and SmartArt."""
 
+import re
 from collections.abc import Iterator, Sequence
 
+from rungs.document.blocks import (
+    CellSpan,
+    ListItem,
+    Paragraph,
+)
 from rungs.numerals import Counters, numeral
-from rungs.office import blocks
-from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Item, Line, Paragraph
+from rungs.office import blocks, tables
+from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line
 from rungs.office.charts import chart_blocks
 from rungs.office.equations import from_omml
 from rungs.office.ledger import Ledger
@@ -23,6 +29,8 @@ from rungs.office.xml import (
     text_of,
 )
 
+_PRIVATE_CODES = re.compile("([\uf000-\uf0ff]+)")
+"""Only these are set in a run's symbol font."""
 _BULLETS = ("buNone", "buChar", "buBlip", "buAutoNum")
 _NUMERALS = {"alphaLc": "a", "alphaUc": "A", "romanLc": "i", "romanUc": "I", "circleNum": "①", "ea1": "一"}
 _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
@@ -35,11 +43,11 @@ class Drawings:
         self.part = part
         self.ledger = ledger
 
-    def text(self, body: Element | None, inherited: Sequence[Element | None] = ()) -> list[Block]:
+    def text(self, body: Element | None, inherited: Sequence[Element | None] = ()) -> Blocks:
         """`inherited` holds the list styles that decide bullets where the body itself is silent, nearest first."""
         styles = [style for style in (child(body, "lstStyle"), *inherited) if style is not None and len(style)]
         counters = Counters()
-        found: list[Block] = []
+        found: Blocks = []
         for paragraph in children(body, "p"):
             line = self._line(paragraph)
             if text := line.prose():
@@ -47,7 +55,7 @@ class Drawings:
                 level = min(max(integer(attribute(properties, "lvl")), 0), 8)
                 bullet = _bullet([properties, *(child(style, f"lvl{level + 1}pPr") for style in styles)])
                 marker = _marker(bullet, level, counters)
-                found.append(Item(text, level, marker) if marker else Paragraph(text))
+                found.append(ListItem(text, level, marker) if marker else Paragraph(text))
             found += line.anchored
         return found
 
@@ -66,11 +74,12 @@ class Drawings:
             elif kind == "br":
                 line.parts.append("\n")
             elif kind in ("m", "oMath", "oMathPara"):
-                line.parts.append(" ".join(map(from_omml, descendants(run, "oMath"))))
+                for equation in descendants(run, "oMath"):
+                    line.formula(from_omml(equation))
         line.link(link_start, linked)
         return line
 
-    def picture(self, blip: Element | None, description: Element | None) -> list[Block]:
+    def picture(self, blip: Element | None, description: Element | None) -> Blocks:
         """`description` is the cNvPr, docPr or VML shape that carries the alt text."""
         alt = attribute(description, "descr") or attribute(description, "alt") or attribute(description, "title")
         decorative = is_true(attribute(descendant(description, "decorative"), "val"))
@@ -86,7 +95,7 @@ class Drawings:
             return self.ledger.linked_picture(source.target, alt, decorative)
         return self.ledger.packed_picture(self.part.package, source.target, alt, decorative)
 
-    def graphic(self, data: Element | None, description: Element | None) -> list[Block]:
+    def graphic(self, data: Element | None, description: Element | None) -> Blocks:
         """What a graphic frame holds: a table, chart, diagram or another program's object."""
         content = next(children(data), None)
         if content is None:
@@ -103,16 +112,22 @@ class Drawings:
             return self.picture(descendant(content, "blip"), description)
         return []
 
-    def _table(self, table: Element) -> list[Block]:
-        rows = children(table, "tr")
-        return blocks.grid([[self.text(child(cell, "txBody")) for cell in children(row, "tc")] for row in rows])
+    def _table(self, table: Element) -> Blocks:
+        grid = [list(children(row, "tc")) for row in children(table, "tr")]
+        spans = [
+            CellSpan(row, column, *(max(integer(attribute(cell, key)), 1) for key in ("rowSpan", "gridSpan")))
+            for row, cells in enumerate(grid)
+            for column, cell in enumerate(cells)
+            if not any(is_true(attribute(cell, key)) for key in ("hMerge", "vMerge"))
+        ]
+        return tables.table([[self.text(child(cell, "txBody")) for cell in cells] for cells in grid], spans)
 
-    def diagram(self) -> list[Block]:
+    def diagram(self) -> Blocks:
         """SmartArt's labels, nested as in its text pane."""
-        found: list[Block] = []
+        found: Blocks = []
         for point, depth in _diagram_nodes(self.part.root):
             text, loose = blocks.flatten(self.text(child(point, "t")))
-            found += [Item(text, depth), *loose] if text else loose
+            found += [ListItem(text, depth), *loose] if text else loose
         for blip in descendants(self.part.root, "blip"):
             found += self.picture(blip, None)
         return found
@@ -120,9 +135,9 @@ class Drawings:
 
 def _add_run(line: Line, text: str, properties: Element | None) -> None:
     start = len(line.parts)
-    line.parts.append(
-        text if text.isascii() else from_symbol_font(text, attribute(child(properties, "sym"), "typeface"))
-    )
+    font, symbols = (attribute(child(properties, kind), "typeface") for kind in ("latin", "sym"))
+    pieces = _PRIVATE_CODES.split(text)
+    line.parts += [from_symbol_font(piece, (index % 2 and symbols) or font) for index, piece in enumerate(pieces)]
     if properties is None:
         return
     if raised := integer(properties.get("baseline", "").partition(".")[0].rstrip("%")):

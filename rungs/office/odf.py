@@ -16,12 +16,18 @@ class Styles:
         self._styles: dict[tuple[str, str], Element] = {}
         self._properties: dict[tuple[str, str], dict[str, str]] = {}
         self.lists: dict[str, Element] = {}
+        faces = (face for root in (shared, part) for face in children(child(root, "font-face-decls")))
+        self._families = {attribute(face, "name"): attribute(face, "font-family") for face in faces}
         self.outline = child(shared, "styles/outline-style")
         for style in (*children(child(shared, "styles")), *children(child(part, "automatic-styles"))):
             if name(style) == "list-style":
                 self.lists[attribute(style, "name")] = style
             else:
                 self._styles[attribute(style, "family"), attribute(style, "name")] = style
+
+    def font(self, properties: dict[str, str]) -> str:
+        named = properties.get("font-name", "")
+        return self._families.get(named) or named or properties.get("font-family", "")
 
     def lineage(self, family: str, style_name: str) -> Iterator[Element]:
         seen = {""}

@@ -5,14 +5,22 @@ from base64 import b64decode
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from rungs.document.marking import CLOSE, MATH
+from rungs.document.blocks import (
+    AnyBlock,
+    Code,
+    Formula,
+    Heading,
+    Paragraph,
+)
 from rungs.office import blocks, odf_tables, paragraph_styles
-from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Code, Heading, Item, Line, Paragraph
+from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line, Look
 from rungs.office.equations import from_mathml
+from rungs.office.inferred_headings import Looks
 from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
 from rungs.office.odf import Styles
 from rungs.office.odf_lists import Lists, Numbering
 from rungs.office.package import Package, resolve
+from rungs.office.symbols import from_symbol_font
 from rungs.office.xml import (
     Element,
     attribute,
@@ -44,11 +52,12 @@ class OdfText:
         self._folder = folder
         self._lists = Lists(styles)
         self._notes = 0
+        self.looks = Looks()
 
-    def blocks(self, elements: Iterable[Element]) -> list[Block]:
+    def blocks(self, elements: Iterable[Element]) -> Blocks:
         return [block for element in elements for block in self._block(element)]
 
-    def _block(self, element: Element) -> list[Block]:
+    def _block(self, element: Element) -> Blocks:
         kind = name(element)
         match kind:
             case "p" | "h":
@@ -70,22 +79,23 @@ class OdfText:
             return []
         return self.drawing(element) if _DRAWING in element.tag else self.blocks(element)
 
-    def _paragraph(self, element: Element, marker: str | None = None, depth: int = 0) -> list[Block]:
+    def _paragraph(self, element: Element, marker: str | None = None, depth: int = 0) -> Blocks:
         style_name = attribute(element, "style-name")
         line = Line()
-        self._styled(element, "paragraph", line)
+        self._styled(element, "paragraph", line, {})
         lineage = [style_name, *(attribute(style, "name") for style in self._styles.lineage("paragraph", style_name))]
         role, text = paragraph_styles.role(lineage), line.prose()
         if level := self._heading_level(element, lineage):
             number = marker if marker not in (None, "", "-") else self._outline_number(element, level)
-            return [Heading(text, level, number), *line.anchored] if text else line.anchored
+            return line.ended(Heading(text, level, number))
         if role == "code" and marker is None:
-            return [Code(line.text()), *line.anchored]
-        if not text:
-            return line.anchored
+            return line.ended(Code(line.text()))
         if role == "title":
             self.title = self.title or blocks.plain(text)
-        return [Paragraph(text, role == "quote") if marker is None else Item(text, depth, marker), *line.anchored]
+        block = paragraph_styles.block(text, role, marker, depth)
+        centred = self._styles.properties("paragraph", style_name).get("text-align") == "center"
+        self.looks.add(block, line.runs if role == "body" else [], centred)
+        return line.ended(block)
 
     def _heading_level(self, element: Element, lineage: list[str]) -> int | None:
         styled = self._styles.properties("paragraph", lineage[0]).get("default-outline-level")
@@ -101,7 +111,7 @@ class OdfText:
             return None
         return self._lists.outline.next_label(level - 1, attribute(heading, "start-value"))
 
-    def _list(self, element: Element, depth: int, outer: Numbering | None) -> Iterator[Block]:
+    def _list(self, element: Element, depth: int, outer: Numbering | None) -> Iterator[AnyBlock]:
         first_style = attribute(descendant(element, "p", "h"), "style-name")
         implied = self._styles.properties("paragraph", first_style).get("list-style-name", "")
         numbering = self._lists.begin(element, outer, implied)
@@ -117,36 +127,39 @@ class OdfText:
                 else:
                     yield from self._block(content)
 
-    def _table(self, table: Element) -> list[Block]:
+    def _table(self, table: Element) -> Blocks:
         return odf_tables.read(table, self.blocks, self._package)
 
-    def _styled(self, element: Element, family: str, line: Line) -> None:
+    def _styled(self, element: Element, family: str, line: Line, outer: dict[str, str]) -> None:
         properties = self._styles.properties(family, attribute(element, "style-name"))
         if properties.get("display") == "none":
             self._ledger.left_out.add(HIDDEN)
             return
         start = len(line.parts)
-        self._inline(element, line)
+        self._inline(element, line, outer | properties if outer else properties)
         position = properties.get("text-position", "0").partition(" ")[0]
         if position.strip("0.%"):
             line.mark(start, SUBSCRIPT if position.startswith(("sub", "-")) else SUPERSCRIPT)
         if properties.get("text-line-through-style", "none") != "none":
             line.mark(start, STRUCK)
 
-    def _inline(self, parent: Element, line: Line) -> None:
-        if parent.text:
-            line.parts.append(_WHITE_SPACE.sub(" ", parent.text))
+    def _inline(self, parent: Element, line: Line, style: dict[str, str]) -> None:
+        self._text(parent.text, line, style)
         for element in parent:
-            self._inline_element(element, line)
-            if element.tail:
-                line.parts.append(_WHITE_SPACE.sub(" ", element.tail))
+            self._inline_element(element, line, style)
+            self._text(element.tail, line, style)
 
-    def _inline_element(self, element: Element, line: Line) -> None:
+    def _text(self, text: str | None, line: Line, style: dict[str, str]) -> None:
+        if text:
+            line.parts.append(from_symbol_font(_WHITE_SPACE.sub(" ", text), self._styles.font(style)))
+            line.runs.append((_look(style), text))
+
+    def _inline_element(self, element: Element, line: Line, style: dict[str, str]) -> None:
         kind, start = name(element), len(line.parts)
         if _DRAWING in element.tag:
             self._anchor(self.drawing(element), line)
         elif kind == "span":
-            self._styled(element, "text", line)
+            self._styled(element, "text", line, style)
         elif kind == "s":
             line.parts.append(" " * min(integer(attribute(element, "c"), 1), _LONGEST_GAP))
         elif kind in ("tab", "line-break"):
@@ -157,22 +170,22 @@ class OdfText:
         elif kind == "annotation":
             line.anchored += self._block(element)
         elif kind not in _NOT_TEXT:
-            self._inline(element, line)
+            self._inline(element, line, style)
             if kind == "a":
                 line.link(start, attribute(element, "href"))
             elif kind == "ruby-text":
                 line.mark(start, ("(", ")"))
 
     @staticmethod
-    def _anchor(drawn: list[Block], line: Line) -> None:
+    def _anchor(drawn: Blocks, line: Line) -> None:
         """An equation is part of its sentence; any other drawing follows the paragraph."""
         match drawn:
-            case [Paragraph(text)] if text.startswith(MATH) and text.endswith(CLOSE):
-                line.parts.append(text)
+            case [Formula(latex)]:
+                line.formula(latex)
             case _:
                 line.anchored += drawn
 
-    def drawing(self, shape: Element) -> list[Block]:
+    def drawing(self, shape: Element) -> Blocks:
         if name(shape) != "frame":
             return blocks.aside(self.blocks(shape))
         # A frame's children are renderings of one thing, best first.
@@ -188,7 +201,7 @@ class OdfText:
                 self._ledger.miss_object(attribute(shape, "name") or attribute(content, "href"))
         return []
 
-    def _picture(self, image: Element, frame: Element) -> list[Block]:
+    def _picture(self, image: Element, frame: Element) -> Blocks:
         alt = text_of(child(frame, "desc")) or text_of(child(frame, "title"))
         style = self._styles.properties("graphic", attribute(frame, "style-name"))
         decorative = is_true(attribute(frame, "decorative") or style.get("decorative", ""))
@@ -204,7 +217,7 @@ class OdfText:
         self._ledger.miss("picture", "its bytes cannot be decoded")
         return []
 
-    def _object(self, holder: Element) -> list[Block]:
+    def _object(self, holder: Element) -> Blocks:
         """An embedded equation, chart, sheet or text."""
         folder = resolve(self._folder, attribute(holder, "href")) + "/"
         with self._ledger.attempt("embedded object"):
@@ -215,16 +228,23 @@ class OdfText:
             else:
                 return []
             if name(root) == "math":
-                return [Paragraph(from_mathml(root))]
+                return [Formula(from_mathml(root))]
             inner = OdfText(self._package, self._ledger, Styles(None, root), folder)
             if (chart := child(root, "body/chart/chart")) is not None:
                 return inner._chart(chart)
             return blocks.aside(inner.blocks(children(child(root, "body"))))
         return []
 
-    def _chart(self, chart: Element) -> list[Block]:
+    def _chart(self, chart: Element) -> Blocks:
         titles = [title for title in chart if name(title) in ("title", "subtitle", "footer")]
         found = blocks.labelled("Chart", self.blocks(titles)) or [Paragraph("Chart")]
         for axis in descendants(chart, "axis"):
             found += blocks.labelled("Axis", self.blocks(children(axis, "title")))
         return found + self.blocks(children(chart, "table"))
+
+
+def _look(style: dict[str, str]) -> Look:
+    points, unit, _ = style.get("font-size", "").partition("pt")
+    size = integer(points.partition(".")[0]) if unit else 0
+    bold = style.get("font-weight") in ("bold", "600", "700", "800", "900")
+    return Look(bold, size, style.get("text-underline-style", "none") != "none", style.get("font-style") == "italic")

@@ -3,7 +3,9 @@
 import re
 from typing import Literal
 
-Role = Literal["body", "title", "quote", "code"]
+from rungs.document.blocks import AnyBlock, Caption, ListItem, Paragraph
+
+Role = Literal["body", "title", "quote", "code", "caption"]
 
 _HEADING = re.compile(
     r"(?:heading|[üu]?berschrift|titre|t[íi]?tulo|titolo|kop|rubrik|overskrift|otsikko|nagłówek|nadpis|címsor|başlık"
@@ -11,6 +13,7 @@ _HEADING = re.compile(
 )
 _ROLES: dict[str, Role] = {
     "title": "title",
+    **dict.fromkeys(["caption", "table caption", "image caption"], "caption"),
     **dict.fromkeys(["quote", "intense quote", "block text", "quotations"], "quote"),
     **dict.fromkeys(["source code", "html preformatted", "preformatted text", "code"], "code"),
 }
@@ -29,3 +32,10 @@ def role(lineage: list[str]) -> Role:
 def _normal(style_name: str) -> str:
     """Word lists aliases after a comma, and OpenDocument spells a space _20_."""
     return style_name.partition(",")[0].replace("_20_", " ").strip().lower()
+
+
+def block(text: str, style: Role, marker: str | None, depth: int) -> AnyBlock:
+    """For a paragraph that is neither a heading nor code. `marker` is None outside a list."""
+    if style == "caption":
+        return Caption(f"{marker} {text}" if text and marker not in (None, "", "-") else text)
+    return Paragraph(text, style == "quote") if marker is None else ListItem(text, depth, marker)

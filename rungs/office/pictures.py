@@ -2,10 +2,12 @@
 
 import re
 from collections import Counter
+from pathlib import Path
 from typing import Literal
 
+from msgspec import Struct
+
 from rungs.document.characters import one_line
-from rungs.office.blocks import Picture
 from rungs.reading import Image, Placement
 
 Verdict = Literal["ok", "decorative", "missing", "auto-generated", "filename"]
@@ -27,7 +29,21 @@ _FILE_NAME = re.compile(
 )
 
 
-def alt_verdict(picture: Picture) -> Verdict:
+class Media(Struct):
+    """What a file says of the picture in one of its figures."""
+
+    name: str
+    """In the package, or its address."""
+    digest: str
+    extension: str
+    stored: Path | None
+    alt: str
+    """As found, whoever or whatever wrote it."""
+    decorative: bool = False
+    linked: bool = False
+
+
+def alt_verdict(picture: Media) -> Verdict:
     return "decorative" if picture.decorative else _wording(one_line(picture.alt))
 
 
@@ -44,11 +60,11 @@ def _wording(alt: str) -> Verdict:
     return "filename" if _FILE_NAME.search(alt) else "ok"
 
 
-def authored_alt(picture: Picture) -> str | None:
+def authored_alt(picture: Media) -> str | None:
     return one_line(picture.alt) if alt_verdict(picture) == "ok" else None
 
 
-def distinct_images(placed: list[tuple[Picture, int, float | None]]) -> list[Image]:
+def distinct_images(placed: list[tuple[Media, int, float | None]]) -> list[Image]:
     """From each picture shown, with its page and the share of that page that it covers."""
     on_page = Counter(page for _, page, _ in placed)
     images: dict[str, Image] = {}

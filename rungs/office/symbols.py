@@ -1,35 +1,37 @@
-"""Symbol fonts draw their own glyphs at other characters' codes, which Office stores from U+F000 up."""
+"""Symbol fonts draw their own glyphs at other characters' codes, which Office may also store from U+F000 up."""
 
+import re
 from contextlib import suppress
+from functools import cache
 
-from rungs.lexicon import SYMBOL_FONT
+from rungs.lexicon import DINGBAT_FONTS, SYMBOL_FONT
 
 _PRIVATE = 0xF000
+_UNKNOWN = "\ufffd"
+_PRIVATE_CODE = re.compile("[\uf020-\uf0ff]")
+_FONTS = {"symbol": SYMBOL_FONT, "symbolmt": SYMBOL_FONT, **DINGBAT_FONTS}
 
 
-def _from(first: int, glyphs: str) -> dict[int, str]:
-    return dict(enumerate(glyphs, _PRIVATE + first))
-
-
-_FONTS = {
-    "symbol": {_PRIVATE + code: glyph for code, glyph in SYMBOL_FONT.items()},
-    # The ones that AutoCorrect and check lists insert.
-    "wingdings": _from(0x4A, "☺😐☹")
-    | _from(0x6C, "●❍■□")
-    | _from(0xA7, "▪☐")
-    | _from(0xDF, "←→↑↓")
-    | _from(0xE7, "←→")
-    | _from(0xFB, "✗✓☒☑"),
-}
+@cache
+def _glyphs(font: str) -> dict[int, str]:
+    if (glyphs := _FONTS.get(font.strip("'\" ").lower())) is None:
+        return {}
+    table = {}
+    for code in range(0x20, 0x100):
+        # Codes from 0x80 to 0x9F are typed as the characters that Windows has there.
+        typed = ord(bytes([code]).decode("cp1252", "ignore") or chr(code))
+        table |= dict.fromkeys([code, typed, _PRIVATE + code], glyphs.get(code, _UNKNOWN))
+    return table | {0xA0: " "}
 
 
 def from_symbol_font(text: str, font: str) -> str:
-    """A glyph that we cannot name keeps its private code."""
-    return text.translate(_FONTS.get(font.lower(), {}))
+    """What `text` shows when it is set in `font`. A glyph that we cannot name is U+FFFD."""
+    if font and (glyphs := _glyphs(font)):
+        return text.translate(glyphs)
+    return text if text.isascii() else _PRIVATE_CODE.sub(_UNKNOWN, text)
 
 
 def from_symbol_code(code: str, font: str) -> str:
     with suppress(ValueError, OverflowError):
-        number = int(code, 16)
-        return from_symbol_font(chr(number | _PRIVATE if number < 0x100 and font.lower() in _FONTS else number), font)
-    return "\ufffd"
+        return from_symbol_font(chr(int(code, 16)), font)
+    return _UNKNOWN

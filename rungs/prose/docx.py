@@ -2,7 +2,7 @@
 
 from rungs.facts import Prose
 from rungs.office import opc
-from rungs.office.blocks import Block, labelled
+from rungs.office.blocks import Blocks, labelled
 from rungs.office.ledger import Ledger
 from rungs.office.package import open_package
 from rungs.office.xml import DamagedError, child, descendants, name
@@ -20,16 +20,17 @@ def read(request: Request) -> Reading:
         if body is None:
             raise DamagedError(f"{main.path} holds no document")
         document = Document(main, ledger)
-        blocks = WordText(main, document).blocks(body)
+        blocks = WordText(main, document, in_body=True).blocks(body)
         margins = _margins(document)
         properties = opc.core_properties(package, ledger)
     title = properties.get("title") or document.title
     language = properties.get("language") or document.styles.language
-    return sections.reading(Prose("docx"), blocks, ledger, title, language, margins)
+    headed = document.looks.with_headings(blocks)
+    return sections.reading(Prose("docx"), headed or blocks, ledger, title, language, margins, inferred=bool(headed))
 
 
-def _margins(document: Document) -> list[Block]:
-    found: list[Block] = []
+def _margins(document: Document) -> Blocks:
+    found: Blocks = []
     for reference in descendants(document.main.root, "headerReference", "footerReference"):
         label = "Page " + name(reference).removesuffix("Reference")
         with document.ledger.attempt(label.lower()):

@@ -11,6 +11,7 @@ from rungs.office.xml import Element, attribute, child, children, integer, is_tr
 
 _BODY_TEXT = 9
 """The outline level that says: not a heading."""
+_RUN_SETTINGS = frozenset(["rStyle", "vertAlign", "vanish", "strike", "dstrike", "b", "sz", "u", "i"])
 _LEVEL_NUMBER = re.compile(r"%([1-9])")
 _NUMERALS = {
     "lowerLetter": "a",
@@ -36,12 +37,16 @@ class Style(Struct):
     list_level: str
     lineage: list[str]
     run: dict[str, str]
+    alignment: str
 
 
 class Styles:
     def __init__(self, root: Element | None) -> None:
         self._elements = {attribute(style, "styleId"): style for style in children(root, "style")}
         self._resolved: dict[str, Style] = {}
+        self.default_run = run_settings(child(root, "docDefaults/rPrDefault/rPr"))
+        defaults = (key for key, style in self._elements.items() if is_true(attribute(style, "default")))
+        self.default = next((key for key in defaults if attribute(self._elements[key], "type") == "paragraph"), "")
         self.language = value(root, "docDefaults/rPrDefault/rPr/lang")
 
     def __getitem__(self, identifier: str) -> Style:
@@ -62,9 +67,8 @@ class Styles:
 
         run = {key: setting for style in reversed(styles) for key, setting in run_settings(child(style, "rPr")).items()}
         list_id, list_level = inherited("pPr/numPr/numId"), inherited("pPr/numPr/ilvl")
-        return Style(
-            _heading_level(names, styles), paragraph_styles.role(names), list_id, list_level, list(lineage), run
-        )
+        level, role = _heading_level(names, styles), paragraph_styles.role(names)
+        return Style(level, role, list_id, list_level, list(lineage), run, inherited("pPr/jc"))
 
 
 def _heading_level(names: list[str], styles: list[Element | None]) -> int | None:
@@ -82,11 +86,19 @@ def outline_level(stated: str) -> int | None:
 
 
 def run_settings(properties: Element | None) -> dict[str, str]:
-    """The run properties that change what the text says. A switch with no value is on."""
+    """The run properties that change what the text says, or make it stand out. A switch with no value is on."""
     if properties is None:
         return {}
-    wanted = properties.iterchildren("{*}rStyle", "{*}vertAlign", "{*}vanish", "{*}strike", "{*}dstrike")
-    return {name(setting): attribute(setting, "val", "1") for setting in wanted}
+    settings = {}
+    for setting in properties:
+        if (kind := name(setting)) in _RUN_SETTINGS:
+            settings[kind] = attribute(setting, "val", "1")
+        elif kind == "rFonts":
+            # A theme's font overrides the one that is named beside it.
+            fonts = {str(key).rpartition("}")[2]: str(font) for key, font in setting.items()}
+            stated = (key for key in ("ascii", "hAnsi") if key in fonts or key + "Theme" in fonts)
+            settings |= {key: fonts.get(key + "Theme") or fonts[key] for key in stated}
+    return settings
 
 
 class _Level(Struct):
@@ -95,6 +107,8 @@ class _Level(Struct):
     text: str = ""
     legal: bool = False
     style: str = ""
+    restarts_after: int = _BODY_TEXT
+    """It starts again after any level up to this one, counted from 1; so after none if 0."""
 
 
 class _List(Struct):
@@ -142,7 +156,10 @@ class Numbering:
         restart = found.restarts.pop(depth, None)
         for above in found.levels.keys() & range(min(depth, _BODY_TEXT)):
             found.counters.current.setdefault(above, found.levels[above].start)
+        running = found.counters.current.items()
+        going_on = {at: count for at, count in running if at > depth >= found.levels.get(at, level).restarts_after}
         found.counters.advance(depth, level.start if restart is None else restart, restart is not None)
+        found.counters.current |= going_on
         if level.form == "bullet":
             return "-" if level.text.strip() or depth not in found.levels else "", depth
         return _LEVEL_NUMBER.sub(lambda slot: _numeral(found, int(slot[1]) - 1, level.legal), level.text).strip(), depth
@@ -151,7 +168,8 @@ class Numbering:
 def _level(element: Element) -> _Level:
     legal = child(element, "isLgl") is not None and is_true(value(element, "isLgl", "1"))
     form = value(element, "numFmt", "decimal")
-    return _Level(integer(value(element, "start")), form, value(element, "lvlText"), legal, value(element, "pStyle"))
+    start, restarts_after = integer(value(element, "start")), integer(value(element, "lvlRestart"), _BODY_TEXT)
+    return _Level(start, form, value(element, "lvlText"), legal, value(element, "pStyle"), restarts_after)
 
 
 def _numeral(numbered: _List, depth: int, legal: bool) -> str:

@@ -2,10 +2,17 @@
 
 from collections.abc import Iterable, Iterator
 
-from rungs.office import blocks
-from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Code, Heading, Item, Line, Paragraph
+from rungs.document.blocks import (
+    AnyBlock,
+    Code,
+    Heading,
+    Paragraph,
+)
+from rungs.office import blocks, paragraph_styles, tables
+from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line, Look
 from rungs.office.drawingml import Drawings
 from rungs.office.equations import from_omml
+from rungs.office.inferred_headings import Looks
 from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
 from rungs.office.opc import Part
 from rungs.office.symbols import from_symbol_code, from_symbol_font
@@ -30,6 +37,7 @@ class Document:
         self.ledger = ledger
         self.title = ""
         """The first paragraph in the Title style."""
+        self.looks = Looks()
         self.styles = Styles(self._optional("styles"))
         self.numbering = Numbering(self._optional("numbering"))
         self._notes: dict[str, tuple[Part, dict[str, Element]]] = {}
@@ -57,24 +65,25 @@ class Document:
 
 
 class WordText:
-    def __init__(self, part: Part, document: Document) -> None:
+    def __init__(self, part: Part, document: Document, in_body: bool = False) -> None:
+        self._in_body = in_body
         self._part = part
         self._document = document
         self._ledger = document.ledger
         self._drawings = Drawings(part, document.ledger)
         self._fields = docx_fields.Fields()
 
-    def blocks(self, container: Iterable[Element]) -> list[Block]:
-        found: list[Block] = []
+    def blocks(self, container: Iterable[Element]) -> Blocks:
+        found: Blocks = []
         line = Line()
         for element in _unwrapped(container):
             kind = name(element)
             if kind == "p":
                 properties = child(element, "pPr")
-                style = self._document.styles[value(properties, "pStyle")]
+                style = self._document.styles[value(properties, "pStyle", self._document.styles.default)]
                 self._inline(element, line, style)
                 if not _runs_on(properties):
-                    found += self._paragraph(line, properties, style) + line.anchored
+                    found += line.ended(self._paragraph(line, properties, style))
                     line = Line()
             elif kind == "tbl":
                 found += _unfinished(line) + self._table(element)
@@ -85,34 +94,45 @@ class WordText:
                 self._inline([element], line, self._document.styles[""])
         return found + _unfinished(line)
 
-    def _paragraph(self, line: Line, properties: Element | None, style: Style) -> list[Block]:
+    def _paragraph(self, line: Line, properties: Element | None, style: Style) -> AnyBlock | None:
         marker, depth = self._document.numbering.next_marker(properties, style)
         if style.role == "code" and not marker:
-            return [Code(line.text())]
+            return Code(line.text())
         if not (text := line.prose()):
-            return []
+            return None
         stated = value(properties, "outlineLvl")
         if level := outline_level(stated) if stated else style.level:
-            return [Heading(text, level, None if marker == "-" else marker)]
+            return Heading(text, level, None if marker == "-" else marker)
         if style.role == "title":
             self._document.title = self._document.title or blocks.plain(text)
-        return [Paragraph(text, style.role == "quote") if marker is None else Item(text, depth, marker)]
+        block = paragraph_styles.block(text, style.role, marker, depth)
+        if style.role == "body" and self._in_body:
+            self._document.looks.add(block, line.runs, value(properties, "jc", style.alignment) == "center")
+        return block
 
-    def _table(self, table: Element) -> list[Block]:
+    def _table(self, table: Element) -> Blocks:
         self._ledger.request.heartbeat()
-        rows = []
+        rows: tables.Cells = []
+        starts: list[tuple[int, int, int, bool]] = []
+        header_rows = 0
         for row in _unwrapped(table):
             if name(row) != "tr":
                 continue
             if child(row, "trPr/del") is not None:
                 self._ledger.left_out.add(DELETIONS)
                 continue
+            if header_rows == len(rows) and _is_on(child(row, "trPr/tblHeader")):
+                header_rows += 1
             cells = _blank_cells(integer(value(row, "trPr/gridBefore")))
             for cell in _unwrapped(row):
                 if name(cell) == "tc":
-                    cells += [self.blocks(cell), *_blank_cells(integer(value(cell, "tcPr/gridSpan")) - 1)]
+                    covered = _blank_cells(integer(value(cell, "tcPr/gridSpan")) - 1)
+                    merge, content = child(cell, "tcPr/vMerge"), self.blocks(cell)
+                    continues = merge is not None and attribute(merge, "val") != "restart" and not content
+                    starts.append((len(rows), len(cells), 1 + len(covered), continues))
+                    cells += [content, *covered]
             rows.append(cells)
-        return blocks.grid(rows)
+        return tables.table(rows, tables.merged_down(starts), header_rows or None)
 
     def _inline(self, parent: Iterable[Element], line: Line, style: Style) -> None:
         for element in parent:
@@ -124,7 +144,7 @@ class WordText:
             elif kind == "subDoc":
                 self._ledger.miss(f"subdocument {self._part.address(element)}", "it is another file; ingest that too")
             elif kind == "oMath":
-                line.parts.append(from_omml(element))
+                line.formula(from_omml(element))
             elif not kind.endswith("Pr"):
                 self._inline(element, line, style)
                 if kind == "hyperlink" and (address := self._part.address(element)):
@@ -134,7 +154,7 @@ class WordText:
                     docx_fields.finish(attribute(element, "instr"), line, start)
 
     def _run(self, run: Element, line: Line, style: Style) -> None:
-        settings = style.run
+        settings = self._document.styles.default_run | style.run
         for element in run:
             kind = name(element)
             if kind == "rPr":
@@ -148,10 +168,10 @@ class WordText:
                 self._document.add_note(_REFERENCES[kind], attribute(element, "id"), line)
             elif not self._fields.showing(line):
                 continue
-            elif settings and is_true(settings.get("vanish", "")):
+            elif is_true(settings.get("vanish", "")):
                 self._ledger.left_out.add(HIDDEN)
             elif kind == "t":
-                _add_text(line, _characters(element.text or "", run), settings)
+                _add_text(line, _characters(element.text or "", settings), settings)
             elif kind == "sym":
                 _add_text(line, from_symbol_code(attribute(element, "char"), attribute(element, "font")), settings)
             elif kind in _CHARACTERS:
@@ -162,9 +182,14 @@ class WordText:
                 self._inline(children(element, "rt"), line, style)
                 line.mark(start, ("(", ")"))
             elif kind in ("drawing", "pict", "object"):
-                line.anchored += self._drawn(element, None)
+                self._drawing(element, line)
 
-    def _drawn(self, parent: Element, description: Element | None) -> Iterator[Block]:
+    def _drawing(self, drawing: Element, line: Line) -> None:
+        line.anchored += self._drawn(drawing, None)
+        if attribute(child(drawing, "OLEObject"), "ProgID").startswith("Equation."):
+            line.unread_formula("It was made with Equation Editor or MathType, whose data is not read.")
+
+    def _drawn(self, parent: Element, description: Element | None) -> Iterator[AnyBlock]:
         """Whatever a drawing holds, in DrawingML or in the older VML, however deep its groups."""
         for element in parent:
             kind = name(element)
@@ -190,14 +215,27 @@ class WordText:
                 yield from self._drawn(element, description)
 
 
-def _characters(text: str, run: Element) -> str:
-    return text if text.isascii() else from_symbol_font(text, attribute(child(run, "rPr/rFonts"), "ascii"))
+def _is_on(switch: Element | None) -> bool:
+    return switch is not None and is_true(attribute(switch, "val", "1"))
+
+
+def _characters(text: str, settings: dict[str, str]) -> str:
+    """Word takes the first 128 characters from one font, and the rest from another."""
+    low, high = settings.get("ascii", ""), settings.get("hAnsi", "")
+    if text.isascii() or low == high:
+        return from_symbol_font(text, low)
+    # The codes of symbol fonts come from whichever font has them.
+    return "".join(from_symbol_font(one, low if one.isascii() else _symbolic(high, low, one)) for one in text)
+
+
+def _symbolic(high: str, low: str, character: str) -> str:
+    return low if from_symbol_font(character, high) == blocks.UNKNOWN or not high else high
 
 
 def _add_text(line: Line, text: str, settings: dict[str, str]) -> None:
     line.parts.append(text)
-    if not settings:
-        return
+    bold, italic, underlined = is_true(settings.get("b", "")), is_true(settings.get("i", "")), settings.get("u", "none")
+    line.runs.append((Look(bold, integer(settings.get("sz", "")) / 2, underlined != "none", italic), text))
     if script := _SCRIPTS.get(settings.get("vertAlign", "")):
         line.mark(len(line.parts) - 1, script)
     if is_true(settings.get("strike", "")) or is_true(settings.get("dstrike", "")):
@@ -219,9 +257,9 @@ def _runs_on(properties: Element | None) -> bool:
     return name(mark) != "framePr" or attribute(mark, "dropCap", "none") != "none"
 
 
-def _unfinished(line: Line) -> list[Block]:
-    return [Paragraph(text), *line.anchored] if (text := line.prose()) else line.anchored
+def _unfinished(line: Line) -> Blocks:
+    return line.ended(Paragraph(line.prose()))
 
 
-def _blank_cells(count: int) -> list[list[Block]]:
+def _blank_cells(count: int) -> list[Blocks]:
     return [[] for _ in range(min(count, _WIDEST_TABLE))]

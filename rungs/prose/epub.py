@@ -2,17 +2,22 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache, partial
 from urllib.parse import unquote
 
+import turbohtml
 from turbohtml import Document, escape
 
 from rungs.decoding import decode
+from rungs.document.blocks import (
+    Heading,
+)
 from rungs.facts import Prose
-from rungs.office.blocks import Block, Heading
+from rungs.office.blocks import Blocks
 from rungs.office.ledger import Ledger
 from rungs.office.package import Package, open_package, resolve
 from rungs.office.xml import DamagedError, Element, attribute, child, children, descendant, descendants, text_of
-from rungs.prose import sections
+from rungs.prose import html_notes, sections
 from rungs.prose.html import Web, parse, shown_body
 from rungs.prose.html_text import HtmlText
 from rungs.reading import Reading
@@ -60,20 +65,38 @@ def _refuse_protected(package: Package, chapters: set[str]) -> None:
             raise RefusalError("it is protected by DRM; ingest a DRM-free copy, or record it with --reference")
 
 
-def _chapters(package: Package, ledger: Ledger, chapters: dict[str, str], contents: Contents) -> list[Block]:
-    blocks: list[Block] = []
-    readable = 0
+def _chapters(package: Package, ledger: Ledger, chapters: dict[str, str], contents: Contents) -> Blocks:
+    bodies: dict[str, turbohtml.Element | None] = {}
     for path, media_type in chapters.items():
         ledger.place = path
         with ledger.attempt(""):
-            if media_type.startswith("image/") and "svg" not in media_type:
-                blocks += ledger.packed_picture(package, path)
-            else:
-                blocks += _Chapter(package, ledger, path).blocks(contents.get(path, {}))
-            readable += 1
-    if not readable:
+            is_picture = media_type.startswith("image/") and "svg" not in media_type
+            bodies[path] = None if is_picture else shown_body(_parse(package, path), ledger)
+    if not bodies:
         raise DamagedError("none of its chapters can be read")
+    notes = _notes({path: body for path, body in bodies.items() if body is not None})
+    blocks: Blocks = []
+    for path, body in bodies.items():
+        ledger.place = path
+        if body is None:
+            blocks += ledger.packed_picture(package, path)
+        else:
+            blocks += _Chapter(package, ledger, path).blocks(body, contents.get(path, {}), notes)
     return blocks
+
+
+def _notes(bodies: dict[str, turbohtml.Element]) -> dict[str, turbohtml.Element]:
+    """Books often gather every chapter's notes in a file of their own."""
+    targets = cache(lambda path: html_notes.targets(bodies[path]) if path in bodies else {})
+
+    def find(part: str, address: str) -> turbohtml.Element | None:
+        path, anchor = _target(part, address)
+        return targets(part if address.startswith("#") else path).get(f"#{anchor}")
+
+    notes: dict[str, turbohtml.Element] = {}
+    for path, links in [(path, html_notes.references(body)) for path, body in bodies.items()]:
+        html_notes.take(links, partial(find, path), notes)
+    return notes
 
 
 class _Chapter:
@@ -82,19 +105,20 @@ class _Chapter:
         self._ledger = ledger
         self._path = path
 
-    def blocks(self, listed: dict[str, Heading]) -> list[Block]:
+    def blocks(
+        self, body: turbohtml.Element, listed: dict[str, Heading], notes: dict[str, turbohtml.Element]
+    ) -> Blocks:
         """A chapter that marks no headings takes those that the table of contents gives it."""
-        body = shown_body(_parse(self._package, self._path), self._ledger)
         if body.select_one("h1, h2, h3, h4, h5, h6") is not None:
             listed = {}
-        found = HtmlText(self, self._ledger, listed).blocks(body)
+        found = HtmlText(self, self._ledger, listed, notes).blocks(body)
         opening = listed.get("") or listed.get(body.attr("id") or "")
         return [opening, *found] if opening and found else found
 
     def link(self, address: str) -> str:
         return address if _ABSOLUTE.match(address) else ""
 
-    def picture(self, address: str, alt: str, decorative: bool) -> list[Block]:
+    def picture(self, address: str, alt: str, decorative: bool) -> Blocks:
         if not address or _ABSOLUTE.match(address):
             return Web(self._ledger).picture(address, alt, decorative)
         return self._ledger.packed_picture(self._package, resolve(self._path, address), alt, decorative)

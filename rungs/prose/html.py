@@ -1,17 +1,23 @@
 """Web pages. Nothing that a page refers to is fetched or opened."""
 
+import re
 from base64 import b64decode
-from urllib.parse import unquote_to_bytes
+from typing import Literal
+from urllib.parse import unquote, unquote_to_bytes
 
 import turbohtml
-from turbohtml import Document, Element
+from turbohtml import Document, Element, Text
 
+from rungs.document.blocks import (
+    Doubt,
+)
 from rungs.facts import Prose
-from rungs.office.blocks import Block
+from rungs.office.blocks import Blocks
 from rungs.office.ledger import HIDDEN, Ledger
+from rungs.office.symbols import from_symbol_font
 from rungs.office.xml import room_to_nest
-from rungs.prose import sections
-from rungs.prose.html_text import HtmlText
+from rungs.prose import html_math, html_notes, sections
+from rungs.prose.html_text import HtmlText, Source
 from rungs.reading import Reading
 from rungs.request import Request
 
@@ -21,44 +27,95 @@ _STYLED_AWAY = ", ".join(
 )
 _SHOWN_ON_DEMAND = '[hidden="until-found"], [role="tabpanel"], [epub\\:type*="note"], :has(> math), :has(main)'
 """Folded text, other tabs, pop-up notes, the MathML behind a picture of it, and a page that waits for its script."""
+_MENUS = "navigation menus"
 _LEFT_OUT = {
     HIDDEN: f":is([hidden], {_STYLED_AWAY}):not({_SHOWN_ON_DEMAND})",
-    "navigation menus": 'nav, [role="navigation"], [role="menu"], [role="search"], .mw-portlet',
+    _MENUS: 'nav, [role="navigation"], [role="menu"], [role="search"], .mw-portlet',
     "edit and permanent links in headings": ".mw-editsection, a.headerlink, a.hash-link, a.anchor-link",
     "the page numbers of a printed edition": 'span:is(.pagenum, [role="doc-pagebreak"], [epub\\:type="pagebreak"])',
 }
-_SECOND_RENDERINGS = ".katex-html, img.mwe-math-fallback-image-inline, img.mwe-math-fallback-image-display"
+_IN_SYMBOL_FONT = ", ".join(f'[{key}*="{font}" i]' for key in ("face", "style") for font in ("symbol", "dings"))
+_FONT_FAMILY = re.compile(r"(?<![\w-])font-family:([^;,]*)", re.I)
 _ONLY_FORMATTING = "font, b, i, u, em, strong, big, small, span:not([id])"
 """Old pages open these and never close them, which would nest past any limit on depth."""
 
 
 def read(request: Request) -> Reading:
     ledger = Ledger(request)
-    page = parse(request.path.read_bytes())
-    title = page.select_one("head > title")
-    language = None if page.root is None else page.root.attr("lang")
-    return sections.reading(Prose("html"), page_blocks(page, ledger), ledger, title.text if title else "", language)
+    return page_reading("html", parse(request.path.read_bytes()), Web(ledger), ledger)
 
 
 def parse(markup: bytes | str) -> Document:
     return turbohtml.parse(markup, detect_encoding=True, positions=False)
 
 
-def page_blocks(page: Document, ledger: Ledger) -> list[Block]:
+def page_reading(kind: Literal["html", "mhtml"], page: Document, source: Source, ledger: Ledger) -> Reading:
+    title = page.select_one("head > title")
+    language = None if page.root is None else page.root.attr("lang")
+    whole = ledger.request.options.whole_page
+    body = shown_body(page, ledger, menus=whole)
     with room_to_nest(ledger.request.limits):
-        return HtmlText(Web(ledger), ledger).blocks(shown_body(page, ledger))
+        notes = _notes(body)
+        remark = "" if whole else _keep_article(body, ledger)
+        blocks = HtmlText(source, ledger, notes=notes).blocks(body)
+    reading = sections.reading(Prose(kind), blocks, ledger, title.text if title else "", language)
+    reading.note = f"{reading.note}{remark}"
+    return reading
 
 
-def shown_body(page: Document, ledger: Ledger) -> Element:
+def _keep_article(body: Element, ledger: Ledger) -> str:
+    """Return what the entry's note is to say of it."""
+    from rungs.prose.article import keep_article
+
+    left_out = keep_article(body, ledger.request.limits)
+    if left_out is None or not left_out.kinds:
+        return ""
+    ledger.left_out |= left_out.kinds
+    if left_out.prose:
+        ledger.doubts.append(Doubt("text", "Paragraphs beside the article were left out; --whole-page keeps them."))
+    return " Only the article was kept; --whole-page keeps all."
+
+
+def page_blocks(page: Document, ledger: Ledger, source: Source | None = None) -> Blocks:
+    """All of a page that is part of something else, such as a mail's body."""
+    body = shown_body(page, ledger)
+    with room_to_nest(ledger.request.limits):
+        text = HtmlText(source or Web(ledger), ledger, notes=_notes(body))
+        return text.blocks(body)
+
+
+def _notes(body: Element) -> dict[str, Element]:
+    notes: dict[str, Element] = {}
+    if links := html_notes.references(body):
+        targets = html_notes.targets(body)
+        html_notes.take(links, lambda address: targets.get(unquote(address)), notes)
+    return notes
+
+
+def shown_body(page: Document, ledger: Ledger, menus: bool = False) -> Element:
     """The body, without what is not the document's text."""
     body = page.select_one("body, frameset") or Element("body")
-    body.remove(_NEVER_SHOWN).remove(_SECOND_RENDERINGS)
+    html_math.gather(page, body)
+    body.remove(_NEVER_SHOWN)
     for what, selector in _LEFT_OUT.items():
-        for element in body.select(selector):
+        for element in () if menus and what == _MENUS else body.select(selector):
             if element.text.strip():
                 ledger.left_out.add(what)
             element.extract()
+    _spell_out_styles(body)
     return body.strip_tags(_ONLY_FORMATTING)
+
+
+def _spell_out_styles(body: Element) -> None:
+    """Word and Outlook write Greek letters and ticks as Latin ones in a symbol font, and raise text by its style."""
+    for element in reversed(body.select(_IN_SYMBOL_FONT)):
+        stated = _FONT_FAMILY.search(element.attr("style") or "")
+        font = stated[1] if stated else (element.attr("face") or "").partition(",")[0]
+        for node in [node for node in element if isinstance(node, Text)]:
+            node.replace_with(Text(from_symbol_font(node.data, font)))
+    for tag, rule in (("sup", "super"), ("sub", "sub")):
+        for element in body.select(f'span:is([style*="vertical-align:{rule}"], [style*="vertical-align: {rule}"])'):
+            element.wrap(Element(tag))
 
 
 class Web:
@@ -70,7 +127,7 @@ class Web:
     def link(self, address: str) -> str:
         return address
 
-    def picture(self, address: str, alt: str, decorative: bool) -> list[Block]:
+    def picture(self, address: str, alt: str, decorative: bool) -> Blocks:
         if not address.lower().startswith("data:"):
             return self._ledger.linked_picture(address, alt, decorative) if address or alt else []
         header, _, payload = address.partition(",")

@@ -6,13 +6,22 @@ from typing import Protocol
 
 from turbohtml import Element, Html, Node, Text
 
+from rungs.document.blocks import (
+    Caption,
+    Code,
+    Formula,
+    Heading,
+    ListItem,
+    Paragraph,
+)
+from rungs.document.marking import marked
 from rungs.numerals import numeral
 from rungs.office import blocks, xml
-from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Block, Code, Heading, Item, Line, Paragraph
-from rungs.office.equations import from_mathml
+from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line
+from rungs.office.equations import from_mathml, from_tex
 from rungs.office.ledger import Ledger
 from rungs.office.xml import integer
-from rungs.prose import html_tables
+from rungs.prose import html_math, html_notes, html_tables
 
 _BLOCK = re.compile(
     "address|article|aside|blockquote|caption|center|d[dlt]|details|dialog|div|fieldset|figcaption|figure|footer|form"
@@ -39,18 +48,22 @@ _LANGUAGE = re.compile(r"\blang(?:uage)?-([\w+#-]+)")
 class Source(Protocol):
     """Where a page's addresses lead."""
 
-    def picture(self, address: str, alt: str, decorative: bool) -> list[Block]: ...
+    def picture(self, address: str, alt: str, decorative: bool) -> Blocks: ...
 
     def link(self, address: str) -> str: ...
 
 
 class HtmlText:
-    def __init__(self, source: Source, ledger: Ledger, anchors: Mapping[str, Heading] = {}) -> None:
-        """`anchors` are headings to put before the elements with those ids."""
+    def __init__(
+        self, source: Source, ledger: Ledger, anchors: Mapping[str, Heading] = {}, notes: Mapping[str, Element] = {}
+    ) -> None:
+        """`anchors` are headings to put before the elements with those ids; `notes` are from `html_notes.take`."""
+        self._notes = notes
+        self._notes_read: set[str] = set()
         self._source = source
         self._ledger = ledger
         self._anchors = anchors
-        self._found: list[Block] = []
+        self._found: Blocks = []
         self._line = Line()
         self._depth = 0
         self._quotes = 0
@@ -58,7 +71,7 @@ class HtmlText:
         self._marker = ""
         """Of the list item whose first paragraph is still to come."""
 
-    def blocks(self, container: Element) -> list[Block]:
+    def blocks(self, container: Element) -> Blocks:
         outer = self._found, self._line, self._lists, self._marker
         self._found, self._line, self._lists, self._marker = [], Line(), [], ""
         self._children(container)
@@ -71,8 +84,9 @@ class HtmlText:
         if not (self._line.parts or self._line.anchored):
             return
         if text := self._line.prose():
-            in_list = Item(text, len(self._lists) - 1, self._marker)
+            in_list = ListItem(text, len(self._lists) - 1, self._marker)
             self._found.append(in_list if self._lists or self._marker else Paragraph(text, self._quotes > 0))
+            self._found[-1].doubts = self._line.doubts
             self._marker = ""
         self._found += self._line.anchored
         self._line = Line()
@@ -102,6 +116,9 @@ class HtmlText:
     def _block(self, element: Element, tag: str) -> None:
         if tag in _HEADINGS or element.attr("role") == "heading":
             self._heading(element, max(integer(element.attr("aria-level") or "", _HEADINGS.get(tag, 2)), 1))
+        elif tag == "figcaption":
+            words, loose = blocks.flatten(content := self.blocks(element))
+            self._found += [Caption(words, doubts=blocks.doubts_of(content)), *loose]
         elif tag == "pre":
             self._code(element)
         elif tag == "table" and not html_tables.is_layout(element):
@@ -149,7 +166,9 @@ class HtmlText:
         elif tag in ("img", "image"):
             line.anchored += self._picture(element)
         elif tag == "math":
-            line.parts.append(self._equation(element))
+            self._formula(element)
+        elif tag == "a" and (key := element.attr(html_notes.NOTE)) is not None:
+            self._note(element, key)
         elif tag == "input":
             line.parts.append(_input_value(element))
         elif tag in _EMBEDS:
@@ -172,17 +191,43 @@ class HtmlText:
         address = next(filter(None, addresses), "").partition(",")[0]
         self._ledger.miss(f"{element.tag} {address}", "embedded pages, sound and video are not read")
 
-    def _picture(self, element: Element) -> list[Block]:
+    def _picture(self, element: Element) -> Blocks:
         addresses = (element.attr(key) for key in ("data-src", "src", "href", "xlink:href", "srcset"))
         alt = element.attr("alt")
         decorative = alt == "" or element.attr("role") in ("presentation", "none")
         return self._source.picture((next(filter(None, addresses), "")).strip(), alt or "", decorative)
 
-    def _equation(self, element: Element) -> str:
+    def _note(self, link: Element, key: str) -> None:
+        line, start = self._line, len(self._line.parts)
+        if not key:
+            line.parts.append(link.text.strip())
+            if link.closest("sup") is None:
+                line.mark(start, SUPERSCRIPT)
+        elif key in self._notes_read:
+            line.parts.append(marked("note", target=key))
+        else:
+            self._notes_read.add(key)
+            line.note(key, self.blocks(self._notes[key]))
+
+    def _formula(self, element: Element) -> None:
+        latex = from_tex(element.attr(html_math.TEX) or "") or self._mathml(element)
+        in_sentence = element.attr("display") != "block" or self._lists or self._marker
+        if latex is None:
+            remains = " ".join(element.text.split())
+            self._line.unread_formula("The page holds neither TeX nor MathML for it.", remains)
+        elif in_sentence:
+            self._line.formula(latex)
+        else:
+            self._end_paragraph()
+            self._found.append(Formula(latex))
+
+    def _mathml(self, element: Element) -> str | None:
+        if element.attr(html_math.UNREAD) is not None:
+            return None
         try:
             return from_mathml(xml.parse(element.encode(options=Html(xml=True)), "math", self._ledger.request.limits))
         except xml.DamagedError:
-            return _WHITE_SPACE.sub(" ", element.text)
+            return from_tex(element.attr("alttext") or "") or None
 
 
 def _markers(container: Element) -> Callable[[Element], str]:

@@ -2,7 +2,7 @@
 
 from rungs.facts import Prose
 from rungs.office import odf
-from rungs.office.blocks import Block, labelled
+from rungs.office.blocks import Blocks, labelled
 from rungs.office.ledger import Ledger
 from rungs.office.odf import Styles
 from rungs.office.odf_text import OdfText
@@ -21,11 +21,13 @@ def read(request: Request) -> Reading:
         blocks = text.blocks(document.body)
         margins = _margins(document, OdfText(package, ledger, Styles(document.shared, document.shared)))
     title = document.metadata.get("title") or text.title
-    return sections.reading(Prose("odt"), blocks, ledger, title, document.default_language(), margins)
+    headed = text.looks.with_headings(blocks)
+    language = document.default_language()
+    return sections.reading(Prose("odt"), headed or blocks, ledger, title, language, margins, inferred=bool(headed))
 
 
-def _margins(document: odf.Document, text: OdfText) -> list[Block]:
-    found: list[Block] = []
+def _margins(document: odf.Document, text: OdfText) -> Blocks:
+    found: Blocks = []
     for master in document.master_pages().values():
         for margin in master:
             side = name(margin).partition("-")[0]

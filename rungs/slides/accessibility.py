@@ -3,13 +3,14 @@
 from typing import Any, get_args
 
 from rungs.document.characters import one_line
+from rungs.office.ledger import Ledger
 from rungs.office.pictures import Verdict, alt_verdict
 from rungs.slides.slide import DeckContent, SlideContent
 
 Check = dict[str, Any]
 
 
-def checks(deck: DeckContent) -> dict[str, Check]:
+def checks(deck: DeckContent, ledger: Ledger) -> dict[str, Check]:
     numbered = list(enumerate(deck.slides, 1))
     untitled = [number for number, slide in numbered if not slide.title]
     return {
@@ -19,7 +20,7 @@ def checks(deck: DeckContent) -> dict[str, Check]:
             "fail": len(untitled),
             "failing_slides": untitled,
         },
-        "alt-text": _alt_text(numbered),
+        "alt-text": _alt_text(numbered, ledger),
         "language": _language(deck),
         "document-title": {
             "criterion": "WCAG 2.4.2 Page Titled",
@@ -42,11 +43,11 @@ def _undetermined(why: str) -> Check:
     return {"state": "undetermined", "why": why}
 
 
-def _alt_text(numbered: list[tuple[int, SlideContent]]) -> Check:
+def _alt_text(numbered: list[tuple[int, SlideContent]], ledger: Ledger) -> Check:
     judged = [
-        {"slide": number, "media": picture.media, "verdict": alt_verdict(picture), "alt": one_line(picture.alt)}
+        {"slide": number, "media": picture.name, "verdict": alt_verdict(picture), "alt": one_line(picture.alt)}
         for number, slide in numbered
-        for picture, _ in slide.pictures()
+        for picture in (ledger.media(figure) for figure, _ in slide.figures())
     ]
     return {
         "criterion": "WCAG 1.1.1 Non-text Content",

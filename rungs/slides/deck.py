@@ -2,20 +2,23 @@
 
 from typing import Literal
 
-from rungs.document.blocks import AnyBlock, Heading, Origin
+from rungs.document.blocks import (
+    AnyBlock,
+    Heading,
+    Origin,
+)
 from rungs.document.characters import one_line
 from rungs.facts import Deck
-from rungs.office import render
-from rungs.office.blocks import Block
+from rungs.office.blocks import Blocks, arranged, body, endmatter
 from rungs.office.ledger import Ledger
-from rungs.office.pictures import distinct_images
 from rungs.reading import Box, Reading, Section, Slide
 from rungs.refusal import RefusalError
 from rungs.slides.accessibility import checks
+from rungs.slides.order import reading_order
 from rungs.slides.slide import DeckContent, SlideContent
 
 _DIVISION = (
-    'One section for each slide, titled by its title placeholder or else "Slide N". Shapes are in their stored order. '
+    'One section for each slide, titled by its title placeholder or else "Slide N". Shapes are read down each column. '
     "Text on a master or layout stands once, on the first slide that shows it."
 )
 
@@ -24,17 +27,19 @@ def reading(kind: Literal["pptx", "odp"], deck: DeckContent, ledger: Ledger) -> 
     if not deck.slides:
         raise RefusalError("it has no slides; if it is a template, ingest a deck made from it")
     numbered = list(enumerate(deck.slides, 1))
-    _show_template_text(deck)
     placed = [
-        (picture, number, _coverage(box, deck.size)) for number, slide in numbered for picture, box in slide.pictures()
+        (picture, number, _coverage(box, deck.size)) for number, slide in numbered for picture, box in slide.figures()
     ]
+    for slide in deck.slides:
+        slide.shapes = reading_order(slide.shapes)
+    _show_template_text(deck)
     return Reading(
-        Deck(kind, checks(deck), deck.docinfo),
+        Deck(kind, checks(deck, ledger), deck.docinfo),
         [_section(number, slide) for number, slide in numbered],
         title=deck.title(),
         language=next(iter(deck.run_languages)) if len(deck.run_languages) == 1 else deck.default_language,
         note=ledger.note(_DIVISION),
-        images=distinct_images(placed),
+        images=ledger.images(placed),
         unread=ledger.unread,
     )
 
@@ -49,19 +54,19 @@ def _show_template_text(deck: DeckContent) -> None:
     shown = set()
     for slide in deck.slides:
         for shape in slide.template_shapes:
-            if (text := repr(render.body(shape.blocks))) not in shown and _coverage(shape.box, deck.size) != 0:
+            if (text := repr(body(shape.blocks))) not in shown and _coverage(shape.box, deck.size) != 0:
                 shown.add(text)
                 slide.shapes.append(shape)
 
 
-def _blocks(slide: SlideContent) -> list[Block]:
+def _blocks(slide: SlideContent) -> Blocks:
     return [block for shape in slide.shapes for block in shape.blocks]
 
 
 def _section(number: int, slide: SlideContent) -> Section:
-    pieces = [(render.body(shape.blocks), shape.box) for shape in slide.shapes]
-    pieces.append((render.endmatter(_blocks(slide)), None))
-    if notes := render.render(slide.notes):
+    pieces = [(body(shape.blocks), shape.box) for shape in slide.shapes]
+    pieces.append((endmatter(_blocks(slide)), None))
+    if notes := arranged(slide.notes):
         pieces.append(([Heading("Speaker notes"), *notes], None))
     blocks: list[AnyBlock] = []
     for own, box in pieces:

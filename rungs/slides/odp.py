@@ -3,8 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from rungs.document.blocks import (
+    Figure,
+    Formula,
+    ListItem,
+    Paragraph,
+)
 from rungs.office import odf
-from rungs.office.blocks import Item, Paragraph, Picture
 from rungs.office.ledger import Ledger
 from rungs.office.odf import Styles
 from rungs.office.odf_text import OdfText
@@ -57,7 +62,9 @@ class _Slides:
             kind, content = attribute(element, "class"), self._text.blocks([element])
             if kind == "title" and not slide.title:
                 content = slide.take_title(content, _box(element))
-            has_text = name(element) != "annotation" and any(isinstance(block, Paragraph | Item) for block in content)
+            has_text = name(element) != "annotation" and any(
+                isinstance(block, Paragraph | ListItem | Formula) for block in content
+            )
             slide.shapes.append(Shape(content, _box(element), loose=has_text and not kind))
         for kind in ("header", "footer", "date-time"):
             text = self._declared.get(attribute(page, f"use-{kind}-name"))
@@ -79,7 +86,7 @@ class _Slides:
                 self._ledger.left_out.add("pictures on masters")
             elif attribute(element, "class") in ("", "header", "footer"):
                 content = self._master_text.blocks([element])
-                yield Shape([block for block in content if not isinstance(block, Picture)], _box(element))
+                yield Shape([block for block in content if not isinstance(block, Figure)], _box(element))
 
 
 def _leaves(group: Element | None) -> Iterator[Element]:

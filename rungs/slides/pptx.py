@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+from rungs.document.blocks import (
+    Paragraph,
+)
 from rungs.office import blocks, opc
-from rungs.office.blocks import Block, Paragraph
+from rungs.office.blocks import Blocks
 from rungs.office.drawingml import Drawings
 from rungs.office.ledger import Ledger
 from rungs.office.opc import Part
@@ -137,7 +140,7 @@ class _Slides:
             kind = "" if placeholder is None else attribute(placeholder, "type", "obj")
             yield kind, Shape(text + self._graphics(element, drawings), box, loose=bool(text) and not kind)
 
-    def _graphics(self, shape: Element, drawings: Drawings) -> list[Block]:
+    def _graphics(self, shape: Element, drawings: Drawings) -> Blocks:
         description = child(next(children(shape), None), "cNvPr")
         if name(shape) == "graphicFrame":
             return drawings.graphic(child(shape, "graphic/graphicData"), description)
@@ -149,11 +152,11 @@ class _Slides:
         fill = child(shape, "blipFill/blip" if name(shape) == "pic" else "spPr/blipFill/blip")
         return drawings.picture(fill, description) + link
 
-    def _comments(self, slide: Part) -> list[Block]:
+    def _comments(self, slide: Part) -> Blocks:
         part = slide.related("comments")
         if part is None:
             return []
-        found: list[Block] = []
+        found: Blocks = []
         for entry in descendants(part.root, "cm", "reply"):
             body = Drawings(part, self._ledger).text(child(entry, "txBody")) or [
                 Paragraph(text_of(child(entry, "text")))

@@ -4,7 +4,12 @@ import re
 
 from msgspec import Struct
 
-from rungs.office.blocks import Block, Item, Paragraph, Picture, flatten, plain
+from rungs.document.blocks import (
+    Figure,
+    ListItem,
+    Paragraph,
+)
+from rungs.office.blocks import Blocks, flatten, plain
 from rungs.reading import Box
 
 _STOCK_TITLE = re.compile(
@@ -16,7 +21,7 @@ _STOCK_TITLE = re.compile(
 
 
 class Shape(Struct):
-    blocks: list[Block]
+    blocks: Blocks
     box: Box | None = None
     loose: bool = False
     """Text outside any placeholder, whose place in the reading order nobody may have chosen."""
@@ -30,17 +35,17 @@ class SlideContent(Struct):
     shapes: list[Shape] = []
     template_shapes: list[Shape] = []
     """Fixed text of a master, layout or notes page."""
-    notes: list[Block] = []
+    notes: Blocks = []
 
-    def take_title(self, placeholder: list[Block], box: Box | None) -> list[Block]:
+    def take_title(self, placeholder: Blocks, box: Box | None) -> Blocks:
         """Make the placeholder's words the title, and return what else it holds."""
-        words, rest = flatten(Paragraph(block.text) if isinstance(block, Item) else block for block in placeholder)
+        words, rest = flatten(Paragraph(block.text) if isinstance(block, ListItem) else block for block in placeholder)
         self.title, self.title_box = plain(words), box
         return rest
 
-    def pictures(self) -> list[tuple[Picture, Box | None]]:
+    def figures(self) -> list[tuple[Figure, Box | None]]:
         shapes = [*self.shapes, Shape(self.notes)]
-        return [(block, shape.box) for shape in shapes for block in shape.blocks if isinstance(block, Picture)]
+        return [(block, shape.box) for shape in shapes for block in shape.blocks if isinstance(block, Figure)]
 
 
 class DeckContent(Struct):

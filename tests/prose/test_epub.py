@@ -41,5 +41,5 @@ def test_missing_parts_are_reported_and_never_sought_on_disk(tmp_path, read):
     reading = read(write_package(path, members))
     assert (reading.images, [unread.where for unread in reading.unread]) == (
         [],
-        ["OPS/1.xhtml, picture", "OPS/2.xhtml"],
+        ["OPS/2.xhtml", "OPS/1.xhtml, picture"],
     )

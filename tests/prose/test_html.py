@@ -30,7 +30,7 @@ def page(tmp_path, read):
         ),
         ("<blockquote><p>said</blockquote>after", "> said\n\nafter"),
         ("10<sup>3</sup> <del>old</del>", "10<sup>3</sup> <s>old</s>"),
-        ("<math><mfrac><mi>a</mi><mn>2</mn></mfrac></math>", r"$\frac{a}{2}$"),
+        ("<math><mfrac><mi>a</mi><mn>2</mn></mfrac></math>", r"$$\frac{a}{2}$$"),
         ("<a href='javascript:x()'>a</a> <a href='#top'>b</a> <a href='/c'>c</a>", "a b c\n\nLinks:\n\n- [c](/c)"),
         ("<input type=checkbox checked>done<input type=password value=secret>", "☒ done"),
         ("one<br> <br>two", "one\n\ntwo"),

@@ -55,7 +55,7 @@ def test_an_equation_stays_in_its_sentence(tmp_path, read):
     body = '<text:p>So <draw:frame><draw:object xlink:href="./F"/></draw:frame> holds.</text:p>'
     math = "<math><semantics><msup><mi>x</mi><mn>2</mn></msup><annotation>x^2</annotation></semantics></math>"
     assert (
-        read(put(odf(tmp_path / "a.odt", "text", body), "F/content.xml", math)).sections[0].text == "So $x^{2}$ holds."
+        read(put(odf(tmp_path / "a.odt", "text", body), "F/content.xml", math)).sections[0].text == "So $x^2$ holds."
     )
 
 

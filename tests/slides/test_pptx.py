@@ -84,7 +84,7 @@ def test_a_box_with_an_equation_is_read_once(deck, read):
         f'<mc:AlternateContent xmlns:a14="http://schemas.microsoft.com/office/drawing/2010/main">'
         f'<mc:Choice Requires="a14">{chosen}</mc:Choice><mc:Fallback>{fallback}</mc:Fallback></mc:AlternateContent>',
     )
-    assert read(deck.save()).sections[0].text == "Area $r^{2}$"
+    assert read(deck.save()).sections[0].text == "Area $r^2$"
 
 
 def test_smartart_labels_are_nested_as_in_the_diagram(deck, read):

@@ -40,14 +40,16 @@ def test_sections_follow_headings_and_are_located_by_cell(read, saved, encoding)
         (1, "Study", Cells(1, 2, 1)),
         (2, "Results", Cells(3, 5, 1)),
     ]
-    assert reading.sections[1].text == "# Study\nWhy.\n\n````python\n# a comment\nprint('```')\n````"
-    assert "outputs are not kept" in reading.note
+    assert (
+        reading.sections[1].text
+        == "# Study\nWhy.\n\n````python\n# a comment\nprint('```')\n````\n\n```output\nPRINTED\n```"
+    )
 
 
 def test_origins_give_the_cell_and_line(read, saved):
     section = read(saved(cells=CELLS)).sections[1]
     found = [(section.text[origin.offset :].split("\n")[0], origin.page, origin.line) for origin in origins_of(section)]
-    assert found == [("# Study", 1, 2), ("# a comment", 2, 1)]
+    assert found == [("# Study", 1, 2), ("# a comment", 2, 1), ("PRINTED", 2, None)]
 
 
 def test_a_version_3_notebook(read, saved):
