@@ -1,6 +1,6 @@
 """The one model that every rung fills. Pages, slides and lines count from 1, cells from 0."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Literal
 
@@ -159,7 +159,7 @@ class Furniture(Struct, array_like=True, gc=False):
 class Reading(Struct):
     facts: Facts
     """What only this kind of source has; its type says which rung read it."""
-    sections: list[Section] = []
+    sections: Sequence[Section] = []
     title: str | None = None
     """What the source calls itself, in its own metadata or top heading. Never a guess from its first page."""
     language: str | None = None

@@ -28,6 +28,7 @@ _RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
     "doc": ("rungs.legacy.doc", (sniff.DOC,)),
     "ppt": ("rungs.legacy.ppt", (sniff.PPT,)),
     "rtf": ("rungs.legacy.rtf", (sniff.RTF,)),
+    "mail": ("rungs.mail.rung", (sniff.MESSAGE, sniff.MBOX, sniff.OUTLOOK)),
     "workbook": ("rungs.tabular.workbook", (OOXML + "spreadsheetml.", ODF + "spreadsheet", sniff.XLS)),
     "delimited": ("rungs.tabular.delimited", (_DELIMITED,)),
     "notebook": ("rungs.notebook", (_NOTEBOOK,)),

@@ -33,10 +33,11 @@ def read(request: Request) -> Reading:
 def read_files(request: Request, base: Path, files: list[Path], images: list[Path]) -> Reading:
     """Several files as one source, in the order given. Images are recorded by digest, and never sectioned."""
     listed: list[TextFile] = []
-    reading = Reading(Text(listed), note=_NOTE)
+    sections: list[Section] = []
+    reading = Reading(Text(listed), sections, note=_NOTE)
     for path in files:
         try:
-            _add_file(reading, listed, *_load(request, base, path))
+            sections += _add_file(reading, listed, *_load(request, base, path))
         except RefusalError as error:
             raise error if len(files) == 1 else RefusalError(f"{path}: {error}") from None
     for path in images:
@@ -58,7 +59,7 @@ def _load(request: Request, base: Path, path: Path) -> tuple[str, bytes]:
     return as_text(name.as_posix()), (base / path).read_bytes()
 
 
-def _add_file(reading: Reading, listed: list[TextFile], name: str, data: bytes) -> None:
+def _add_file(reading: Reading, listed: list[TextFile], name: str, data: bytes) -> list[Section]:
     if (mimetype := sniff.magic(data[: sniff.HEAD_BYTES])) not in (None, sniff.HTML, sniff.RTF):
         raise RefusalError(f"it is binary ({mimetype}), not text; ingest it without --text")
     text = decoding.plain(decoding.decode(data))
@@ -67,13 +68,13 @@ def _add_file(reading: Reading, listed: list[TextFile], name: str, data: bytes) 
     divided = bool(found.headings) and (_is_named_markdown(name) or _reads_as_markdown(lines, found))
     if divided:
         reading.title = reading.title if listed else found.title
-        reading.sections += _divide(name, lines, found)
-    elif text.strip():
-        reading.sections.append(_verbatim(name, lines))
     if found.has_images and (divided or _is_named_markdown(name)):
         reading.images_undetermined = "The text refers to images, which were not looked at."
     digest = hashlib.sha256(data).hexdigest()
     listed.append(TextFile(name, digest, len(data), len(lines), "markdown" if divided else "verbatim"))
+    if divided:
+        return list(_divide(name, lines, found))
+    return [_verbatim(name, lines)] if text.strip() else []
 
 
 def _is_named_markdown(name: str) -> bool:

@@ -9,8 +9,13 @@ from rungs.legacy.rtf_scanner import BINARY, CLOSE, OPEN, TEXT, Scanner
 from rungs.legacy.wordml import ListLevel, WordDocument
 
 _PICTURE_FORMATS = {
-    "pngblip": "png", "jpegblip": "jpg", "emfblip": "emf", "wmetafile": "wmf", "macpict": "pict",
-    "dibitmap": "bmp", "wbitmap": "bin",
+    "pngblip": "png",
+    "jpegblip": "jpg",
+    "emfblip": "emf",
+    "wmetafile": "wmf",
+    "macpict": "pict",
+    "dibitmap": "bmp",
+    "wbitmap": "bin",
 }
 _NOT_HEX = re.compile("[^0-9a-fA-F]+")
 _NOT_CHOSEN = 25

@@ -35,7 +35,7 @@ _SAME_EDGE_TWIPS = 60
 _DEEPEST_TABLE = 20
 _LEVEL_SLOT = re.compile("[\0-\x08]")
 _SYMBOL_FIELD = re.compile(r'\s*SYMBOL\s+(\d{1,5})\b(?:.*?\\f\s*"([^"]*)")?', re.I)
-_EMBED_FIELD = re.compile(r"\s*EMBED\s+(\S+)", re.I)
+_EMBED_FIELD = re.compile(r"\s*EMBED\b\s*(\S*)", re.I)
 
 
 class Run(Struct, frozen=True):

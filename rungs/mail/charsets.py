@@ -20,6 +20,8 @@ _WIDER = {
     "iso2022_jp": "iso2022_jp_ext",
     "ascii": "utf-8",
 }
+_ENOUGH_TO_DETECT = 200
+"""Bytes. In less, an accent here and there fits any code page, and Western is the likeliest."""
 _ENCODED_WORD = r"=\?[^?\s]+\?[bqBQ]\?[^?]*\?="
 _ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*")
 
@@ -45,6 +47,8 @@ def decoded(data: bytes, charset: str | None) -> str:
             continue
     if stated and (text := data.decode(stated, "replace")).count("\ufffd") * 10 < len(re.sub("[\0-\x7f]", "", text)):
         return text  # The right set, with a character cut in two.
+    if len(data) < _ENOUGH_TO_DETECT and not re.search(rb"[\x80-\xff]{4}", data):
+        return data.decode("cp1252", "replace")
     return data.decode(decoding.encoding_of(data) or "cp1252", "replace")
 
 

@@ -36,6 +36,8 @@ class Message(Struct):
     forwarded: "list[Message]" = []
     unread: list[Unread] = []
     deleted: bool = False
+    attached_as: str = ""
+    """Its name, where it is forwarded in another."""
 
     def take_parts(self, wrapped: "Message") -> None:
         """From a signed or packed form of this same message."""

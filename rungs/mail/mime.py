@@ -25,7 +25,10 @@ _UUENCODED = re.compile(r"^begin [0-7]{3,4} ([^\r\n]+)\r?\n((?:[ -`]{0,80}\r?\n)
 # For parts without a name. The standard library's table differs from one machine to the next.
 _EXTENSIONS = {
     **{f"image/{kind}": f".{kind}" for kind in ("png", "jpeg", "gif", "tiff")},
-    "application/pdf": ".pdf", "text/plain": ".txt", "text/html": ".html", "text/calendar": ".ics",
+    "application/pdf": ".pdf",
+    "text/plain": ".txt",
+    "text/html": ".html",
+    "text/calendar": ".ics",
 }
 
 
@@ -137,6 +140,7 @@ def _add_forwarded(part: Part, message: Message, depth: int) -> None:
             message.forwarded.append(parse(_content(inner), depth + 1))
         else:
             message.forwarded.append(_message(inner, depth + 1))
+        message.forwarded[-1].attached_as = _file_name(part)
 
 
 def _content(part: Part) -> bytes:

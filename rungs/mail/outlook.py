@@ -27,8 +27,13 @@ _AUTHOR, _SENDER, _RECIPIENT = (0x0042, 0x5D02, 0x0065), (0x0C1A, 0x5D01, 0x0C1F
 _RECIPIENTS = {"To": (1, 0x0E04), "Cc": (2, 0x0E03), "Bcc": (3, 0x0E02)}
 """Each one's kind, and the property that lists just the names."""
 _CONTACT = {
-    "Name": _NAME, "Company": 0x3A16, "Job title": 0x3A17, "Work phone": 0x3A08, "Home phone": 0x3A09,
-    "Mobile phone": 0x3A1C, "Address": 0x3A15,
+    "Name": _NAME,
+    "Company": 0x3A16,
+    "Job title": 0x3A17,
+    "Work phone": 0x3A08,
+    "Home phone": 0x3A09,
+    "Mobile phone": 0x3A1C,
+    "Address": 0x3A15,
 }
 _NOT_MAIL = re.compile(r"IPM\.(Appointment|Contact|Task|DistList|Activity|Schedule)", re.I)
 _PROPERTY_STREAM = re.compile(r"__substg1\.0_([0-9a-f]{4})([0-9a-f]{4})", re.I)
@@ -175,12 +180,12 @@ def _bodies(item: Item, rtf: bytes, encoding: str) -> list[Body]:
 
 
 def _attach(item: Item, message: Message, encoding: str, depth: int, is_smime: bool) -> None:
-    name = next(filter(None, (item.text(key, encoding) for key in (_LONG_NAME, SHORT_NAME, _NAME))), "attachment")
+    name = next(filter(None, (item.text(key, encoding) for key in (_LONG_NAME, SHORT_NAME, _NAME))), "")
     data = item.data(DATA) if DATA in item.values else None
     if item.nested and (number(item.data(_METHOD)) == _EMBEDDED_MESSAGE or CLASS in item.nested.values):
         if depth < DEEPEST_FORWARD:
             message.forwarded.append(message_of(item.nested, depth + 1, encoding))
-            message.forwarded[-1].subject = message.forwarded[-1].subject or name
+            message.forwarded[-1].attached_as = name
         else:
             message.unread.append(Unread("forwarded message", f"it lies more than {DEEPEST_FORWARD} messages deep"))
     elif is_smime and data and re.match(rb"[\w-]+:", data):

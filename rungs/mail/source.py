@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from io import BytesIO
+from itertools import chain, islice
 from pathlib import PurePosixPath
 from typing import IO, Literal, NamedTuple
 
@@ -18,14 +19,16 @@ class MailFile(NamedTuple):
 
 
 def open_mail(request: Request) -> MailFile:
-    if sniff.magic(head := sniff.read_head(request.path)) == sniff.OLE:
+    if sniff.magic(sniff.read_head(request.path)) == sniff.OLE:
         from rungs.mail import outlook
 
         return MailFile("msg", _counted(iter([outlook.read_file(request.path)]), request))
     from rungs.mail import mailbox, mime
 
     messages = _counted(map(mime.parse, mailbox.raw_messages(request.path)), request)
-    return MailFile("mbox" if sniff.mail(head) == sniff.MBOX else "eml", messages)
+    # Many programs save one message with a mailbox's first line.
+    first = list(islice(messages, 2))
+    return MailFile("mbox" if len(first) > 1 else "eml", chain(first, messages))
 
 
 def open_members(request: Request) -> Iterator[tuple[str, IO[bytes]]]:
@@ -33,7 +36,7 @@ def open_members(request: Request) -> Iterator[tuple[str, IO[bytes]]]:
     mail = open_mail(request)
     for number, message in enumerate(mail.messages, 1):
         folder = f"{number}/" if mail.format == "mbox" else ""
-        for _, part in () if message.deleted else message.thread():
+        for _, part in () if message.deleted and folder else message.thread():
             for attachment in part.attachments:
                 if attachment.data:
                     yield folder + attachment.name, BytesIO(attachment.data)

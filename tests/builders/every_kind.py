@@ -2,7 +2,7 @@
 
 import json
 
-from tests.builders import archives, decks, documents, legacy, office, scans, sheets
+from tests.builders import archives, decks, documents, legacy, mail, office, scans, sheets
 
 ROWS = [["Cargo", "Toll"], ["Salt", 4], ["Wool", 7]]
 MEMBERS = {"a/notes.txt": b"The tide turns at noon.\n" * 20, "b.csv": b"a,b\n1,2\n"}
@@ -35,6 +35,7 @@ def every_kind(folder):
     office.epub(folder / "book.epub", {"one.xhtml": PAGE})
     _deck(folder / "deck.pptx")
     _legacy(folder)
+    _mail(folder)
     for kind in ("PNG", "JPEG", "TIFF"):
         (folder / f"photo.{kind.lower()}").write_bytes(scans.encoded(scans.photograph(48, 32), kind))
     return sorted(folder.iterdir())
@@ -51,6 +52,14 @@ def _legacy(folder):
         r"{\rtf1\ansicpg1252{\fonttbl{\f0\fcharset0 Arial;}}{\stylesheet{\s1 heading 1;}}\s1 Tides\par\pard "
         r"Caf\'e9\u937?{\footnote Noon.}\par\trowd\cellx900\cellx1800\intbl a\cell b\cell\row}",
     )
+
+
+def _mail(folder):
+    parts = {"html": PAGE, "attachments": MEMBERS.items(), "forwarded": mail.message("Ebb", "> Low at six.")}
+    mail.eml(folder / "message.eml", **parts)
+    mail.mbox(folder / "inbox.mbox", [mail.message(**parts), mail.message("Wind", "From the west.")])
+    attachments = [{0x3707: "b.csv", 0x3701: b"a,b"}, {0x3705: 5, 0x3701: mail.item({0x1013: PAGE.encode()}, 24)}]
+    mail.msg(folder / "outlook.msg", {0x0037: "Tides", 0x1000: "Café"}, attachments=attachments, encoding="cp1252")
 
 
 def _deck(path):
