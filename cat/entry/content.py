@@ -20,6 +20,7 @@ from rungs.document.marking import move_marks_out, plain_text
 from rungs.document.reader import read_markdown
 from rungs.document.writer import write
 from rungs.reading import Reading
+from rungs.spool import SpooledTexts
 
 NOTES = ".blocks.json"
 DOUBTS = ".doubts.json"
@@ -50,11 +51,11 @@ class _TableIndex(msgspec.Struct):
     tables: list[_ListedTable] | None = None
 
 
-def write_content(entry: NewEntry, reading: Reading, ids: list[str], image_files: dict[str, str]) -> dict[str, str]:
+def write_content(entry: NewEntry, reading: Reading, ids: list[str], image_files: dict[str, str]) -> SpooledTexts:
     """Write the origins, notes and doubts, and return each section's Markdown by its id."""
     addresses: dict[str | None, str] = {digest: f"../{file}" for digest, file in image_files.items()}
     numbers = {doubt: index for index, doubt in enumerate(reading.doubts)}
-    texts, origins, notes = {}, {}, {}
+    texts, origins, notes = SpooledTexts(entry.path), {}, {}
     for key, section in zip(ids, reading.sections, strict=True):
         written = write(section.blocks, lambda figure: addresses.get(figure.image))
         texts[key] = written.text

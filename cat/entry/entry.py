@@ -235,11 +235,15 @@ class Entry:
 class NewEntry(Entry):
     """An entry being built where nobody else can see it. The gate reads what was just written from memory."""
 
+    REMEMBERED_BYTES = 2**25
+    """Past this, as in a large mailbox, files are read back from the disk."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         path.mkdir(parents=True)
         self._folders = {""}
         self._written: dict[str, bytes] = {}
+        self._written_bytes = 0
         self._values: dict[str, object] = {}
 
     def read(self, name: str) -> bytes | None:
@@ -255,7 +259,10 @@ class NewEntry(Entry):
             view = memoryview(data)
             while view:
                 view = view[file.write(view) :]
-        self._written[name] = data
+        self._written.pop(name, None)
+        self._written_bytes += len(data)
+        if self._written_bytes <= self.REMEMBERED_BYTES:
+            self._written[name] = data
         self._values.pop(name, None)
         if name in MARKERS:
             self._forget()

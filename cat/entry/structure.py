@@ -1,6 +1,6 @@
 """structure.json in each of its variants, and the matching front matter of each section."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from msgspec import to_builtins
 
@@ -44,7 +44,7 @@ def _supplied_label(section: Section) -> str | None:
     return label if section.unit == "page" and section.title == f"p. {label}" else None
 
 
-def describe(slug: str, reading: Reading, texts: dict[str, str], source: Json) -> Json:
+def describe(slug: str, reading: Reading, texts: Mapping[str, str], source: Json) -> Json:
     """`texts` has each section's Markdown, by id."""
     facts = reading.facts
     rows = [_row(*row, section, reading) for row, section in zip(texts.items(), reading.sections, strict=True)]
@@ -123,7 +123,7 @@ def _text_unit(section: Section) -> str:
 
 
 def section_files(
-    slug: str, reading: Reading, texts: dict[str, str], source: Json
+    slug: str, reading: Reading, texts: Mapping[str, str], source: Json
 ) -> Iterator[tuple[str, Fields, str]]:
     """Each section's id, front matter and text."""
     facts = reading.facts

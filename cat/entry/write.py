@@ -1,5 +1,7 @@
 """The one writer: a Reading becomes an entry's files."""
 
+from collections.abc import Mapping
+
 import msgspec
 
 from cat.entry import content, images, section_file, structure, tables
@@ -33,7 +35,7 @@ def write_entry(entry: NewEntry, reading: Reading, source: Json, record: Record)
     entry.write_json(RECORD, record)
 
 
-def _write_sections(entry: NewEntry, reading: Reading, texts: dict[str, str], source: Json) -> dict[str, str]:
+def _write_sections(entry: NewEntry, reading: Reading, texts: Mapping[str, str], source: Json) -> dict[str, str]:
     digests = {}
     for section_id, fields, text in structure.section_files(entry.slug, reading, texts, source):
         stored = section_file.render(fields, text).encode()

@@ -26,7 +26,7 @@ _BLANK_LINES = re.compile(r"\n\s*\n")
 
 def read(request: Request) -> Reading:
     ledger, mail = Ledger(request), open_mail(request)
-    sections = SpooledSections(request.scratch)
+    sections = SpooledSections(request.scratch, request.heartbeat)
     figures: list[tuple[Figure, int, float | None]] = []
     messages = attachments = 0
     for number, outer in enumerate(mail.messages, 1):

@@ -1,3 +1,4 @@
+from rungs import routing
 from tests import fuzz
 from tests.builders.every_kind import every_kind
 
@@ -6,7 +7,7 @@ def test_a_folder_of_every_kind_goes_through_the_one_gate(ws):
     files = every_kind(ws / "in")
     report = ws.json("ingest", "in", "--text", "--promote", "--waive", "image-descriptions")
     assert report["counts"] == {"promoted": len(files)}
-    assert len({file["rung"] for file in report["files"]}) == 13
+    assert {file["rung"] for file in report["files"]} == set(routing._RUNGS)
     ws.run("check:l1-complete")
     ws.run("library:jsonld", "--check")
 

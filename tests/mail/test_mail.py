@@ -6,7 +6,7 @@ import tracemalloc
 
 import pytest
 
-from rungs import sniff
+from rungs import sniff, spool
 from rungs.mail import mailbox, rtf_body
 from tests.builders import mail, scans
 from tests.builders.mail import eml, mbox, message, msg
@@ -113,6 +113,7 @@ def test_a_mailbox_has_a_section_for_each_message_still_in_it(tmp_path, read, mo
 
 def test_a_mailbox_is_never_held_in_memory(tmp_path, read, monkeypatch):
     monkeypatch.setattr(mailbox, "CHUNK_BYTES", 2**16)
+    monkeypatch.setattr(spool, "IN_MEMORY_BYTES", 2**16)
     path = mbox(tmp_path / "Inbox", [HEAD + b"\n" + (b"tide " * 200 + b"\n") * 30] * 200)
     read(mbox(tmp_path / "imports", [HEAD]))
     tracemalloc.start()
