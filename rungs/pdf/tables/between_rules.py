@@ -5,24 +5,32 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import Band, bands_of, lines_of, side_by_side, text_size
-from rungs.pdf.tables.growing import heads_above, rows_below, shape_of
+from rungs.pdf.tables.bands import Band, bands_of, lines_of, median, share, side_by_side, text_size
+from rungs.pdf.tables.growing import grown
 from rungs.pdf.tables.rules import Rule
 from rungs.pdf.tables.signs import is_parted, is_title, second_column
+from rungs.pdf.tables.thresholds import (
+    FEW,
+    HEADING_STEP,
+    INDENT,
+    NEARLY_ALL,
+    PADDING,
+    PROSE_WIDTH,
+    ROW_STEP,
+    RULED_ROW_STEP,
+    SHORTEST_RULE,
+    SNAP,
+)
 from rungs.pdf.tables.wording import is_figure, is_note
-
-_SAME_END = 8.0  # A shaded row reaches a cell's padding beyond the rules of the same table.
-_SHORTEST_RULE = 50.0
-_WIDEST_STEP = 5  # In text sizes. Ruled rows may stand further apart than unruled ones.
 
 
 def stacks_of(rules: list[Rule]) -> list[list[Rule]]:
-    """Rules of one length above one another, the longest first."""
+    """Rules of one length above one another, the longest first. A shade reaches a cell's padding further."""
     stacks: list[list[Rule]] = []
     for rule in rules:
-        if rule[2] - rule[1] > _SHORTEST_RULE:
+        if rule[2] - rule[1] > SHORTEST_RULE:
             for stack in stacks:
-                if abs(stack[0][1] - rule[1]) < _SAME_END and abs(stack[0][2] - rule[2]) < _SAME_END:
+                if abs(stack[0][1] - rule[1]) < PADDING and abs(stack[0][2] - rule[2]) < PADDING:
                     stack.append(rule)
                     break
             else:
@@ -31,7 +39,7 @@ def stacks_of(rules: list[Rule]) -> list[list[Rule]]:
 
 
 def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> Iterator[list[Band]]:
-    """Runs of the strips between the rules, with any heads above the first rule and rows below the last."""
+    """Runs of the strips between the rules, with any headings above the first rule and rows below the last."""
     (top, left, right), bottom = stack[0], stack[-1][0]
     level = [line for line in lines if top < line.y1 and line.y0 < bottom]
     within = [line for line in level if line.x1 > left and line.x0 < right]
@@ -45,10 +53,8 @@ def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> I
     floor = 0
     for start, stop in _runs(bands, [rule[0] for rule in stack], left, right):
         start = max(start, floor)
-        if any(map(is_parted, core := bands[start:stop])):
-            shape = shape_of(core, left, right)
-            start -= heads_above(bands[floor:start], bands[start], shape)
-            floor = stop + rows_below(bands[stop:], core, shape)
+        if any(map(is_parted, bands[start:stop])):
+            start, floor = grown(bands, floor, start, stop, (left, right), across)
             yield bands[start:floor]
 
 
@@ -57,7 +63,7 @@ def beside_rule(top: Rule, lines: list[Line], across: list[Rule]) -> list[Line]:
     y, left, right = top
     beside = [line for line in lines if line.x1 < left or line.x0 > right]
     for level, x0, x1 in across:
-        if abs(level - y) < 2 and x1 - x0 > 2 * _SHORTEST_RULE:
+        if abs(level - y) < SNAP and x1 - x0 > 2 * SHORTEST_RULE:
             beside = [line for line in beside if not x0 < line.x1 <= x1]
     return beside
 
@@ -69,10 +75,10 @@ def labels_start(figures: list[Line], lines: list[Line]) -> float | None:
         return None
     firsts = [band.lines[0] for band in bands_of(figures) if len(band.lines) > 1]
     rows = [first.y1 for first in firsts if is_figure(first.text) or len(first.text) == 1]
-    labels = [line for line in beside if not is_figure(line.text) and any(abs(line.y1 - y) < 2 for y in rows)]
+    labels = [line for line in beside if not is_figure(line.text) and any(abs(line.y1 - y) < SNAP for y in rows)]
     labelled = len({round(line.y1) for line in labels})
-    is_prose = sum(line.text[0].islower() and len(line.text) > 30 for line in labels) > 0.3 * len(labels)
-    return min([line.x0 for line in labels]) if labelled >= max(2, 0.6 * len(firsts)) and not is_prose else None
+    is_prose = share(line.text[0].islower() and line.x1 - line.x0 > PROSE_WIDTH * line.size for line in labels) > FEW
+    return min([line.x0 for line in labels]) if labelled > max(1, len(firsts) / 2) and not is_prose else None
 
 
 def _figures_end(within: list[Line], lines: list[Line], right: float) -> float:
@@ -80,57 +86,67 @@ def _figures_end(within: list[Line], lines: list[Line], right: float) -> float:
     rows = {round(line.y1) for line in within}
     beside = [line for line in lines if line.x0 >= right and round(line.y1) in rows]
     figures = [line for line in beside if len(line.text) == 1 or is_figure(line.text)]
-    is_column = len({round(line.y1) for line in figures}) >= max(2, 0.6 * len(rows)) and len(figures) > 0.85 * len(
-        beside
-    )
-    return max([line.x1 for line in figures]) if is_column else right
+    is_column = len({round(line.y1) for line in figures}) > max(1, len(rows) / 2)
+    return max([line.x1 for line in figures]) if is_column and len(figures) > NEARLY_ALL * len(beside) else right
 
 
 def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> Iterator[tuple[int, int]]:
-    """From the first parted strip to the last, in each run of strips that may be rows."""
+    """Each run of strips that may be rows, without lone lines at its ends that the rules do not hold tightly."""
     middles = [band.middle for band in bands]
-    cuts = sorted({bisect_right(middles, level) for level in levels})
-    second = second_column(bands[cuts[0] : cuts[-1]]) or (left + right) / 2
-    steps = sorted([below - above for above, below in pairwise(middles[cuts[0] : cuts[-1]])])
+    strips = [(bisect_right(middles, top), bisect_right(middles, end), top, end) for top, end in pairwise(levels)]
+    ruled = bands[strips[0][0] : strips[-1][1]]
+    second = second_column(ruled) or (left + right) / 2
+    usual_step = median([below.middle - above.middle for above, below in pairwise(ruled)] or [0.0])
     run = None
-    for start, stop in pairwise(cuts):
+    for start, stop, top, bottom in strips:
+        if start == stop:
+            continue
         strip = bands[start:stop]
-        may_be_rows = _may_be_rows(strip, left, second, right)
-        if run and (not may_be_rows or _stands_apart(bands, start, stop, steps[len(steps) // 2])):
+        is_parted_strip = any(map(is_parted, strip))
+        is_tight = bottom - top < (len(strip) - 1) * usual_step + HEADING_STEP * strip[0].size and len(strip) <= 2
+        may_be_rows = _may_be_rows(strip, (left, second, right), is_tight and len(strip) == 1, usual_step)
+        is_heading = not is_parted_strip and not is_tight and _is_set_off(bands, start, stop, usual_step)
+        if run and (not may_be_rows or is_heading or middles[start] - middles[start - 1] > RULED_ROW_STEP * strip[0].size):
             yield run
             run = None
-        if may_be_rows and any(map(is_parted, strip)):
+        if may_be_rows and (is_parted_strip or (is_tight and not run and _is_banner(strip, left, right))):
             run = (run[0] if run else start), stop
     if run:
         yield run
 
 
-def _stands_apart(bands: list[Band], start: int, stop: int, usual_step: float) -> bool:
-    """Whether the strip follows a wide gap, or is a heading between two tables: one column with space around it."""
-    above, first, last = bands[start - 1], bands[start], bands[stop - 1]
-    if first.middle - above.middle > _WIDEST_STEP * above.size:
-        return True
-    if stop == len(bands) or any(map(is_parted, bands[start:stop])):
+def _is_banner(strip: list[Band], left: float, right: float) -> bool:
+    """A heading for the whole table stands in its middle, where a line of prose would start at its left."""
+    return all(band.lines[0].x0 > left + INDENT * band.size and band.lines[-1].x1 < right for band in strip)
+
+
+def _is_set_off(bands: list[Band], start: int, stop: int, usual_step: float) -> bool:
+    """Whether a strip of one column has the space around it of a heading between two tables."""
+    if not start or stop == len(bands):
         return False
+    above, first, last = bands[start - 1], bands[start], bands[stop - 1]
     space = first.middle - above.middle + bands[stop].middle - last.middle
-    is_set_off = first.size > 1.08 * above.size or (stop - start > 1 and space > 4 * above.size)
-    return is_set_off or space > max(3.2 * usual_step, 4.5 * above.size)
+    return space > (ROW_STEP * max(usual_step, above.size) if stop - start == 1 else RULED_ROW_STEP * above.size)
 
 
-def _may_be_rows(strip: list[Band], left: float, second: float, right: float) -> bool:
+def _may_be_rows(strip: list[Band], edges: tuple[float, float, float], is_tight: bool, usual_step: float) -> bool:
+    """A line that runs across the columns is prose, unless it is bold, or is one line set as closely as the rows."""
+    left, second, right = edges
     size = text_size(lines_of(strip))
-    far = max(second + 2 * size, left + 0.6 * (right - left))
-    previous = strip[0]
-    for band in strip:
+    far = max(second + INDENT * size, (left + right) / 2)
+    for index, band in enumerate(strip):
         first, last = band.lines[0], band.lines[-1]
-        if (
-            first.x0 < left - 2 * size
-            or last.x1 > right + 2 * size
-            or band.middle - previous.middle > _WIDEST_STEP * size
-        ):
+        if first.x0 < left - INDENT * size or last.x1 > right + INDENT * size or is_title(band, size):
             return False
-        runs_across = first.x0 < min(second - size, left + 0.12 * (right - left)) and last.x1 > far
-        if (runs_across and not first.bold and not is_parted(band)) or is_title(band, size):
+        if index and band.middle - strip[index - 1].middle > RULED_ROW_STEP * size:
             return False
-        previous = band
+        runs_across = first.x0 < min(second - size, left + 2 * INDENT * size) and last.x1 > far
+        if runs_across and not (first.bold or is_tight or is_parted(band) or _is_group_label(strip, index, usual_step)):
+            return False
     return not is_note(strip[0].lines[0].text) or len(strip[0].lines) > 2
+
+
+def _is_group_label(strip: list[Band], index: int, usual_step: float) -> bool:
+    band, around = strip[index], strip[max(index - 1, 0) : index] + strip[index + 1 : index + 2]
+    is_close = all(is_parted(other) and abs(other.middle - band.middle) < usual_step + band.size for other in around)
+    return is_close and index < len(strip) - 1 and not band.lines[-1].text.endswith((".", ":"))

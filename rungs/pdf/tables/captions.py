@@ -4,12 +4,10 @@ from msgspec import Struct
 
 from rungs.pdf.lines.captions import caption_starts
 from rungs.pdf.page import Line, Page
-from rungs.pdf.tables.bands import bands_of, box_of
-from rungs.pdf.tables.wording import caption_kind, caption_text
+from rungs.pdf.tables.bands import bands_of, box_of, middle_of
+from rungs.pdf.tables.thresholds import CAPTION_GAP, CAPTION_LINES, LINE_STEP, PROSE_WIDTH, SNAP
+from rungs.pdf.tables.wording import caption_kind, caption_text, is_heading
 from rungs.reading import Box
-
-_REACH = 3.5  # In text sizes: room for a line that gives the units, or a note.
-_MOST_LINES = 8
 
 
 class Offer(Struct):
@@ -51,7 +49,7 @@ def offers(box: Box, page: Page) -> list[Offer]:
 
 def _offer(start: Line, box: Box, page: Page) -> Offer | None:
     left, top, right, bottom = box
-    length, reach = 1.2 * _MOST_LINES * start.size, _REACH * start.size
+    length, reach = CAPTION_LINES * LINE_STEP * start.size, CAPTION_GAP * start.size
     if (
         not top - length - reach < start.y0 < bottom + reach
         or start.x0 > right
@@ -59,7 +57,7 @@ def _offer(start: Line, box: Box, page: Page) -> Offer | None:
     ):
         return None
     above = start.y0 < top
-    caption = _paragraph(start, page.lines, top - 2 if above else start.y0 + length)
+    caption = _paragraph(start, page.lines, top - SNAP if above else start.y0 + length)
     _, _, end, lowest = box_of(caption)
     gap = top - lowest if above else start.y0 - bottom
     if end < left or not -start.size < gap < reach:
@@ -68,11 +66,11 @@ def _offer(start: Line, box: Box, page: Page) -> Offer | None:
 
 
 def _paragraph(start: Line, lines: list[Line], bottom: float) -> list[Line]:
-    right = start.x1 + (8 * start.size if len(start.text) < 20 else 0)  # The title may stand apart from its number.
-    near = [line for line in lines if start.y0 - 2 < line.y0 < bottom and line.x0 < right]
+    right = max(start.x1, start.x0 + PROSE_WIDTH * start.size)  # The title may stand apart from its number.
+    near = [line for line in lines if start.y0 - SNAP < line.y0 < bottom and line.x0 < right]
     caption: list[Line] = []
     for band in bands_of([line for line in near if line.x1 > start.x0]):
-        if caption and (band.lines[0].y0 - caption[-1].y1 > 0.6 * start.size or abs(band.size - start.size) > 1):
+        if caption and (band.middle - middle_of(caption[-1]) > LINE_STEP * start.size or is_heading(start, band.size) or is_heading(band.lines[0], start.size)):
             break
         caption += band.lines
     return caption or [start]

@@ -1,4 +1,4 @@
-"""The columns of a table that does not draw them, found from the gutters that run through its text."""
+"""The columns of a table that does not draw them all, found from the gutters that run through its text."""
 
 from bisect import bisect_left, bisect_right
 
@@ -6,9 +6,7 @@ from msgspec import Struct
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band
-
-_TOUCH = 0.5  # Boxes that overlap by less than this only touch.
-_MOST_DOUBTED = 16  # More false gutters than this are found among scattered labels, as on a map.
+from rungs.pdf.tables.thresholds import SNAP, TOUCH
 
 
 class Columns(Struct):
@@ -17,8 +15,11 @@ class Columns(Struct):
     lefts: list[float]
     rights: list[float]
 
+    def __len__(self) -> int:
+        return len(self.lefts)
+
     def overlapped(self, x0: float, x1: float) -> range:
-        return range(bisect_right(self.rights, x0 + _TOUCH), bisect_left(self.lefts, x1 - _TOUCH))
+        return range(bisect_right(self.rights, x0 + TOUCH), bisect_left(self.lefts, x1 - TOUCH))
 
     def covered(self, x0: float, x1: float) -> range:
         """The columns that the stretch overlaps or, if it lies in a gutter, the nearer one."""
@@ -30,29 +31,41 @@ class Columns(Struct):
             after -= 1
         return range(after, after + 1)
 
+    def within(self, x0: float, x1: float) -> range:
+        """The columns whose middle is in the stretch, which leaves out one that it only grazes."""
+        inside = [index for index in self.overlapped(x0, x1) if 2 * x0 < self.lefts[index] + self.rights[index] < 2 * x1]
+        return range(inside[0], inside[-1] + 1) if inside else self.covered(x0, x1)
+
     def edges(self, left: float, right: float) -> list[float]:
         return [left, *[(end + start) / 2 for end, start in zip(self.rights, self.lefts[1:], strict=False)], right]
 
 
-def columns_of(body: list[Band], header: list[Band]) -> Columns:
-    """Narrow pieces mark out the columns, so a piece that reaches over two of them is a merged cell."""
+def columns_of(body: list[Band], header: list[Band], walls: list[float]) -> Columns:
+    """Narrow pieces mark out the columns, so a piece that reaches over two of them, or a wall, is a merged cell."""
     columns = Columns([], [])
     pieces = [piece for band in body if len(band.lines) > 1 for piece in band.lines]
+    if walls:
+        pieces = [piece for piece in pieces if not _crosses(piece, walls)]
     for piece in sorted(pieces, key=lambda piece: piece.x1 - piece.x0):
         _add(columns, piece)
-    for band in header[-1:]:
+    # A label centred beside several rows has a band to itself, and a column may be empty but for its heading.
+    for band in [band for band in body if len(band.lines) == 1] + header[-1:]:
         for piece in band.lines:
-            if not columns.overlapped(piece.x0, piece.x1):
+            if not columns.overlapped(piece.x0, piece.x1) and not _crosses(piece, walls):
                 _add(columns, piece)
-    while false := _false_gutters(columns, body, header):
+    while false := _false_gutters(columns, body, header, walls):
         for gutter in reversed(false):
             del columns.rights[gutter], columns.lefts[gutter + 1]
     return columns
 
 
+def _crosses(piece: Line, walls: list[float]) -> bool:
+    return bisect_right(walls, piece.x0 + SNAP) < bisect_left(walls, piece.x1 - SNAP)
+
+
 def _add(columns: Columns, piece: Line) -> None:
     lefts, rights = columns.lefts, columns.rights
-    first, stop = bisect_right(rights, piece.x0 + _TOUCH), bisect_left(lefts, piece.x1 - _TOUCH)
+    first, stop = bisect_right(rights, piece.x0 + TOUCH), bisect_left(lefts, piece.x1 - TOUCH)
     if stop <= first:
         lefts.insert(stop, piece.x0)
         rights.insert(stop, piece.x1)
@@ -63,17 +76,17 @@ def _add(columns: Columns, piece: Line) -> None:
             rights[first] = piece.x1
 
 
-def _false_gutters(columns: Columns, body: list[Band], header: list[Band]) -> list[int]:
-    """The gutters that no band has text on both sides of, or that far more text crosses than respects.
+def _false_gutters(columns: Columns, body: list[Band], header: list[Band], walls: list[float]) -> list[int]:
+    """The gutters without a wall that no band has text on both sides of, or that far more text crosses than respects.
 
-    Closing one can vindicate the next, so only the narrowest is given, or the narrower half of very many.
+    Closing one can vindicate the next, so only the narrower half is given.
     """
     lefts, rights = columns.lefts, columns.rights
     respected, crossed = [0] * len(lefts), [0] * len(lefts)
     for index, band in enumerate(header + body):
         previous = -2
         for piece in band.lines:
-            first, stop = bisect_right(rights, piece.x0 + _TOUCH), bisect_left(lefts, piece.x1 - _TOUCH)
+            first, stop = bisect_right(rights, piece.x0 + TOUCH), bisect_left(lefts, piece.x1 - TOUCH)
             if stop <= first:
                 continue
             if first == previous + 1:
@@ -82,6 +95,11 @@ def _false_gutters(columns: Columns, body: list[Band], header: list[Band]) -> li
                 for gutter in range(first, stop - 1):
                     crossed[gutter] += 1
             previous = stop - 1
-    false = [gutter for gutter in range(len(lefts) - 1) if 2 * respected[gutter] <= crossed[gutter]]
+    false = [
+        gutter
+        for gutter in range(len(lefts) - 1)
+        if 2 * respected[gutter] <= crossed[gutter]
+        and bisect_left(walls, rights[gutter] - SNAP) == bisect_right(walls, lefts[gutter + 1] + SNAP)
+    ]
     false.sort(key=lambda gutter: lefts[gutter + 1] - rights[gutter])
-    return sorted(false[: len(false) // 2 if len(false) > _MOST_DOUBTED else 1])
+    return sorted(false[: max(1, len(false) // 2)])

@@ -1,93 +1,142 @@
-"""Finding the tables of one page: first those with drawn columns, then those between rules, then the rest."""
+"""Finding the tables of one page: first those with drawn cells, then those between rules, then the rest."""
 
+from bisect import insort
 from collections.abc import Callable, Iterable
 
-from rungs.pdf.lines.cutting import Cutter
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.aligned import read_aligned
-from rungs.pdf.tables.bands import Band, side_by_side
-from rungs.pdf.tables.between_rules import ruled_regions, stacks_of
+from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_in, lines_of, side_by_side
+from rungs.pdf.tables.between_rules import beside_rule, labels_start, ruled_regions, stacks_of
 from rungs.pdf.tables.captions import add_captions
-from rungs.pdf.tables.draft import Draft, move_into_table
+from rungs.pdf.tables.cells import Layout, finished
 from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.lookalikes import is_led_to_pages
-from rungs.pdf.tables.partly_ruled import is_partial, with_heads_above
-from rungs.pdf.tables.ruled import read_grid
-from rungs.pdf.tables.rules import MOST_RULES, Rule, page_rules
+from rungs.pdf.tables.pieces import Pieces
+from rungs.pdf.tables.ruled import hides_columns, read_grid, with_headings_above
+from rungs.pdf.tables.rules import Rules, page_rules
+from rungs.pdf.tables.stacked import unstacked
+from rungs.pdf.tables.thresholds import FEWEST_ROWS, LINE_STEP, MOST_RULES, NEARLY_ALL
 from rungs.pdf.tables.unruled import open_regions
-from rungs.pdf.tables.verdict import aligned_fault, grid_fault
+from rungs.pdf.tables.verdict import CONTENTS, grid_objection, text_objection
+from rungs.pdf.tables.zones import zones_of
 from rungs.reading import Box, Unread
 
 
-def find_tables(page: Page, words: Callable[[], list[Word]]) -> None:
-    """Move each table's lines out of `page.lines` into `page.tables`. `words` is called only to cut a line."""
+def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable[[], list[Box]] = list) -> None:
+    """Move each table's lines out of `page.lines` into `page.tables`.
+
+    `words` is called only to cut a line, and `hairlines` only where text stands side by side.
+    """
     neighbours = side_by_side(page.lines)
-    if neighbours < 2 and len(page.drawings) + len(page.curves) < 4:
+    if neighbours < 2 and len(page.drawings) + len(page.curves) < FEWEST_ROWS:
         return
-    across, down = _rules(page)
-    search = _Search(page, across, Cutter(words))
-    for grid in grids_of(across, down):
-        search.try_grid(grid)
-    for stack in stacks_of(across):
-        search.try_regions(ruled_regions(stack, page.lines, across))
-    if (side_by_side(page.lines) if page.tables else neighbours) > 2:
-        search.try_regions(open_regions(page))
-    add_captions(page)
+    if neighbours > 1 and (unseen := hairlines()):
+        page.drawings += unseen
+        page.fills += [None] * len(unseen)
+    _Search(page, _rules(page), Pieces(page.lines, words)).run()
+    if page.tables:
+        add_captions(page)
 
 
-def _rules(page: Page) -> tuple[list[Rule], list[Rule]]:
-    across, down = page_rules(page)
-    if len(across) + len(down) <= MOST_RULES:
-        return across, down
-    why = f"its {len(across) + len(down):,} drawn lines are too many to search for ruled tables; its text is kept"
+def move_into_table(layout: Layout, page: Page) -> None:
+    """The page's tables stay in order from the top."""
+    taken = set(map(id, layout.lines))
+    page.lines = [line for line in page.lines if id(line) not in taken]
+    insort(page.tables, finished(layout), key=lambda table: (table.box[1], table.box[0]))
+
+
+def _rules(page: Page) -> Rules:
+    rules = page_rules(page)
+    if (count := len(rules.across) + len(rules.down)) <= MOST_RULES:
+        return rules
+    why = f"its {count:,} drawn lines are too many to search for ruled tables; its text is kept"
     page.unread.append(Unread(f"page {page.number}", why))
-    return [], []
+    return Rules([], [])
 
 
 class _Search:
-    def __init__(self, page: Page, across: list[Rule], cutter: Cutter) -> None:
-        self._page, self._across, self._cutter = page, across, cutter
+    def __init__(self, page: Page, rules: Rules, pieces: Pieces) -> None:
+        self._page, self._rules, self._pieces = page, rules, pieces
+        self._lines = page.lines
         self._refused: list[Box] = []
         """Grids that turned out to be something else, such as a chart, whose text is no table without them either."""
 
-    def try_grid(self, grid: Grid) -> None:
-        page = self._page
-        for draft in read_grid(grid, page.lines, self._cutter):
-            if draft.full_rows < 2:
+    def run(self) -> None:
+        page, across = self._page, self._rules.across
+        partial = [part for grid in grids_of(across, self._rules.down) for part in self._take_whole(grid)]
+        for stack in stacks_of(across):
+            self._take(ruled_regions(stack, page.lines, across))
+        for part in partial:
+            self._take_partial(part)
+        for zone in zones_of(self._lines):
+            if page.tables:
+                left = set(map(id, page.lines))
+                zone = [line for line in zone if id(line) in left]
+            if side_by_side(zone) > 2:
+                self._take(open_regions(zone, page, across))
+
+    def _take_whole(self, grid: Grid) -> list[Layout]:
+        """Take the grid's tables. Returns those of which it draws only a part, to be read from their text."""
+        partial = []
+        for layout in read_grid(grid, self._page.lines, self._pieces):
+            if layout.full_rows < 2:
                 continue
-            if grid_fault(draft, page):
-                self._refused.append(draft.box)
+            if objection := grid_objection(layout, self._page):
+                self._refused.append(layout.box)
+                self._decline(layout.box, objection)
+            elif self._is_partial(layout):
+                partial.append(layout)
             else:
-                move_into_table(self._whole_of(draft) or with_heads_above(draft, page.lines), page)
+                move_into_table(with_headings_above(layout, self._page.lines), self._page)
+        return partial
 
-    def try_regions(self, regions: Iterable[list[Band]]) -> None:
-        for region in regions:
-            if draft := self._read(region):
-                move_into_table(draft, self._page)
+    def _is_partial(self, layout: Layout) -> bool:
+        left, top, right, bottom = layout.box
+        lines, across = self._page.lines, self._rules.across
+        if hides_columns(layout) or labels_start(layout.lines, beside_rule((top, left, right), lines, across)):
+            return True
+        if len(layout.rows) >= FEWEST_ROWS:
+            return False
+        # Only the header may be ruled.
+        below = bands_of(lines_in((left, bottom, right, self._page.height), lines))[:2]
+        is_close = len(below) > 1 and below[0].middle - bottom < LINE_STEP * below[0].size
+        return is_close and all(len(band.lines) > max(2, layout.width - 2) for band in below)
 
-    def _whole_of(self, part: Draft) -> Draft | None:
-        """The table read from its text, where that finds more of it than its grid draws."""
-        lines = self._page.lines
-        if not is_partial(part, lines, self._across):
-            return None
+    def _take_partial(self, part: Layout) -> None:
+        """Where no rules across marked out more of it, the grid's own box does."""
+        page = self._page
         left, top, right, bottom = part.box
-        for region in ruled_regions([(top, left, right), (bottom, left, right)], lines, self._across):
-            whole = self._read(region)
-            if whole and (whole.width > part.width or len(whole.rows) > len(part.rows)):
-                return whole
-        return None
+        if self._is_free(part):
+            self._take(ruled_regions([(top, left, right), (bottom, left, right)], page.lines, self._rules.across))
+        if self._is_free(part):
+            move_into_table(part, page)
 
-    def _read(self, region: list[Band]) -> Draft | None:
-        if is_led_to_pages(region) or self._is_refused(region[len(region) // 2].lines[0]):
-            return None
-        draft = read_aligned(region, self._across, self._cutter)
-        return draft if draft and not aligned_fault(draft, self._page, self._rules_along(draft)) else None
+    def _is_free(self, layout: Layout) -> bool:
+        return set(map(id, self._page.lines)).issuperset(map(id, layout.lines))
+
+    def _take(self, regions: Iterable[list[Band]]) -> None:
+        for region in regions:
+            if self._is_refused(region[len(region) // 2].lines[0]):
+                continue
+            if is_led_to_pages(region):
+                self._decline(box_of(lines_of(region)), CONTENTS)
+                continue
+            for part in unstacked(region, self._rules):
+                if layout := read_aligned(part, self._rules, self._pieces):
+                    if objection := text_objection(layout, self._page, self._rules_along(layout)):
+                        self._decline(layout.box, objection)
+                    else:
+                        move_into_table(layout, self._page)
+
+    def _decline(self, box: Box, reason: str) -> None:
+        if all(known.box != self._page.place(box) for known in self._page.declined):
+            self._page.decline("table", reason, box)
 
     def _is_refused(self, line: Line) -> bool:
         return any(x0 < line.x1 and line.x0 < x1 and y0 < line.y0 < y1 for x0, y0, x1, y1 in self._refused)
 
-    def _rules_along(self, draft: Draft) -> int:
-        left, top, right, bottom = draft.box
-        reach = 1.5 * draft.lines[0].size
-        near = [rule for rule in self._across if top - reach < rule[0] < bottom + reach]
-        return sum(min(x1, right) - max(x0, left) > 0.8 * (right - left) for _, x0, x1 in near)
+    def _rules_along(self, layout: Layout) -> int:
+        left, top, right, bottom = layout.box
+        reach = LINE_STEP * layout.lines[0].size
+        near = [rule for rule in self._rules.across if top - reach < rule[0] < bottom + reach]
+        return sum(min(x1, right) - max(x0, left) > NEARLY_ALL * (right - left) for _, x0, x1 in near)

@@ -1,112 +1,110 @@
-"""Whether what is drawn among a draft's text makes it a chart or a diagram."""
+"""Whether what is drawn among some text makes it a chart or a diagram."""
 
 from collections import defaultdict
 from itertools import pairwise
 
 from rungs.pdf.page import Page
-from rungs.pdf.tables.draft import Draft
+from rungs.pdf.tables.bands import most, share
+from rungs.pdf.tables.cells import Layout
+from rungs.pdf.tables.thresholds import CURVES_TO_A_LINE, FEWEST_ROWS, INDENT, NEARLY_ALL, SNAP, TOUCH
+from rungs.pdf.tables.wording import is_year
 from rungs.reading import Box
 
-_FEWEST_LENGTHS = 4  # Merged cells come in two or three lengths; bars in as many as there are values.
 
-
-def is_drawing(draft: Draft, page: Page) -> bool:
+def is_drawing(layout: Layout, page: Page) -> bool:
     """A table that has nearly every cell filled may hold ticks, icons and bars of its own."""
-    filled = draft.filled_share
-    if filled < 0.8 and (_has_axis(draft) or _is_scattered(draft) or _has_bars(draft, page)):
+    is_full = layout.filled_share >= NEARLY_ALL
+    if not is_full and (_has_axis(layout) or _is_scattered(layout) or _has_bars(layout, page)):
         return True
-    if draft.strategy == "lines" and ((draft.walled < 0.55 and filled < 0.6) or _boxes_stand_apart(draft)):
+    if layout.strategy == "lines" and (layout.walled + layout.filled_share < 1 or _boxes_stand_apart(layout)):
         return True
-    curves = [box for box in _touching(page.curves, draft.box) if min(box[2] - box[0], box[3] - box[1]) > 1]
-    if len(curves) > 4 * len(draft.lines) or _holds_plots(curves, draft):
+    curves = [box for box in touching(page.curves, layout.box) if min(box[2] - box[0], box[3] - box[1]) > 2 * TOUCH]
+    if len(curves) > CURVES_TO_A_LINE * len(layout.lines) or _holds_plots(curves, layout):
         return True
-    if draft.strategy == "lines":
-        stand_apart = len(draft.edges) >= 2 * draft.width > 4  # Boxes joined by arrows leave every other column empty.
-        return (filled < 0.75 and _crosses_columns(curves, draft)) or (
-            len(curves) > 2 and (filled < 0.4 or stand_apart)
-        )
-    return _crosses_columns(curves, draft) or (len(curves) > 2 and filled < 0.7)
+    if layout.strategy == "text":
+        return _crosses_columns(curves, layout) or (len(curves) > 2 and not is_full)
+    stand_apart = layout.width > 2 and len(layout.edges) >= 2 * layout.width  # Arrows leave every other column empty.
+    is_sparse = 2 * layout.filled_share < 1
+    return (not is_full and _crosses_columns(curves, layout)) or (len(curves) > 2 and (is_sparse or stand_apart))
 
 
-def may_be_figure(draft: Draft, page: Page) -> bool:
+def may_be_figure(layout: Layout, page: Page) -> bool:
     """Whether a grid is irregular enough for a figure's caption to settle it. Some tables are captioned as figures."""
-    return min(draft.filled_share, draft.walled) < 0.6 or len(_touching(page.curves, draft.box)) > 2
+    return layout.filled_share * layout.walled < NEARLY_ALL**2 or len(touching(page.curves, layout.box)) > 2
 
 
-def is_wired(draft: Draft, page: Page) -> bool:
+def is_wired(layout: Layout, page: Page) -> bool:
     """Whether upright strokes or curves run among the text, as they do not in a table that has no rules across."""
-    left, top, right, bottom = draft.box
-    size = draft.lines[0].size
+    left, top, right, bottom = layout.box
+    size = layout.lines[0].size
     area = (left - size, top - size, right + size, bottom + size)
-    upright = [box for box in _touching(page.drawings, area) if box[3] - box[1] > max(size, box[2] - box[0])]
-    return len(upright) > draft.width or len(_touching(page.curves, area)) > 2
+    upright = {round(box[0]) for box in touching(page.drawings, area) if box[3] - box[1] > max(size, box[2] - box[0])}
+    return len(upright) > layout.width or len(touching(page.curves, area)) > 2
 
 
-def _boxes_stand_apart(draft: Draft) -> bool:
-    """Boxes joined by lines leave wide columns that no text enters, between the columns that it does."""
-    edges = draft.edges
-    if len(edges) < 2 * draft.width or draft.walled > 0.85:
-        return False
-    gaps = [
-        (start, end)
-        for start, end in pairwise(edges[1:-1])
-        if not any(line.x0 < end and line.x1 > start for line in draft.lines)
-    ]
-    return sum(end - start > draft.lines[0].size for start, end in gaps) >= draft.width - 1
-
-
-def _holds_plots(curves: list[Box], draft: Draft) -> bool:
-    """Small charts set out in a grid, each under its title."""
-    size = draft.lines[0].size
-    plots = [
-        box for box in curves if min(box[2] - box[0], box[3] - box[1]) > 2.5 * size and not _holds_words(box, draft)
-    ]
-    return len(plots) >= max(2, sum(map(len, draft.rows)) / 2)
-
-
-def _crosses_columns(curves: list[Box], draft: Draft) -> bool:
-    left, _, right, _ = draft.box
-    size = draft.lines[0].size
-    return any(
-        y1 - y0 > 2 * size and any(x0 + size < edge < x1 - size for edge in draft.edges[1:-1])
-        for x0, y0, x1, y1 in curves
-        if draft.filled_share < 0.7 or x1 - x0 < 0.95 * (right - left)  # A rounded frame is as wide as the table.
-    )
-
-
-def _touching(boxes: list[Box], area: Box) -> list[Box]:
+def touching(boxes: list[Box], area: Box) -> list[Box]:
     left, top, right, bottom = area
     return [box for box in boxes if box[1] < bottom and box[3] > top and box[0] < right and box[2] > left]
 
 
-def _has_axis(draft: Draft) -> bool:
+def _boxes_stand_apart(layout: Layout) -> bool:
+    """Boxes joined by lines leave wide columns that no text enters, between the columns that it does."""
+    edges = layout.edges
+    if len(edges) < 2 * layout.width or layout.walled > NEARLY_ALL:
+        return False
+    gaps = [
+        (start, end)
+        for start, end in pairwise(edges[1:-1])
+        if not any(line.x0 < end and line.x1 > start for line in layout.lines)
+    ]
+    return sum(end - start > layout.lines[0].size for start, end in gaps) >= layout.width - 1
+
+
+def _holds_plots(curves: list[Box], layout: Layout) -> bool:
+    """Small charts set out in a grid, each under its title."""
+    least = INDENT * layout.lines[0].size
+    plots = [box for box in curves if min(box[2] - box[0], box[3] - box[1]) > least and not _holds_words(box, layout)]
+    return len(plots) >= max(2, sum(map(len, layout.rows)) / 2)
+
+
+def _crosses_columns(curves: list[Box], layout: Layout) -> bool:
+    left, _, right, _ = layout.box
+    size = layout.lines[0].size
+    return any(
+        y1 - y0 > INDENT * size and any(x0 + size < edge < x1 - size for edge in layout.edges[1:-1])
+        for x0, y0, x1, y1 in curves
+        if layout.filled_share < NEARLY_ALL or x1 - x0 < right - left - size  # A rounded frame is as wide as the table.
+    )
+
+
+def _has_axis(layout: Layout) -> bool:
     """Numbers down the first column that fall by equal steps."""
-    texts = [row[0][0].text.rstrip("%").replace(",", "").replace(".", "") for row in draft.rows if 0 in row]
-    ticks = [int(text) for text in texts if text.isdecimal() and len(text) < 16]
+    texts = [row[0].text.rstrip("%").replace(",", "").replace(".", "") for row in layout.rows if 0 in row]
+    ticks = [float(text) for text in texts if text.isdecimal() and not is_year(text)]
     steps = {above - below for above, below in pairwise(ticks)}
-    return len(ticks) > 3 and len(steps) == 1 and ticks[0] > ticks[1] and not 1800 < ticks[-1] < 2100
+    return len(ticks) >= FEWEST_ROWS and len(steps) == 1 and ticks[0] > ticks[1]
 
 
-def _is_scattered(draft: Draft) -> bool:
+def _is_scattered(layout: Layout) -> bool:
     """A plot's points may be characters. A table of ticks has labels, and a plot has them outside its grid."""
-    return 10 * sum([not line.text.strip("• ") for line in draft.lines]) > 9 * len(draft.lines)
+    return share(not line.text.strip("• ") for line in layout.lines) > NEARLY_ALL
 
 
-def _has_bars(draft: Draft, page: Page) -> bool:
+def _has_bars(layout: Layout, page: Page) -> bool:
     """Rectangles of one thickness that stand on one base, reach different lengths and hold little of the text."""
     upright: dict[tuple[int, int], dict[int, Box]] = defaultdict(dict)
     lying: dict[tuple[int, int], dict[int, Box]] = defaultdict(dict)
-    for box in _touching(page.drawings, draft.box):
+    for box in touching(page.drawings, layout.box):
         x0, y0, x1, y1 = box
-        if x1 - x0 > 2.5 and y1 - y0 > 2.5:
+        if x1 - x0 > SNAP and y1 - y0 > SNAP:
             upright[round(y1), round(x1 - x0)][round(y0)] = box
             lying[round(x0), round(y1 - y0)][round(x1)] = box
-    for bars in (*upright.values(), *lying.values()):
-        if len(bars) >= _FEWEST_LENGTHS and sum(_holds_words(bar, draft) for bar in bars.values()) < len(bars) / 2:
-            return True
-    return False
+    return any(
+        len(bars) >= FEWEST_ROWS and most(not _holds_words(bar, layout) for bar in bars.values())
+        for bars in (*upright.values(), *lying.values())
+    )
 
 
-def _holds_words(box: Box, draft: Draft) -> bool:
+def _holds_words(box: Box, layout: Layout) -> bool:
     x0, y0, x1, y1 = box
-    return any(y0 < (line.y0 + line.y1) / 2 < y1 and line.x0 < x1 and line.x1 > x0 for line in draft.lines)
+    return any(y0 < (line.y0 + line.y1) / 2 < y1 and line.x0 < x1 and line.x1 > x0 for line in layout.lines)

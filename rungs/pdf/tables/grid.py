@@ -6,7 +6,8 @@ from itertools import pairwise, product
 
 from msgspec import Struct
 
-from rungs.pdf.tables.rules import SNAP, Rule
+from rungs.pdf.tables.rules import Rule
+from rungs.pdf.tables.thresholds import SNAP, THICKEST_RULE
 from rungs.reading import Box
 
 Place = tuple[int, int]
@@ -37,7 +38,7 @@ class Grid(Struct, dict=True):
         return (len(self.sides) + len(self.floors)) / (2 * height * width + height + width)
 
 
-class Cell(Struct, frozen=True, gc=False):
+class Area(Struct, frozen=True, gc=False):
     """The rows and columns that one walled cell covers; `bottom` and `right` are one past its last."""
 
     top: int
@@ -86,16 +87,16 @@ def _edges(positions: list[float], crossing: list[Rule]) -> list[float]:
     ends = [min([rule[1] for rule in crossing]), max([rule[2] for rule in crossing])]
     edges: list[float] = []
     for position in sorted(positions + ends):
-        if not edges or position > edges[-1] + 1.5 * SNAP:
+        if not edges or position > edges[-1] + SNAP + THICKEST_RULE / 2:
             edges.append(position)
     return edges
 
 
-def cells_of(grid: Grid) -> list[list[Cell]]:
+def areas_of(grid: Grid) -> list[list[Area]]:
     """The cell that covers each row and column. It grows right, then down, until it meets a wall."""
     sides, floors = grid.sides, grid.floors
     height, width = len(grid.ys) - 1, len(grid.xs) - 1
-    owners: dict[Place, Cell] = {}
+    owners: dict[Place, Area] = {}
     for top, left in product(range(height), range(width)):
         if (top, left) in owners:
             continue
@@ -104,7 +105,7 @@ def cells_of(grid: Grid) -> list[list[Cell]]:
             right += 1
         while bottom < height and (bottom, left) not in floors and _is_open(bottom, left, right, sides, floors):
             bottom += 1
-        cell = Cell(top, left, bottom, right)
+        cell = Area(top, left, bottom, right)
         for place in product(range(top, bottom), range(left, right)):
             owners[place] = cell
     return [[owners[row, column] for column in range(width)] for row in range(height)]

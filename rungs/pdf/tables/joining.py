@@ -4,23 +4,27 @@ import re
 from functools import reduce
 from itertools import pairwise
 
+from rungs.pdf.page import Line, Page, PageTable
 from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.lines.wrapping import wrapped
-from rungs.pdf.page import Line, Page, PageTable
-from rungs.pdf.tables.lone_row import are_same_edges, take_lone_row
+from rungs.pdf.tables.cells import finished
+from rungs.pdf.tables.finding import move_into_table
+from rungs.pdf.tables.grid import grids_of
+from rungs.pdf.tables.pieces import Pieces
+from rungs.pdf.tables.ruled import read_grid
+from rungs.pdf.tables.rules import page_rules
+from rungs.pdf.tables.thresholds import COLUMN_DRIFT, FEW, MOST_RULES, NOTE_SIZE, SNAP
 from rungs.pdf.tables.wording import BREAK, caption_kind
 
 _CONTINUED = re.compile(r"\b(?:continue[ds]|cont['’]?d|cont\.|suite|fortsetzung|continuaci|продолжение)|续|続", re.I)
 _NUMBER = re.compile(r"\d+(?:[-.–]\d+)*")
-_MOST_HEADER_ROWS = 4
-_SHIFT = 4.0  # Drawn columns repeat exactly, but for the rounding of a mirrored margin.
 
 
 def take_lone_rows(pages: list[Page]) -> None:
     """Find the last rows that ran over to a page alone. Lines must still be as drawn, but without furniture."""
     for before, page in pairwise(pages):
         if before.tables and _ends_page(before):
-            take_lone_row(before.tables[-1], page)
+            _take_lone_row(before.tables[-1], page)
 
 
 def join_tables(pages: list[Page], spelling: Spelling) -> None:
@@ -48,7 +52,7 @@ def _mend_broken_words(pages: list[Page], spelling: Spelling) -> None:
 
 def _repeated_rows(first_part: PageTable, table: PageTable) -> int:
     count = 0
-    for header, row in zip(first_part.rows[:_MOST_HEADER_ROWS], table.rows[:-1], strict=False):
+    for header, row in zip(first_part.rows[: first_part.header_rows + 1], table.rows[:-1], strict=False):
         if header != row:
             break
         count += 1
@@ -61,19 +65,19 @@ def _nothing_between(before: Page, page: Page, first_part: PageTable) -> bool:
         return _same_number(first_part.caption, table.caption)
     if last.caption_source == "below":
         return _same_number(last.caption, table.caption)
-    return _ends_page(before) and all(_CONTINUED.search(line.text) for line in page.lines if line.y1 < table.box[1] + 2)
+    return _ends_page(before) and all(_CONTINUED.search(line.text) for line in page.lines if line.y1 < table.box[1] + SNAP)
 
 
 def _ends_page(page: Page) -> bool:
     """Whether nothing but footnotes and a "continued" follows the page's last table."""
     last = page.tables[-1]
     height = min(bottom - top for _, top, _, bottom in last.row_boxes)
-    after = [line for line in page.lines if line.y0 > last.box[3] - 2 and not _is_footnote(line, page, height)]
+    after = [line for line in page.lines if line.y0 > last.box[3] - SNAP and not _is_footnote(line, page, height)]
     return last.box[3] > page.height / 2 and all(_CONTINUED.search(line.text) for line in after)
 
 
 def _is_footnote(line: Line, page: Page, row_height: float) -> bool:
-    return line.y0 > 0.75 * page.height and line.y1 - line.y0 < 0.95 * row_height and not caption_kind(line.text)
+    return line.y0 > (1 - FEW) * page.height and line.y1 - line.y0 < NOTE_SIZE * row_height and not caption_kind(line.text)
 
 
 def _same_number(caption: str | None, other: str | None) -> bool:
@@ -90,5 +94,29 @@ def _same_columns(last: PageTable, table: PageTable, repeated: int) -> bool:
     if table.caption_source == "above" or (table.rows[0][0] and table.rows[0][0] == last.rows[0][0]):
         return False
     drawn = last.strategy == table.strategy == "lines"
-    tolerance = _SHIFT if drawn else 0.08 * (last.box[2] - last.box[0])
-    return are_same_edges(last.column_edges, table.column_edges, tolerance)
+    tolerance = SNAP if drawn else COLUMN_DRIFT * (last.box[2] - last.box[0])
+    return _are_same_edges(last.column_edges, table.column_edges, tolerance)
+
+
+def _take_lone_row(last: PageTable, page: Page) -> None:
+    """If `page` opens with a grid that has the columns of `last`, it is a table, though alone it looked like any box."""
+    if last.strategy != "lines" or not page.lines:
+        return
+    top = min([line.y1 for line in page.lines])
+    if page.tables and page.tables[0].box[1] < top:
+        return
+    rules = page_rules(page)
+    if len(rules.across) + len(rules.down) > MOST_RULES:
+        return
+    grids = [grid for grid in grids_of(rules.across, rules.down) if grid.ys[0] < top < grid.ys[-1]]
+    layouts = read_grid(grids[0], page.lines, Pieces(page.lines, list)) if grids else []
+    if layouts and _are_same_edges(last.column_edges, finished(layouts[0]).column_edges, SNAP):
+        move_into_table(layouts[0], page)
+
+
+def _are_same_edges(edges: list[float], others: list[float], tolerance: float) -> bool:
+    """Whether the columns are equally wide. Facing pages have different margins."""
+    shift = others[0] - edges[0]
+    return len(edges) == len(others) and all(
+        abs(new - old - shift) < tolerance for old, new in zip(edges, others, strict=True)
+    )

@@ -1,12 +1,15 @@
-"""A band's lines as the pieces that would each go in one cell."""
+"""Lines cut into the pieces that would each go in one cell."""
 
 import re
+from collections.abc import Callable
+from functools import cached_property
 
 from msgspec.structs import replace
 
-from rungs.pdf.lines.cutting import Cutter, Token
-from rungs.pdf.page import Line
+from rungs.pdf.page import Line, Word
 from rungs.pdf.tables.bands import Band
+from rungs.pdf.lines.cutting import Cutter, Token
+from rungs.pdf.tables.thresholds import ALIGNED, INDENT, SNAP, THIN_SPACE, TYPED_SPACE, WIDEST_SPACE
 from rungs.pdf.tables.wording import is_bullet, is_figure, is_number
 
 _LEADER = re.compile(r" ?(?:[.…·] ?){4,}")
@@ -15,50 +18,93 @@ _THOUSANDS = re.compile(r"[-–−(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")
 _CURRENCIES = frozenset("$€£¥")
 _STRAY_SIGN = re.compile(r"[-–—\d)%]\s*([$€£¥])$")
 _SUFFIXES = frozenset(["%", ")", "%)", ")%", "*", "**", "***"])
+_SEAM = re.compile(r"(?<=[^\W\d])(?=[-–−+(]?\d|\()|(?<=[)%*,])(?=[\w(])|(?<=[a-z\d])(?=[A-Z])|(?<=\d)(?=[–−+])")
+"""Where the text of one cell may end and that of the next begin, with no space between."""
 
 
-def pieces_of(band: Band, cutter: Cutter) -> Band:
-    cut = [
-        piece
-        for line in band.lines
-        for piece in (_cut(line, cutter) if " " in line.text and _MAY_PART.search(line.text) else (line,))
-    ]
-    signs_follow = cut[-1].text[-1] in _CURRENCIES  # As in "12 €"; otherwise each sign goes with the amount after it.
-    pieces: list[Line] = []
-    for piece in cut:
-        before = pieces[-1] if pieces else None
-        if before and _belong_together(before, piece, signs_follow):
-            pieces[-1] = _glued(before, piece)
-        elif before and not signs_follow and (stray := _STRAY_SIGN.search(before.text)):
-            amount = before.text[: stray.start(1)].rstrip()
-            pieces[-1] = replace(before, text=amount, x1=before.x1 - 0.6 * before.size)
-            pieces.append(replace(piece, text=f"{stray[1]} {piece.text}"))
-        else:
-            pieces.append(piece)
-    return Band(band.middle, band.size, pieces)
+class Pieces:
+    """Cuts the lines of one page, and knows the order in which they and their pieces were drawn."""
+
+    def __init__(self, lines: list[Line], words: Callable[[], list[Word]]) -> None:
+        self._lines, self._cutter = lines, Cutter(words)
+        self._made: list[Line] = []
+        """Kept, so that no other object takes a piece's id."""
+
+    @cached_property
+    def _order(self) -> dict[int, int]:
+        return {id(line): index for index, line in enumerate(self._lines)}
+
+    def order(self, piece: Line) -> int:
+        return self._order[id(piece)]
+
+    def cut(self, line: Line, parts: Callable[[Token, Token], bool]) -> list[Line]:
+        return [self._part_of(line, piece) for piece in self._cutter.cut(line, parts)]
+
+    def cut_at(self, line: Line, walls: list[float]) -> list[Line]:
+        """Cut where upright rules pass through the line."""
+        walls = [wall for wall in walls if line.x0 + SNAP < wall < line.x1 - SNAP]
+        if not walls or not line.upright:
+            return [line]
+        pieces = self.cut(line, lambda one, next_: any(one[0] + one[1] < 2 * x < next_[0] + next_[1] for x in walls))
+        return [part for piece in pieces for part in self._cut_within_word(piece, walls)]
+
+    def of_band(self, band: Band, walls: list[float]) -> Band:
+        """Cut at walls and wide gaps, with each sign or bullet put back with what it belongs to."""
+        lines = [piece for line in band.lines for piece in self.cut_at(line, walls)] if walls else band.lines
+        cut = [
+            piece
+            for line in lines
+            for piece in (self._cut_at_gaps(line) if " " in line.text and _MAY_PART.search(line.text) else (line,))
+        ]
+        signs_follow = cut[-1].text[-1] in _CURRENCIES  # As in "12 €"; otherwise a sign goes with the amount after it.
+        pieces: list[Line] = []
+        for piece in cut:
+            before = pieces[-1] if pieces else None
+            if before and _belong_together(before, piece, signs_follow):
+                pieces[-1] = self._part_of(piece, _glued(before, piece))
+            elif before and not signs_follow and (stray := _STRAY_SIGN.search(before.text)):
+                amount, end = before.text[: stray.start(1)].rstrip(), before.x1 - WIDEST_SPACE * before.size
+                pieces[-1] = self._part_of(before, replace(before, text=amount, x1=end))
+                pieces.append(self._part_of(piece, replace(piece, text=f"{stray[1]} {piece.text}")))
+            else:
+                pieces.append(piece)
+        return Band(band.middle, band.size, pieces)
+
+    def without_leader(self, piece: Line) -> Line:
+        text = _LEADER.sub(" ", piece.text).strip()
+        return self._part_of(piece, replace(piece, text=text)) if text else piece
+
+    def _part_of(self, line: Line, piece: Line) -> Line:
+        self._order[id(piece)] = self._order[id(line)]
+        self._made.append(piece)
+        return piece
+
+    def _cut_at_gaps(self, line: Line) -> list[Line]:
+        widest_space = (WIDEST_SPACE + TYPED_SPACE * line.mono) * line.size
+
+        def parts(before: Token, after: Token) -> bool:
+            if after[2].strip(".…·") == "":
+                return False
+            if after[0] - before[1] > widest_space or before[2] == "." or before[2].endswith("..."):
+                return True
+            return after[0] - before[1] > THIN_SPACE * line.size and are_two_figures(before[2], after[2])
+
+        return self.cut(line, parts)
+
+    def _cut_within_word(self, piece: Line, walls: list[float]) -> list[Line]:
+        """Cells with no padding let their texts touch. The cut falls on a seam near the wall, or not at all."""
+        step = (piece.x1 - piece.x0) / len(piece.text)
+        for wall in [wall for wall in walls if piece.x0 + SNAP < wall < piece.x1 - SNAP]:
+            seams = [(abs(piece.x0 + step * seam.start() - wall), seam.start()) for seam in _SEAM.finditer(piece.text)]
+            if seams and min(seams)[0] < INDENT * piece.size:
+                at = min(seams)[1]
+                head = self._part_of(piece, replace(piece, text=piece.text[:at], x1=wall, spans=()))
+                tail = self._part_of(piece, replace(piece, text=piece.text[at:], x0=wall, spans=()))
+                return [head, *self._cut_within_word(tail, walls)]
+        return [piece]
 
 
-def without_leader(piece: Line) -> Line:
-    text = _LEADER.sub(" ", piece.text).strip()
-    return replace(piece, text=text) if text else piece
-
-
-def _cut(line: Line, cutter: Cutter) -> list[Line]:
-    # A typewriter's space is 0.6 of the size; in other fonts even a stretched one is less.
-    widest_space = (0.9 if line.mono else 0.62) * line.size
-
-    def parts(before: Token, after: Token) -> bool:
-        if after[2].strip(".…·") == "":
-            return False
-        if after[0] - before[1] > widest_space or before[2] == "." or before[2].endswith("..."):
-            return True
-        is_full_space = after[0] - before[1] > 0.2 * line.size  # A thin space groups the digits of one number.
-        return is_full_space and _are_two_figures(before[2], after[2])
-
-    return cutter.cut(line, parts)
-
-
-def _are_two_figures(before: str, after: str) -> bool:
+def are_two_figures(before: str, after: str) -> bool:
     if not (is_number(before) and is_number(after)) or before[-1] in ",-–" or after[0] in "([±":
         return False
     return not _THOUSANDS.fullmatch(f"{before} {after}")
@@ -70,10 +116,10 @@ def _belong_together(before: Line, after: Line, signs_follow: bool) -> bool:
         return bool(is_figure(amount.text))
     gap = after.x0 - before.x1
     if after.text in _SUFFIXES:
-        return gap < 0.8 * after.size and bool(is_number(before.text))
+        return gap < ALIGNED * after.size and bool(is_figure(before.text))
     if after.text[0] in ".…" and not after.text.strip(".… "):
-        return len(after.text) > 3
-    return gap < 2.5 * after.size and bool(is_bullet(before.text)) and len(after.text) > 3
+        return bool(_LEADER.match(after.text))
+    return gap < INDENT * after.size and bool(is_bullet(before.text)) and not is_bullet(after.text)
 
 
 def _glued(before: Line, after: Line) -> Line:

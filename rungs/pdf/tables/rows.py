@@ -1,133 +1,231 @@
-"""Which bands of text are one row, where no rule says so."""
+"""Which pieces of text make one cell and one row, where no rule says so.
 
-from itertools import pairwise
+Nearly every program draws a table cell by cell and row by row, so the order of drawing is tried first. Where it makes
+no sense, or a cell's lines were set as rows of their own, spacing and wording decide.
+"""
+
+from collections.abc import Callable
+from itertools import groupby, pairwise
 from operator import or_
 
-from msgspec import Struct
-
 from rungs.pdf.page import Line
-from rungs.pdf.tables.draft import Row
+from rungs.pdf.tables.bands import bands_of, median, middle_of, share
+from rungs.pdf.tables.cells import Cell, Row, add_to, in_order, pieces_in
+from rungs.pdf.tables.rules import Rules
+from rungs.pdf.tables.thresholds import INDENT, ROW_STEP, LEADING_SLACK, LINE_STEP, NEARLY_ALL, NEXT_LINE, SAME_LINE, SNAP, TOUCH
 from rungs.pdf.tables.wording import is_figure, starts_with_bullet
 
 _LINKING_WORDS = (" and", " or", " of", " the", " for", " to", " in", " with", " by")
 _DANGLING = ("-", ",", "/", "&", *_LINKING_WORDS)
 
 
-class Tier(Struct, gc=False):
-    """One band of text, sorted into columns."""
+def rows_of(cells: list[Cell], rights: list[float], rules: Rules, order: Callable[[Line], int], boxed: bool) -> list[Row]:
+    """The rows between two rules. Each of `cells` is one piece, and `rights` is where each column has to wrap.
 
-    middle: float
-    size: float
-    cells: Row
+    In a `boxed` table rules part most rows, so this is one row unless it plainly holds several.
+    """
+    lines = by_line(cells)
+    if len(lines) == 1:
+        return lines
+    drawn = _as_drawn(sorted(cells, key=lambda cell: (order(cell.pieces[0]), cell.left)), rules)
+    is_drawn = _makes_sense(drawn) and not (len(drawn) == 1 and _are_separate(lines))
+    rows = _without_wraps(drawn if is_drawn else lines, rights, rules)
+    if not boxed or len(rows) == 1 or _holds_records(rows) or _are_separate(rows) or (is_drawn and _are_several(rows)):
+        return rows
+    return _spaced(lines) or [merged(lines)]
 
 
-def merged(tiers: list[Tier]) -> Row:
-    row: Row = {}
-    for tier in tiers:
-        for column, pieces in tier.cells.items():
-            row.setdefault(column, []).extend(pieces)
-    return row
+def by_line(cells: list[Cell]) -> list[Row]:
+    """A row for each printed line."""
+    cell_of = {id(cell.pieces[0]): cell for cell in cells}
+    rows: list[Row] = []
+    for band in bands_of([cell.pieces[0] for cell in cells]):
+        rows.append({})
+        for piece in band.lines:
+            add_to(rows[-1], cell_of[id(piece)])
+    return rows
 
 
-def holds_records(tiers: list[Tier], least: int) -> bool:
-    """Whether `least` of the bands between two rules each have a label of their own and a figure beside it."""
+def merged(rows: list[Row]) -> Row:
+    whole: Row = {}
+    for row in rows:
+        for cell in row.values():
+            add_to(whole, cell)
+    return whole
+
+
+def _as_drawn(cells: list[Cell], rules: Rules) -> list[Row]:
+    """A row goes on for as long as the drawing moves right, or down within one cell."""
+    runs = [list(run) for _, run in groupby(cells, lambda cell: cell.left)]
+    rows: list[Row] = []
+    last: Cell | None = None
+    for run, following in zip(runs, [*runs[1:], None], strict=True):
+        beside = following[0].pieces[0] if following and following[0].left > run[0].left else None
+        for cell in run:
+            piece = cell.pieces[0]
+            if last is None or cell.left < last.left:
+                same_row = False
+            elif cell.left > last.left:
+                same_row = middle_of(piece) < max([line.y1 for line in pieces_in(rows[-1])]) + SAME_LINE * piece.size
+            else:
+                same_row = _goes_on(last.pieces[0], piece, beside, len(rows[-1]) > 1, rules)
+            if not same_row:
+                rows.append({})
+            add_to(rows[-1], cell)
+            last = cell
+    return rows
+
+
+def _goes_on(above: Line, piece: Line, beside: Line | None, has_label: bool, rules: Rules) -> bool:
+    """Whether a piece is more of the cell drawn just before it. `beside` is the next that is drawn further right."""
+    step = (middle_of(piece) - middle_of(above)) / max(piece.size, above.size)
+    if abs(step) < NEXT_LINE:
+        return True
+    if step < 0 or rules.between(above, piece) or _are_two_figures(above, piece):
+        return False
+    goes_back_up = beside is not None and middle_of(beside) < middle_of(piece) - SAME_LINE * piece.size
+    return goes_back_up or (has_label and step < LINE_STEP and beside is None)
+
+
+def _makes_sense(rows: list[Row]) -> bool:
+    """Whether the rows follow each other down the page, and no cell holds the labels of several."""
+    lowest: dict[int, Line] = {}
+    level = float("-inf")
+    for row in rows:
+        previous, level = level, median([cell.middle for cell in row.values()])
+        first = row[min(row)].pieces[0]
+        if level < previous + SAME_LINE * first.size:
+            return False
+        if any(column in lowest and middle_of(lowest[column]) > cell.pieces[0].y0 for column, cell in row.items()):
+            return False
+        is_unlabelled = 0 not in row and 0 in lowest and all(is_figure(cell.text) for cell in row.values())
+        if is_unlabelled and abs(middle_of(lowest[0]) - level) < TOUCH and lowest[0].text[0] != "(":
+            return False
+        lowest.update({column: cell.pieces[-1] for column, cell in row.items()})
+    return True
+
+
+def _holds_records(rows: list[Row]) -> bool:
+    """Whether two rows or more each have a label of their own and mostly figures beside it."""
     records = 0
-    for tier in tiers:
-        first, *others = [tier.cells[column][0].text for column in sorted(tier.cells)]
+    for row in rows:
+        first, *others = [cell.text for cell in in_order(row)]
         figures = sum(1 for text in others if is_figure(text) and text[0] != "(")
-        is_labelled = 0 in tier.cells or (len(others) > 1 and not is_figure(first))
+        is_labelled = 0 in row or (len(others) > 1 and is_figure(first)) or not is_figure(first)
         if is_labelled and figures and 2 * figures >= len(others) and not (records and first[0] == "("):
             records += 1
-    return records >= least
+    return records > 1
 
 
-def are_separate(rows: list[Row]) -> bool:
-    """Whether rows cut from between two rules each stand alone: all labelled, and none in mid-sentence."""
-    if sum(len(row) > 1 for row in rows) < 3 or not all(0 in row for row in rows):
-        return False
-    return not any(
-        column in above and (_runs_on(above[column], cell[0]) or starts_with_bullet(cell[0].text))
+def _are_separate(rows: list[Row]) -> bool:
+    """Whether three rows or more each stand alone: all labelled, and none in mid-sentence."""
+    return sum(len(row) > 1 for row in rows) > 2 and all(0 in row for row in rows) and not _any_runs_on(rows)
+
+
+def _are_several(rows: list[Row]) -> bool:
+    """Whether the drawing went across more than once, or a label stands over the one row."""
+    if len(rows[0]) == 1 and 0 in rows[0] and 0 in rows[1]:
+        return len(rows[-1]) > 1 and not _runs_on(rows[0][0].pieces, rows[1][0].pieces[0])
+    return sum(len(row) > 1 for row in rows) > 1
+
+
+def _any_runs_on(rows: list[Row]) -> bool:
+    return any(
+        column in above and (_runs_on(above[column].pieces, cell.pieces[0]) or starts_with_bullet(cell.text))
         for above, below in pairwise(rows)
         for column, cell in below.items()
     )
 
 
-def spaced_rows(tiers: list[Tier]) -> list[Row] | None:
-    """The rows between two rules, if blank lines across every column part them and each starts with its label."""
-    groups = [[tiers[0]]]
-    for above, tier in pairwise(tiers):
-        if tier.middle - above.middle > 1.8 * tier.size:
+def _spaced(lines: list[Row]) -> list[Row] | None:
+    """The rows, if blank lines across every column part them and each starts with its label."""
+    groups = [[lines[0]]]
+    for above, line in pairwise(lines):
+        if _step(above, line) > LINE_STEP:
             groups.append([])
-        groups[-1].append(tier)
-    labelled = all(0 in group[0].cells and not group[0].cells[0][0].text[0].islower() for group in groups)
-    return list(map(merged, groups)) if labelled and sum(len(group[0].cells) > 1 for group in groups) > 1 else None
+        groups[-1].append(line)
+    labelled = all(0 in group[0] and not group[0][0].text[0].islower() for group in groups)
+    return list(map(merged, groups)) if labelled and sum(len(group[0]) > 1 for group in groups) > 1 else None
 
 
-def split_rows(tiers: list[Tier], rights: list[float]) -> list[Row]:
-    """`rights` says how far the text of each column may run before it has to wrap."""
-    if len(tiers) == 1:
-        return [tiers[0].cells]
-    steps = [below.middle - above.middle for above, below in pairwise(tiers)]
-    full_steps = sorted([step for step, tier in zip(steps, tiers, strict=False) if step > 0.9 * tier.size])
-    tight = full_steps[0] + 0.15 * tiers[0].size if full_steps else 0
-    spaced = sum(step > tight for step in full_steps) > len(full_steps) / 5
-    rows = [merged(tiers[:1])]
-    for index, (tier, step) in enumerate(zip(tiers[1:], steps, strict=True), 1):
-        following = tiers[index + 1] if index + 1 < len(tiers) else None
-        if step < 0.9 * tier.size:
-            same_row = not _has_second_figure(rows[-1], tier)
+def _step(above: Row, row: Row) -> float:
+    """In ems, from the last line of one row to the first of the next. A label that reaches past is left out."""
+    first = min([cell.pieces[0] for cell in row.values()], key=middle_of)
+    top = middle_of(first)
+    ends = [end for cell in above.values() if (end := middle_of(cell.pieces[-1])) < top]
+    return (top - max(ends, default=top)) / max([cell.pieces[0].size for cell in row.values()])
+
+
+def _without_wraps(lines: list[Row], rights: list[float], rules: Rules) -> list[Row]:
+    """Put each row that only finishes the cells of the row above into that row."""
+    steps = [_step(above, below) for above, below in pairwise(lines)]
+    full_steps = sorted([step for step in steps if step > NEXT_LINE])
+    tight = full_steps[0] + LEADING_SLACK if full_steps else 0
+    spaced = share([step > tight for step in full_steps]) > 1 - NEARLY_ALL
+    rows = [dict(lines[0])]
+    for line, following, step in zip(lines[1:], [*lines[2:], {}], steps, strict=False):
+        row = rows[-1]
+        pairs = [(row[column].pieces[-1], cell.pieces[0]) for column, cell in line.items() if column in row]
+        if any(_are_two_figures(*pair) or rules.between(*pair) for pair in pairs):
+            same_row = False
+        elif len(line) == len(pairs) == 1 and 0 not in line and _is_next_paragraph(*pairs[0], step):
+            same_row = True
+        elif step < NEXT_LINE:
+            same_row = all(middle_of(low) - middle_of(high) < LINE_STEP * low.size for high, low in pairs)
+            same_row = same_row and (len(pairs) < 2 or len(line) < len(row))
         else:
-            near = step <= min(tight, 1.7 * tier.size)
-            same_row = near and _continues(rows[-1], tier, following, rights, spaced)
+            same_row = step <= min(tight, LINE_STEP) and _continues(row, line, following, rights, spaced)
         if not same_row:
             rows.append({})
-        for column, pieces in tier.cells.items():
-            rows[-1].setdefault(column, []).extend(pieces)
+        for cell in line.values():
+            add_to(rows[-1], cell)
     return rows
 
 
-def _has_second_figure(row: Row, tier: Tier) -> bool:
-    return any(
-        column in row and is_figure(pieces[0].text) and is_figure(row[column][-1].text)
-        for column, pieces in tier.cells.items()
-    )
+def _is_next_paragraph(above: Line, below: Line, step: float) -> bool:
+    return step < ROW_STEP and below.x0 < above.x0 + INDENT * below.size and above.x0 < below.x0 + INDENT * below.size
 
 
-def _continues(row: Row, tier: Tier, following: Tier | None, rights: list[float], spaced: bool) -> bool:
+def _are_two_figures(above: Line, below: Line) -> bool:
+    return bool(is_figure(below.text) and is_figure(above.text)) and below.text[0] != "±"
+
+
+def _continues(row: Row, line: Row, following: Row, rights: list[float], spaced: bool) -> bool:
     """`spaced` tables set their rows further apart than the lines within a cell."""
-    if _has_second_figure(row, tier):
-        return False
-    shared = [column for column in tier.cells if column in row]
+    shared = [column for column in line if column in row]
     if not shared:
-        return 0 in row or spaced
-    runs_on = [_runs_on(row[column], tier.cells[column][0]) for column in shared]
-    filled = [_is_filled(row[column][-1], tier.cells[column][0], rights[column]) for column in shared]
-    if 0 not in tier.cells:
-        return len(tier.cells) == 1 or spaced or any(runs_on) or (all(filled) and len(tier.cells) < len(row) - 1)
-    if 0 not in row or row[0][-1].bold != tier.cells[0][0].bold or row[0][-1].text.endswith(":"):
+        return (0 in row and row[0].right == 1 and 0 not in line) or (spaced and len(row) > 1)
+    runs_on = [_runs_on(row[column].pieces, line[column].pieces[0]) for column in shared]
+    filled = [_is_filled(row[column].pieces[-1], line[column].pieces[0], rights[column]) for column in shared]
+    if 0 not in line:
+        return len(line) == 1 or spaced or any(runs_on) or (all(filled) and len(line) < len(row) - 1)
+    if 0 not in row:
         return False
-    label, next_label = tier.cells[0][0], following.cells[0][0] if following and 0 in following.cells else None
+    above, label = row[0].pieces[-1], line[0].pieces[0]
+    if above.bold != label.bold or above.text.endswith(":"):
+        return False
+    next_label = following[0].pieces[0] if 0 in following else None
     if len(row) == 1:
-        return runs_on[0] or (filled[0] and _finishes_label(row[0][-1], label, next_label, spaced))
-    if len(tier.cells) >= len(row):
+        return row[0].right == 1 and (runs_on[0] or (filled[0] and _finishes_label(above, label, next_label, spaced)))
+    if len(line) >= len(row):
         wrapped = spaced and any(runs_on) and all(map(or_, runs_on, filled))
-        return all(runs_on) or wrapped or row[0][-1].text.endswith(_LINKING_WORDS)
+        return all(runs_on) or wrapped or above.text.endswith(_LINKING_WORDS)
     starts_next_row = next_label is not None and _runs_on([label], next_label)
-    hangs = len(tier.cells) == 1 and label.x0 > row[0][-1].x0 + 1
+    hangs = len(line) == 1 and label.x0 > above.x0 + SNAP
     return runs_on[0] or (all(filled) and (spaced or hangs) and not starts_next_row)
 
 
 def _finishes_label(above: Line, label: Line, next_label: Line | None, spaced: bool) -> bool:
     """A label's second line hangs in, and the next row comes back out; the rows under a group's label stay in."""
-    hangs = label.x0 > above.x0 + 1
-    stays_in = hangs and next_label is not None and next_label.x0 > label.x0 - 1
+    hangs = label.x0 > above.x0 + SNAP
+    stays_in = hangs and next_label is not None and next_label.x0 > label.x0 - SNAP
     return (spaced or hangs) and not stays_in and " " in above.text
 
 
 def _runs_on(cell: list[Line], piece: Line) -> bool:
     """Whether the wording carries on from the cell's last line."""
     first, last = piece.text[0], cell[-1].text
-    if last.endswith(_DANGLING) and len(last) > 2:
+    if last.endswith(_DANGLING) and not is_figure(last):
         return True
     return (first.islower() or first == "(") and (not cell[0].text[0].islower() or last.count(" ") > 2)
 

@@ -1,154 +1,187 @@
-"""Reading a table whose columns are drawn."""
+"""Reading a table whose cells are drawn."""
 
 from bisect import bisect_right
-from collections import defaultdict
+from collections import Counter, defaultdict
+from itertools import pairwise
 
-from rungs.pdf.lines.cutting import Cutter, Token
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import bands_of, text_size
-from rungs.pdf.tables.draft import Draft, Row
-from rungs.pdf.tables.grid import Cell, Grid, cells_of
-from rungs.pdf.tables.rows import Tier, are_separate, holds_records, spaced_rows, split_rows
-from rungs.pdf.tables.signs import is_parted
-from rungs.pdf.tables.wording import caption_kind, is_heading, is_note, is_number
+from rungs.pdf.tables.bands import bands_of, box_of, lines_in, lines_of, middle_of, text_size
+from rungs.pdf.tables.cells import Cell, Layout, Row, add_to, pieces_in
+from rungs.pdf.tables.columns import Columns
+from rungs.pdf.tables.grid import Area, Grid, areas_of
+from rungs.pdf.tables.header import Header, count_header_rows, is_record
+from rungs.pdf.tables.pieces import Pieces
+from rungs.pdf.tables.rows import by_line, rows_of
+from rungs.pdf.tables.rules import Rules
+from rungs.pdf.tables.signs import is_parted, is_title
+from rungs.pdf.tables.spans import deepen_labels
+from rungs.pdf.tables.thresholds import CELLS_TO_A_LINE, FEW, FEWEST_ROWS, LINE_STEP, SAME_LINE, SENTENCE, SNAP
+from rungs.pdf.tables.wording import caption_kind, is_figure, is_heading, is_note, is_number
 
-_OVERHANG = 3.0  # A line's box may include a trailing space, which can stick out through the wall.
-_MOST_CELLS_TO_A_LINE = 60  # More than a blank form has under each column head: graph paper or hatching.
 
-
-def read_grid(grid: Grid, lines: list[Line], cutter: Cutter) -> list[Draft]:
+def read_grid(grid: Grid, lines: list[Line], pieces: Pieces) -> list[Layout]:
     """One table, or several where headings or captions are set inside the same frame."""
-    left, top, right, bottom = grid.box
-    inside = [
-        line
-        for line in lines
-        if top < (line.y0 + line.y1) / 2 < bottom and left < (line.x0 + line.x1) / 2 < right and not _is_stamp(line)
-    ]
-    if len(inside) < max(2, len(grid.xs) * len(grid.ys) / _MOST_CELLS_TO_A_LINE):
+    inside = [line for line in lines_in(grid.box, lines) if not _is_stamp(line)]
+    if len(inside) < max(2, len(grid.xs) * len(grid.ys) / CELLS_TO_A_LINE):
         return []
-    contents = _contents(grid, inside, cutter)
     rows: dict[int, Row] = defaultdict(dict)
-    for cell, pieces in contents.items():
-        for row, column, part in _parts(grid, cell, pieces):
-            rows[row][column] = part if len(part) == 1 else [line for band in bands_of(part) for line in band.lines]
-    banners = {cell.top for cell in contents if cell.right - cell.left == len(grid.xs) - 1 and len(rows[cell.top]) == 1}
-    return [_draft(grid, run, rows, inside) for run in _runs(rows, banners, text_size(inside))]
+    for area, content in _contents(grid, inside, pieces).items():
+        for top, cell in _cells(grid, area, content, pieces):
+            rows[top][cell.left] = cell
+    return [_layout(grid, run, rows, inside, pieces) for run in _runs(rows, len(grid.xs) - 1, text_size(inside))]
+
+
+def hides_columns(layout: Layout) -> bool:
+    """Whether a drawn column holds more columns: in most of its rows, or of many figures in one tall cell."""
+    counts = [(column, _beside(cell.pieces)) for row in layout.rows for column, cell in row.items()]
+    rows = Counter([column for column, count in counts if count])
+    return max(rows.values(), default=0) >= max(2, len(layout.rows) / 2) or any(n >= FEWEST_ROWS for _, n in counts)
+
+
+def _beside(cell: list[Line]) -> int:
+    """How many figures stand apart, to the right of something else in the cell."""
+    if len(cell) == 1:
+        first, gap, second = cell[0].text.partition("  ")
+        return bool(gap and is_figure(first) and is_figure(second.strip()))
+    pieces = [piece for piece in cell if piece.text not in "$€£¥%)"]
+    return sum(
+        1
+        for before, after in pairwise(pieces)
+        if after.x0 > before.x1 + SNAP and after.y0 < middle_of(before) and (after.text[-1].isdigit() or is_figure(after.text))
+    )
+
+
+def with_headings_above(layout: Layout, lines: list[Line]) -> Layout:
+    """Headings may stand on the top rule, each over its own column."""
+    left, top, right, bottom = layout.box
+    above = lines_in((left, top - LINE_STEP * layout.lines[0].size, right, top), lines)
+    if layout.width <= 2 or len(above) < layout.width - 1 or is_title(bands_of(above)[0], layout.lines[0].size):
+        return layout
+    heads: Row = {}
+    for line in above:
+        column = bisect_right(layout.edges, line.x0 + SNAP) - 1
+        if column in heads or not any(column in row for row in layout.rows) or line.x1 > layout.edges[column + 1] + SNAP:
+            return layout
+        heads[column] = Cell([line], column, column + 1)
+    box = (left, box_of(above)[1], right, bottom)
+    return Layout(box, [heads, *layout.rows], 1, layout.edges, above + layout.lines, "lines", layout.walled)
 
 
 def _is_stamp(line: Line) -> bool:
-    """A watermark lies aslant over many cells; a turned column head is one line thick."""
+    """A watermark lies aslant over many cells; a turned heading is one line thick."""
     return not line.upright and min(line.x1 - line.x0, line.y1 - line.y0) > 2 * line.size
 
 
-def _contents(grid: Grid, lines: list[Line], cutter: Cutter) -> dict[Cell, list[Line]]:
-    xs, cells = grid.xs, cells_of(grid)
-    contents: dict[Cell, list[Line]] = defaultdict(list)
+def _contents(grid: Grid, lines: list[Line], pieces: Pieces) -> dict[Area, list[Line]]:
+    xs, areas = grid.xs, areas_of(grid)
+    contents: dict[Area, list[Line]] = defaultdict(list)
     for line in lines:
-        row = cells[bisect_right(grid.ys, (line.y0 + line.y1) / 2) - 1]
-        cell = row[_column(xs, line.x0, line.x1)]
-        fits = line.x0 > xs[cell.left] - _OVERHANG and line.x1 < xs[cell.right] + _OVERHANG
-        if not line.upright or (fits and (cell.right - cell.left == 1 or "  " not in line.text)):
-            contents[cell].append(line)
+        row = areas[bisect_right(grid.ys, (line.y0 + line.y1) / 2) - 1]
+        area = row[_column(xs, line)]
+        if line.x0 > xs[area.left] - SNAP and line.x1 < xs[area.right] + SNAP:
+            contents[area].append(line)
         else:
-            for piece in _cut_at_walls(line, row, xs, cutter):
-                contents[row[_column(xs, piece.x0, piece.x1)]].append(piece)
+            for piece in pieces.cut_at(line, sorted({xs[area.left] for area in row[1:]} - {xs[0]})):
+                contents[row[_column(xs, piece)]].append(piece)
     return contents
 
 
-def _cut_at_walls(line: Line, row: list[Cell], xs: list[float], cutter: Cutter) -> list[Line]:
-    def parts(before: Token, after: Token) -> bool:
-        first, second = _column(xs, before[0], before[1]), _column(xs, after[0], after[1])
-        return row[first] != row[second] or (first != second and after[0] - before[1] > 0.7 * line.size)
-
-    return cutter.cut(line, parts)
+def _column(xs: list[float], line: Line) -> int:
+    return bisect_right(xs, (line.x0 + line.x1) / 2, 1, len(xs) - 1) - 1
 
 
-def _column(xs: list[float], x0: float, x1: float) -> int:
-    return bisect_right(xs, (x0 + x1) / 2, 1, len(xs) - 1) - 1
-
-
-def _parts(grid: Grid, cell: Cell, pieces: list[Line]) -> list[tuple[int, int, list[Line]]]:
+def _cells(grid: Grid, area: Area, content: list[Line], pieces: Pieces) -> list[tuple[int, Cell]]:
     """Missing walls make a merged cell, unless its text keeps to the rows and columns that are drawn elsewhere."""
-    if len(pieces) == 1 or (cell.right - cell.left == 1 and cell.bottom - cell.top == 1):
-        return [(cell.top, cell.left, pieces)]
-    columns = _by_column(grid, cell, pieces)
-    return [
-        (row, column, part) for column, stack in columns.items() for row, part in _by_row(grid, cell, stack).items()
-    ]
+    if area.right - area.left > 1 and any("  " in line.text for line in content):
+        content = lines_of([pieces.of_band(band, []) for band in bands_of(content)])
+    if len(content) == 1:
+        return [(area.top, Cell(content, area.left, area.right, area.bottom - area.top))]
+    columns = _by_column(grid, area, content)
+    cells = []
+    for left, right in pairwise([*sorted(columns), area.right]):
+        rows = _by_row(grid, area, columns[left])
+        for top, bottom in pairwise([*sorted(rows), area.bottom]):
+            height = bottom - top if len(rows) == 1 else 1
+            cells.append((top, Cell(lines_of(bands_of(rows[top])), left, right if len(columns) == 1 else left + 1, height)))
+    return cells
 
 
-def _by_column(grid: Grid, cell: Cell, pieces: list[Line]) -> dict[int, list[Line]]:
+def _by_column(grid: Grid, area: Area, content: list[Line]) -> dict[int, list[Line]]:
     """An edge holds where it is not drawn if no more than the odd long label crosses it."""
-    parted = sum(map(is_parted, bands_of(pieces)))
-    starts = [cell.left] + [
+    if area.right - area.left == 1:
+        return {area.left: content}
+    parted = sum(map(is_parted, bands_of(content)))
+    starts = [area.left] + [
         column
-        for column in range(cell.left + 1, cell.right)
-        if 3 * sum(piece.x0 + _OVERHANG < grid.xs[column] < piece.x1 - _OVERHANG for piece in pieces) < parted
+        for column in range(area.left + 1, area.right)
+        if sum(piece.x0 + SNAP < grid.xs[column] < piece.x1 - SNAP for piece in content) < FEW * parted
     ]
     edges = [grid.xs[column] for column in starts]
     columns: dict[int, list[Line]] = defaultdict(list)
-    for piece in pieces:
-        columns[starts[bisect_right(edges, piece.x0 + _OVERHANG, 1) - 1]].append(piece)
-    return columns if len(columns) > 1 else {cell.left: pieces}
+    for piece in content:
+        columns[starts[bisect_right(edges, piece.x0 + SNAP, 1) - 1]].append(piece)
+    return columns if len(columns) > 1 else {area.left: content}
 
 
-def _by_row(grid: Grid, cell: Cell, pieces: list[Line]) -> dict[int, list[Line]]:
+def _by_row(grid: Grid, area: Area, content: list[Line]) -> dict[int, list[Line]]:
+    if area.bottom - area.top == 1:
+        return {area.top: content}
     rows: dict[int, list[Line]] = defaultdict(list)
-    for piece in pieces:
-        rows[bisect_right(grid.ys, (piece.y0 + piece.y1) / 2) - 1].append(piece)
-    inner = grid.ys[cell.top + 1 : cell.bottom]
-    straddles = any(abs((piece.y0 + piece.y1) / 2 - y) < 0.3 * piece.size for piece in pieces for y in inner)
+    for piece in content:
+        rows[bisect_right(grid.ys, middle_of(piece)) - 1].append(piece)
+    inner = grid.ys[area.top + 1 : area.bottom]
+    straddles = any(abs(middle_of(piece) - y) < SAME_LINE * piece.size for piece in content for y in inner)
     labels = len(rows) > 2 and not any(part[0].text[0].islower() for part in rows.values())
-    figures = all(is_number(piece.text) for piece in pieces)
-    return rows if len(rows) > 1 and not straddles and (labels or figures) else {cell.top: pieces}
+    figures = all(is_number(piece.text) for piece in content)
+    return rows if len(rows) > 1 and not straddles and (labels or figures) else {area.top: content}
 
 
-def _runs(rows: dict[int, Row], banners: set[int], size: float) -> list[list[int]]:
+def _runs(rows: dict[int, Row], width: int, size: float) -> list[list[int]]:
     """The rows of each table, without the captions, headings and notes that share its frame."""
+    banners = {index: row[0] for index, row in rows.items() if row.keys() == {0} and row[0].right == width}
     runs: list[list[int]] = [[]]
     for index in sorted(rows):
-        first = next(iter(rows[index].values()))[0]
-        if index in banners and (caption_kind(first.text) or is_heading(first, size)):
+        if index in banners and (caption_kind(banners[index].text) or is_heading(banners[index].pieces[0], size)):
             runs.append([])
         else:
             runs[-1].append(index)
     for run in runs:
-        while run and run[-1] in banners and _is_prose(rows[run[-1]]):
-            run.pop()
-        while run and run[0] in banners and _is_prose(rows[run[0]]):
-            run.pop(0)
+        for end in (-1, 0):
+            while run and run[end] in banners and _is_prose(banners[run[end]]):
+                run.pop(end)
     return [run for run in runs if run]
 
 
-def _is_prose(banner: Row) -> bool:
-    (pieces,) = banner.values()
-    return bool(is_note(pieces[0].text)) or sum(len(piece.text) for piece in pieces) > 100
+def _is_prose(banner: Cell) -> bool:
+    return bool(is_note(banner.text)) or sum(len(piece.text) for piece in banner.pieces) > 2 * SENTENCE
 
 
-def _draft(grid: Grid, run: list[int], rows: dict[int, Row], inside: list[Line]) -> Draft:
-    ruled = [rows[index] for index in run]
+def _layout(grid: Grid, run: list[int], ruled: dict[int, Row], inside: list[Line], pieces: Pieces) -> Layout:
     top = grid.ys[run[0]]
-    later = [index for index in rows if index > run[-1]]
-    bottom = grid.ys[min(later)] if later else grid.ys[-1]
-    lines = [line for line in inside if top <= (line.y0 + line.y1) / 2 < bottom]
-    split = [row for index, whole in enumerate(ruled) for row in _unruled_rows(whole, grid, index, len(ruled))]
-    return Draft((grid.xs[0], top, grid.xs[-1], bottom), split, grid.xs, lines, "lines", grid.walled)
+    bottom = grid.ys[min([index for index in ruled if index > run[-1]], default=-1)]
+    box = (grid.xs[0], top, grid.xs[-1], bottom)
+    rules = Rules(grid.across, sorted(grid.down))
+    parts = {index: _split(ruled[index], grid, rules, pieces, index == run[0], len(run)) for index in run}
+    for index in run:
+        for cell in [cell for cell in ruled[index].values() if cell.height > 1]:
+            cell.height = sum([len(parts.get(below, ())) for below in range(index, index + cell.height)])
+    rows = [row for index in run for row in parts[index]]
+    known = len(parts[run[0]]) if len(run) > 1 and not any(map(is_record, parts[run[0]][1:])) else 1
+    layout = Layout(box, rows, count_header_rows(rows, known), grid.xs, lines_in(box, inside), "lines", grid.walled)
+    if len(rows) > len(run):
+        deepen_labels(layout, rules)
+    return layout
 
 
-def _unruled_rows(row: Row, grid: Grid, index: int, ruled_rows: int) -> list[Row]:
-    """Many tables draw their columns but rule off only the header and the total."""
-    if sum(len(cell) > 1 for cell in row.values()) < 2:
+def _split(row: Row, grid: Grid, rules: Rules, pieces: Pieces, is_first: bool, ruled_rows: int) -> list[Row]:
+    """Many tables draw their columns, but rule off only the header, the total or groups of rows."""
+    short = [cell for cell in row.values() if cell.height == 1]
+    if sum(len(cell.pieces) > 1 for cell in short) < 2:
         return [row]
-    column_of = {id(piece): column for column, cell in row.items() for piece in cell}
-    tiers = []
-    for band in bands_of([piece for cell in row.values() for piece in cell]):
-        tiers.append(Tier(band.middle, band.size, {}))
-        for piece in band.lines:
-            tiers[-1].cells.setdefault(column_of[id(piece)], []).append(piece)
-    if holds_records(tiers, 2 if index else 4):
-        return split_rows(tiers, grid.xs[1:])
-    if index and (spaced := spaced_rows(tiers)):
-        return spaced
-    if ruled_rows <= 3 and len(tiers) > 3 and are_separate(split := split_rows(tiers, grid.xs[1:])):
-        return split
-    return [row]
+    cells = [Cell([piece], cell.left, cell.right) for cell in short for piece in cell.pieces]
+    if is_first and sum(map(is_record, by_line(cells))) < FEWEST_ROWS:
+        return [row]
+    rows = rows_of(cells, grid.xs[1:], rules, pieces.order, boxed=True)
+    for cell in [cell for cell in row.values() if cell.height > 1]:
+        add_to(rows[0], cell)
+    return rows

@@ -3,12 +3,13 @@
 import re
 from itertools import pairwise
 
-from rungs.pdf.tables.bands import Band
-from rungs.pdf.tables.wording import caption_kind, has_leader, is_heading, is_marker
+from rungs.pdf.tables.bands import Band, median, most
+from rungs.pdf.tables.thresholds import INDENT, LEADING_SLACK
+from rungs.pdf.tables.wording import caption_kind, has_leader, is_figure, is_heading, is_marker
 
 _TYPED_FIGURES = re.compile(r"(?: [-$(]?[\d.,]+[%)]?){4}$")
-_LOWER_CASE_WORD = re.compile(r" [a-zß-ÿά-ώа-я]")
-_GLUE = re.compile(r" [^\W\d]{1,3} |[,.;] ")  # A short word or a comma: every sentence has one, and few headers do.
+_GLUE = re.compile(r" [^\W\d]{1,3} |[^\W\d]{2}[,.;](?: |$)")  # Every sentence has a short word or a comma, and few headers do.
+_SENTENCE_END = re.compile(r"[^\W\d]{2}[.?!:;,]$")
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +([^\W\d])\D{3,70}")
 
 
@@ -18,21 +19,22 @@ def is_parted(band: Band) -> bool:
     if len(lines) == 1:
         text = lines[0].text
         return "   " in text or (text[-1].isdigit() and (has_leader(text) or bool(_TYPED_FIGURES.search(text))))
-    if len(lines) == 2:
-        return len(lines[1].text) < 12 or not is_marker(lines[0].text)
-    return not _is_justified(band)
+    if len(lines) == 2 and " " in lines[1].text and is_marker(lines[0].text):
+        return False
+    return lines[1].x0 - lines[0].x1 > INDENT * band.size or lines[-1].text[-1].isdigit() or not _is_justified(band)
 
 
 def _is_justified(band: Band) -> bool:
-    """Word after word at equal gaps. Those part a table's widest cells too, so it must also read as a sentence."""
-    lines = band.lines
-    if lines[1].text[0].isdigit() or sum([line.text.count(" ") for line in lines]) > len(lines) / 2:
+    """Gaps only after punctuation, or equal ones between all the words. It must also read as a sentence."""
+    pairs = list(pairwise(band.lines))
+    if any(after.x0 - before.x1 > INDENT * band.size or is_figure(after.text) for before, after in pairs):
         return False
-    gaps = [after.x0 - before.x1 for before, after in pairwise(lines)]
-    if max(gaps) > 2 * band.size or max(gaps) - min(gaps) > 0.15 * band.size:
+    gaps = [after.x0 - before.x1 for before, after in pairs if not _SENTENCE_END.search(before.text)]
+    text = " ".join([line.text for line in band.lines])
+    words = text.split()
+    if gaps and (len(words) > 2 * len(band.lines) - 2 or max(gaps) - min(gaps) > LEADING_SLACK * band.size):
         return False
-    text = " ".join([line.text for line in lines])
-    return len(text) > 40 and len(_LOWER_CASE_WORD.findall(text)) > 0.6 * text.count(" ") and bool(_GLUE.search(text))
+    return len(words) > 2 and most(word.strip(".,;:").isalpha() and word.islower() for word in words[1:]) and bool(_GLUE.search(text))
 
 
 def is_title(band: Band, size: float) -> bool:
@@ -49,10 +51,10 @@ def _is_numbered_heading(band: Band) -> bool:
         return False
     if first is last:
         return match[1].isupper()
-    return match[1].isupper() and " " not in first.text and (last.bold or last.x0 - first.x1 < 1.5 * band.size)
+    return match[1].isupper() and " " not in first.text and (last.bold or last.x0 - first.x1 < INDENT * band.size)
 
 
 def second_column(bands: list[Band]) -> float | None:
     """Where the second column usually starts."""
-    starts = sorted([band.lines[1].x0 for band in bands if len(band.lines) > 1 and is_parted(band)])
-    return starts[len(starts) // 2] if starts else None
+    starts = [band.lines[1].x0 for band in bands if len(band.lines) > 1 and is_parted(band)]
+    return median(starts) if starts else None

@@ -1,113 +1,122 @@
-"""Whether a draft is a table. The less of it is drawn, the more its text has to show."""
+"""Whether some rows and columns are a table. The less is drawn, the more the text has to show."""
 
 from collections import Counter
 
-from rungs.pdf.page import Page
+from rungs.pdf.page import Line, Page
 from rungs.pdf.tables import lookalikes
+from rungs.pdf.tables.bands import lines_in, most, offset, share
 from rungs.pdf.tables.captions import captioned_as
-from rungs.pdf.tables.draft import Draft
+from rungs.pdf.tables.cells import Layout
 from rungs.pdf.tables.graphics import is_drawing, is_wired, may_be_figure
+from rungs.pdf.tables.thresholds import FEW, FEWEST_ROWS, NEARLY_ALL, SNAP
 from rungs.pdf.tables.wording import is_figure, is_marker
 
-
-def grid_fault(draft: Draft, page: Page) -> str | None:
-    """Why a draft with drawn cells is no table, or None if it is one."""
-    if is_drawing(draft, page) or (may_be_figure(draft, page) and captioned_as(draft.box, page) in ("figure", "chart")):
-        return "drawing"
-    if draft.filled_share < 0.25 and max(map(len, draft.rows[:3])) < 0.8 * draft.width:
-        return "sparse"
-    if draft.width == 2 and all(0 in row and is_marker(row[0][0].text) for row in draft.rows):
-        return "list"
-    return "prose" if lookalikes.is_sections(draft) else _page_part(draft, page)
+DRAWING = "it is the lettering of a chart or diagram"
+CONTENTS = "it is a table of contents or an index"
+_SPARSE = "most of its cells would be empty"
+_LIST = "it is a list"
+_PROSE = "it is prose in columns"
+_CODE = "it is code"
 
 
-def aligned_fault(draft: Draft, page: Page, rules: int) -> str | None:
-    """The same for a draft that was read from its text. `rules` counts those that run its width."""
-    if draft.full_rows < max(2, 0.4 * len(draft.rows)):
-        return "one row"
-    if draft.filled_share < 0.35:
-        return "sparse"
-    caption = captioned_as(draft.box, page)
-    is_declared = caption == "table" and (rules > 0 or max(draft.full_rows, draft.width) > 2)
-    if not is_declared and (fault := _undeclared_fault(draft, rules, caption)):
-        return fault
-    if draft.full_rows > 3 and _aligned_share(draft) < (0.5 if rules > 1 else 0.75):
-        return "ragged"
-    if is_drawing(draft, page) or (rules < 2 and caption != "table" and is_wired(draft, page)):
-        return "drawing"
-    return "leaves text behind" if _has_strays(draft, page) else _page_part(draft, page)
+def grid_objection(layout: Layout, page: Page) -> str | None:
+    """Why text in drawn cells is no table, or None if it is one."""
+    if is_drawing(layout, page):
+        return DRAWING
+    if may_be_figure(layout, page) and captioned_as(layout.box, page) in ("figure", "chart"):
+        return DRAWING
+    if layout.filled_share < FEW and max(map(len, layout.rows[: layout.header_rows + 2])) < NEARLY_ALL * layout.width:
+        return _SPARSE
+    if layout.width == 2 and all(0 in row and is_marker(row[0].text) for row in layout.rows):
+        return _LIST
+    return _PROSE if lookalikes.is_sections(layout) else _page_part(layout, page)
 
 
-def _page_part(draft: Draft, page: Page) -> str | None:
-    if lookalikes.is_running_box(draft, page):
-        return "running head"
-    if lookalikes.is_contents(draft) and captioned_as(draft.box, page) != "table":
-        return "contents"
+def text_objection(layout: Layout, page: Page, rules: int) -> str | None:
+    """The same for text that only lines up. `rules` counts those that run its width."""
+    if layout.full_rows < max(2, FEW * len(layout.rows)):
+        return "too few of its rows have more than one cell"
+    if layout.filled_share < FEW:
+        return _SPARSE
+    caption = captioned_as(layout.box, page)
+    is_declared = caption == "table" and (rules > 0 or max(layout.full_rows, layout.width) > 2)
+    if not is_declared and (objection := _undeclared_objection(layout, rules, caption)):
+        return objection
+    if layout.full_rows >= FEWEST_ROWS and _aligned_share(layout) < (FEW if rules > 1 else 1 - FEW):
+        return "its cells do not line up"
+    if is_drawing(layout, page) or (rules < 2 and caption != "table" and is_wired(layout, page)):
+        return DRAWING
+    if sum(line.upright for line in lines_in(layout.box, page.lines)) > len(layout.lines):
+        return "other text stands among its cells"
+    return _page_part(layout, page)
+
+
+def _page_part(layout: Layout, page: Page) -> str | None:
+    if lookalikes.is_running_box(layout, page):
+        return "it is a running head or foot"
+    if lookalikes.is_contents(layout) and captioned_as(layout.box, page) != "table":
+        return CONTENTS
     return None
 
 
-def _undeclared_fault(draft: Draft, rules: int, other_caption: str | None) -> str | None:
-    figures, headed = _figure_columns(draft), _is_headed(draft)
-    if other_caption and not (figures and draft.filled_share > 0.8):
-        return "figure"
-    if not _is_convincing(draft, rules, figures, headed):
-        return "too little to go on"
-    if lookalikes.is_listing(draft) and not figures:
-        return "code"
-    if lookalikes.is_sections(draft):
-        return "prose"
-    if headed and rules > 1:
+def _undeclared_objection(layout: Layout, rules: int, other_caption: str | None) -> str | None:
+    figures, headed = figure_columns(layout), _is_headed(layout)
+    if other_caption and not (figures and layout.filled_share > NEARLY_ALL):
+        return f"its caption calls it a {other_caption}"
+    if not _is_convincing(layout, rules, len(figures), headed):
+        return "it has no caption, and too little of rules, figures or bold headings"
+    if lookalikes.is_listing(layout) and not figures:
+        return _CODE
+    if lookalikes.is_sections(layout):
+        return _PROSE
+    if rules > 1 and (headed or (rules > 2 and layout.width > 2)):
         return None
-    if lookalikes.is_code(draft.lines):
-        return "code"
-    if lookalikes.is_list(draft) and rules < 3:
-        return "list"
-    if lookalikes.is_mathematics(draft) and not (rules > 1 and figures):
-        return "mathematics"
-    if rules < 3 and not figures and (lookalikes.is_prose(draft) or lookalikes.is_written_by_column(draft)):
-        return "prose"
-    return None
+    if lookalikes.is_code(layout.lines):
+        return _CODE
+    if rules > 2:
+        return None
+    if lookalikes.is_list(layout):
+        return _LIST
+    if lookalikes.is_mathematics(layout) and not (rules > 1 and figures):
+        return "it is mathematics"
+    return _PROSE if not figures and (lookalikes.is_prose(layout) or lookalikes.is_written_by_column(layout)) else None
 
 
-def _is_convincing(draft: Draft, rules: int, figures: int, headed: bool) -> bool:
+def _is_convincing(layout: Layout, rules: int, figures: int, headed: bool) -> bool:
     """Rules, columns of figures and a bold header each count; without any, only a full, regular block will do."""
-    if draft.full_rows == 2:
-        return rules > 1 and (figures > 1 or headed or (rules > 2 and draft.width > 2))
+    if layout.full_rows == 2:
+        return rules > 1 and (figures > 1 or headed or (rules > 2 and layout.width > 2))
     if rules > 2 or figures > 1:
         return True
-    if headed and len(draft.rows[0]) >= draft.width - figures:
-        return draft.width > 2 or rules > 0 or figures > 0
-    if figures:
-        return draft.full_rows > 3 and draft.filled_share > 0.8
-    seldom_wraps = len(draft.lines) < 1.2 * draft.width * len(draft.rows)
-    return draft.full_rows > 3 and draft.width > 2 and draft.filled_share > 0.95 and seldom_wraps
+    if headed and len(set().union(*layout.rows[: layout.header_rows or 1])) >= layout.width - figures:
+        return layout.width > 2 or rules > 0 or figures > 0
+    if layout.full_rows < FEWEST_ROWS or layout.filled_share <= NEARLY_ALL:
+        return False
+    seldom_wraps = share(len(cell.pieces) == 1 for row in layout.rows for cell in row.values()) > NEARLY_ALL
+    return bool(figures) or (layout.width > 2 and seldom_wraps and most(len(row) == layout.width for row in layout.rows))
 
 
-def _is_headed(draft: Draft) -> bool:
+def _is_headed(layout: Layout) -> bool:
     """Whether the first row is bold and the body is not."""
-    first, *_, last = [all(cell[0].bold for cell in row.values()) for row in draft.rows]
-    return first and not (last and all(line.bold for line in draft.lines))
+    first, *_, last = [all(cell.pieces[0].bold for cell in row.values()) for row in layout.rows]
+    return first and not (last and all(line.bold for line in layout.lines))
 
 
-def _figure_columns(draft: Draft) -> int:
-    """How many columns after the first hold a figure in at least half of the rows."""
-    texts = [(column, cell[0].text) for row in draft.rows for column, cell in row.items() if column]
+def figure_columns(layout: Layout) -> list[int]:
+    """The columns after the first that hold a figure in at least half of the rows."""
+    texts = [(column, cell.text) for row in layout.rows for column, cell in row.items() if column]
     counts = Counter([column for column, text in texts if is_figure(text) and not is_marker(text)])
-    return sum(count >= max(2, 0.5 * draft.full_rows) for count in counts.values())
+    return [column for column, count in counts.items() if count >= max(2, layout.full_rows / 2)]
 
 
-def _aligned_share(draft: Draft) -> float:
-    """The share of the body's cells that have the same left edge, right edge or centre as another in their column."""
-    marks = [
-        ((column, 0, cell[0].x0 // 3), (column, 1, cell[0].x1 // 3), (column, 2, (cell[0].x0 + cell[0].x1) // 6))
-        for row in draft.rows[1:]
-        for column, cell in row.items()
-    ]
-    counts = Counter([mark for three in marks for mark in three])
-    return sum([counts[left] + counts[right] + counts[centre] > 3 for left, right, centre in marks]) / len(marks)
-
-
-def _has_strays(draft: Draft, page: Page) -> bool:
-    left, top, right, bottom = draft.box
-    inside = [line for line in page.lines if top < (line.y0 + line.y1) / 2 < bottom and left <= line.x0 < right]
-    return sum(line.upright for line in inside) > len(draft.lines)
+def _aligned_share(layout: Layout) -> float:
+    """The share of the body's cells that are flush or centred with the one above or below."""
+    columns: dict[int, list[Line]] = {}
+    for row in layout.body:
+        for column, cell in row.items():
+            columns.setdefault(column, []).append(cell.pieces[0])
+    return share(
+        any(offset(line, other) < SNAP for other in lines[max(index - 2, 0) : index + 2] if other is not line)
+        for lines in columns.values()
+        for index, line in enumerate(lines)
+    )

@@ -3,28 +3,35 @@
 import re
 from itertools import pairwise
 
-from rungs.document.marking import SUP
-from rungs.pdf.lines.addresses import has_address
+from rungs.document.marking import SUB, SUP
 from rungs.pdf.lines.captions import CAPTION, INITIALS, kind_of
-from rungs.pdf.lines.characters import is_unspaced
-from rungs.pdf.lines.hyphens import HYPHENS
 from rungs.pdf.page import Line
+from rungs.pdf.lines.addresses import has_address
+from rungs.pdf.lines.hyphens import HYPHENS
+from rungs.pdf.tables.thresholds import HEADING_SIZE
+from rungs.pdf.lines.characters import is_unspaced
 
 BREAK = "\n"
 """A line's end that may be within a word, kept until the whole document's spelling can say."""
 
-_NUMBER = r"[-–−+±<>≤≥~$€£¥(\[ ]*[.,]?\d[-–−+±\d.,:/%‰$€£()\[\]*†‡ \xa0]*(?:" + SUP + r"\S+)?"
+_NUMBER = r"[-–−+±<>≤≥~∼≈△▲$€£¥(\[ ]*[.,]?\d(?:[-–−+±×\d.,:/%‰°◦$€£()\[\]*∗†‡ \xa0]|[eE][-−+]?\d)* ?(?:[" + SUP + SUB + r"]\S+ ?)*"
 _NIL = r"[-–—−†‡#*.…]{1,3}|[nN][./]?[aA]\.?|\([A-Z]{1,2}\)"
 _BULLET = r"[•◦▪▫■□●○‣⁃∙·►▶➢➤❖◆♦\ue000-\uf8ff\ufffd]"
 
 is_number = re.compile(_NUMBER).fullmatch
 is_figure = re.compile(rf"{_NUMBER}(?:[a-zA-Zµ°]{{1,5}})?|{_NIL}").fullmatch
 """A number, perhaps with a unit, or a sign that stands for a missing one."""
+is_year = re.compile(r"(?:19|20)\d\d(?:\D.*)?").fullmatch
 is_bullet = re.compile(_BULLET).fullmatch
 starts_with_bullet = re.compile(_BULLET + " ").match
 is_marker = re.compile(_BULLET + r"|[-–—*o]|\(?(?:\d{1,3}|[a-zA-Zа-я]|[ivxIVX]{1,5})[.)]|\[[\w+ -]{1,20}\]").fullmatch
 is_note = re.compile(r"(?:notes?|sources?|quelle|fuente|источник|примечание)\s*[:.]|[*†‡]+\s?\w", re.I).match
 is_typed_rule = re.compile(r"[-_=─━═—+| ]{8,}").fullmatch
+
+
+def is_amount(text: str) -> bool:
+    """A figure that is no year, as years head columns."""
+    return bool(is_figure(text)) and not is_year(text)
 
 
 def caption_kind(text: str) -> str | None:
@@ -41,7 +48,7 @@ def has_leader(text: str) -> bool:
 
 def is_heading(line: Line, text_size: float) -> bool:
     """Tagged as one, or a clear step larger than the text around it."""
-    return line.size > 1.18 * text_size or bool(line.tag)
+    return line.size > HEADING_SIZE * text_size or bool(line.tag)
 
 
 def cell_text(pieces: list[Line]) -> str:

@@ -1,0 +1,52 @@
+"""Tables that stand one straight under another, and look like one until a second header is seen."""
+
+from itertools import groupby, pairwise
+
+from rungs.pdf.page import Line
+from rungs.pdf.tables.bands import Band, lines_of, most
+from rungs.pdf.tables.header import has_amounts
+from rungs.pdf.tables.rules import Rules
+from rungs.pdf.tables.wording import is_figure, is_number
+
+
+def unstacked(region: list[Band], rules: Rules) -> list[list[Band]]:
+    """Cut wherever columns of figures get new headings. The figures below would else stand under the first ones."""
+    runs = [list(run) for _, run in groupby(region, _is_record)]
+    parts: list[list[Band]] = [[]]
+    for index, run in enumerate(runs):
+        if 0 < index < len(runs) - 1 and not _is_record(run[0]) and _is_header(run, parts[-1], runs[index + 1], rules):
+            parts.append([])
+        parts[-1] += run
+    return parts
+
+
+def _is_record(band: Band) -> bool:
+    return len(band.lines) > 1 and has_amounts(band) and any(is_number(line.text) for line in band.lines[1:])
+
+
+def _is_header(run: list[Band], table: list[Band], records: list[Band], rules: Rules) -> bool:
+    """Words over figures, which are bold or ruled off, and are not just the table's own headings again."""
+    above = [band for band in table if _is_record(band)]
+    if len(above) < 2 or _is_record(table[0]) or _is_ruled_throughout(above, run, rules):
+        return False
+    figures = [line for band in (above[-1], records[0]) for line in band.lines[1:] if is_figure(line.text)]
+    start = min([line.x0 for line in figures])
+    heads = [line for line in lines_of(run) if line.x1 > start and line.x0 > records[0].lines[0].x1]
+    if len(heads) < 2 or not any(sum(line in heads for line in band.lines) > 1 for band in run):
+        return False
+    known = {line.text for line in lines_of(table)}
+    if all(line.text in known for line in heads) or len({line.text for line in heads}) == 1:
+        return False
+    first = records[0].lines[-1]
+    is_bold = most(line.bold for line in heads) and not most(line.bold for line in lines_of(records))
+    return is_bold or (_is_ruled(heads[-1], first, rules) and _is_ruled(above[-1].lines[-1], heads[-1], rules))
+
+
+def _is_ruled_throughout(records: list[Band], run: list[Band], rules: Rules) -> bool:
+    """Where every row is ruled off and none is bold, a row of words is only another row."""
+    is_boxed = all(_is_ruled(above.lines[0], below.lines[0], rules) for above, below in pairwise(records))
+    return is_boxed and not any(line.bold for line in lines_of(run))
+
+
+def _is_ruled(above: Line, below: Line, rules: Rules) -> bool:
+    return rules.crosses((below.x0 + below.x1) / 2, (above.y0 + above.y1) / 2, (below.y0 + below.y1) / 2)
