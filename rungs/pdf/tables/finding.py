@@ -1,4 +1,4 @@
-"""Finding the tables of one page: first those with drawn cells, then those between rules, then the rest."""
+"""Finding the tables of one page: those with drawn cells, those that are tagged, those between rules, then the rest."""
 
 from bisect import insort
 from collections.abc import Callable, Iterable
@@ -9,6 +9,9 @@ from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_in, lines_of, s
 from rungs.pdf.tables.between_rules import beside_rule, labels_start, ruled_regions, stacks_of
 from rungs.pdf.tables.captions import add_captions
 from rungs.pdf.tables.cells import Layout, finished
+from rungs.pdf.tables.doubts import doubt_cells, doubt_missing, doubt_surroundings
+from rungs.pdf.tables.sideways import take_sideways
+from rungs.pdf.tables.tagged import read_tagged
 from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.lookalikes import is_led_to_pages
 from rungs.pdf.tables.pieces import Pieces
@@ -17,7 +20,7 @@ from rungs.pdf.tables.rules import Rules, page_rules
 from rungs.pdf.tables.stacked import unstacked
 from rungs.pdf.tables.thresholds import FEWEST_ROWS, LINE_STEP, MOST_RULES, NEARLY_ALL
 from rungs.pdf.tables.unruled import open_regions
-from rungs.pdf.tables.verdict import CONTENTS, grid_objection, text_objection
+from rungs.pdf.tables.verdict import CONTENTS, grid_objection, tagged_objection, text_objection
 from rungs.pdf.tables.zones import zones_of
 from rungs.reading import Box, Unread
 
@@ -27,6 +30,8 @@ def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable
 
     `words` is called only to cut a line, and `hairlines` only where text stands side by side.
     """
+    if not all([line.upright for line in page.lines]):
+        take_sideways(page, words, find_tables)
     neighbours = side_by_side(page.lines)
     if neighbours < 2 and len(page.drawings) + len(page.curves) < FEWEST_ROWS:
         return
@@ -36,10 +41,13 @@ def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable
     _Search(page, _rules(page), Pieces(page.lines, words)).run()
     if page.tables:
         add_captions(page)
+        doubt_surroundings(page)
+    doubt_missing(page)
 
 
 def move_into_table(layout: Layout, page: Page) -> None:
     """The page's tables stay in order from the top."""
+    doubt_cells(layout, page)
     taken = set(map(id, layout.lines))
     page.lines = [line for line in page.lines if id(line) not in taken]
     insort(page.tables, finished(layout), key=lambda table: (table.box[1], table.box[0]))
@@ -64,6 +72,10 @@ class _Search:
     def run(self) -> None:
         page, across = self._page, self._rules.across
         partial = [part for grid in grids_of(across, self._rules.down) for part in self._take_whole(grid)]
+        for tags in page.tagged_tables:
+            layout = read_tagged(tags, page.lines, self._rules, self._pieces)
+            if layout and not tagged_objection(layout, page):
+                move_into_table(layout, page)
         for stack in stacks_of(across):
             self._take(ruled_regions(stack, page.lines, across))
         for part in partial:

@@ -26,7 +26,8 @@ def header_length(bands: list[Band], dividers: list[float], rules: Rules) -> int
     ruled = next((index for index in range(least, len(top)) if _is_ruled_off(top, index, dividers)), None)
     if ruled and (not record or ruled <= _latest_end(bands, record)):
         heads = _before_group_labels(bands[:ruled], least, broadest)
-        return heads if _is_ruled_off(bands, heads, [rule[0] for rule in rules.across]) else ruled
+        is_label_apart = bands[heads - 1].lines[0].x0 > broadest.lines[0].x1 or bands[ruled - 1].lines[0].text.endswith(":")
+        return heads if is_label_apart or _is_ruled_off(bands, heads, [rule[0] for rule in rules.across]) else ruled
     if record and (records[0] or bands[0].lines[-1].bold):
         return _before_group_labels(bands[:record], least, broadest)
     return least

@@ -4,6 +4,7 @@ import re
 from functools import reduce
 from itertools import pairwise
 
+from rungs.lexicon import CONTINUED
 from rungs.pdf.page import Line, Page, PageTable
 from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.lines.wrapping import wrapped
@@ -16,7 +17,7 @@ from rungs.pdf.tables.rules import page_rules
 from rungs.pdf.tables.thresholds import COLUMN_DRIFT, FEW, MOST_RULES, NOTE_SIZE, SNAP
 from rungs.pdf.tables.wording import BREAK, caption_kind
 
-_CONTINUED = re.compile(r"\b(?:continue[ds]|cont['’]?d|cont\.|suite|fortsetzung|continuaci|продолжение)|续|続", re.I)
+_CONTINUED = re.compile(CONTINUED)
 _NUMBER = re.compile(r"\d+(?:[-.–]\d+)*")
 
 

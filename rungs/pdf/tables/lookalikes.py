@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from rungs.lexicon import OUT_OF, PAGE_WORD
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import Band, most, share
 from rungs.pdf.tables.cells import Layout, in_order, pieces_in
@@ -12,8 +13,7 @@ from rungs.pdf.tables.wording import has_leader, is_marker, is_number, starts_wi
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}-)?(\d{1,4})|[ivxlc]{1,6}")
 _SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,4}(?:[.-]\d+)*[.:]?")
 _LED_TO_PAGE = re.compile(r"(?:\. ?\.|…) *(?:(?:[A-Z\d]{1,2}-)?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
-_PAGE = r"(?:page|seite|p[áa]gina|стр\.?|页)"
-_PAGE_OF = re.compile(rf"\b{_PAGE}\s*:?\s*\d+|\b\d+ (?:of|von|de|sur|из) \d+\b", re.I)
+_PAGE_OF = re.compile(rf"{PAGE_WORD}\s*:?\s*\d+|\b\d+(?!\s*/){OUT_OF}\b")
 _PADDED = re.compile(r"0\d")  # As in a dump of bytes.
 _MATH_FONT = re.compile(r"CM(?:MI|SY|EX)|MSBM|Math|MT(?:MI|SY|EX)|[tp]x(?:mi|sy|ex)", re.I)
 _RELATION = re.compile(r"[=≤≥≈≡∈⊢⊆→⇒↦∑∫]|::")
@@ -41,7 +41,7 @@ def is_contents(layout: Layout) -> bool:
     if len(set(numbers)) <= 2 or len(numbers) < max(FEWEST_CHAPTERS * (layout.strategy == "lines"), len(entries) / 2):
         return False
     heads = [cell.text for cell in in_order(layout.rows[0])]
-    if len(heads) > 1 and not (any(map(_PAGE_NUMBER.fullmatch, heads)) or re.match(_PAGE, heads[-1], re.I)):
+    if len(heads) > 1 and not (any(map(_PAGE_NUMBER.fullmatch, heads)) or re.match(PAGE_WORD + r"(?!\w)", heads[-1])):
         return False
     rises = share(before <= after for before, after in pairwise(numbers)) > NEARLY_ALL
     return rises and len(set(numbers)) > FEW * len(numbers)

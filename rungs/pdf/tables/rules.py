@@ -16,7 +16,7 @@ from rungs.reading import Box
 Rule = tuple[float, float, float]
 """Its position across the page, then where it starts and ends along its length."""
 
-_WHITE = 0xFFFFFF
+WHITE = 0xFFFFFF
 _SIDES = 4
 _position, _start = itemgetter(0), itemgetter(1)
 
@@ -68,7 +68,7 @@ def page_rules(page: Page) -> Rules:
             strokes.append(box)
         elif fill is None:
             outlines.append(box)
-        elif fill != _WHITE and not _repaints(box, shades[fill]):
+        elif fill != WHITE and not _repaints(box, shades[fill]):
             shades[fill].append(box)
     across = [((y0 + y1) / 2, x0, x1) for x0, y0, x1, y1 in strokes if x1 - x0 > 2 * (y1 - y0)]
     down = [((x0 + x1) / 2, y0, y1) for x0, y0, x1, y1 in strokes if y1 - y0 > 2 * (x1 - x0)]

@@ -34,7 +34,7 @@ def _is_justified(band: Band) -> bool:
     words = text.split()
     if gaps and (len(words) > 2 * len(band.lines) - 2 or max(gaps) - min(gaps) > LEADING_SLACK * band.size):
         return False
-    return len(words) > 2 and most(word.strip(".,;:").isalpha() and word.islower() for word in words[1:]) and bool(_GLUE.search(text))
+    return len(words) > 2 and most(word.strip(".,;:").isalpha() and word.islower() and len(word) > 1 for word in words[1:]) and bool(_GLUE.search(text))
 
 
 def is_title(band: Band, size: float) -> bool:

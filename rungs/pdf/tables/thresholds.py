@@ -11,6 +11,10 @@ PADDING = 9.0
 """A cell keeps its text and its paragraph's shade up to this far from its walls; Word's default is 5.4."""
 WIDEST_STROKE = 20.1
 """MuPDF pads a stroke before scaling, so a 2 pt rule on a page drawn at ten times its size looks this thick."""
+SMALLEST_BOX = 5.5
+"""A smaller outlined square is a bullet or a point of a plot."""
+LARGEST_BOX = 17.0
+"""A check box or a tick is no taller than a line of large print."""
 SHORTEST_RULE = 50.0
 """Shorter rules underline a word or divide a fraction, and mark out no table."""
 

@@ -13,6 +13,7 @@ from rungs.pdf.tables.wording import is_figure, is_marker
 
 DRAWING = "it is the lettering of a chart or diagram"
 CONTENTS = "it is a table of contents or an index"
+_ONE_COLUMN = "too few of its rows have more than one cell"
 _SPARSE = "most of its cells would be empty"
 _LIST = "it is a list"
 _PROSE = "it is prose in columns"
@@ -27,6 +28,13 @@ def grid_objection(layout: Layout, page: Page) -> str | None:
         return DRAWING
     if layout.filled_share < FEW and max(map(len, layout.rows[: layout.header_rows + 2])) < NEARLY_ALL * layout.width:
         return _SPARSE
+    return tagged_objection(layout, page)
+
+
+def tagged_objection(layout: Layout, page: Page) -> str | None:
+    """The same for text that is tagged as a table. Authors also use tables only to place things."""
+    if layout.full_rows < 2:
+        return _ONE_COLUMN
     if layout.width == 2 and all(0 in row and is_marker(row[0].text) for row in layout.rows):
         return _LIST
     return _PROSE if lookalikes.is_sections(layout) else _page_part(layout, page)
@@ -35,7 +43,7 @@ def grid_objection(layout: Layout, page: Page) -> str | None:
 def text_objection(layout: Layout, page: Page, rules: int) -> str | None:
     """The same for text that only lines up. `rules` counts those that run its width."""
     if layout.full_rows < max(2, FEW * len(layout.rows)):
-        return "too few of its rows have more than one cell"
+        return _ONE_COLUMN
     if layout.filled_share < FEW:
         return _SPARSE
     caption = captioned_as(layout.box, page)

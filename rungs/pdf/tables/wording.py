@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from rungs.document.marking import SUB, SUP
 from rungs.pdf.lines.captions import CAPTION, INITIALS, kind_of
+from rungs.lexicon import BULLETS
 from rungs.pdf.page import Line
 from rungs.pdf.lines.addresses import has_address
 from rungs.pdf.lines.hyphens import HYPHENS
@@ -16,7 +17,7 @@ BREAK = "\n"
 
 _NUMBER = r"[-–−+±<>≤≥~∼≈△▲$€£¥(\[ ]*[.,]?\d(?:[-–−+±×\d.,:/%‰°◦$€£()\[\]*∗†‡ \xa0]|[eE][-−+]?\d)* ?(?:[" + SUP + SUB + r"]\S+ ?)*"
 _NIL = r"[-–—−†‡#*.…]{1,3}|[nN][./]?[aA]\.?|\([A-Z]{1,2}\)"
-_BULLET = r"[•◦▪▫■□●○‣⁃∙·►▶➢➤❖◆♦\ue000-\uf8ff\ufffd]"
+_BULLET = rf"[{BULLETS}\ue000-\uf8ff\ufffd]"
 
 is_number = re.compile(_NUMBER).fullmatch
 is_figure = re.compile(rf"{_NUMBER}(?:[a-zA-Zµ°]{{1,5}})?|{_NIL}").fullmatch

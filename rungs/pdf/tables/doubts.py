@@ -1,0 +1,140 @@
+"""What is left uncertain about a page's tables, in words for the reader."""
+
+import re
+from bisect import bisect_right
+from collections import Counter
+
+from rungs.document.doubts import flagged
+from rungs.document.marking import plain
+from rungs.pdf.lines.captions import caption_starts
+from rungs.pdf.page import Page, PageTable
+from rungs.pdf.tables.bands import bands_of, lines_in, most
+from rungs.pdf.tables.captions import offers
+from rungs.pdf.tables.cells import Cell, Layout
+from rungs.pdf.tables.graphics import touching
+from rungs.pdf.tables.header import has_amounts
+from rungs.pdf.tables.signs import is_parted
+from rungs.pdf.tables.thresholds import HEADING_STEP, LARGEST_BOX, SNAP
+from rungs.pdf.tables.verdict import figure_columns
+from rungs.pdf.tables.wording import is_amount, is_figure, is_note
+from rungs.reading import Box
+
+UNCERTAIN = "table uncertain"
+_FIGURES_IN_A_ROW = re.compile(r"(?:^| )[-–−+$(]*\d[\d.,]*[%)]* +[-–−+$]* ?\d+[.,]\d")
+
+
+def doubt_cells(layout: Layout, page: Page) -> None:
+    """One doubt at most, for the first sign that text may be in the wrong row or column."""
+    figures = figure_columns(layout)
+    reason = next(iter(layout.guesses), None) or _crowded(layout, figures) or _unclear_headings(layout, figures)
+    if reason := reason or _unlabelled(layout, figures):
+        page.doubt("table", f"in this table {plain(reason)}", layout.box, UNCERTAIN)
+
+
+def _crowded(layout: Layout, figures: list[int]) -> str | None:
+    for row in layout.body:
+        for column, cell in row.items():
+            if column in figures and _holds_several(cell):
+                return f"the cell that starts “{cell.text}” holds several figures, which may belong to different rows or columns"
+            if layout.strategy == "text" and column and cell.right - cell.left > 1 and is_amount(cell.text):
+                return f"“{cell.text}” stands between two columns"
+    return None
+
+
+def _holds_several(cell: Cell) -> bool:
+    amounts = [piece for piece in cell.pieces if is_amount(piece.text) and piece.text[0] not in "([±"]
+    is_range = any(piece.text[-1] in "-–,/" for piece in amounts[:-1])
+    return (len(amounts) > 1 and not is_range and amounts[0].size == amounts[1].size) or bool(_FIGURES_IN_A_ROW.search(cell.text))
+
+
+def _unclear_headings(layout: Layout, figures: list[int]) -> str | None:
+    if layout.strategy == "lines" or not layout.header_rows:
+        return None
+    headings: dict[int, str] = {}
+    for row in layout.rows[: layout.header_rows]:
+        for cell in row.values():
+            for column in range(cell.left, cell.right):
+                headings[column] = " ".join([headings.get(column, ""), *[piece.text for piece in cell.pieces]]).strip()
+    if any(column not in headings for column in figures) and any(column in headings for column in figures):
+        return "a column of figures has no heading, so the headings may stand over the wrong columns"
+    counts = Counter(headings.values())
+    lowest = [cell for cell in layout.rows[layout.header_rows - 1].values() if cell.right - cell.left == 1]
+    repeated = [cell for cell in lowest if cell.left in figures and counts[headings[cell.left]] > 1]
+    if repeated and counts[headings.get(0, "")] < 2:
+        return f"several columns are headed “{headings[repeated[0].left]}”, so a heading above them may have been missed"
+    return None
+
+
+def _unlabelled(layout: Layout, figures: list[int]) -> str | None:
+    """A label alone next to figures alone may be one row, or two."""
+    if layout.strategy == "lines" or not figures:
+        return None
+    body, covered = layout.body, 0
+    for index, row in enumerate(body):
+        covered = row[0].height if 0 in row else covered - 1
+        is_bare = covered < 1 and len(row) > 1 and all(is_figure(cell.text) for cell in row.values())
+        labels = [other[0] for other in body[max(index - 1, 0) : index] if other.keys() == {0}]
+        if is_bare and labels and not labels[0].text.endswith(":"):
+            return f"the figures under “{labels[0].text}” have no label of their own"
+    return None
+
+
+def doubt_surroundings(page: Page) -> None:
+    """Rows that may have been left outside a table, and marks in its cells that are drawn and not typed."""
+    for table in page.tables:
+        if _mark_drawn_cells(table, page):
+            page.doubt("table", "some cells of this table hold a drawn mark or a picture, which is not read", table.box)
+        elif _has_rows_outside(table, page):
+            page.doubt("table", "a line just above or below this table may be its heading or another row", table.box)
+
+
+def doubt_missing(page: Page) -> None:
+    """A table's caption beside text that was turned down, which then reads as prose."""
+    captions = {table.caption for table in page.tables}
+    if not page.declined or not caption_starts(page.lines):
+        return
+    for declined in [declined for declined in page.declined if declined.what == "table" and declined.box]:
+        box = _undisplayed(page, declined.box)
+        if not touching([table.box for table in page.tables], box) and any(
+            offer.kind == "table" and offer.text not in captions for offer in offers(box, page)
+        ):
+            reason = f"text with a table's caption was not read as a table, because {declined.reason}"
+            page.doubt("table", reason, box, "table not read")
+            return
+
+
+def _undisplayed(page: Page, box: Box) -> Box:
+    width, height = (page.height, page.width) if page.turn in (90, 270) else (page.width, page.height)
+    return Page(page.number, width, height, turn=-page.turn % 360).displayed(box)
+
+
+def _has_rows_outside(table: PageTable, page: Page) -> bool:
+    left, top, right, bottom = table.box
+    reach = HEADING_STEP / 2 * min([box[3] - box[1] for box in table.row_boxes])
+    near = bands_of(lines_in((left, top - reach, right, bottom + reach), page.lines))
+    return any(
+        len(band.lines) > 1 and is_parted(band) and not is_note(band.lines[0].text)
+        and (has_amounts(band) or (band.middle < top and most(line.x0 > table.column_edges[1] - SNAP for line in band.lines)))
+        for band in near
+    )
+
+
+def _mark_drawn_cells(table: PageTable, page: Page) -> bool:
+    """An empty cell would read as "no" where the page shows a tick."""
+    marks = touching(page.curves + page.pictures, table.box)
+    covered = {
+        (span.row + down, span.column + across)
+        for span in (table.spans if marks else ())
+        for down in range(span.rows)
+        for across in range(span.columns)
+    }
+    found = False
+    for x0, y0, x1, y1 in marks:
+        column = bisect_right(table.column_edges, x0) - 1
+        if min(x1 - x0, y1 - y0) < SNAP or not 0 <= column < len(table.rows[0]) or x1 > table.column_edges[column + 1]:
+            continue
+        row = min(range(len(table.rows)), key=lambda row: abs(sum(table.row_boxes[row][1::2]) - y0 - y1))
+        if not table.rows[row][column] and (row, column) not in covered:
+            table.rows[row][column] = flagged("drawn mark" if max(x1 - x0, y1 - y0) < LARGEST_BOX else "picture")
+            found = True
+    return found
