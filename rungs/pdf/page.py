@@ -75,6 +75,12 @@ class PageTable(Struct):
     spans: list[CellSpan] = []
 
 
+class TaggedCell(Struct, gc=False):
+    box: Box
+    """Around its text."""
+    is_heading: bool
+
+
 class Aside(Struct, gc=False):
     """What the page carries without printing it."""
 
@@ -117,6 +123,8 @@ class Page(Struct):
     """Degrees clockwise by which the displayed page was turned to make its text upright."""
     doubts: list[Doubt] = []
     declined: list[Declined] = []
+    tagged_tables: list[list[list[TaggedCell]]] = []
+    """The filled cells in each row of each table that the page's tags state."""
 
     def doubt(self, kind: DoubtKind, reason: str, box: Box | None = None, flag: str = "") -> None:
         self.doubts.append(Doubt(kind, reason, self.number, box and self.place(box), flag))

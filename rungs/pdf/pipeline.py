@@ -16,9 +16,10 @@ from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
 from rungs.pdf.page import Page
 from rungs.pdf.parallel import each_page
 from rungs.pdf.source.annotations import add_annotations
+from rungs.pdf.source.hairlines import hairlines
 from rungs.pdf.source.opening import open_pdf
-from rungs.pdf.source.tags import tag_headings
-from rungs.pdf.tables import find_tables, join_tables, take_lone_rows
+from rungs.pdf.source.tags import read_tags
+from rungs.pdf.tables import find_tables, join_tables, read_check_boxes, take_lone_rows
 from rungs.pdf.text.extraction import extract_text
 from rungs.pdf.text.strays import adopt_bullets, adopt_scripts
 from rungs.pdf.text.strokes import read_strokes
@@ -50,12 +51,13 @@ def read_page(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
     if request.wanted_pages is None or page.number in request.wanted_pages:
         page.ocr_reason = reason_for(page, request.options)
     if tagged:
-        tag_headings(source, page)
+        read_tags(source, page)
     add_annotations(source, page)
     if page.ocr_reason not in (REQUESTED, GARBLED):
         read_strokes(page, words)
         adopt_scripts(page, words)
-        find_tables(page, words)
+        read_check_boxes(page, words)
+        find_tables(page, words, lambda: hairlines(source, page))
         adopt_bullets(page)
     return page
 

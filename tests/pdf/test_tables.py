@@ -262,7 +262,8 @@ def test_no_word_is_lost_or_doubled(read, path, body, style):
     rows = [HARVEST[0], *body]
     reading = read(document(path, table(rows, style, colWidths=80)))
     written = " ".join([prose(8), *[cell for row in rows for cell in row]])
-    assert Counter(re.findall(r"\w+", text_of(reading))) == Counter(re.findall(r"\w+", written))
+    found = " ".join([block.text for block in reading.blocks])
+    assert Counter(re.findall(r"\w+", found)) == Counter(re.findall(r"\w+", written))
 
 
 def test_a_plot_whose_points_are_characters_is_no_table(read, path):

@@ -3,17 +3,17 @@
 from bisect import bisect_right
 from itertools import pairwise, takewhile
 
+from rungs.pdf.lines.cutting import Token
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_of, most, offset, share
+from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_of, most, offset
 from rungs.pdf.tables.cells import Cell, Layout, Row
 from rungs.pdf.tables.columns import Columns, columns_of
-from rungs.pdf.lines.cutting import Token
-from rungs.pdf.tables.header import Header, count_header_rows, header_length, is_record
+from rungs.pdf.tables.header import Header, count_header_rows, header_length
 from rungs.pdf.tables.pieces import Pieces, are_two_figures
-from rungs.pdf.tables.rows import rows_of
+from rungs.pdf.tables.rows import rows_of, without_broken_labels
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.spans import deepen_labels, widen_labels
-from rungs.pdf.tables.thresholds import NEARLY_ALL, PROSE_WIDTH, SENTENCE, SNAP, TYPED_SPACE, WORD_SPACE
+from rungs.pdf.tables.thresholds import INDENT, NEARLY_ALL, PROSE_WIDTH, SENTENCE, SNAP, TYPED_SPACE, WORD_SPACE
 from rungs.pdf.tables.wording import has_leader, is_number, is_typed_rule
 
 
@@ -37,13 +37,12 @@ def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layou
         return read_aligned(region[:-prose], page_rules, pieces)
     if prose := [index for index, band in enumerate(head, 1) if _is_introduction(band, columns)]:
         return read_aligned(region[prose[-1] :], page_rules, pieces)
-    if rest := _without_prose_beside(region, bands, columns):
+    if rest := _without_prose_beside(region, bands, columns, pieces):
         return read_aligned(rest, page_rules, pieces)
     header = Header(_cut_headings(head, columns, rules, pieces), columns, rules, pieces.order)
     heads = header.rows()
     rows = heads + _body_rows(body, dividers, columns, rules, pieces)
-    is_headed = len(heads) > 1 or not is_record(rows[0]) or _is_set_off(rows, dividers)
-    count = count_header_rows(rows, len(heads)) if is_headed else 0
+    count = count_header_rows(rows, len(heads)) if heads else 0
     layout = Layout(box, rows, count, columns.edges(left, right), lines, "text", guesses=header.guesses)
     widen_labels(layout)
     deepen_labels(layout, rules)
@@ -66,15 +65,6 @@ def _walls(rules: Rules, body: list[Band]) -> list[float]:
     return sorted(wall for wall in set().union(*beside) if most(wall in walls for walls in beside))
 
 
-def _is_set_off(rows: list[Row], dividers: list[float]) -> bool:
-    """Whether a first row of figures is a header all the same: it has no label, is bold, or has the only rule."""
-    first, second = [next(iter(row.values())) for row in rows[:2]] if len(rows) > 1 else [None, None]
-    if not first or not second or 0 not in rows[0]:
-        return True
-    is_ruled_off = bool(dividers) and first.middle < dividers[0] < second.middle and 2 * len(dividers) < len(rows)
-    return is_ruled_off or (first.pieces[0].bold and not second.pieces[0].bold)
-
-
 def _is_prose(band: Band, columns: Columns) -> bool:
     """A paragraph that opens with a run-in heading passes for a row, until the columns are known."""
     last = band.lines[-1]
@@ -82,22 +72,34 @@ def _is_prose(band: Band, columns: Columns) -> bool:
 
 
 def _is_introduction(band: Band, columns: Columns) -> bool:
-    """A sentence above the headings starts at the left edge and runs on into the columns."""
+    """A sentence above the headings starts at the left edge. It is long, ends in a stop, or runs into the columns."""
     line = band.lines[0]
-    runs_across = line.x0 < columns.lefts[0] + line.size and line.x1 > columns.lefts[1]
-    return len(band.lines) == 1 and runs_across and (len(line.text) > SENTENCE or line.text.endswith((".", ":")))
+    signs = (len(line.text) > SENTENCE) + line.text.endswith((".", ":")) + (line.x1 > columns.lefts[1])
+    return len(band.lines) == 1 and line.x0 < columns.lefts[0] + INDENT * line.size and signs > 1
 
 
-def _without_prose_beside(region: list[Band], bands: list[Band], columns: Columns) -> list[Band]:
+def _without_prose_beside(region: list[Band], bands: list[Band], columns: Columns, pieces: Pieces) -> list[Band]:
     """The rest of the region, where its first or last column is a paragraph that flows around the table."""
     for side in (0, -1) if len(columns) > 2 else ():
         left, right = columns.lefts[side], columns.rights[side]
-        beside = [band.lines[side] for band in bands if len(band.lines) > 1]
+        beside = [line for line in lines_of(bands) if line.x0 < right and line.x1 > left]
         wide = [line.x1 - line.x0 > max(NEARLY_ALL * (right - left), PROSE_WIDTH * line.size) for line in beside]
-        if sum(wide) > 2 and share(wide) > NEARLY_ALL and most(line.text[0].islower() for line in beside):
+        if (
+            sum(wide) > 2
+            and most(wide)
+            and most(line.text[0].islower() for line in beside)
+            and _is_apart(beside, bands, pieces)
+        ):
             rest = [line for line in lines_of(region) if line.x1 < left or line.x0 > right]
             return bands_of(rest) if len(rest) < len(lines_of(region)) else []
     return []
+
+
+def _is_apart(column: list[Line], bands: list[Band], pieces: Pieces) -> bool:
+    """Whether its lines were drawn one after another, and not each with a row."""
+    drawn = [pieces.order(line) for line in column]
+    first, last = min(drawn), max(drawn)
+    return len(drawn) > NEARLY_ALL * sum(first <= pieces.order(line) <= last for line in lines_of(bands))
 
 
 def _cut_headings(head: list[Band], columns: Columns, rules: Rules, pieces: Pieces) -> list[Band]:
@@ -106,22 +108,37 @@ def _cut_headings(head: list[Band], columns: Columns, rules: Rules, pieces: Piec
     for band in reversed(head):
         lower = cut[0].lines if cut else []
         lines: list[Line] = []
+        has_stacked = any(
+            offset(one, low) < SNAP
+            for one in band.lines
+            if one.x0 > columns.rights[0]
+            for low in lower
+            if _is_over_only(one, low, lower)
+        )
         for piece in band.lines:
             x0, x1 = rules.under(piece) or (0.0, 0.0)
             is_whole = lower and x0 - SNAP < piece.x0 and piece.x1 < x1 + SNAP and x0 > columns.rights[0]
-            lines += [piece] if is_whole else _cut_over(_cut_at_gutters(piece, columns, pieces, False), lower, pieces)
+            parts = [piece] if is_whole else _cut_at_gutters(piece, columns, pieces, False)
+            lines += parts if is_whole else _cut_over(parts, lower, 2 if has_stacked else 3, pieces)
         cut.insert(0, Band(band.middle, band.size, lines))
     return cut
 
 
-def _cut_over(parts: list[Line], lower: list[Line], pieces: Pieces) -> list[Line]:
-    """Two headings may be only a space apart. Then each is flush or centred with its own next line."""
+def _is_over_only(piece: Line, line: Line, lower: list[Line]) -> bool:
+    return [low for low in lower if low.x0 < piece.x1 and low.x1 > piece.x0] == [line]
+
+
+def _cut_over(parts: list[Line], lower: list[Line], fewest: int, pieces: Pieces) -> list[Line]:
+    """Headings may be only a space apart. Then each is flush or centred with its own next line.
+
+    Two words may be so by chance, unless other headings on that line plainly go on in the next.
+    """
     under = [line for line in lower if line.x0 < parts[0].x1 and line.x1 > parts[0].x0]
-    if len(parts) > 1 or len(under) < 2 or " " not in parts[0].text:
+    if len(parts) > 1 or len(under) < fewest or " " not in parts[0].text:
         return parts
     gutters = [one.x1 + other.x0 for one, other in pairwise(under)]
     cut = pieces.cut_at(parts[0], [gutter / 2 for gutter in gutters])
-    is_aligned = len(cut) == len(under) and all(offset(*pair) < SNAP / 2 for pair in zip(cut, under, strict=True))
+    is_aligned = len(cut) == len(under) and all(offset(*pair) < SNAP for pair in zip(cut, under, strict=True))
     return cut if is_aligned else parts
 
 
@@ -149,4 +166,5 @@ def _body_rows(body: list[Band], dividers: list[float], columns: Columns, rules:
             is_led = not span.start and has_leader(piece.text)
             strip.append(Cell([pieces.without_leader(piece) if is_led else piece], span.start, span.stop))
     boxed = len(strips) > 2
-    return [row for cells in strips.values() for row in rows_of(cells, columns.rights, rules, pieces.order, boxed)]
+    rows = [row for cells in strips.values() for row in rows_of(cells, columns.rights, rules, pieces.order, boxed)]
+    return without_broken_labels(rows)

@@ -106,7 +106,9 @@ def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> 
         is_tight = bottom - top < (len(strip) - 1) * usual_step + HEADING_STEP * strip[0].size and len(strip) <= 2
         may_be_rows = _may_be_rows(strip, (left, second, right), is_tight and len(strip) == 1, usual_step)
         is_heading = not is_parted_strip and not is_tight and _is_set_off(bands, start, stop, usual_step)
-        if run and (not may_be_rows or is_heading or middles[start] - middles[start - 1] > RULED_ROW_STEP * strip[0].size):
+        if run and (
+            not may_be_rows or is_heading or middles[start] - middles[start - 1] > RULED_ROW_STEP * strip[0].size
+        ):
             yield run
             run = None
         if may_be_rows and (is_parted_strip or (is_tight and not run and _is_banner(strip, left, right))):

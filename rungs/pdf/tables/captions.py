@@ -31,12 +31,12 @@ def add_captions(page: Page) -> None:
             table.caption_source = "above" if offer.start.y0 < table.box[1] else "below"
 
 
-def captioned_as(box: Box, page: Page) -> str | None:
+def captioned_as(box: Box, page: Page, found: list[Box]) -> str | None:
     """What the nearest caption calls the box, leaving out captions that are nearer to a table already found."""
     free = [
         offer
         for offer in offers(box, page)
-        if not any((rival := _offer(offer.start, table.box, page)) and rival.gap < offer.gap for table in page.tables)
+        if not any((rival := _offer(offer.start, other, page)) and rival.gap < offer.gap for other in found)
     ]
     if any(offer.kind == "table" for offer in free):
         return "table"
@@ -70,7 +70,11 @@ def _paragraph(start: Line, lines: list[Line], bottom: float) -> list[Line]:
     near = [line for line in lines if start.y0 - SNAP < line.y0 < bottom and line.x0 < right]
     caption: list[Line] = []
     for band in bands_of([line for line in near if line.x1 > start.x0]):
-        if caption and (band.middle - middle_of(caption[-1]) > LINE_STEP * start.size or is_heading(start, band.size) or is_heading(band.lines[0], start.size)):
+        if caption and (
+            band.middle - middle_of(caption[-1]) > LINE_STEP * start.size
+            or is_heading(start, band.size)
+            or is_heading(band.lines[0], start.size)
+        ):
             break
         caption += band.lines
     return caption or [start]

@@ -88,7 +88,7 @@ def add_to(row: Row, cell: Cell) -> None:
 def finished(layout: Layout) -> PageTable:
     filled = set().union(*layout.rows)
     columns = [column for column in range(len(layout.edges) - 1) if column in filled or _is_left_blank(layout, column)]
-    left, top, right, bottom = layout.box
+    left, _, right, _ = layout.box
     extents = [box_of(_own_pieces(row)) if row else layout.box for row in layout.rows]
     return PageTable(
         layout.box,

@@ -57,7 +57,12 @@ def _sign(square: Box, page: Page) -> str | None:
         return None
     is_checked = bool(typed)
     for box, fill in zip(page.drawings, page.fills, strict=True):
-        if box == square or fill == WHITE or not touching([box], square) or _is_within(square, _around(box)) and not _is_within(box, around):
+        if (
+            box == square
+            or fill == WHITE
+            or not touching([box], square)
+            or (_is_within(square, _around(box)) and not _is_within(box, around))
+        ):
             continue  # The square itself, or a shade or frame behind it.
         if not _is_within(box, around) or (fill and box[2] - box[0] > x1 - x0 - SNAP):
             return None
@@ -71,7 +76,9 @@ def _place(sign: str, square: Box, is_in_column: bool, page: Page, cutter: Cutte
     level = [
         line
         for line in page.lines
-        if abs(middle_of(line) - (y0 + y1) / 2) < SAME_LINE * (line.size + y1 - y0) / 2 and line.upright and line not in ticks
+        if abs(middle_of(line) - (y0 + y1) / 2) < SAME_LINE * (line.size + y1 - y0) / 2
+        and line.upright
+        and line not in ticks
     ]
     nearest = min(level, key=lambda line: max(line.x0 - x1, x0 - line.x1), default=None)
     if not nearest or not (is_in_column or max(nearest.x0 - x1, x0 - nearest.x1) < INDENT * nearest.size):

@@ -33,7 +33,9 @@ class Columns(Struct):
 
     def within(self, x0: float, x1: float) -> range:
         """The columns whose middle is in the stretch, which leaves out one that it only grazes."""
-        inside = [index for index in self.overlapped(x0, x1) if 2 * x0 < self.lefts[index] + self.rights[index] < 2 * x1]
+        inside = [
+            index for index in self.overlapped(x0, x1) if 2 * x0 < self.lefts[index] + self.rights[index] < 2 * x1
+        ]
         return range(inside[0], inside[-1] + 1) if inside else self.covered(x0, x1)
 
     def edges(self, left: float, right: float) -> list[float]:

@@ -35,7 +35,7 @@ def _crowded(layout: Layout, figures: list[int]) -> str | None:
     for row in layout.body:
         for column, cell in row.items():
             if column in figures and _holds_several(cell):
-                return f"the cell that starts “{cell.text}” holds several figures, which may belong to different rows or columns"
+                return f"the cell that starts “{cell.text}” may hold the figures of several rows or columns"
             if layout.strategy == "text" and column and cell.right - cell.left > 1 and is_amount(cell.text):
                 return f"“{cell.text}” stands between two columns"
     return None
@@ -44,7 +44,9 @@ def _crowded(layout: Layout, figures: list[int]) -> str | None:
 def _holds_several(cell: Cell) -> bool:
     amounts = [piece for piece in cell.pieces if is_amount(piece.text) and piece.text[0] not in "([±"]
     is_range = any(piece.text[-1] in "-–,/" for piece in amounts[:-1])
-    return (len(amounts) > 1 and not is_range and amounts[0].size == amounts[1].size) or bool(_FIGURES_IN_A_ROW.search(cell.text))
+    return (len(amounts) > 1 and not is_range and amounts[0].size == amounts[1].size) or bool(
+        _FIGURES_IN_A_ROW.search(cell.text)
+    )
 
 
 def _unclear_headings(layout: Layout, figures: list[int]) -> str | None:
@@ -61,7 +63,9 @@ def _unclear_headings(layout: Layout, figures: list[int]) -> str | None:
     lowest = [cell for cell in layout.rows[layout.header_rows - 1].values() if cell.right - cell.left == 1]
     repeated = [cell for cell in lowest if cell.left in figures and counts[headings[cell.left]] > 1]
     if repeated and counts[headings.get(0, "")] < 2:
-        return f"several columns are headed “{headings[repeated[0].left]}”, so a heading above them may have been missed"
+        return (
+            f"several columns are headed “{headings[repeated[0].left]}”, so a heading above them may have been missed"
+        )
     return None
 
 
@@ -113,8 +117,13 @@ def _has_rows_outside(table: PageTable, page: Page) -> bool:
     reach = HEADING_STEP / 2 * min([box[3] - box[1] for box in table.row_boxes])
     near = bands_of(lines_in((left, top - reach, right, bottom + reach), page.lines))
     return any(
-        len(band.lines) > 1 and is_parted(band) and not is_note(band.lines[0].text)
-        and (has_amounts(band) or (band.middle < top and most(line.x0 > table.column_edges[1] - SNAP for line in band.lines)))
+        len(band.lines) > 1
+        and is_parted(band)
+        and not is_note(band.lines[0].text)
+        and (
+            has_amounts(band)
+            or (band.middle < top and most(line.x0 > table.column_edges[1] - SNAP for line in band.lines))
+        )
         for band in near
     )
 

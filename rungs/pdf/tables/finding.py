@@ -2,27 +2,30 @@
 
 from bisect import insort
 from collections.abc import Callable, Iterable
+from operator import attrgetter
 
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.aligned import read_aligned
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_in, lines_of, side_by_side
 from rungs.pdf.tables.between_rules import beside_rule, labels_start, ruled_regions, stacks_of
-from rungs.pdf.tables.captions import add_captions
+from rungs.pdf.tables.captions import add_captions, captioned_as
 from rungs.pdf.tables.cells import Layout, finished
 from rungs.pdf.tables.doubts import doubt_cells, doubt_missing, doubt_surroundings
-from rungs.pdf.tables.sideways import take_sideways
-from rungs.pdf.tables.tagged import read_tagged
 from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.lookalikes import is_led_to_pages
 from rungs.pdf.tables.pieces import Pieces
 from rungs.pdf.tables.ruled import hides_columns, read_grid, with_headings_above
 from rungs.pdf.tables.rules import Rules, page_rules
-from rungs.pdf.tables.stacked import unstacked
+from rungs.pdf.tables.sideways import take_sideways
+from rungs.pdf.tables.stacked import joint_region, unstacked
+from rungs.pdf.tables.tagged import read_tagged
 from rungs.pdf.tables.thresholds import FEWEST_ROWS, LINE_STEP, MOST_RULES, NEARLY_ALL
 from rungs.pdf.tables.unruled import open_regions
 from rungs.pdf.tables.verdict import CONTENTS, grid_objection, tagged_objection, text_objection
 from rungs.pdf.tables.zones import zones_of
 from rungs.reading import Box, Unread
+
+_is_upright = attrgetter("upright")
 
 
 def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable[[], list[Box]] = list) -> None:
@@ -30,7 +33,7 @@ def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable
 
     `words` is called only to cut a line, and `hairlines` only where text stands side by side.
     """
-    if not all([line.upright for line in page.lines]):
+    if not all(map(_is_upright, page.lines)):
         take_sideways(page, words, find_tables)
     neighbours = side_by_side(page.lines)
     if neighbours < 2 and len(page.drawings) + len(page.curves) < FEWEST_ROWS:
@@ -66,6 +69,7 @@ class _Search:
     def __init__(self, page: Page, rules: Rules, pieces: Pieces) -> None:
         self._page, self._rules, self._pieces = page, rules, pieces
         self._lines = page.lines
+        self._found: list[Layout] = []
         self._refused: list[Box] = []
         """Grids that turned out to be something else, such as a chart, whose text is no table without them either."""
 
@@ -74,18 +78,43 @@ class _Search:
         partial = [part for grid in grids_of(across, self._rules.down) for part in self._take_whole(grid)]
         for tags in page.tagged_tables:
             layout = read_tagged(tags, page.lines, self._rules, self._pieces)
-            if layout and not tagged_objection(layout, page):
-                move_into_table(layout, page)
+            if layout and not tagged_objection(layout, page, self._caption(layout)):
+                self._accept(layout)
         for stack in stacks_of(across):
             self._take(ruled_regions(stack, page.lines, across))
         for part in partial:
             self._take_partial(part)
         for zone in zones_of(self._lines):
-            if page.tables:
+            if self._found:
                 left = set(map(id, page.lines))
                 zone = [line for line in zone if id(line) in left]
             if side_by_side(zone) > 2:
                 self._take(open_regions(zone, page, across))
+        for layout in self._reunited():
+            move_into_table(layout, page)
+
+    def _accept(self, layout: Layout) -> None:
+        taken = set(map(id, layout.lines))
+        self._page.lines = [line for line in self._page.lines if id(line) not in taken]
+        self._found.append(layout)
+
+    def _reunited(self) -> list[Layout]:
+        """Figures with no headings of their own, straight under a table, are the rest of it."""
+        tables: list[Layout] = []
+        for layout in sorted(self._found, key=lambda layout: layout.box[1]):
+            for index, above in enumerate(tables):
+                region = joint_region(above, layout, self._page.lines)
+                whole = region and read_aligned(region, self._rules, self._pieces)
+                if (
+                    whole
+                    and whole.width <= max(above.width, layout.width)
+                    and len(whole.lines) == len(lines_of(region))
+                ):
+                    tables[index] = whole
+                    break
+            else:
+                tables.append(layout)
+        return tables
 
     def _take_whole(self, grid: Grid) -> list[Layout]:
         """Take the grid's tables. Returns those of which it draws only a part, to be read from their text."""
@@ -93,13 +122,13 @@ class _Search:
         for layout in read_grid(grid, self._page.lines, self._pieces):
             if layout.full_rows < 2:
                 continue
-            if objection := grid_objection(layout, self._page):
+            if objection := grid_objection(layout, self._page, self._caption(layout)):
                 self._refused.append(layout.box)
                 self._decline(layout.box, objection)
             elif self._is_partial(layout):
                 partial.append(layout)
             else:
-                move_into_table(with_headings_above(layout, self._page.lines), self._page)
+                self._accept(with_headings_above(layout, self._page.lines))
         return partial
 
     def _is_partial(self, layout: Layout) -> bool:
@@ -121,7 +150,7 @@ class _Search:
         if self._is_free(part):
             self._take(ruled_regions([(top, left, right), (bottom, left, right)], page.lines, self._rules.across))
         if self._is_free(part):
-            move_into_table(part, page)
+            self._accept(part)
 
     def _is_free(self, layout: Layout) -> bool:
         return set(map(id, self._page.lines)).issuperset(map(id, layout.lines))
@@ -135,10 +164,15 @@ class _Search:
                 continue
             for part in unstacked(region, self._rules):
                 if layout := read_aligned(part, self._rules, self._pieces):
-                    if objection := text_objection(layout, self._page, self._rules_along(layout)):
+                    if objection := text_objection(
+                        layout, self._page, self._rules_along(layout), self._caption(layout)
+                    ):
                         self._decline(layout.box, objection)
                     else:
-                        move_into_table(layout, self._page)
+                        self._accept(layout)
+
+    def _caption(self, layout: Layout) -> str | None:
+        return captioned_as(layout.box, self._page, [found.box for found in self._found])
 
     def _decline(self, box: Box, reason: str) -> None:
         if all(known.box != self._page.place(box) for known in self._page.declined):

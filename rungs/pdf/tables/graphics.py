@@ -6,7 +6,7 @@ from itertools import pairwise
 from rungs.pdf.page import Page
 from rungs.pdf.tables.bands import most, share
 from rungs.pdf.tables.cells import Layout
-from rungs.pdf.tables.thresholds import CURVES_TO_A_LINE, FEWEST_ROWS, INDENT, NEARLY_ALL, SNAP, TOUCH
+from rungs.pdf.tables.thresholds import CURVES_TO_A_LINE, FEW, FEWEST_ROWS, INDENT, NEARLY_ALL, SNAP, TOUCH
 from rungs.pdf.tables.wording import is_year
 from rungs.reading import Box
 
@@ -16,7 +16,10 @@ def is_drawing(layout: Layout, page: Page) -> bool:
     is_full = layout.filled_share >= NEARLY_ALL
     if not is_full and (_has_axis(layout) or _is_scattered(layout) or _has_bars(layout, page)):
         return True
-    if layout.strategy == "lines" and (layout.walled + layout.filled_share < 1 or _boxes_stand_apart(layout)):
+    is_headed = all(cell.pieces[0].bold for cell in layout.rows[0].values())
+    if layout.strategy == "lines" and (
+        (layout.walled * layout.filled_share < FEW and not is_headed) or _boxes_stand_apart(layout)
+    ):
         return True
     curves = [box for box in touching(page.curves, layout.box) if min(box[2] - box[0], box[3] - box[1]) > 2 * TOUCH]
     if len(curves) > CURVES_TO_A_LINE * len(layout.lines) or _holds_plots(curves, layout):
@@ -25,7 +28,10 @@ def is_drawing(layout: Layout, page: Page) -> bool:
         return _crosses_columns(curves, layout) or (len(curves) > 2 and not is_full)
     stand_apart = layout.width > 2 and len(layout.edges) >= 2 * layout.width  # Arrows leave every other column empty.
     is_sparse = 2 * layout.filled_share < 1
-    return (not is_full and _crosses_columns(curves, layout)) or (len(curves) > 2 and (is_sparse or stand_apart))
+    is_busy = len(curves) > sum(map(len, layout.rows))
+    return ((is_busy or not is_full) and _crosses_columns(curves, layout)) or (
+        len(curves) > 2 and (is_sparse or stand_apart)
+    )
 
 
 def may_be_figure(layout: Layout, page: Page) -> bool:

@@ -7,7 +7,7 @@ from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.rules import Rule
 from rungs.pdf.tables.signs import is_parted, is_title, second_column
 from rungs.pdf.tables.thresholds import HEADER_LINES, HEADING_STEP, INDENT, LINE_STEP, NOTE_SIZE, ROW_STEP, SNAP
-from rungs.pdf.tables.wording import caption_kind, is_note, is_typed_rule
+from rungs.pdf.tables.wording import caption_kind, is_figure, is_note, is_typed_rule
 
 
 class _Shape(Struct):
@@ -35,7 +35,9 @@ def grown(
     broadest = max(core, key=lambda band: len(band.lines))
     second = second_column(core) or (ends[0] + ends[1]) / 2
     shape = _Shape(*ends, broadest.size, len(broadest.lines), min(broadest.lines[0].x1, second - SNAP), second)
-    return start - _headings_above(bands[floor:start], core[0], shape, across), stop + _rows_below(bands[stop:], core, shape)
+    return start - _headings_above(bands[floor:start], core[0], shape, across), stop + _rows_below(
+        bands[stop:], core, shape
+    )
 
 
 def _headings_above(above: list[Band], first: Band, shape: _Shape, across: list[Rule]) -> int:
@@ -50,7 +52,9 @@ def _headings_above(above: list[Band], first: Band, shape: _Shape, across: list[
             return 0 if is_caption_tail else count
         if _is_heading(band, shape) or _is_underlined(band, below, shape, across):
             count = distance
-        elif not is_typed_rule(band.lines[0].text) and (start < shape.labels_end and end > shape.second or distance - count > 2):
+        elif not is_typed_rule(band.lines[0].text) and (
+            (start < shape.labels_end and end > shape.second) or distance - count > 2
+        ):
             break
         below = band
     return count
@@ -93,14 +97,14 @@ def _rows_below(below: list[Band], core: list[Band], shape: _Shape) -> int:
 
 def _is_row(band: Band, rows: list[Band], shape: _Shape) -> bool:
     """Whether its cells are flush or centred with those of the last rows."""
-    if len(band.lines) < max(2, shape.breadth / 2) or not is_parted(band):
+    if len(band.lines) < 2 or not is_parted(band):
         return False
-    if len(band.lines) >= shape.breadth > 2 and has_amounts(band):
-        return True
     known = lines_of(rows[-HEADER_LINES:])
-    return most(
-        any(offset(line, other) < SNAP for other in known)
-        for line in band.lines[1:]
+    if has_amounts(band) and band.lines[0].x1 < shape.right - band.size:
+        figures = [other for other in known if other.x0 > shape.labels_end]
+        return most(any(abs(line.x1 - other.x1) < INDENT * band.size for other in figures) for line in band.lines[1:])
+    return 2 * len(band.lines) >= shape.breadth and most(
+        any(offset(line, other) < SNAP for other in known) for line in band.lines[1:]
     )
 
 
@@ -108,9 +112,11 @@ def _is_wrap(band: Band, rows: list[Band]) -> bool:
     """Whether the band finishes a cell of the row above. Under its label, only a lower-case start shows that."""
     line = band.lines[0]
     row = next((band for band in reversed(rows) if len(band.lines) > 1), None)
-    if row is None:
+    if row is None or is_figure(line.text):
         return False
     label, *cells = row.lines
     if line.x1 < cells[0].x0:
-        return line.text[0].islower() and label.text[0].isupper() and line.x0 > label.x0 - SNAP and line.size == label.size
+        return (
+            line.text[0].islower() and label.text[0].isupper() and line.x0 > label.x0 - SNAP and line.size == label.size
+        )
     return any(abs(line.x0 - cell.x0) < SNAP and " " in cell.text for cell in cells)

@@ -3,6 +3,7 @@
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
+from itertools import pairwise
 from math import inf
 
 from msgspec import Struct
@@ -23,10 +24,14 @@ def header_length(bands: list[Band], dividers: list[float], rules: Rules) -> int
     records = [index for index, band in enumerate(top) if has_amounts(band) and _is_labelled(band, top, broadest)]
     record = next(filter(None, records), None)
     least = 1 + next((index for index, band in enumerate(top) if len(band.lines) > 1), 0)
+    if least - 1 in records and not _is_set_off(bands, least, dividers):
+        return 0
     ruled = next((index for index in range(least, len(top)) if _is_ruled_off(top, index, dividers)), None)
     if ruled and (not record or ruled <= _latest_end(bands, record)):
         heads = _before_group_labels(bands[:ruled], least, broadest)
-        is_label_apart = bands[heads - 1].lines[0].x0 > broadest.lines[0].x1 or bands[ruled - 1].lines[0].text.endswith(":")
+        is_label_apart = bands[heads - 1].lines[0].x0 > broadest.lines[0].x1 or bands[ruled - 1].lines[0].text.endswith(
+            ":"
+        )
         return heads if is_label_apart or _is_ruled_off(bands, heads, [rule[0] for rule in rules.across]) else ruled
     if record and (records[0] or bands[0].lines[-1].bold):
         return _before_group_labels(bands[:record], least, broadest)
@@ -37,6 +42,16 @@ def has_amounts(band: Band) -> bool:
     """Mostly figures after its first piece, and not all years, which head columns."""
     figures = [piece.text for piece in band.lines[1:] if is_figure(piece.text)]
     return 2 * len(figures) >= len(band.lines) - 1 and any(map(is_amount, figures))
+
+
+def _is_set_off(bands: list[Band], length: int, dividers: list[float]) -> bool:
+    """Whether a first row of figures is a header all the same: it is bold, or has one of few rules under it."""
+    if length == len(bands) or any(piece.text[0] in "$€£¥" for piece in bands[length - 1].lines):
+        return False
+    if any(piece.x0 > bands[length - 1].lines[0].x1 for piece in lines_of(bands[: length - 1])):
+        return True
+    is_ruled_off = _is_ruled_off(bands, length, dividers[:1]) and 2 * len(dividers) < len(bands)
+    return is_ruled_off or (bands[length - 1].lines[-1].bold and not bands[length].lines[-1].bold)
 
 
 def _latest_end(bands: list[Band], record: int) -> int:
@@ -106,7 +121,7 @@ class Header:
 
     def __init__(self, bands: list[Band], columns: Columns, rules: Rules, order: Callable[[Line], int]) -> None:
         self._columns, self._rules, self._order = columns, rules, order
-        self._units = bands[-1].lines if len(bands) > 1 and _gives_units(bands[-1], columns) else []
+        self._units = bands[-1].lines if len(bands) > 1 and _gives_units(bands, columns, rules) else []
         bands = bands[:-1] if self._units else bands
         self._pieces = lines_of(bands)
         self._headings: list[_Heading] = []
@@ -123,7 +138,7 @@ class Header:
         for index, heading in enumerate(headings):
             over = [other.level + 1 for other in headings[:index] if _overlap(other.columns, heading.columns)]
             heading.level = max(over, default=0)
-        rows: list[Row] = [{} for _ in range(max([heading.level for heading in headings]) + 1)]
+        rows: list[Row] = [{} for _ in range(max([heading.level + 1 for heading in headings], default=0))]
         for heading in headings:
             under = [o.level for o in headings if o.level > heading.level and _overlap(o.columns, heading.columns)]
             top = heading.level if under else self._printed_level(heading, headings)
@@ -191,7 +206,9 @@ class Header:
         if rule := self._rules.under(piece):
             span = columns.within(*rule)
             is_over_headings = any(column in self._topmost for column in span)
-            is_long = rule[1] - rule[0] > piece.x1 - piece.x0 - SNAP and (is_over_headings or rule[0] > columns.rights[0])
+            is_long = rule[1] - rule[0] > piece.x1 - piece.x0 - SNAP and (
+                is_over_headings or rule[0] > columns.rights[0]
+            )
             if is_long and len(span) < len(columns) and self._is_alone(piece, *rule):
                 return span
         walls = [-inf, *self._rules.walls_at(band.middle), inf]
@@ -212,7 +229,7 @@ class Header:
         names = [" ".join([piece.text for piece in heading.pieces]) for heading in lower]
         first = next((name for name in names if names.count(name) > 1), None)
         starts = [index for index, name in enumerate(names) if name == first]
-        if not starts or (period := min(b - a for a, b in zip(starts, starts[1:], strict=False))) < 2:
+        if not starts or (period := min(b - a for a, b in pairwise(starts))) < 2:
             return None
         runs = [lower[start : start + period] for start in starts]
         groups = [range(run[0].columns.start, run[-1].columns.stop) for run in runs]
@@ -229,9 +246,8 @@ class Header:
     def _text_span(self, piece: Line, free: range) -> range:
         """That of the line that it is set flush or centred with, or else the widest that it is centred over."""
         under = self._under(piece)
-        if len(under) == 1 and not self._rules.between(piece, line := under[0].pieces[0]):
-            if offset(piece, line) < ALIGNED * piece.size or self._is_drawn_just_before(piece, line):
-                return under[0].columns
+        if len(under) == 1 and self._is_first_line(piece, under[0].pieces[0]):
+            return under[0].columns
         own = self._columns.within(piece.x0, piece.x1)
         if under:
             own = range(min(h.columns.start for h in under), max(h.columns.stop for h in under))
@@ -246,6 +262,10 @@ class Header:
         least = min([self._miss(piece, run.start, run.stop) for run in runs], default=0.0) + ALIGNED * piece.size
         return max([run for run in runs if self._miss(piece, run.start, run.stop) < least], key=len, default=own)
 
+    def _is_first_line(self, piece: Line, line: Line) -> bool:
+        is_set_with = offset(piece, line) < ALIGNED * piece.size or self._is_drawn_just_before(piece, line)
+        return is_set_with and not self._rules.between(piece, line)
+
     def _miss(self, piece: Line, first: int, stop: int) -> float:
         return abs(self._extents.lefts[first] + self._extents.rights[stop - 1] - piece.x0 - piece.x1) / 2
 
@@ -255,11 +275,13 @@ class Header:
         return all(not end or (first <= end.columns.start and end.columns.stop <= stop) for end in ends)
 
 
-def _gives_units(band: Band, columns: Columns) -> bool:
-    """Accounts print "(in thousands)" once, under the headings and in the middle of them."""
-    line = band.lines[0]
-    miss = abs(line.x0 + line.x1 - columns.lefts[1] - columns.rights[-1]) / 2
-    return len(band.lines) == 1 and line.text[0] == "(" and " " in line.text and miss < 2 * CENTRED * line.size
+def _gives_units(bands: list[Band], columns: Columns, rules: Rules) -> bool:
+    """Accounts print "(in thousands)" once under the headings, ruled off from them or wider than any one."""
+    line, *others = bands[-1].lines
+    if others or line.text[0] != "(" or " " not in line.text or line.x0 < columns.rights[0]:
+        return False
+    over = [other for other in lines_of(bands[:-1]) if other.x0 < line.x1 and other.x1 > line.x0]
+    return not over or len(columns.overlapped(line.x0, line.x1)) > 1 or rules.between(over[-1], line)
 
 
 def _overlap(one: range, other: range) -> bool:

@@ -5,9 +5,9 @@ from functools import reduce
 from itertools import pairwise
 
 from rungs.lexicon import CONTINUED
-from rungs.pdf.page import Line, Page, PageTable
 from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.lines.wrapping import wrapped
+from rungs.pdf.page import Line, Page, PageTable
 from rungs.pdf.tables.cells import finished
 from rungs.pdf.tables.finding import move_into_table
 from rungs.pdf.tables.grid import grids_of
@@ -66,7 +66,9 @@ def _nothing_between(before: Page, page: Page, first_part: PageTable) -> bool:
         return _same_number(first_part.caption, table.caption)
     if last.caption_source == "below":
         return _same_number(last.caption, table.caption)
-    return _ends_page(before) and all(_CONTINUED.search(line.text) for line in page.lines if line.y1 < table.box[1] + SNAP)
+    return _ends_page(before) and all(
+        _CONTINUED.search(line.text) for line in page.lines if line.y1 < table.box[1] + SNAP
+    )
 
 
 def _ends_page(page: Page) -> bool:
@@ -78,7 +80,9 @@ def _ends_page(page: Page) -> bool:
 
 
 def _is_footnote(line: Line, page: Page, row_height: float) -> bool:
-    return line.y0 > (1 - FEW) * page.height and line.y1 - line.y0 < NOTE_SIZE * row_height and not caption_kind(line.text)
+    return (
+        line.y0 > (1 - FEW) * page.height and line.y1 - line.y0 < NOTE_SIZE * row_height and not caption_kind(line.text)
+    )
 
 
 def _same_number(caption: str | None, other: str | None) -> bool:
@@ -100,7 +104,7 @@ def _same_columns(last: PageTable, table: PageTable, repeated: int) -> bool:
 
 
 def _take_lone_row(last: PageTable, page: Page) -> None:
-    """If `page` opens with a grid that has the columns of `last`, it is a table, though alone it looked like any box."""
+    """If `page` opens with a grid that has the columns of `last`, it is a table, however small."""
     if last.strategy != "lines" or not page.lines:
         return
     top = min([line.y1 for line in page.lines])

@@ -13,7 +13,7 @@ from rungs.pdf.tables.wording import has_leader, is_marker, is_number, starts_wi
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}-)?(\d{1,4})|[ivxlc]{1,6}")
 _SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,4}(?:[.-]\d+)*[.:]?")
 _LED_TO_PAGE = re.compile(r"(?:\. ?\.|…) *(?:(?:[A-Z\d]{1,2}-)?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
-_PAGE_OF = re.compile(rf"{PAGE_WORD}\s*:?\s*\d+|\b\d+(?!\s*/){OUT_OF}\b")
+_PAGE_OF = re.compile(rf"{PAGE_WORD}\s*:?\s*\d+\b(?!\s*[^\W\d页頁a-z])|\b\d+(?!\s*/){OUT_OF}\b")
 _PADDED = re.compile(r"0\d")  # As in a dump of bytes.
 _MATH_FONT = re.compile(r"CM(?:MI|SY|EX)|MSBM|Math|MT(?:MI|SY|EX)|[tp]x(?:mi|sy|ex)", re.I)
 _RELATION = re.compile(r"[=≤≥≈≡∈⊢⊆→⇒↦∑∫]|::")

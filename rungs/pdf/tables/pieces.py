@@ -6,14 +6,16 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from rungs.pdf.lines.cutting import Cutter, Token
 from rungs.pdf.page import Line, Word
 from rungs.pdf.tables.bands import Band
-from rungs.pdf.lines.cutting import Cutter, Token
 from rungs.pdf.tables.thresholds import ALIGNED, INDENT, SNAP, THIN_SPACE, TYPED_SPACE, WIDEST_SPACE
 from rungs.pdf.tables.wording import is_bullet, is_figure, is_number
 
 _LEADER = re.compile(r" ?(?:[.…·] ?){4,}")
-_MAY_PART = re.compile(r"[^.:;?!]  |   |\.\. ?[^. ]|\. \. [^. ]|[\d%)] [-–−$(]?\d[\d.,%)]*(?: [-–−$(\d]|$)")
+_MAY_PART = re.compile(
+    r"[^.:;?!]  |   |\.\. ?[^. ]|\. \. [^. ]|[\d%)] [-–−$(]?\d[\d.,%)]*(?: [-–−$(\d]|$)|[-–—\d)%] *[$€£¥](?: |$)"
+)
 _THOUSANDS = re.compile(r"[-–−(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")
 _CURRENCIES = frozenset("$€£¥")
 _STRAY_SIGN = re.compile(r"[-–—\d)%]\s*([$€£¥])$")
@@ -51,23 +53,14 @@ class Pieces:
     def of_band(self, band: Band, walls: list[float]) -> Band:
         """Cut at walls and wide gaps, with each sign or bullet put back with what it belongs to."""
         lines = [piece for line in band.lines for piece in self.cut_at(line, walls)] if walls else band.lines
-        cut = [
-            piece
-            for line in lines
-            for piece in (self._cut_at_gaps(line) if " " in line.text and _MAY_PART.search(line.text) else (line,))
-        ]
-        signs_follow = cut[-1].text[-1] in _CURRENCIES  # As in "12 €"; otherwise a sign goes with the amount after it.
+        signs_follow = lines[-1].text[-1] in _CURRENCIES  # As in "12 €"; else a sign goes with the amount after it.
         pieces: list[Line] = []
-        for piece in cut:
-            before = pieces[-1] if pieces else None
-            if before and _belong_together(before, piece, signs_follow):
-                pieces[-1] = self._part_of(piece, _glued(before, piece))
-            elif before and not signs_follow and (stray := _STRAY_SIGN.search(before.text)):
-                amount, end = before.text[: stray.start(1)].rstrip(), before.x1 - WIDEST_SPACE * before.size
-                pieces[-1] = self._part_of(before, replace(before, text=amount, x1=end))
-                pieces.append(self._part_of(piece, replace(piece, text=f"{stray[1]} {piece.text}")))
-            else:
-                pieces.append(piece)
+        for line in lines:
+            for piece in self._cut_at_gaps(line, signs_follow) if _MAY_PART.search(line.text) else (line,):
+                if pieces and _belong_together(pieces[-1], piece, signs_follow):
+                    pieces[-1] = self._part_of(piece, _glued(pieces[-1], piece))
+                else:
+                    pieces.append(piece)
         return Band(band.middle, band.size, pieces)
 
     def without_leader(self, piece: Line) -> Line:
@@ -79,10 +72,18 @@ class Pieces:
         self._made.append(piece)
         return piece
 
-    def _cut_at_gaps(self, line: Line) -> list[Line]:
+    def _cut_at_gaps(self, line: Line, signs_follow: bool) -> list[Line]:
         widest_space = (WIDEST_SPACE + TYPED_SPACE * line.mono) * line.size
 
+        if not signs_follow and _STRAY_SIGN.search(line.text):
+            end = line.x1 - WIDEST_SPACE * line.size
+            amount = self._part_of(line, replace(line, text=line.text[:-1].rstrip(), x1=end, spans=()))
+            sign = self._part_of(line, replace(line, text=line.text[-1], x0=end, spans=()))
+            return [*self._cut_at_gaps(amount, signs_follow), sign]
+
         def parts(before: Token, after: Token) -> bool:
+            if after[2] in _CURRENCIES and not signs_follow and is_figure(before[2]):
+                return True
             if after[2].strip(".…·") == "":
                 return False
             if after[0] - before[1] > widest_space or before[2] == "." or before[2].endswith("..."):
@@ -124,5 +125,7 @@ def _belong_together(before: Line, after: Line, signs_follow: bool) -> bool:
 
 def _glued(before: Line, after: Line) -> Line:
     main = after if len(before.text) == 1 else before
+    if before.text in _CURRENCIES:  # It may stand far out in the gutter, where it would join two columns.
+        return replace(after, text=f"{before.text} {after.text}", x0=max(before.x0, after.x0 - after.size), spans=())
     space = "" if after.text in _SUFFIXES else " "
     return replace(main, text=before.text + space + after.text, x0=before.x0, x1=after.x1, spans=())

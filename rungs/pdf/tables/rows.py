@@ -12,14 +12,26 @@ from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import bands_of, median, middle_of, share
 from rungs.pdf.tables.cells import Cell, Row, add_to, in_order, pieces_in
 from rungs.pdf.tables.rules import Rules
-from rungs.pdf.tables.thresholds import INDENT, ROW_STEP, LEADING_SLACK, LINE_STEP, NEARLY_ALL, NEXT_LINE, SAME_LINE, SNAP, TOUCH
+from rungs.pdf.tables.thresholds import (
+    INDENT,
+    LEADING_SLACK,
+    LINE_STEP,
+    NEARLY_ALL,
+    NEXT_LINE,
+    ROW_STEP,
+    SAME_LINE,
+    SNAP,
+    TOUCH,
+)
 from rungs.pdf.tables.wording import is_figure, starts_with_bullet
 
 _LINKING_WORDS = (" and", " or", " of", " the", " for", " to", " in", " with", " by")
 _DANGLING = ("-", ",", "/", "&", *_LINKING_WORDS)
 
 
-def rows_of(cells: list[Cell], rights: list[float], rules: Rules, order: Callable[[Line], int], boxed: bool) -> list[Row]:
+def rows_of(
+    cells: list[Cell], rights: list[float], rules: Rules, order: Callable[[Line], int], boxed: bool
+) -> list[Row]:
     """The rows between two rules. Each of `cells` is one piece, and `rights` is where each column has to wrap.
 
     In a `boxed` table rules part most rows, so this is one row unless it plainly holds several.
@@ -30,9 +42,42 @@ def rows_of(cells: list[Cell], rights: list[float], rules: Rules, order: Callabl
     drawn = _as_drawn(sorted(cells, key=lambda cell: (order(cell.pieces[0]), cell.left)), rules)
     is_drawn = _makes_sense(drawn) and not (len(drawn) == 1 and _are_separate(lines))
     rows = _without_wraps(drawn if is_drawn else lines, rights, rules)
-    if not boxed or len(rows) == 1 or _holds_records(rows) or _are_separate(rows) or (is_drawn and _are_several(rows)):
+    if (spaced := _spaced(lines)) and len(spaced) > len(rows):
+        return spaced
+    if not boxed or _holds_records(rows) or _are_separate(rows) or (is_drawn and _are_several(rows)):
         return rows
-    return _spaced(lines) or [merged(lines)]
+    return spaced or (rows if len(rows) == 1 else [merged(lines)])
+
+
+def without_broken_labels(rows: list[Row]) -> list[Row]:
+    """Accounts give each line of a long label a stripe of its own."""
+    whole: list[Row] = []
+    for row in rows:
+        above = whole[-1][0].pieces if whole and whole[-1].keys() == {0} and 0 in row else None
+        if (
+            above
+            and " " in above[-1].text
+            and above[-1].bold == row[0].pieces[0].bold
+            and _is_rest(above, row[0].pieces[0])
+        ):
+            whole[-1] = merged([whole[-1], row])
+        else:
+            whole.append(row)
+    return whole
+
+
+def _is_rest(label: list[Line], piece: Line) -> bool:
+    is_close = (
+        middle_of(piece) - middle_of(label[-1]) < LINE_STEP * piece.size
+        and piece.x0 < label[-1].x0 + INDENT * piece.size
+    )
+    return (
+        is_close
+        and not label[-1].text.endswith(":")
+        and piece.text[0] != "("
+        and _runs_on(label, piece)
+        and " " in piece.text
+    )
 
 
 def by_line(cells: list[Cell]) -> list[Row]:
@@ -124,8 +169,8 @@ def _are_separate(rows: list[Row]) -> bool:
 
 def _are_several(rows: list[Row]) -> bool:
     """Whether the drawing went across more than once, or a label stands over the one row."""
-    if len(rows[0]) == 1 and 0 in rows[0] and 0 in rows[1]:
-        return len(rows[-1]) > 1 and not _runs_on(rows[0][0].pieces, rows[1][0].pieces[0])
+    if len(rows) == 2 and rows[0].keys() == {0} and 0 in rows[1]:
+        return len(rows[1]) > 1 and not _runs_on(rows[0][0].pieces, rows[1][0].pieces[0])
     return sum(len(row) > 1 for row in rows) > 1
 
 

@@ -7,15 +7,24 @@ from itertools import pairwise
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import bands_of, box_of, lines_in, lines_of, middle_of, text_size
 from rungs.pdf.tables.cells import Cell, Layout, Row, add_to, pieces_in
-from rungs.pdf.tables.columns import Columns
 from rungs.pdf.tables.grid import Area, Grid, areas_of
-from rungs.pdf.tables.header import Header, count_header_rows, is_record
+from rungs.pdf.tables.header import count_header_rows, is_record
 from rungs.pdf.tables.pieces import Pieces
 from rungs.pdf.tables.rows import by_line, rows_of
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.signs import is_parted, is_title
 from rungs.pdf.tables.spans import deepen_labels
-from rungs.pdf.tables.thresholds import CELLS_TO_A_LINE, FEW, FEWEST_ROWS, LINE_STEP, SAME_LINE, SENTENCE, SNAP
+from rungs.pdf.tables.thresholds import (
+    CELLS_TO_A_LINE,
+    FEW,
+    FEWEST_ROWS,
+    HEADER_LINES,
+    HEADING_STEP,
+    LINE_STEP,
+    SAME_LINE,
+    SENTENCE,
+    SNAP,
+)
 from rungs.pdf.tables.wording import caption_kind, is_figure, is_heading, is_note, is_number
 
 
@@ -47,22 +56,36 @@ def _beside(cell: list[Line]) -> int:
     return sum(
         1
         for before, after in pairwise(pieces)
-        if after.x0 > before.x1 + SNAP and after.y0 < middle_of(before) and (after.text[-1].isdigit() or is_figure(after.text))
+        if after.x0 > before.x1 + SNAP
+        and after.y0 < middle_of(before)
+        and (after.text[-1].isdigit() or is_figure(after.text))
     )
 
 
 def with_headings_above(layout: Layout, lines: list[Line]) -> Layout:
     """Headings may stand on the top rule, each over its own column."""
     left, top, right, bottom = layout.box
-    above = lines_in((left, top - LINE_STEP * layout.lines[0].size, right, top), lines)
-    if layout.width <= 2 or len(above) < layout.width - 1 or is_title(bands_of(above)[0], layout.lines[0].size):
-        return layout
+    size = layout.lines[0].size
     heads: Row = {}
-    for line in above:
-        column = bisect_right(layout.edges, line.x0 + SNAP) - 1
-        if column in heads or not any(column in row for row in layout.rows) or line.x1 > layout.edges[column + 1] + SNAP:
-            return layout
-        heads[column] = Cell([line], column, column + 1)
+    floor, reach = top, HEADING_STEP * size
+    for band in reversed(bands_of(lines_in((left, top - HEADER_LINES * size, right, top), lines))):
+        columns = [bisect_right(layout.edges, line.x0 + SNAP) - 1 for line in band.lines]
+        fits = all(n >= 0 and line.x1 < layout.edges[n + 1] + SNAP for n, line in zip(columns, band.lines, strict=True))
+        is_like = not heads or all(line.font == pieces_in(heads)[0].font for line in band.lines)
+        if (
+            floor - band.middle > reach
+            or not (fits and is_like)
+            or len(set(columns)) < len(columns)
+            or is_title(band, size)
+        ):
+            break
+        for column, line in zip(columns, band.lines, strict=True):
+            heads[column] = Cell([line, *(heads[column].pieces if column in heads else [])], column, column + 1)
+        floor, reach = band.middle, LINE_STEP * size
+    above = pieces_in(heads)
+    is_enough = len(heads) >= max(2, layout.width - 1) and (layout.width > 2 or all(line.bold for line in above))
+    if not is_enough or not heads.keys() <= set().union(*layout.rows):
+        return layout
     box = (left, box_of(above)[1], right, bottom)
     return Layout(box, [heads, *layout.rows], 1, layout.edges, above + layout.lines, "lines", layout.walled)
 
@@ -102,7 +125,9 @@ def _cells(grid: Grid, area: Area, content: list[Line], pieces: Pieces) -> list[
         rows = _by_row(grid, area, columns[left])
         for top, bottom in pairwise([*sorted(rows), area.bottom]):
             height = bottom - top if len(rows) == 1 else 1
-            cells.append((top, Cell(lines_of(bands_of(rows[top])), left, right if len(columns) == 1 else left + 1, height)))
+            cells.append(
+                (top, Cell(lines_of(bands_of(rows[top])), left, right if len(columns) == 1 else left + 1, height))
+            )
     return cells
 
 

@@ -10,7 +10,16 @@ from msgspec import Struct
 
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import share
-from rungs.pdf.tables.thresholds import CENTRED, NEARLY_ALL, PADDING, SAME_LINE, SNAP, THICKEST_RULE, TOUCH, WIDEST_STROKE
+from rungs.pdf.tables.thresholds import (
+    CENTRED,
+    NEARLY_ALL,
+    PADDING,
+    SAME_LINE,
+    SNAP,
+    THICKEST_RULE,
+    TOUCH,
+    WIDEST_STROKE,
+)
 from rungs.reading import Box
 
 Rule = tuple[float, float, float]
@@ -48,7 +57,9 @@ class Rules(Struct):
         return next(((x0, x1) for _, x0, x1 in level if x0 < x < x1), None)
 
     def _level(self, top: float, bottom: float) -> list[Rule]:
-        return self.across[bisect_right(self.across, top, key=_position) : bisect_left(self.across, bottom, key=_position)]
+        return self.across[
+            bisect_right(self.across, top, key=_position) : bisect_left(self.across, bottom, key=_position)
+        ]
 
     def between(self, above: Line, below: Line) -> bool:
         """Whether a rule parts two lines. One that is no longer than the upper line only underlines it."""
@@ -147,7 +158,9 @@ def _outline(sides: list[Rule]) -> list[Rule]:
     for group in _collinear(sides, TOUCH):
         ends = sorted([end for side in group for end in side[1:]])
         edges += [
-            (group[0][0], start, end) for start, end in zip(ends[::2], ends[1::2], strict=True) if end - start > 2 * TOUCH
+            (group[0][0], start, end)
+            for start, end in zip(ends[::2], ends[1::2], strict=True)
+            if end - start > 2 * TOUCH
         ]
     return edges
 

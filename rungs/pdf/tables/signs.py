@@ -8,7 +8,9 @@ from rungs.pdf.tables.thresholds import INDENT, LEADING_SLACK
 from rungs.pdf.tables.wording import caption_kind, has_leader, is_figure, is_heading, is_marker
 
 _TYPED_FIGURES = re.compile(r"(?: [-$(]?[\d.,]+[%)]?){4}$")
-_GLUE = re.compile(r" [^\W\d]{1,3} |[^\W\d]{2}[,.;](?: |$)")  # Every sentence has a short word or a comma, and few headers do.
+_GLUE = re.compile(
+    r" [^\W\d]{1,3} |[^\W\d]{2}[,.;](?: |$)"
+)  # Every sentence has a short word or a comma, and few headers do.
 _SENTENCE_END = re.compile(r"[^\W\d]{2}[.?!:;,]$")
 _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +([^\W\d])\D{3,70}")
 
@@ -34,7 +36,11 @@ def _is_justified(band: Band) -> bool:
     words = text.split()
     if gaps and (len(words) > 2 * len(band.lines) - 2 or max(gaps) - min(gaps) > LEADING_SLACK * band.size):
         return False
-    return len(words) > 2 and most(word.strip(".,;:").isalpha() and word.islower() and len(word) > 1 for word in words[1:]) and bool(_GLUE.search(text))
+    return (
+        len(words) > 2
+        and most(word.strip(".,;:").isalpha() and word.islower() and len(word) > 1 for word in words[1:])
+        and bool(_GLUE.search(text))
+    )
 
 
 def is_title(band: Band, size: float) -> bool:

@@ -84,10 +84,15 @@ class _Body:
         others = [other for other in self.rows[index].values() if other is not cell and other.height == 1]
         slack = SAME_LINE * cell.pieces[0].size
         lowest, highest = [o.pieces[-1].y1 for o in others], [o.pieces[0].y0 for o in others]
-        return bool(others) and not median(highest) - slack < cell.pieces[0].y0 < cell.pieces[-1].y1 < median(lowest) + slack
+        return (
+            bool(others)
+            and not median(highest) - slack < cell.pieces[0].y0 < cell.pieces[-1].y1 < median(lowest) + slack
+        )
 
     def _is_free(self, index: int, column: int) -> bool:
-        return column not in self.rows[index] and (index, column) not in self._covered and not self.is_group_label(index)
+        return (
+            column not in self.rows[index] and (index, column) not in self._covered and not self.is_group_label(index)
+        )
 
     def _is_ruled(self, index: int, column: int) -> bool:
         """Whether a rule crosses the column above this row."""
@@ -128,7 +133,12 @@ class _Body:
         """A label printed once stands for the rows under it that start in the next column."""
         for below in range(index + 1, free.stop):
             first = in_order(self.rows[below])[0] if self.rows[below] else None
-            if not first or first.left < column or (is_figure(first.text) and not is_sparse) or self._is_total(below, column):
+            if (
+                not first
+                or first.left < column
+                or (is_figure(first.text) and not is_sparse)
+                or self._is_total(below, column)
+            ):
                 return below - 1
         return free.stop - 1
 

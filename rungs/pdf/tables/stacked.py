@@ -1,11 +1,14 @@
-"""Tables that stand one straight under another, and look like one until a second header is seen."""
+"""What stands straight under a table: another if it has headings of its own, and otherwise the rest of the first."""
 
 from itertools import groupby, pairwise
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import Band, lines_of, most
+from rungs.pdf.tables.bands import Band, bands_of, lines_in, lines_of, most
+from rungs.pdf.tables.cells import Layout
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.rules import Rules
+from rungs.pdf.tables.signs import is_title
+from rungs.pdf.tables.thresholds import NEARLY_ALL, RULED_ROW_STEP
 from rungs.pdf.tables.wording import is_figure, is_number
 
 
@@ -18,6 +21,23 @@ def unstacked(region: list[Band], rules: Rules) -> list[list[Band]]:
             parts.append([])
         parts[-1] += run
     return parts
+
+
+def joint_region(above: Layout, below: Layout, lines: list[Line]) -> list[Band]:
+    """The bands of both, if `below` has no header and only the labels of groups stand between them."""
+    left, right = min(above.box[0], below.box[0]), max(above.box[2], below.box[2])
+    shared = min(above.box[2], below.box[2]) - max(above.box[0], below.box[0])
+    if below.header_rows or below.strategy == "lines" or shared < NEARLY_ALL * (right - left):
+        return []
+    between = lines_in((left, above.box[3], right, below.box[1]), lines)
+    if any(
+        line.x1 > above.edges[2] or is_title(band, above.lines[0].size)
+        for band in bands_of(between)
+        for line in band.lines
+    ):
+        return []
+    region = bands_of(above.lines + between + below.lines)
+    return region if all(low.middle - up.middle < RULED_ROW_STEP * up.size for up, low in pairwise(region)) else []
 
 
 def _is_record(band: Band) -> bool:

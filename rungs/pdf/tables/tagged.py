@@ -35,7 +35,9 @@ def read_tagged(tags: list[list[TaggedCell]], lines: list[Line], page_rules: Rul
     count = count_header_rows(rows, stated or 1) if stated or 0 not in rows[0] or not is_record(rows[0]) else 0
     guesses: list[str] = []
     if count > 1 or (count and len(rows[0]) < len(columns) - 1):
-        header = Header(bands_of([line for row in rows[:count] for line in pieces_in(row)]), columns, rules, pieces.order)
+        header = Header(
+            bands_of([line for row in rows[:count] for line in pieces_in(row)]), columns, rules, pieces.order
+        )
         heads, guesses = header.rows(), header.guesses
         rows, count = heads + rows[count:], len(heads)
     layout = Layout(box, rows, count, columns.edges(box[0], box[2]), inside, "text", guesses=guesses)

@@ -60,7 +60,9 @@ def _are_bridged(bands: list[Band]) -> bool:
     """Whether only labels and wrapped cells lie between two parted bands, the first and last of these."""
     above, *between, below = bands
     size = min(above.size, below.size)
-    if len(between) > LINES_BETWEEN_ROWS or any(low.middle - up.middle > ROW_STEP * size for up, low in pairwise(bands)):
+    if len(between) > LINES_BETWEEN_ROWS or any(
+        low.middle - up.middle > ROW_STEP * size for up, low in pairwise(bands)
+    ):
         return False
     if not between:
         return True

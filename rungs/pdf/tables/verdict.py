@@ -4,11 +4,10 @@ from collections import Counter
 
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables import lookalikes
-from rungs.pdf.tables.bands import lines_in, most, offset, share
-from rungs.pdf.tables.captions import captioned_as
+from rungs.pdf.tables.bands import lines_in, offset, share
 from rungs.pdf.tables.cells import Layout
 from rungs.pdf.tables.graphics import is_drawing, is_wired, may_be_figure
-from rungs.pdf.tables.thresholds import FEW, FEWEST_ROWS, NEARLY_ALL, SNAP
+from rungs.pdf.tables.thresholds import FEW, FEWEST_ROWS, NEARLY_ALL, SAME_LINE
 from rungs.pdf.tables.wording import is_figure, is_marker
 
 DRAWING = "it is the lettering of a chart or diagram"
@@ -20,49 +19,50 @@ _PROSE = "it is prose in columns"
 _CODE = "it is code"
 
 
-def grid_objection(layout: Layout, page: Page) -> str | None:
-    """Why text in drawn cells is no table, or None if it is one."""
+def grid_objection(layout: Layout, page: Page, caption: str | None) -> str | None:
+    """Why text in drawn cells is no table, or None if it is one. `caption` is what the nearest calls it."""
     if is_drawing(layout, page):
         return DRAWING
-    if may_be_figure(layout, page) and captioned_as(layout.box, page) in ("figure", "chart"):
+    if may_be_figure(layout, page) and caption in ("figure", "chart"):
         return DRAWING
     if layout.filled_share < FEW and max(map(len, layout.rows[: layout.header_rows + 2])) < NEARLY_ALL * layout.width:
         return _SPARSE
-    return tagged_objection(layout, page)
+    return tagged_objection(layout, page, caption)
 
 
-def tagged_objection(layout: Layout, page: Page) -> str | None:
+def tagged_objection(layout: Layout, page: Page, caption: str | None) -> str | None:
     """The same for text that is tagged as a table. Authors also use tables only to place things."""
     if layout.full_rows < 2:
         return _ONE_COLUMN
     if layout.width == 2 and all(0 in row and is_marker(row[0].text) for row in layout.rows):
         return _LIST
-    return _PROSE if lookalikes.is_sections(layout) else _page_part(layout, page)
+    return _PROSE if lookalikes.is_sections(layout) else _page_part(layout, page, caption)
 
 
-def text_objection(layout: Layout, page: Page, rules: int) -> str | None:
+def text_objection(layout: Layout, page: Page, rules: int, caption: str | None) -> str | None:
     """The same for text that only lines up. `rules` counts those that run its width."""
     if layout.full_rows < max(2, FEW * len(layout.rows)):
         return _ONE_COLUMN
     if layout.filled_share < FEW:
         return _SPARSE
-    caption = captioned_as(layout.box, page)
     is_declared = caption == "table" and (rules > 0 or max(layout.full_rows, layout.width) > 2)
     if not is_declared and (objection := _undeclared_objection(layout, rules, caption)):
         return objection
-    if layout.full_rows >= FEWEST_ROWS and _aligned_share(layout) < (FEW if rules > 1 else 1 - FEW):
+    if sum(len(row) > 1 for row in layout.body) >= FEWEST_ROWS and _aligned_share(layout) < (
+        FEW if rules > 1 else 1 - FEW
+    ):
         return "its cells do not line up"
     if is_drawing(layout, page) or (rules < 2 and caption != "table" and is_wired(layout, page)):
         return DRAWING
     if sum(line.upright for line in lines_in(layout.box, page.lines)) > len(layout.lines):
         return "other text stands among its cells"
-    return _page_part(layout, page)
+    return _page_part(layout, page, caption)
 
 
-def _page_part(layout: Layout, page: Page) -> str | None:
+def _page_part(layout: Layout, page: Page, caption: str | None) -> str | None:
     if lookalikes.is_running_box(layout, page):
         return "it is a running head or foot"
-    if lookalikes.is_contents(layout) and captioned_as(layout.box, page) != "table":
+    if lookalikes.is_contents(layout) and caption != "table":
         return CONTENTS
     return None
 
@@ -101,7 +101,9 @@ def _is_convincing(layout: Layout, rules: int, figures: int, headed: bool) -> bo
     if layout.full_rows < FEWEST_ROWS or layout.filled_share <= NEARLY_ALL:
         return False
     seldom_wraps = share(len(cell.pieces) == 1 for row in layout.rows for cell in row.values()) > NEARLY_ALL
-    return bool(figures) or (layout.width > 2 and seldom_wraps and most(len(row) == layout.width for row in layout.rows))
+    return bool(figures) or (
+        layout.width > 2 and seldom_wraps and share(len(row) == layout.width for row in layout.rows) > NEARLY_ALL
+    )
 
 
 def _is_headed(layout: Layout) -> bool:
@@ -124,7 +126,11 @@ def _aligned_share(layout: Layout) -> float:
         for column, cell in row.items():
             columns.setdefault(column, []).append(cell.pieces[0])
     return share(
-        any(offset(line, other) < SNAP for other in lines[max(index - 2, 0) : index + 2] if other is not line)
+        any(
+            offset(line, other) < SAME_LINE * line.size
+            for other in lines[max(index - 2, 0) : index + 2]
+            if other is not line
+        )
         for lines in columns.values()
         for index, line in enumerate(lines)
     )

@@ -4,18 +4,23 @@ import re
 from itertools import pairwise
 
 from rungs.document.marking import SUB, SUP
-from rungs.pdf.lines.captions import CAPTION, INITIALS, kind_of
 from rungs.lexicon import BULLETS
-from rungs.pdf.page import Line
 from rungs.pdf.lines.addresses import has_address
-from rungs.pdf.lines.hyphens import HYPHENS
-from rungs.pdf.tables.thresholds import HEADING_SIZE
+from rungs.pdf.lines.captions import CAPTION, INITIALS, kind_of
 from rungs.pdf.lines.characters import is_unspaced
+from rungs.pdf.lines.hyphens import HYPHENS
+from rungs.pdf.page import Line
+from rungs.pdf.tables.thresholds import HEADING_SIZE
 
 BREAK = "\n"
 """A line's end that may be within a word, kept until the whole document's spelling can say."""
 
-_NUMBER = r"[-–−+±<>≤≥~∼≈△▲$€£¥(\[ ]*[.,]?\d(?:[-–−+±×\d.,:/%‰°◦$€£()\[\]*∗†‡ \xa0]|[eE][-−+]?\d)* ?(?:[" + SUP + SUB + r"]\S+ ?)*"
+_NUMBER = (
+    r"[-–−+±<>≤≥~∼≈△▲$€£¥(\[ ]*[.,]?\d(?:[-–−+±×\d.,:/%‰°◦$€£()\[\]*∗†‡ \xa0]|[eE][-−+]?\d)* ?(?:["
+    + SUP
+    + SUB
+    + r"]\S+ ?)*"
+)
 _NIL = r"[-–—−†‡#*.…]{1,3}|[nN][./]?[aA]\.?|\([A-Z]{1,2}\)"
 _BULLET = rf"[{BULLETS}\ue000-\uf8ff\ufffd]"
 

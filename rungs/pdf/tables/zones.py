@@ -23,7 +23,7 @@ def _are_page_columns(earlier: list[Line], later: list[Line]) -> bool:
     """Not so the columns of a table that is drawn one by one: those have their short lines level with each other."""
     sides = _level_with(earlier, later), _level_with(later, earlier)
     levels = [{round(line.y1) for line in side} for side in sides]
-    if min(map(len, levels)) < PAGE_COLUMN:
+    if min(map(len, levels)) <= 2:
         return False
     left, right = sorted(sides, key=lambda side: median([line.x0 for line in side]))
     gutter = median([line.x1 for line in left])
@@ -31,10 +31,11 @@ def _are_page_columns(earlier: list[Line], later: list[Line]) -> bool:
         return False
     is_prose = [most(line.x1 - line.x0 > PROSE_WIDTH * line.size for line in side) for side in sides]
     has_rows = [len(level) < NEARLY_ALL * len(side) for level, side in zip(levels, sides, strict=True)]
+    is_deep = min(map(len, levels)) >= PAGE_COLUMN
     if all(prose or rows for prose, rows in zip(is_prose, has_rows, strict=True)):
-        return True
+        return is_deep or is_prose[0] != is_prose[1]
     fewer, more = sorted(levels, key=len)
-    return share(not more.isdisjoint((y - 1, y, y + 1)) for y in fewer) < NEARLY_ALL
+    return is_deep and share(not more.isdisjoint((y - 1, y, y + 1)) for y in fewer) < NEARLY_ALL
 
 
 def _level_with(lines: list[Line], others: list[Line]) -> list[Line]:
