@@ -159,7 +159,7 @@ class Text(Struct):
 
 
 class Prose(Struct):
-    format: Literal["docx", "odt", "html", "epub", "doc", "rtf", "eml", "mbox", "msg"]
+    format: Literal["docx", "odt", "html", "mhtml", "jats", "epub", "doc", "rtf", "eml", "mbox", "msg"]
 
 
 class SheetTable(Struct):

@@ -24,6 +24,8 @@ _RUNGS: dict[str, tuple[str, tuple[str, ...]]] = {
     "docx": ("rungs.prose.docx", (OOXML + "wordprocessingml.", "application/vnd.ms-word.")),
     "odt": ("rungs.prose.odt", (ODF + "text",)),
     "html": ("rungs.prose.html", (sniff.HTML,)),
+    "mhtml": ("rungs.prose.mhtml", (sniff.MHTML,)),
+    "jats": ("rungs.prose.jats", (sniff.JATS,)),
     "epub": ("rungs.prose.epub", (sniff.EPUB,)),
     "doc": ("rungs.legacy.doc", (sniff.DOC,)),
     "ppt": ("rungs.legacy.ppt", (sniff.PPT,)),
@@ -76,7 +78,7 @@ def _rung_for(mimetype: str) -> str | None:
 
 def _identify(path: Path, head: bytes) -> tuple[str, str]:
     # First, because a message may quote the start of any other file.
-    mimetype = sniff.mail(head) or sniff.magic(head)
+    mimetype = sniff.web_archive(head) or sniff.mail(head) or sniff.magic(head)
     if mimetype is None:
         return _identify_unsigned(path)
     declared = sniff.zip_package(path) if mimetype == sniff.ZIP else None

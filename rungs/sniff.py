@@ -26,6 +26,8 @@ DOC = "application/msword"
 PPT = "application/vnd.ms-powerpoint"
 XLS = "application/vnd.ms-excel"
 OUTLOOK = "application/vnd.ms-outlook"
+MHTML = "multipart/related"
+JATS = "application/jats+xml"
 MESSAGE = "message/rfc822"
 MBOX = "application/mbox"
 ENCRYPTED_OFFICE = "application/x-ooxml-encrypted"
@@ -68,6 +70,15 @@ _LATE_PDF_HEADER = re.compile(rb"%PDF-\d\.\d[^\r\n]{0,80}(?:[\r\n]\s*+%[^\r\n]*+
 _BOM = rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)?"
 _PROLOGUE = _BOM + rb"(?:\s|<\?.*?>|<!--.*?-->)*+"
 _HTML_DOCUMENT = re.compile(_PROLOGUE + rb"<(?:!doctype\s+html|html|head|body|title|meta)[\s>]", re.I | re.S)
+_JATS = re.compile(
+    _PROLOGUE
+    + rb"(?:<!DOCTYPE[^>\[]*(?:\[.*?\])?\s*>)?"
+    + _PROLOGUE
+    + rb"(?:<pmc-articleset>\s*)?<article(?:\s[^>]*)?>"
+    + _PROLOGUE
+    + rb"<(?:front|processing-meta)[\s>]",
+    re.S,
+)
 _HTML_FRAGMENT = re.compile(
     _PROLOGUE + rb"<(?:h[1-6]|p|div|table|[uod]l|article|section|main|header|nav|script|style|link|center)[\s>]",
     re.I | re.S,
@@ -120,6 +131,8 @@ def magic(head: bytes) -> str | None:
         return TAR
     if _LATE_PDF_HEADER.search(head):
         return PDF
+    if _JATS.match(head):
+        return JATS
     # Dropping the zero bytes lets one pattern see UTF-16 too.
     return HTML if _HTML_DOCUMENT.match(head.replace(b"\0", b"")) else None
 
@@ -128,6 +141,16 @@ def _is_old_tar(head: bytes) -> bool:
     """Tar before POSIX has no signature, only a checksum of its first block, taken with that field blank."""
     stated = re.fullmatch(rb" *([0-7]+)[ \0]+", head[148:156])
     return bool(stated and len(head) >= 512 and int(stated[1], 8) == sum(head[:148] + b" " * 8 + head[156:512]))
+
+
+def web_archive(head: bytes) -> str | None:
+    """A saved page is a MIME message too, but one that was sent to nobody."""
+    headers = head.removeprefix(b"\xef\xbb\xbf").lstrip().replace(b"\r", b"").partition(b"\n\n")[0].lower()
+    names = set(re.findall(rb"^([\w-]+):", headers, re.M))
+    if not re.match(rb"[\w-]+:", headers) or names & {b"to", b"cc", b"received", b"message-id"}:
+        return None
+    is_page = re.search(rb"^content-type:\s*(?:multipart/related|text/html)", headers, re.M)
+    return MHTML if is_page and b"mime-version" in names and not re.search(rb"^from:.*@", headers, re.M) else None
 
 
 def mail(head: bytes) -> str | None:

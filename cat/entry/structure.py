@@ -59,12 +59,13 @@ def describe(slug: str, reading: Reading, texts: Mapping[str, str], source: Json
     else:
         variant, undivided = "notebook" if isinstance(facts, Notebook) else "prose", "none"
         source = source | to_builtins(facts)
+    divided = "inferred" if reading.headings_inferred else "headings"
     return {
         "_schema": f"{variant}-structure/v1",
         "doc_id": slug,
         "source": source,
         "metadata": {"title": reading.title},
-        "toc_source": "headings" if any(section.unit == "heading" for section in reading.sections) else undivided,
+        "toc_source": divided if any(section.unit == "heading" for section in reading.sections) else undivided,
         **note,
         "sections": rows,
     }

@@ -11,8 +11,6 @@ from rungs.document.blocks import (
 from rungs.numerals import Counters, numeral
 from rungs.office import blocks, tables
 from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line
-from rungs.office.charts import chart_blocks
-from rungs.office.equations import from_omml
 from rungs.office.ledger import Ledger
 from rungs.office.opc import Part
 from rungs.office.symbols import from_symbol_font
@@ -74,6 +72,8 @@ class Drawings:
             elif kind == "br":
                 line.parts.append("\n")
             elif kind in ("m", "oMath", "oMathPara"):
+                from rungs.office.equations import from_omml
+
                 for equation in descendants(run, "oMath"):
                     line.formula(from_omml(equation))
         line.link(link_start, linked)
@@ -105,6 +105,8 @@ class Drawings:
             if kind == "tbl":
                 return self._table(content)
             if kind == "chart":
+                from rungs.office.charts import chart_blocks
+
                 return chart_blocks(self.part.follow(content), self.ledger)
             if kind == "relIds":
                 return Drawings(self.part.follow(content, "dm"), self.ledger).diagram()

@@ -26,6 +26,7 @@ _DELIMITED = re.compile(
     r"\$\$(.*)\$\$|\$([^$]*)\$|\\\[(.*)\\\]|\\\((.*)\\\)|\\begin\{(?:equation|displaymath)\*?\}(.*)\\end\{\w+\*?\}"
 )
 _UNSEEN_TEX = re.compile(r"\\label\{[^{}]*\}|\\(?:nonumber|notag)\b|^\s*\\displaystyle\b")
+_BEFORE_ARGUMENT = re.compile(r"(\\[A-Za-z]+) (?=\{)")
 _TEX_COMMENT = re.compile(r"(?<!\\)%.*\n")
 _OUTER_ENVIRONMENTS = {"align": "aligned", "eqnarray": "aligned", "gather": "gathered", "multline": "gathered"}
 _ENVIRONMENT = re.compile(rf"(\\(?:begin|end))\{{({'|'.join(_OUTER_ENVIRONMENTS)})\*?\}}")
@@ -43,7 +44,7 @@ def from_tex(source: str) -> str:
             break
         source = inner.strip()
     source = _ENVIRONMENT.sub(lambda found: f"{found[1]}{{{_OUTER_ENVIRONMENTS[found[2]]}}}", source)
-    return _UNSEEN_TEX.sub("", source).strip()
+    return _BEFORE_ARGUMENT.sub(r"\1", _UNSEEN_TEX.sub("", source)).strip()
 
 
 def _is_balanced(source: str) -> bool:

@@ -4,6 +4,7 @@ Only what looks like a site's furniture is taken out, so a plain document loses 
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 
 from msgspec import Struct
@@ -27,7 +28,7 @@ _MOSTLY_LINKS = 0.5
 _MANY_LINKS = 0.25
 
 _KINDS = {
-    "cookie notices and dialogs": "cookies?|consent|gdpr|cmp|onetrust|didomi|modal|popup|overlay|paywall",
+    "cookie notices and dialogs": "cookies?|consent|gdpr|cmp|onetrust|didomi|modal|popup|overlay",
     "readers' comments": "comments?|commentlist|commentaires?|kommentare?|comentarios?|disqus|respond",
     "advertisements and offers": "ads?|advert\\w*|sponsor\\w*|promo\\w*|newsletter|subscri\\w+|signup|outbrain|taboola",
     "sharing buttons": "share|sharing|sharedaddy|social|addthis|shariff",
@@ -105,12 +106,14 @@ def keep_article(body: Element, limits: Limits) -> LeftOut | None:
         return None
     title = _title(core.element)
     page = _Page(core, root is not None, title, path[0].links - core.links > _SITE_LINKS)
-    dropped = list(_inside(core, core))
+    dropped = _without_article_text(list(_inside(core, core)), core)
     inside = root is not None and root is not core
     for parent, child in zip(path[-2::-1], path[:0:-1], strict=True):
-        for part in parent.children:
-            if part is not child:
-                dropped += _inside_or_itself(part, core) if inside or _alike(part, child) else _outside(part, page)
+        place = parent.children.index(child)
+        for index, part in enumerate(parent.children):
+            if index != place:
+                within = inside or _alike(part, child)
+                dropped += _inside_or_itself(part, core) if within else _outside(part, page, index > place)
         inside = inside and parent is not root
     left_out = LeftOut()
     for part, kind in dropped:
@@ -209,20 +212,40 @@ def _inside(parent: _Part, core: _Part) -> Iterator[tuple[_Part, str]]:
 
 
 def _inside_or_itself(part: _Part, core: _Part) -> Iterator[tuple[_Part, str]]:
-    """In the article, a name alone is not enough to take out sentences, a table or a picture."""
-    if part.kind and part.element.tag not in ("tr", "td", "th", "code") and not part.holds("h1"):
-        in_text = part.element.tag in _INLINE and part.element.tag != "a"
-        certain = part.kind in (_COMMENTS, _OFFERS, _DIALOG, _SHARING, _RELATED) or part.linked(_MANY_LINKS)
-        illustrates = part.kind == _DIALOG and part.holds("img")
-        at_top = part.element.parent is not None and getattr(part.element.parent, "tag", "") == "body"
-        small = _weight(part) < _SECOND_ARTICLE * core.score or not part.prose
-        if not (in_text or illustrates) and small and (certain or at_top):
-            yield part, part.kind
-            return
-    if part.element.tag == "form" and not part.prose and not part.holds("table"):
+    if part.kind and _is_furniture_inside(part, core):
+        yield part, part.kind
+    elif part.element.tag == "form" and not part.prose and not part.holds("table"):
         yield part, _MENUS if part.holds("input[type=search]") else _OTHER
     else:
         yield from _inside(part, core)
+
+
+def _is_furniture_inside(part: _Part, core: _Part) -> bool:
+    """Inside the article, a name alone is not enough to take out words, cells, a picture or the headline."""
+    element, headline = part.element, core.element.select_one("h1")
+    in_text = (
+        element.tag in _INLINE - {"a"} or element.matches("tr, td, th, p > a") or (element.tag == "p" and part.prose)
+    )
+    if (
+        in_text
+        or (part.kind == _DIALOG and part.holds("img"))
+        or (part.prose and _weight(part) > _SECOND_ARTICLE * core.score)
+    ):
+        return False
+    if headline is not None and (element == headline or element in headline.ancestors):
+        return False
+    if part.kind in (_COMMENTS, _OFFERS, _DIALOG, _SHARING, _RELATED) or part.linked(_MANY_LINKS):
+        return True
+    return element.matches("body > *") or (part.links > 0 and element.closest(_ARTICLE) is None)
+
+
+def _without_article_text(dropped: list[tuple[_Part, str]], core: _Part) -> list[tuple[_Part, str]]:
+    """A name that much of the article's prose bears, such as subscriber-only, marks no furniture."""
+    prose: Counter[str] = Counter()
+    for part, kind in dropped:
+        prose[kind] += part.prose
+    limit = _SECOND_ARTICLE * (core.prose - prose[_COMMENTS])
+    return [(part, kind) for part, kind in dropped if kind == _COMMENTS or not part.prose or prose[kind] <= limit]
 
 
 def _alike(part: _Part, other: _Part) -> bool:
@@ -231,7 +254,7 @@ def _alike(part: _Part, other: _Part) -> bool:
     return (tag, classes) == theirs and (tag == "section" or bool(classes and part.prose)) and not part.kind
 
 
-def _outside(part: _Part, page: _Page) -> Iterator[tuple[_Part, str]]:
+def _outside(part: _Part, page: _Page, after: bool) -> Iterator[tuple[_Part, str]]:
     element, core, title = part.element, page.core, page.title
     kind = part.kind or (_HEADER if element.tag == "header" or "header" in _words(element.attr("id") or "") else None)
     substantial = part.score >= _SECOND_ARTICLE * core.score > 0 and not part.linked(_MOSTLY_LINKS)
@@ -245,12 +268,18 @@ def _outside(part: _Part, page: _Page) -> Iterator[tuple[_Part, str]]:
         yield part, _MENUS
     elif not part.prose and part.links and _LEGAL.search(element.text):
         yield part, _FOOTER
-    elif page.is_site and part.links and not part.prose and element.tag == "div" and not part.holds(_CONTENT):
+    elif page.is_site and part.links and element.tag == "div" and _stands_apart(part, core, after):
         yield part, _OTHER
     elif element.tag not in ("p", "pre", "li") and not element.matches(_HEADINGS) and not _is_data(element):
         for child in part.children:
             if child.element.tag not in _INLINE:
-                yield from _outside(child, page)
+                yield from _outside(child, page, after)
+
+
+def _stands_apart(part: _Part, core: _Part, after: bool) -> bool:
+    """Teasers have sentences too, but only what is right beside the article can be its lead or its end."""
+    beside = part.element.parent == core.element.parent
+    return not part.holds(_CONTENT) and (not part.prose or (after and not beside))
 
 
 def _is_menu(part: _Part) -> bool:

@@ -1,6 +1,8 @@
 """The paragraphs, tables and drawings of one Word part, as blocks."""
 
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from rungs.document.blocks import (
     AnyBlock,
@@ -10,8 +12,6 @@ from rungs.document.blocks import (
 )
 from rungs.office import blocks, paragraph_styles, tables
 from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line, Look
-from rungs.office.drawingml import Drawings
-from rungs.office.equations import from_omml
 from rungs.office.inferred_headings import Looks
 from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
 from rungs.office.opc import Part
@@ -20,6 +20,9 @@ from rungs.office.xml import Element, attribute, child, children, descendant, in
 from rungs.prose import docx_fields
 from rungs.prose.docx_imports import imported_blocks
 from rungs.prose.docx_styles import Numbering, Style, Styles, outline_level, run_settings
+
+if TYPE_CHECKING:
+    from rungs.office.drawingml import Drawings
 
 _CHARACTERS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 _SCRIPTS = {"superscript": SUPERSCRIPT, "subscript": SUBSCRIPT}
@@ -70,8 +73,13 @@ class WordText:
         self._part = part
         self._document = document
         self._ledger = document.ledger
-        self._drawings = Drawings(part, document.ledger)
         self._fields = docx_fields.Fields()
+
+    @cached_property
+    def _drawings(self) -> "Drawings":
+        from rungs.office.drawingml import Drawings
+
+        return Drawings(self._part, self._ledger)
 
     def blocks(self, container: Iterable[Element]) -> Blocks:
         found: Blocks = []
@@ -144,6 +152,8 @@ class WordText:
             elif kind == "subDoc":
                 self._ledger.miss(f"subdocument {self._part.address(element)}", "it is another file; ingest that too")
             elif kind == "oMath":
+                from rungs.office.equations import from_omml
+
                 line.formula(from_omml(element))
             elif not kind.endswith("Pr"):
                 self._inline(element, line, style)

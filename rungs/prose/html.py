@@ -97,6 +97,10 @@ def shown_body(page: Document, ledger: Ledger, menus: bool = False) -> Element:
     body = page.select_one("body, frameset") or Element("body")
     html_math.gather(page, body)
     body.remove(_NEVER_SHOWN)
+    # A page saved from a browser's memory holds the markup of these as text.
+    for fallback in body.select("noscript:not(:has(*))"):
+        if fallback.text.lstrip().startswith("<"):
+            fallback.extract()
     for what, selector in _LEFT_OUT.items():
         for element in () if menus and what == _MENUS else body.select(selector):
             if element.text.strip():

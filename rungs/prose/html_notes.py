@@ -90,9 +90,14 @@ def _mark_of(text: str) -> str:
 def _without_mark(note: Element, mark: str) -> Element:
     note.remove(_BACK_LINKS)
     for link in note.select('a[href*="#"]'):
-        if link.text.strip("↩\ufe0e\ufe0f↑^ ") == "" or (_mark_of(link.text) == _mark_of(mark) and _opens_block(link)):
-            link.replace_with(Text(link.text if link.text.strip("↩\ufe0e\ufe0f↑^ ") else ""))
-    first = next((node for node in note.descendants if isinstance(node, Text) and node.data.strip()), None)
-    if first is not None:
-        first.replace_with(Text(re.sub(rf"^\s*[\[(]?{re.escape(_mark_of(mark))}[\])]?[.:]?(?:\s+|$)", "", first.data)))
+        if not link.text.strip("↩\ufe0e\ufe0f↑^ "):
+            link.extract()
+    texts = [node for node in note.descendants if isinstance(node, Text) and node.data.strip()][:2]
+    # The mark stands by itself or has a stop; a note may also just begin "1 March".
+    own = re.escape(_mark_of(mark))
+    if texts and (found := re.match(rf"\s*[\[(]?{own}(?:[\]).:]+(?:\s|$)|\s*$)", texts[0].data)):
+        rest = texts[0].data[found.end() :]
+        texts[0].replace_with(Text(rest))
+        if not rest and texts[1:]:
+            texts[1].replace_with(Text(re.sub(r"^[\]).:]\s", "", texts[1].data)))
     return note

@@ -34,6 +34,7 @@ _CONTAINERS = (
     *("caption", "table-wrap-foot", "speech", "verse-group", "disp-formula-group", "array", "note", "aff", "corresp"),
 )
 _UNSEEN = ("object-id", "alt-text", "long-desc", "index-term", "sec-meta", "institution-id", "target")
+_ADDRESS_PARTS = ("institution", "institution-wrap", "addr-line", "city", "state", "country")
 _MARKS = {"sup": SUPERSCRIPT, "sub": SUBSCRIPT, "strike": STRUCK}
 _NUMERALS = {"order": "1", "alpha-lower": "a", "alpha-upper": "A", "roman-lower": "i", "roman-upper": "I"}
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
@@ -205,8 +206,10 @@ class _Article:
             line.link(start, attribute(element, "href"))
         elif kind == "xref" and _is_raised(element, "".join(line.parts[:start])):
             line.mark(start, SUPERSCRIPT)
-        elif kind in ("label", "institution", "addr-line", "country") and not (element.tail or "").strip():
+        elif kind == "label":
             self._line.parts.append(" ")
+        elif kind in _ADDRESS_PARTS and element.getnext() is not None and not (element.tail or "").strip():
+            self._line.parts.append(" " if text_of(element).rstrip().endswith(",") else ", ")
 
     def _formula(self, holder: Element, line: Line) -> None:
         source, math = descendant(holder, "tex-math"), descendant(holder, "math")

@@ -2,7 +2,7 @@
 
 import json
 
-from tests.builders import archives, decks, documents, legacy, mail, office, scans, sheets
+from tests.builders import archives, decks, documents, legacy, mail, office, scans, sheets, web
 
 ROWS = [["Cargo", "Toll"], ["Salt", 4], ["Wool", 7]]
 MEMBERS = {"a/notes.txt": b"The tide turns at noon.\n" * 20, "b.csv": b"a,b\n1,2\n"}
@@ -17,6 +17,7 @@ def every_kind(folder):
     documents.note(folder / "table.csv", 'Cargo;Toll\n"Salt\nfine";4\nWool;7\n')
     documents.note(folder / "page.html", f"<!DOCTYPE html><html><body>{PAGE}</body></html>")
     cells = [{"cell_type": "markdown", "source": ["# Tides\n", "Noon."]}, {"cell_type": "code", "source": "1 + 1"}]
+    cells[1]["outputs"] = [{"output_type": "execute_result", "data": {"text/plain": ["2"]}}]
     documents.note(
         folder / "book.ipynb", json.dumps({"cells": cells, "metadata": {}, "nbformat": 4, "nbformat_minor": 5})
     )
@@ -36,6 +37,8 @@ def every_kind(folder):
     _deck(folder / "deck.pptx")
     _legacy(folder)
     _mail(folder)
+    web.mhtml(folder / "saved.mhtml", PAGE + "<img src='a.png' alt='A square'>", {"a.png": office.png()})
+    web.jats(folder / "article.xml", "<sec><title>Tides</title><p>High at noon.</p></sec>")
     for kind in ("PNG", "JPEG", "TIFF"):
         (folder / f"photo.{kind.lower()}").write_bytes(scans.encoded(scans.photograph(48, 32), kind))
     return sorted(folder.iterdir())

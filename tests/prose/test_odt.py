@@ -54,9 +54,7 @@ def test_notes_comments_boxes_and_footers_without_deletions(writer):
 def test_an_equation_stays_in_its_sentence(tmp_path, read):
     body = '<text:p>So <draw:frame><draw:object xlink:href="./F"/></draw:frame> holds.</text:p>'
     math = "<math><semantics><msup><mi>x</mi><mn>2</mn></msup><annotation>x^2</annotation></semantics></math>"
-    assert (
-        read(put(odf(tmp_path / "a.odt", "text", body), "F/content.xml", math)).sections[0].text == "So $x^2$ holds."
-    )
+    assert read(put(odf(tmp_path / "a.odt", "text", body), "F/content.xml", math)).sections[0].text == "So $x^2$ holds."
 
 
 def test_only_repeats_with_content_are_expanded(writer):

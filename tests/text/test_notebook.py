@@ -1,10 +1,16 @@
+import io
 import json
+from base64 import b64encode
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rungs.facts import Notebook
+from rungs.notebook.json_stream import JsonStream
 from rungs.reading import Cells
 from rungs.refusal import RefusalError
+from tests.builders.office import png
 from tests.builders.readings import origins_of
 
 
@@ -73,3 +79,61 @@ def test_a_truncated_notebook_is_refused_as_one(read, saved):
 def test_a_notebook_with_nothing_in_it_is_refused(read, saved):
     with pytest.raises(RefusalError, match="no text or code"):
         read(saved(cells=[cell("code", "")]))
+
+
+def shown(**forms):
+    return {"data": {kind.replace("_", "/"): value for kind, value in forms.items()}, "output_type": "display_data"}
+
+
+def printed(text):
+    return {"name": "stdout", "output_type": "stream", "text": text}
+
+
+@pytest.mark.parametrize(
+    ("outputs", "text"),
+    [
+        ([printed(["a\n", "10%\r"]), printed("100%\n")], "```output\na\n100%\n```"),
+        ([{"output_type": "error", "traceback": ["\x1b[31mKeyError", "'x'"]}], "```output\nKeyError\n'x'\n```"),
+        (
+            [shown(text_html="<table><tr><th>a<th>b<tr><td>1<td>2</table>", text_plain="a b")],
+            "| a | b |\n| --- | --- |\n| 1 | 2 |",
+        ),
+        ([shown(text_latex="$\\displaystyle x^{2}$", text_plain="x**2")], "$$x^{2}$$"),
+        ([shown(text_plain="[<Line2D at 0x7f>]"), shown(image_png=b64encode(png()).decode())], "![](#)"),
+    ],
+    ids=["stream", "error", "table", "formula", "plot"],
+)
+def test_outputs_follow_their_code(read, saved, outputs, text):
+    reading = read(saved(cells=[cell("code", "x", outputs=outputs)]))
+    assert reading.sections[0].text == f"```\nx\n```\n\n{text}"
+    assert [image.stored.read_bytes() for image in reading.images] == [png()] * text.startswith("![")
+
+
+def test_a_long_output_is_cut_with_a_mark(read, saved):
+    reading = read(saved(cells=[cell("code", "x", outputs=[printed([f"step {n}\n" for n in range(1000)])])]))
+    assert "step 39\n[… 950 lines cut …]\nstep 990" in reading.sections[0].text
+    assert [doubt.kind for doubt in reading.doubts] == ["text"]
+
+
+def test_formulas_that_only_jupyter_typesets_are_respelled(read, saved):
+    source = "If $ a_i $ costs $5 or $6, `$ b_i $`:\n\n\\begin{equation}x\\end{equation}"
+    assert (
+        read(saved(cells=[cell("markdown", source)])).sections[0].text == "If $a_i$ costs $5 or $6, `$ b_i $`:\n\n$$x$$"
+    )
+
+
+class Trickle(io.StringIO):
+    def read(self, size):
+        return super().read(70)
+
+
+VALUES = st.recursive(
+    st.floats() | st.text(), lambda inner: st.lists(inner) | st.dictionaries(st.text(), inner), max_leaves=8
+)
+
+
+@given(st.lists(st.text('a"\\\n😀é[', max_size=90), max_size=5), VALUES, st.booleans())
+def test_json_is_read_alike_wherever_a_chunk_ends(lines, other, escaped):
+    stream = JsonStream(Trickle(json.dumps({"skip": other, "text": lines}, ensure_ascii=escaped, indent=1)))
+    found = {key: stream.skip() if key == "skip" else "".join(stream.text()) for key in stream.members()}
+    assert found == {"skip": None, "text": "".join(lines)}

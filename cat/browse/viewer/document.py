@@ -101,9 +101,10 @@ def _extract(section: SectionInfo, reading: Reading | None) -> Json:
 
 
 def _toc(entry: Entry) -> list[Json]:
-    if entry.structure.get("toc_source") == "headings":
-        return [row_of(section, "headings") for section in entry.sections if own_heading(section)]
-    if entry.structure.get("toc_source") not in ("outline", "inferred"):
+    source = entry.structure.get("toc_source")
+    if source == "headings" or (source == "inferred" and "toc" not in entry.structure):
+        return [row_of(section, source) for section in entry.sections if own_heading(section)]
+    if source not in ("outline", "inferred"):
         return []  # Headings that were not trusted are no contents, and may be body text.
     titled: defaultdict[tuple[str, str | None], list[SectionInfo]] = defaultdict(list)
     covering: dict[int, SectionInfo] = {}
