@@ -1,0 +1,139 @@
+"""What a horizontal rule makes of the atoms about it: a fraction, a root, or a bar above or below."""
+
+from collections.abc import Sequence
+
+from rungs import latex
+from rungs.pdf.math.atoms import BUILT, DIGIT, LETTER, PROSE, RADICAL, SCRIPT, WORD, Atom, combined, extent, is_level
+from rungs.pdf.math.pool import Pool
+from rungs.pdf.math.scripts import anchor_of, size_of
+from rungs.pdf.math.writing import written
+from rungs.reading import Box
+
+DEEPEST = 60.0
+"""Points from a bar to the middle of the farthest thing that it may take."""
+FRACTION_GAP, BAR_GAP = 0.85, 0.42
+"""Ems between a bar and the nearest ink: of a numerator or denominator, and of what is overlined."""
+PADDING = 0.75
+"""Ems by which a fraction's bar may be longer than its longer part. A table's rule is longer still."""
+
+
+def built_on(rule: Box, rules: Sequence[Box], pool: Pool) -> Atom | None:
+    """`rules` are those not yet used, which nothing is taken across."""
+    x0, y0, x1, y1 = rule
+    level = (y0 + y1) / 2
+    crossing = [(box[1] + box[3]) / 2 for box in rules if box[0] < x0 + 1 and x1 - 1 < box[2] and box is not rule]
+    ceiling = max([y for y in crossing if y < level - 1] + [level - DEEPEST])
+    floor = min([y for y in crossing if y > level + 1] + [level + DEEPEST])
+    if radical := _radical_before(rule, pool):
+        return _root(radical, rule, pool)
+    above, below = pool.within(x0, ceiling, x1, level), pool.within(x0, level, x1, floor)
+    built = _fraction(rule, _nearest(above, rule, -1, pool), _nearest(below, rule, 1, pool), pool)
+    built = built or _barred(rule, above, below, pool)
+    if built:
+        built.x0, built.x1 = min(built.x0, x0), max(built.x1, x1)
+        built.top, built.bottom = min(built.top, y0), max(built.bottom, y1)
+    return built
+
+
+def _nearest(atoms: list[Atom], rule: Box, side: int, pool: Pool | None) -> list[Atom]:
+    """The line of atoms next to the rule. Given the pool, those of a longer line of text are passed over."""
+    x0, y0, x1, y1 = rule
+    level = (y0 + y1) / 2
+    spans = [
+        (min(atom.top, atom.axis) - level, max(atom.bottom, atom.axis) - level, atom)
+        if side > 0
+        else (level - max(atom.bottom, atom.axis), level - min(atom.top, atom.axis - 0.2 * atom.size), atom)
+        for atom in atoms
+        if x0 - 0.3 * atom.size < atom.x0 and atom.x1 < x1 + 0.3 * atom.size and x0 < atom.middle < x1
+    ]
+    spans.sort(key=lambda span: span[0])
+    line: list[Atom] = []
+    reach = 0.0
+    for near, far, atom in spans:
+        if near > (reach + 0.05 * atom.size if line else FRACTION_GAP * atom.size) and not _is_drawn_among(atom, line, near - reach):
+            break
+        if near > -0.3 * atom.size and not (pool and pool.runs_past(atom, x0, x1)):
+            line.append(atom)
+            reach = max(reach, far)
+    return sorted(line, key=lambda atom: atom.x0)
+
+
+def _is_drawn_among(atom: Atom, line: Sequence[Atom], gap: float) -> bool:
+    """A small, high script may be clear of everything beneath it."""
+    return gap < 0.3 * atom.size and any(0 <= atom.first - other.last <= 1 and atom.x0 > other.middle for other in line)
+
+
+def _fraction(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom | None:
+    if not (above and below):
+        return None
+    x0, y0, x1, y1 = rule
+    parts, level = above + below, (y0 + y1) / 2
+    size = size_of(parts)
+    extents = extent(above), extent(below)
+    if any(abs(left - x0 - (x1 - right)) > 0.7 * size for left, right in extents):
+        return None
+    if x1 - x0 - max(right - left for left, right in extents) > PADDING * size:
+        return None
+    near = pool.within(x0 - 1.5 * size, level - size, x1 + 1.5 * size, level + size)
+    neighbours = [atom for atom in near if not x0 < atom.middle < x1 and is_level(atom, level, atom.size)]
+    drawn = max(part.last for part in parts) - min(part.first for part in parts) + 1
+    if not neighbours and (drawn > sum(part.last - part.first + 1 for part in parts) or all(part.kind in (WORD, PROSE) and len(part.text) > 1 for part in above)):
+        return None
+    fraction = combined(f"\\frac{{{written(above)}}}{{{written(below)}}}", BUILT, parts, parts[0])
+    fraction.axis, fraction.floats = level, True
+    fraction.size = max(size, size_of(neighbours)) if neighbours else size
+    return fraction
+
+
+def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom | None:
+    x0, y0, x1, y1 = rule
+    choices = []
+    for side, atoms in ((1, below), (-1, above)):
+        close = [atom for atom in atoms if (atom.top - y1 if side > 0 else y0 - atom.bottom) < 0.6 * atom.size]
+        for word in [atom for atom in close if atom.kind == WORD and len(atom.text) < 4 and atom.glyph.face.italic]:
+            atoms = [*[atom for atom in atoms if atom is not word], *pool.split(word)]
+        if not (line := _nearest(atoms, rule, side, None)):
+            continue
+        size, (left, right) = size_of(line), extent(line)
+        gap = min(atom.top for atom in line) - y1 if side > 0 else y0 - max(atom.bottom for atom in line)
+        fits = abs(left - x0) < 0.3 * size and abs(right - x1) < 0.3 * size
+        if fits and gap < BAR_GAP * size and _may_be_barred(line, side):
+            choices.append((gap, side, line))
+    if not choices:
+        return None
+    _, side, line = min(choices, key=lambda choice: choice[0])
+    return combined(latex.accented("¯" if side > 0 else "_", written(line)), BUILT, line, anchor_of(line))
+
+
+def _may_be_barred(line: list[Atom], side: int) -> bool:
+    """Underlined words and numbers are prose."""
+    if any(atom.kind in (LETTER, BUILT) for atom in line):
+        return side > 0 or not any(atom.kind == WORD and len(atom.text) > 3 for atom in line)
+    if side < 0:
+        return len(line) == 1 and len(line[0].text) == 1 and line[0].kind == WORD and line[0].glyph.face.italic
+    return all(atom.kind != WORD or len(atom.text) < 4 for atom in line) and any(atom.kind in (WORD, DIGIT) for atom in line)
+
+
+def _radical_before(rule: Box, pool: Pool) -> Atom | None:
+    x0, y0, _, _ = rule
+    for atom in pool.within(x0 - 4, y0, x0 + 1, y0 + DEEPEST):
+        if atom.kind == RADICAL and abs(atom.top - y0) < 0.25 * atom.size and atom.middle < x0:
+            return atom
+    return None
+
+
+def _root(radical: Atom, rule: Box, pool: Pool) -> Atom | None:
+    x0, y0, x1, _ = rule
+    inside = [atom for atom in pool.within(x0, y0, x1, radical.bottom) if x0 < atom.middle < x1]
+    if not inside:
+        return None
+    inside.sort(key=lambda atom: atom.x0)
+    size = size_of(inside)
+    crook = pool.within(radical.x0 + 0.15 * size, radical.top - 0.2 * size, x0, radical.level + 0.1 * size)
+    index = [atom for atom in crook if atom.size < SCRIPT * size and atom.x1 < x0 and atom is not radical and atom.bottom > radical.top]
+    while index and (before := pool.beside(index[0], -1)) and not before.is_used and abs(before.axis - index[0].axis) < 0.01 * size and before.size == index[0].size:
+        index.insert(0, before)
+    degree = f"[{written(index, True)}]" if index else ""
+    root = combined(f"\\sqrt{degree}{{{written(inside)}}}", BUILT, [radical, *index, *inside], anchor_of(inside))
+    root.x1 = max(root.x1, x1)
+    return root

@@ -1,0 +1,193 @@
+"""Signs that are drawn as several glyphs: tall brackets, long arrows, negated relations, dots, accented words."""
+
+import unicodedata
+from collections.abc import Sequence
+
+from rungs import latex
+from rungs.pdf.math import names
+from rungs.pdf.math.atoms import (
+    ACCENT,
+    AXIS,
+    BAR,
+    BUILT,
+    LARGE,
+    PIECE,
+    RELATION,
+    SIGN,
+    UNKNOWN,
+    WORD,
+    Atom,
+    combined,
+    kind_of,
+)
+
+_WHOLES = {
+    "⎨": "{",
+    "⎬": "}",
+    "⎡⎣": "[",
+    "⎤⎦": "]",
+    "⎛": "(",
+    "⎝": "(",
+    "⎞": ")",
+    "⎠": ")",
+    "⎡": "⌈",
+    "⎣": "⌊",
+    "⎤": "⌉",
+    "⎦": "⌋",
+    "⎧⎩": "{",
+    "⎫⎭": "}",
+    "⎷": "√",
+    "⌠": "∫",
+    "‖": "‖",
+    names.DOUBLE_BAR_PIECE: "‖",
+} | dict.fromkeys("|⏐⎢⎥⎜⎟⎪", "|")
+"""By the pieces that a stack holds, the most telling first."""
+_BRACE_PIECES = (names.BRACE_TIP_UP, names.BRACE_TIP_DOWN, names.BRACE_MIDDLE)
+_OVERLAID = {
+    "−→": "⟶",
+    "−⟶": "⟶",
+    "−−": "−",
+    "←−": "⟵",
+    "⟵−": "⟵",
+    "←→": "⟷",
+    "⟵→": "⟷",
+    "=⇒": "⟹",
+    "⇐=": "⟸",
+    "⇐⇒": "⟺",
+    "|=": "⊨",
+    "∼=": "≅",
+    ".=": "≐",
+    "∈/": "∉",
+    "/∈": "∉",
+    "=/": "≠",
+    "/=": "≠",
+    "¯h": "ℏ",
+    "▷◁": "⋈",
+    "⇀↽": "⇌",
+    "↽⇀": "⇌",
+    names.MAPS_FROM + "→": "↦",
+    names.MAPS_FROM + "−": "↦",
+    "↦→": "⟼",
+    names.LEFT_HOOK + "→": "↪",
+    names.RIGHT_HOOK + "→": "↪",
+    "←" + names.RIGHT_HOOK: "↩",
+}
+_FIRST_PARTS = {pair[0] for pair in _OVERLAID} | {names.NEGATION, ".", "⋅", "·"}
+_SPANISH_NAMES = {"lím": "lim", "máx": "max", "mín": "min", "ínf": "inf"}
+"""Spanish LaTeX prints \\lim and its kin with accents."""
+_OVERLAP = 0.1
+"""Ems. TeX joins the parts of an arrow by 0.17, and kerning stays under this."""
+_COMBINING = {mark: next(c for c in latex.ACCENTS if latex.ACCENTS[c] == command) for mark, command in latex.ACCENTS.items()} | {"¸": "\u0327"}
+
+
+def with_compounds(atoms: list[Atom]) -> list[Atom]:
+    """Still in the order of drawing."""
+    atoms = _with_stacks(_with_braces(atoms))
+    whole: list[Atom] = []
+    for atom in atoms:
+        if whole and (whole[-1].text in _FIRST_PARTS or atom.text == names.NEGATION):
+            atom = _overlaid(whole, atom) or _dots(whole, atom) or atom
+        elif whole and atom.kind == WORD and whole[-1].text in _COMBINING:
+            atom = _accented_word(whole, atom) or atom
+        whole.append(atom)
+    return whole
+
+
+def _with_stacks(atoms: list[Atom]) -> list[Atom]:
+    pieces = sorted([atom for atom in atoms if atom.kind in (PIECE, BAR)], key=lambda atom: atom.top)
+    stacks: list[list[Atom]] = []
+    for piece in pieces:
+        for stack in reversed(stacks):
+            above = stack[-1]
+            slack = (0.15 if piece.kind == PIECE else 0.01) * piece.size
+            if abs(above.x0 - piece.x0) < 0.1 * piece.size and above.top < piece.top < above.bottom + slack:
+                stack.append(piece)
+                break
+        else:
+            stacks.append([piece])
+    wholes = [_stacked(stack) for stack in stacks if len(stack) > 1 or stack[0].kind == PIECE]
+    return _replaced(atoms, wholes)
+
+
+def _stacked(stack: list[Atom]) -> Atom:
+    held = {piece.text for piece in stack}
+    text = next((whole for pieces, whole in _WHOLES.items() if held.issuperset(pieces)), UNKNOWN)
+    whole = combined(text, kind_of(text, False), stack, stack[0])
+    whole.axis, whole.floats, whole.takes_limits = whole.level, True, whole.kind == LARGE
+    return whole
+
+
+def _with_braces(atoms: list[Atom]) -> list[Atom]:
+    """A brace above or below has four tips in TeX's fonts, and its first tip says which way it opens."""
+    braces: list[list[Atom]] = []
+    for piece in [atom for atom in atoms if atom.text in _BRACE_PIECES]:
+        last = braces[-1] if braces else []
+        tips = sum(part.text != names.BRACE_MIDDLE for part in last)
+        if last and tips < 4 and piece.first == last[-1].first + 1 and abs(piece.baseline - last[0].baseline) < piece.size:
+            last.append(piece)
+        else:
+            braces.append([piece])
+    wholes = [combined("⏟" if brace[0].text == names.BRACE_TIP_UP else "⏞", ACCENT, brace, brace[0]) for brace in braces]
+    return _replaced(atoms, wholes)
+
+
+def _replaced(atoms: list[Atom], wholes: list[Atom]) -> list[Atom]:
+    if not wholes:
+        return atoms
+    return sorted([atom for atom in atoms if not atom.is_used] + wholes, key=lambda atom: atom.first)
+
+
+def _overlaid(before: list[Atom], atom: Atom) -> Atom | None:
+    last = before[-1]
+    if abs(last.axis - atom.axis) > 0.6 * atom.size or not last.x0 - atom.size < atom.x0 < last.x1 + 0.4 * atom.size:
+        return None
+    if names.NEGATION in (last.text, atom.text):
+        sign = atom if last.text == names.NEGATION else last
+        if sign is last and (last.kind != RELATION or atom.x0 > last.x1 + 0.1 * atom.size):
+            return None
+        return _negated(sign, [before.pop(), atom])
+    text = _OVERLAID.get(last.text + atom.text)
+    touches = atom.x0 < last.x1 - _OVERLAP * atom.size or last.text == names.MAPS_FROM
+    if not text or not touches or (last.text not in "∼.⇀↽" and abs(last.axis - atom.axis) > 0.1 * atom.size):
+        return None
+    return combined(text, kind_of(text, True), [before.pop(), atom], atom)
+
+
+def _negated(sign: Atom, parts: Sequence[Atom]) -> Atom:
+    text = unicodedata.normalize("NFC", {"|": "∣", "‖": "∥"}.get(sign.text, sign.text) + names.NEGATION)
+    if text in latex.SYMBOLS:
+        return combined(text, RELATION, parts, sign)
+    negated = combined(latex.joined([r"\not", latex.symbols(sign.text)]), BUILT, parts, sign)
+    negated.acts_as = RELATION
+    return negated
+
+
+def _dots(before: list[Atom], third: Atom) -> Atom | None:
+    if len(before) < 2 or third.text not in (".", "⋅", "·") or not before[-2].text == before[-1].text == third.text:
+        return None
+    first, second, size = before[-2], before[-1], third.size
+    across, down = second.x0 - first.x0, second.axis - first.axis
+    is_even = abs(third.x0 - second.x0 - across) < 0.1 * size and abs(third.axis - second.axis - down) < 0.1 * size
+    if not is_even or not -0.1 * size < across < 0.75 * size or not -0.1 * size < down < 0.6 * size:
+        return None
+    text = ("…" if third.text == "." else "⋯") if down < 0.1 * size else "⋮" if across < 0.1 * size else "⋱"
+    del before[-2:]
+    dots = combined(text, SIGN, [first, second, third], third)
+    if text == "⋱":
+        dots.axis = third.axis + 0.1 * size
+    return dots
+
+
+def _accented_word(before: list[Atom], word: Atom) -> Atom | None:
+    """TeX draws é as an accent and then a letter of the same font. In a formula their fonts differ."""
+    accent = before[-1]
+    letter = unicodedata.normalize("NFC", word.text[0].replace("ı", "i") + _COMBINING[accent.text])
+    if accent.glyph.face is not word.glyph.face or len(letter) > 1 or not word.x0 < accent.middle < word.placed[0][2]:
+        return None
+    if abs(accent.axis - word.axis) > AXIS * 1.4 * word.size:
+        return None
+    parts, text = [before.pop(), word], letter + word.text[1:]
+    if before and before[-1].kind == WORD and abs(word.x0 - before[-1].x1) < 0.11 * word.size:
+        text = before[-1].text + text
+        parts.insert(0, before.pop())
+    return combined(_SPANISH_NAMES.get(text, text), WORD, parts, word)

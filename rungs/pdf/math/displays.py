@@ -1,0 +1,208 @@
+"""Formulas that stand on lines of their own, with their numbers."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from rungs.pdf.math import inline
+from rungs.pdf.math.atoms import BUILT, OPERATOR, RELATION, WORD
+from rungs.pdf.math.found import Display, Setting, box_of
+from rungs.pdf.math.grids import cells_of, environment
+from rungs.pdf.math.rows import Row
+from rungs.pdf.math.scripts import Term, terms_of
+from rungs.pdf.math.writing import written, written_terms
+
+PROSE_LINE = 5
+"""Words that make a row show where its column's edges are."""
+INDENT = 1.2
+"""Ems by which a display stands in from its column's edge, at the least."""
+LINE_GAP = 0.8
+"""Ems of white between the lines of one display. Two displays have more between them."""
+TAG_GAP = 0.8
+_TAG = re.compile(r"\(((?:[A-Z]{1,3}[.-]?)?\d{1,3}(?:[.–-]\d{1,3}){0,3}\.?[a-z]?['′∗*]*|[∗*†⋆]{1,3})\)")
+_LONGEST_TAG = 12
+_MARKER = re.compile(r"[•∙◦▪–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.):]")
+
+Column = tuple[float, float]
+
+
+def find_displays(settings: Sequence[Setting]) -> list[Display]:
+    prose = [setting.row for setting in settings if setting.words >= PROSE_LINE and not setting.is_ruled]
+    prose = prose or [setting.row for setting in settings]
+    tags = {setting: tag for setting in settings if len(setting.row.atoms) <= _LONGEST_TAG and (tag := _tag_of(setting))}
+    displays: list[Display] = []
+    taken: set[Setting] = set(tags)
+    for setting in settings:
+        if setting.formulas and not setting.is_ruled and setting not in taken:
+            column = _column(setting.row, prose)
+            line = _whole_line(setting, column, settings, taken)
+            if display := _display(line, column, tags, settings):
+                taken.update(line)
+                displays.append(display)
+    displays = _with_tags(_stacked(displays, settings), tags)
+    for display in displays:
+        display.latex = _written(display)
+    return displays
+
+
+def _tag_of(setting: Setting) -> str:
+    found = _TAG.fullmatch("".join([atom.text for atom in sorted(setting.row.atoms, key=lambda atom: atom.x0)]))
+    return found[1] if found else ""
+
+
+def _column(row: Row, prose: Sequence[Row]) -> Column:
+    """The edges of the nearest prose above and below."""
+    middle = (row.x0 + row.x1) / 2
+    over = [other for other in prose if other.x0 < row.x1 and row.x0 < other.x1 and other is not row]
+    near = sorted(over, key=lambda other: abs(other.axis - row.axis) + (not other.x0 < middle < other.x1) * 50)[:6]
+    if not near:
+        return min(other.x0 for other in prose), max(other.x1 for other in prose)
+    # A title or a wide caption may run across two columns.
+    usual = sorted([other.x1 - other.x0 for other in near])[len(near) // 2]
+    near = [other for other in near if other.x1 - other.x0 < 1.6 * usual]
+    return min(other.x0 for other in near), max(other.x1 for other in near)
+
+
+def _whole_line(setting: Setting, column: Column, settings: Sequence[Setting], taken: set[Setting]) -> list[Setting]:
+    """With whatever else its column has at that height."""
+    row = setting.row
+    return [
+        other
+        for other in settings
+        if abs(other.row.axis - row.axis) < 0.3 * row.size
+        and (other is setting or (column[0] < (other.row.x0 + other.row.x1) / 2 < column[1] and other not in taken))
+    ]
+
+
+def _display(line: list[Setting], column: Column, tags: dict[Setting, str], settings: Sequence[Setting]) -> Display | None:
+    row = line[0].row
+    size = max(setting.row.size for setting in line)
+    if any(not setting.formulas and not 0 < setting.words < 4 for setting in line):
+        return None
+    terms = line[0].terms if len(line) == 1 else terms_of([atom for setting in line for atom in setting.row.atoms])
+    terms, tag = _without_tag(terms, size)
+    if not terms or _starts_with_marker(terms, size):
+        return None
+    is_tagged = bool(tag) or any(abs(other.row.axis - row.axis) < 0.4 * size and _is_in(other.row, column) for other in tags)
+    before, after = (terms[0].atom.x0 - column[0]) / size, (column[1] - terms[-1].x1) / size
+    is_centred = before > INDENT and abs(before - after) < 1.5
+    within = {term for setting in line for formula in setting.formulas for term in setting.terms[formula.start : formula.end]}
+    atoms = {term.atom for term in within}
+    words = [term for term in terms if inline.is_prose(term) and term.atom not in atoms]
+    weight = sum([len(term.atom.placed) + len(term.scripts) for term in terms if term.atom in atoms])
+    if is_tagged:
+        is_display = len(words) < 12 and (before > 0.5 or len(words) < 3)
+    elif words:
+        is_display = weight > 2 * len(words) and (is_centred or (before > 3 and terms[0].atom in atoms)) and not (terms[0] in words and terms[0].atom.text.istitle() and not is_centred) and _is_set_off(row, settings)
+    else:
+        is_display = is_centred or (weight > 3 and (before > INDENT or after < 2) and _is_set_off(row, settings))
+    return Display(line, [terms], column, size, tag) if is_display else None
+
+
+def _is_in(tag: Row, column: Column) -> bool:
+    return column[0] - tag.size < tag.x0 and tag.x1 < column[1] + 2 * tag.size
+
+
+def _is_set_off(row: Row, settings: Sequence[Setting]) -> bool:
+    """Farther from the prose above than the next line of a paragraph would be."""
+    return not any(
+        0 < row.axis - other.row.axis < 1.33 * row.size and other.words > 3 and other.row.x0 < row.x1 and row.x0 < other.row.x1
+        for other in settings
+    )
+
+
+def _starts_with_marker(terms: Sequence[Term], size: float) -> bool:
+    for count in range(1, min(len(terms), 5)):
+        if terms[count].atom.x0 - terms[count - 1].x1 > 0.3 * size:
+            return bool(_MARKER.fullmatch("".join([term.atom.text for term in terms[:count]]))) and not terms[0].atom.glyph.is_math or terms[0].atom.text == "∙"
+    return False
+
+
+def _without_tag(terms: list[Term], size: float) -> tuple[list[Term], str]:
+    gaps = [index for index in range(1, len(terms)) if terms[index].atom.x0 - terms[index - 1].x1 > TAG_GAP * size]
+    for own, rest in ((terms[gaps[-1] :], terms[: gaps[-1]]), (terms[: gaps[0]], terms[gaps[0] :])) if gaps else ():
+        if tag := _TAG.fullmatch("".join([atom.text for term in own for atom in term.atoms()])):
+            return rest, tag[1]
+    return terms, ""
+
+
+def _stacked(displays: list[Display], settings: Sequence[Setting]) -> list[Display]:
+    """Lines close beneath one another are one formula, unless each has its own number."""
+    whole: list[Display] = []
+    for display in sorted(displays, key=lambda display: display.lines[0][0].axis):
+        above = next((other for other in reversed(whole) if _is_continued(other, display, settings)), None)
+        if above:
+            above.settings += display.settings
+            above.lines += display.lines
+            above.tag = above.tag or display.tag
+        else:
+            whole.append(display)
+    return whole
+
+
+def _is_continued(above: Display, below: Display, settings: Sequence[Setting]) -> bool:
+    size, upper, lower = below.size, above.lines[-1], below.lines[0]
+    step = lower[0].axis - upper[0].axis
+    if not 0.8 * size < step < 6 * size or abs(above.column[0] - below.column[0]) > 5 * size:
+        return False
+    # TeX spaces lines as if each were at least as high and deep as a bracket.
+    bottom = max(upper[0].axis + 0.6 * size, *[atom.bottom for term in upper for atom in term.atoms()])
+    top = min(lower[0].axis - 0.6 * size, *[atom.top for term in lower for atom in term.atoms()])
+    goes_on = lower[0].atom.kind in (RELATION, OPERATOR) and lower[0].atom.text != "−" or lower[0].atom.acts_as == RELATION
+    if top - bottom > (2 if goes_on else 1) * LINE_GAP * size:
+        return False
+    own = above.settings + below.settings
+    return not any(upper[0].axis < other.row.axis < lower[0].axis and other.words and other not in own and other.row.x0 < below.column[1] and below.column[0] < other.row.x1 for other in settings) and not (_number_beside(above, settings) and _number_beside(below, settings))
+
+
+def _number_beside(display: Display, settings: Sequence[Setting]) -> bool:
+    return bool(display.tag) or any(
+        any(abs(other.row.axis - line[0].axis) < 0.4 * display.size for line in display.lines) and _is_in(other.row, display.column) and _tag_of(other)
+        for other in settings
+    )
+
+
+def _with_tags(displays: list[Display], tags: dict[Setting, str]) -> list[Display]:
+    """A number stands at the display's height or, where there is no room, just below it."""
+    for setting, tag in tags.items():
+        row = setting.row
+        choices = []
+        for index, display in enumerate(displays):
+            if not display.tag and _is_in(row, display.column):
+                _, top, _, bottom = box_of(display.atoms())
+                if top - 0.3 * row.size < row.axis < bottom + 1.3 * row.size:
+                    choices.append((max(row.axis - bottom, 0), index))
+        if choices:
+            display = displays[min(choices)[1]]
+            display.tag = tag
+            display.settings.append(setting)
+    return displays
+
+
+def _written(display: Display) -> str:
+    lines = display.lines
+    if len(lines) == 1:
+        body = written_terms(lines[0])
+    elif len((cells := cells_of([[atom for term in line for atom in term.atoms()] for line in lines]))[0]) > 1 and not any(term.atom.kind == RELATION for line in lines for term in line):
+        body = environment("matrix", [[written(cell) for cell in row] for row in cells])
+    elif (edge := _alignment(lines, display.size)) is None:
+        body = environment("gathered", [[written_terms(line)] for line in lines])
+    else:
+        halves = [([term for term in line if term.atom.middle < edge], [term for term in line if term.atom.middle >= edge]) for line in lines]
+        body = environment("aligned", [[" &".join([written_terms(half) if half else "" for half in pair])] for pair in halves])
+    tag = display.tag.translate(str.maketrans("∗⋆′", "**'"))
+    return f"{body} \\tag{{{tag}}}" if tag else body
+
+
+def _alignment(lines: Sequence[Sequence[Term]], size: float) -> float | None:
+    """Where most lines have a relation, or else where they all start. None if they are centred."""
+    starts = [[term.atom.x0 for term in line if RELATION in (term.atom.kind, term.atom.acts_as)] for line in lines]
+
+    def support(x: float) -> int:
+        return sum(any(abs(x - other) < 0.2 * size for other in own) or line[0].atom.x0 > x for own, line in zip(starts, lines, strict=True))
+
+    best = max([x for own in starts for x in own], key=support, default=None)
+    if best is not None and support(best) == len(lines):
+        return best - 0.2 * size
+    middles = [(line[0].atom.x0 + line[-1].x1) / 2 for line in lines]
+    return None if max(middles) - min(middles) < 0.3 * size else min(line[0].atom.x0 for line in lines) - 1

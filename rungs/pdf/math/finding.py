@@ -1,0 +1,126 @@
+"""From a page's glyphs and rules to its formulas."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from rungs.pdf.math import inline
+from rungs.pdf.math.atoms import DIGIT, OPERATOR, PROSE, PUNCTUATION, RELATION, WORD, Atom, Placed, atoms_of
+from rungs.pdf.math.compounds import with_compounds
+from rungs.pdf.math.displays import find_displays
+from rungs.pdf.math.found import Display, Formula, Setting, box_of
+from rungs.pdf.math.rows import Row, rows_in
+from rungs.pdf.math.scripts import Term, terms_of
+from rungs.pdf.math.structures import build_structures
+from rungs.pdf.math.writing import written_terms
+from rungs.reading import Box
+
+CELL_GAP = 0.8
+"""Ems. In a table, a wider gap parts two cells."""
+
+
+def find_formulas(glyphs: Sequence[Placed], rules: Sequence[Box]) -> tuple[list[Setting], list[Display], list[Box]]:
+    """Every row of the page, the displays among them, and the rules that are part of no formula."""
+    atoms, free = build_structures(with_compounds(atoms_of(glyphs)), rules)
+    rows = rows_in(atoms)
+    ruled = _ruled_regions(free, rows)
+    settings = [_setting(row, ruled) for row in rows]
+    if not any(formula.evidence == inline.SURE for setting in settings for formula in setting.formulas) and not any(setting.formulas and any(atom.glyph.is_math for atom in setting.row.atoms) for setting in settings):
+        return [Setting(row) for row in rows], [], free
+    displays = find_displays(settings)
+    displayed = {setting for display in displays for setting in display.settings}
+    _write_inline([setting for setting in settings if setting not in displayed], free)
+    for display in displays:
+        display.is_doubtful = _is_doubtful(display.atoms(), free)
+    return settings, displays, free
+
+
+def _ruled_regions(rules: Sequence[Box], rows: Sequence[Row]) -> list[Box]:
+    """Between two rules of one length, where most rows are cut into cells."""
+    long = sorted([rule for rule in rules if rule[2] - rule[0] > 30], key=lambda rule: (round(rule[0] / 3), round(rule[2] / 3), rule[1]))
+    regions = []
+    for upper, lower in pairwise(long):
+        if abs(upper[0] - lower[0]) + abs(upper[2] - lower[2]) < 6:
+            held = [row for row in rows if upper[1] < row.axis < lower[1] and row.x0 < upper[2] and upper[0] < row.x1]
+            heights = {round(row.axis) for row in held}
+            cuts = len(held) - len(heights) + sum(map(_has_cells, held))
+            if held and (len(heights) < 3 or cuts > 0.6 * len(heights)):
+                regions.append((upper[0], upper[1], upper[2], lower[1]))
+    return regions
+
+
+def _has_cells(row: Row) -> bool:
+    return any(right.x0 - left.x1 > CELL_GAP * row.size for left, right in pairwise(row.atoms))
+
+
+def _setting(row: Row, ruled: Sequence[Box]) -> Setting:
+    words, is_plain = 0, True
+    for atom in row.atoms:
+        if atom.kind == WORD and (len(atom.text) > 2 or not inline.is_variable(atom)):
+            words += len(atom.text) > 1
+        elif atom.glyph.is_math or atom.kind not in (PUNCTUATION, PROSE, DIGIT):
+            is_plain = False
+    is_ruled = any(top < row.axis < bottom and row.x0 < x1 and x0 < row.x1 for x0, top, x1, bottom in ruled)
+    if is_plain:
+        return Setting(row, words=words, is_ruled=is_ruled)
+    terms = terms_of(row.atoms)
+    formulas = []
+    for start, end in inline.stretches(terms, row.size, CELL_GAP if is_ruled else inline.WIDEST):
+        if evidence := inline.evidence(terms[start:end]):
+            if evidence == inline.WEAK and end - start == 1 and _is_styled_prose(terms, start):
+                continue
+            formulas.append(Formula(start, end, evidence))
+            words -= sum([term.atom.kind == WORD and len(term.atom.text) > 1 and not inline.is_variable(term.atom) for term in terms[start:end]])
+    return Setting(row, terms, formulas, words, is_ruled)
+
+
+def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
+    """A lone italic letter among italic words may be a word or an initial, and a lone bold one a label."""
+    atom = terms[index].atom
+    if atom.kind != WORD or terms[index].scripts:
+        return False
+    near = [term.atom for term in terms[max(index - 2, 0) : index + 3] if inline.is_prose(term)]
+    return not near or not atom.glyph.face.italic or any(other.glyph.face.italic for other in near)
+
+
+def _write_inline(settings: Sequence[Setting], rules: Sequence[Box]) -> None:
+    head: Formula | None = None
+    for setting, following in zip(settings, [*settings[1:], None], strict=True):
+        carried, head = head, None
+        for formula in setting.formulas:
+            terms = setting.terms[formula.start : formula.end]
+            formula.latex = written_terms(terms)
+            formula.is_doubtful = _is_doubtful([atom for term in terms for atom in term.atoms()], rules)
+        if carried:
+            tail = setting.formulas[0]
+            carried.latex, tail.latex = f"{carried.latex} {tail.latex}", ""
+            carried.is_doubtful |= tail.is_doubtful
+        if setting.formulas and following and _is_broken(setting, following):
+            last = setting.formulas[-1]
+            head = last if last.latex else carried
+
+
+def _is_broken(setting: Setting, following: Setting) -> bool:
+    """A formula that runs on to the next line ends this one with a relation or an operator."""
+    last, row = setting.formulas[-1], following.row
+    if last.end < len(setting.terms) or setting.is_ruled or setting.row.axis == row.axis:
+        return False
+    sign = setting.terms[-1]
+    if not {sign.atom.kind, sign.atom.acts_as} & {RELATION, OPERATOR} or abs(row.size - setting.row.size) > 1:
+        return False
+    if not (0 < row.axis - setting.row.axis < 3 * row.size and row.x0 < sign.x1) and not (row.x0 > sign.x1 and setting.words > 1):
+        return False
+    if following.formulas and following.formulas[0].start == 0:
+        return True
+    following.terms = following.terms or terms_of(row.atoms)
+    start, end = next(iter(inline.stretches(following.terms, row.size)), (1, 1))
+    if start == 0:
+        following.formulas = [Formula(0, end, inline.WEAK), *following.formulas]
+    return start == 0
+
+
+def _is_doubtful(atoms: list[Atom], rules: Sequence[Box]) -> bool:
+    """Every glyph and rule within its box must have been used."""
+    if any(atom.is_doubtful for atom in atoms):
+        return True
+    x0, top, x1, bottom = box_of(atoms)
+    return any(x0 - 1 < rule[0] and rule[2] < x1 + 1 and top < rule[1] < bottom - 1.5 for rule in rules)

@@ -1,0 +1,267 @@
+"""Where formulas start and end within a line of prose."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from rungs import latex
+from rungs.pdf.math.atoms import (
+    ACCENT,
+    BAR,
+    BUILT,
+    CLOSING,
+    DIGIT,
+    LARGE,
+    LETTER,
+    OPENING,
+    OPERATOR,
+    PROSE,
+    PUNCTUATION,
+    RADICAL,
+    RELATION,
+    SIGN,
+    UNKNOWN,
+    WORD,
+    Atom,
+)
+from rungs.pdf.math.scripts import Term
+from rungs.pdf.math.writing import SHORT_WORDS
+
+TIGHT = 0.195
+"""Ems. Up to a thin space, two things are one expression."""
+WIDEST = 1.35
+"""Ems. A formula in a line holds a \\quad at the most."""
+NONE, WEAK, SURE = range(3)
+"""How much shows that something is a formula. What is WEAK counts only on a page that has a SURE one."""
+_INFIX = (RELATION, OPERATOR)
+_ENDINGS = re.compile(r"th|st|nd|rd|s")
+_NOTE_MARKS = "*∗†‡§¶⋆∙⋄♯♭♮♣♠♡♢"
+
+Stretch = tuple[int, int]
+
+
+def is_variable(atom: Atom) -> bool:
+    if atom.kind == WORD:
+        text = atom.text
+        return (atom.glyph.face.italic and len(text) < 3 and text not in SHORT_WORDS and not atom.glyph.face.mono) or text in latex.GREEK or (len(text) == 1 and atom.glyph.alphabet in ("mathbf", "mathsf"))
+    return atom.kind in (LETTER, BUILT)
+
+
+def is_prose(term: Term) -> bool:
+    """A word that nothing about it marks as mathematics."""
+    atom = term.atom
+    if atom.kind != WORD or is_variable(atom):
+        return False
+    return atom.text not in latex.FUNCTIONS and atom.text != "mod"
+
+
+def stretches(terms: Sequence[Term], size: float, widest: float = WIDEST) -> list[Stretch]:
+    """The runs of terms that hang together as one expression."""
+    gaps = [0.0, *[(right.atom.x0 - left.x1) / size for left, right in pairwise(terms)], widest]
+    prose = [is_prose(term) for term in terms]
+    spaces = sorted([gaps[index] for index in range(1, len(terms)) if prose[index - 1] and prose[index] and gaps[index] > 0.12])
+    tight = min(spaces[(len(spaces) - 1) // 2] - 0.02, 0.26) if spaces else TIGHT
+    found: list[Stretch] = []
+    start, depth = 0, 0
+    for index in range(1, len(terms) + 1):
+        kind, gap = terms[index - 1].atom.kind, gaps[index]
+        depth = max(depth + (kind == OPENING) - (kind == CLOSING), 0)
+        if gap < widest and not (prose[index - 1] and prose[index] and gap > tight):
+            if _is_linked(terms, index, gap, tight, depth > 0) or _is_connective(terms, index, gaps):
+                continue
+        if index - start > 1 or not prose[start] or terms[start].scripts:
+            found.append((start, index))
+        start, depth = index, 0
+    return [stretch for start, end in _bracketed(terms, found) if (stretch := _trimmed(terms, start, end))]
+
+
+def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_bracketed: bool) -> bool:
+    """`tight` is the widest gap that is less than the line's word space."""
+    before, after = terms[index - 1], terms[index]
+    left, right = before.atom, after.atom
+    if PROSE in (left.kind, right.kind):
+        return _is_minus(terms, index - 1) or _is_minus(terms, index)
+    if left.kind == PUNCTUATION:
+        return _continues_after_stop(terms, index, gap, tight, is_bracketed)
+    has_word = is_prose(before) or is_prose(after)
+    if gap < tight and not (has_word and right.is_spaced):
+        return not (is_prose(after) and _ENDINGS.fullmatch(right.text) and not after.scripts)
+    if _is_infix(left) or _is_infix(right):
+        return _takes_operand(terms, index - 1, index) if _is_infix(left) else _takes_operand(terms, index, index - 1)
+    if has_word:
+        is_name = _is_named(terms, index - 1) if is_prose(before) else len(right.text) == 1 and _is_applied(terms, index)
+        return is_name and gap < 0.3
+    if right.text in (":", "mod") or (right.kind == OPENING and terms[index + 1 :] and terms[index + 1].atom.text == "mod"):
+        return True
+    if left.text in latex.FUNCTIONS or left.text == "mod":
+        return gap < 0.45
+    if gap < TIGHT or (is_bracketed and gap < 0.7) or (right.text in latex.FUNCTIONS and gap < 0.3):
+        return True
+    return _is_firm(before) and _is_firm(after) and not (right.text in "([" and not right.floats and right.glyph.alphabet == "" and gap > 0.3)
+
+
+def _is_connective(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> bool:
+    """A word that a quad sets off within a formula, as "for" before a condition."""
+    return any(
+        0 < word < len(terms) - 1
+        and terms[word].atom.text in SHORT_WORDS
+        and gaps[word] > 0.9
+        and not (is_prose(terms[word - 1]) or is_prose(terms[word + 1]))
+        for word in (index - 1, index)
+    )
+
+
+def _is_firm(term: Term) -> bool:
+    atom = term.atom
+    return atom.glyph.is_math or atom.floats or atom.kind in (BAR, SIGN, CLOSING) or is_variable(atom)
+
+
+def _is_long_word(term: Term) -> bool:
+    return is_prose(term) and len(term.atom.text) > 1
+
+
+def _is_named(terms: Sequence[Term], index: int) -> bool:
+    """A word with a subscript, or straight after a relation, is a name in the formula."""
+    term = terms[index]
+    return any(atom.axis > term.axis for atom in term.scripts) or term.atom.glyph.is_math
+
+
+def _is_infix(atom: Atom) -> bool:
+    return atom.kind in _INFIX or atom.acts_as in _INFIX or atom.kind == LARGE or atom.acts_as == LARGE
+
+
+def _is_minus(terms: Sequence[Term], index: int) -> bool:
+    """Word processors' users type a dash for a minus."""
+    if terms[index].atom.text not in "–·" or not 0 < index < len(terms) - 1:
+        return False
+    left, right = terms[index - 1].atom, terms[index + 1].atom
+    return not (is_prose(terms[index - 1]) or is_prose(terms[index + 1]) or left.kind == right.kind == DIGIT or left.glyph.is_math or right.glyph.is_math)
+
+
+def _continues_after_stop(terms: Sequence[Term], index: int, gap: float, tight: float, is_bracketed: bool) -> bool:
+    stop, after = terms[index - 1].atom, terms[index]
+    if stop.glyph.is_math and gap < 0.22:
+        return True
+    if is_prose(after):
+        return gap < tight and stop.text != "." and (is_bracketed or gap > 0.1)
+    if index < 2 or (is_prose(terms[index - 2]) and not (terms[index - 2].scripts or is_bracketed)):
+        return False
+    is_beside_dots = after.atom.text in "…⋯" or terms[index - 2].atom.text in "…⋯"
+    if stop.text == ".":
+        return gap < 0.1 or is_beside_dots
+    is_spaced_colon = stop.text == ":" and (stop.x0 - terms[index - 2].x1 > 0.08 * stop.size)
+    return gap < tight or is_bracketed or is_beside_dots or stop.glyph.is_math or is_spaced_colon
+
+
+def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
+    """A word beside a sign is its operand if the sign has a true one on its other side: "x = const", not "the + sign"."""
+    if not is_prose(terms[operand]):
+        return True
+    text = terms[operand].atom.text
+    other = 2 * sign - operand
+    if text in SHORT_WORDS or terms[sign].atom.text in _NOTE_MARKS:
+        return False
+    if not 0 <= other < len(terms):
+        return operand < sign or bool(terms[operand].scripts) or _is_applied(terms, operand)
+    left, right = sorted((sign, other))
+    gap = (terms[right].atom.x0 - terms[left].x1) / terms[sign].atom.size
+    if (terms[sign].atom.kind != RELATION and gap < 0.1) or terms[other].atom.text == "/":
+        return False  # A sign before a number, or after a letter.
+    if terms[operand].scripts or _is_applied(terms, operand) or len(text) == 1 and text not in "aAI" or not text.islower() and not text.istitle():
+        return True
+    if is_prose(terms[other]):
+        return bool(terms[other].scripts) or _is_applied(terms, other) or not (text.islower() or terms[other].atom.text.islower())
+    return terms[other].atom.kind != PUNCTUATION and (operand > sign or terms[other].atom.kind != DIGIT or not text.islower())
+
+
+def _is_applied(terms: Sequence[Term], index: int) -> bool:
+    following = terms[index + 1].atom if index + 1 < len(terms) else None
+    return bool(following and following.kind in (OPENING, LETTER, BUILT) and following.x0 - terms[index].x1 < TIGHT * following.size)
+
+
+def _balance(terms: Sequence[Term]) -> int:
+    return sum([(term.atom.kind == OPENING) - (term.atom.kind == CLOSING) for term in terms])
+
+
+def _bracketed(terms: Sequence[Term], found: list[Stretch]) -> list[Stretch]:
+    """Words between a formula's own brackets belong to it, as in {x : x is even}."""
+    whole: list[Stretch] = []
+    for start, end in found:
+        if _balance(terms[start:end]) < 0:
+            for back in range(len(whole) - 1, max(len(whole) - 4, -1), -1):
+                earlier, stop = whole[back]
+                own = terms[earlier + (terms[earlier].atom.text in "([") : stop]
+                if _balance(own) > 0 and start - stop < 8 and evidence(terms[earlier:stop]):
+                    start = earlier
+                    del whole[back:]
+                    break
+        whole.append((start, end))
+    return whole
+
+
+def _trimmed(terms: Sequence[Term], start: int, end: int) -> Stretch | None:
+    """Without the sentence's own punctuation and brackets."""
+    while start < end:
+        first, last = terms[start], terms[end - 1]
+        balance = _balance(terms[start:end])
+        if last.atom.kind == PUNCTUATION or last.atom.text == "?" or last.atom.text == "’" and not last.atom.glyph.face.italic:
+            end -= 1
+        elif first.atom.kind == PUNCTUATION or (first.atom.text in "([" and balance > 0 and not first.atom.floats and end < len(terms)):
+            start += 1
+        elif (last.atom.text in ")]" and balance < 0 and not last.atom.floats and start > 0) or (last.atom.text in "([" and end < len(terms)):
+            end -= 1
+        else:
+            return start, end
+    return None
+
+
+def evidence(terms: Sequence[Term]) -> int:
+    atoms = [atom for term in terms for atom in term.atoms()]
+    bases = [term.atom for term in terms if not term.is_prescript]
+    if any(atom.kind in (BUILT, LARGE, RADICAL) or (atom.kind == LETTER and atom.glyph.is_math) for atom in bases):
+        return SURE if not _is_unit(terms) else NONE
+    if not bases or any(atom.glyph.face.mono and not atom.glyph.is_math for atom in bases):
+        return NONE
+    has_relation = any(atom.kind == RELATION for atom in bases)
+    signs = [atom for atom in atoms if atom.glyph.is_math and atom.kind not in (WORD, DIGIT, PROSE, ACCENT) and atom.text not in _NOTE_MARKS + UNKNOWN]
+    if variables := [term for term in terms if is_variable(term.atom) and not term.is_prescript]:
+        return _evidence_of_variables(terms, variables, bool(signs) or (has_relation and len(bases) > 2))
+    if any(atom.kind in (LETTER, BUILT) and (atom.glyph.is_math or atom.kind == BUILT) for atom in atoms):
+        return SURE
+    if any(term.atom.kind != WORD and any(map(is_variable, term.scripts)) for term in terms) or (terms[0].atom.text in latex.FUNCTIONS and len(atoms) > 1 and bases[-1].kind != WORD):
+        return WEAK
+    return _evidence_of_numbers(terms, signs, has_relation)
+
+
+def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has_sign: bool) -> int:
+    if _is_unit(terms):
+        return NONE
+    if has_sign:
+        return SURE
+    if any(map(is_prose, terms)) and not any(term.atom.kind == OPENING for term in terms):
+        return WEAK if any(term.scripts for term in variables) else NONE
+    if any(term.scripts for term in variables) or any(term.atom.kind in (OPERATOR, RELATION, BAR) for term in terms):
+        return WEAK
+    is_letters = all(len(term.atom.text) == 1 for term in variables) or terms[-1].atom.kind == CLOSING and terms[0].atom.kind != OPENING
+    return WEAK if is_letters and not any(term.atom.text == "." for term in terms) else NONE
+
+
+def _evidence_of_numbers(terms: Sequence[Term], signs: Sequence[Atom], has_relation: bool) -> int:
+    """Without a variable: "3 · 4 = 12" is a formula, but "0.95 ± 0.01", "−5" and "3×" read as well as text."""
+    telling = [atom for atom in signs if atom.text not in "±×−.,/<>∼≈≤≥→+=()[]|{}∘"]
+    operands = sum([left.atom.kind != DIGIT and left.atom.text != "." and right.atom.kind in (DIGIT, WORD) for left, right in pairwise(terms)]) + (terms[0].atom.kind in (DIGIT, WORD))
+    if telling:
+        return SURE if len(terms) > 1 or terms[0].scripts else WEAK
+    is_scripted = any(term.scripts and (term.atom.kind != WORD or any(atom.axis > term.axis for atom in term.scripts)) for term in terms)
+    if signs and is_scripted:
+        return WEAK
+    if operands < 2 or (any(_is_long_word(term) for term in terms) and not (signs and has_relation and any(term.atom.kind == OPENING for term in terms))):
+        return NONE
+    has_comma = any(atom.text == "," for atom in signs) and terms[0].atom.kind == OPENING
+    return WEAK if has_relation or has_comma or (operands > 2 and any(term.atom.kind == OPERATOR for term in terms)) else NONE
+
+
+def _is_unit(terms: Sequence[Term]) -> bool:
+    """As in 5 µs or 10 kΩ."""
+    text = "".join([term.atom.text for term in terms])
+    return bool(re.fullmatch(r"[\d.,±<>≤≥∼(]*(?:μ[A-Za-z]{1,3}(?:/\w+)?|(?<=\d)[kMm]?Ω)\)?", text)) and all(term.atom.kind != WORD or not is_variable(term.atom) or not term.atom.text.isascii() for term in terms) and sum(term.atom.kind == LETTER for term in terms) < 2

@@ -1,0 +1,88 @@
+"""Sort the atoms of one line into those that stand on it and their subscripts and superscripts."""
+
+from collections.abc import Sequence
+from operator import attrgetter
+
+from msgspec import Struct
+
+from rungs.pdf.math.atoms import BUILT, SCRIPT, Atom, is_level
+
+_BY_LEFT = attrgetter("x0", "first")
+
+
+class Term(Struct, eq=False, gc=False):
+    atom: Atom
+    x1: float
+    """Where its scripts end."""
+    scripts: tuple[Atom, ...] = ()
+    is_prescript: bool = False
+    """`atom` is itself a script, with nothing before it to belong to."""
+    axis: float = 0.0
+
+    def atoms(self) -> tuple[Atom, ...]:
+        return (self.atom, *self.scripts)
+
+
+def size_of(atoms: Sequence[Atom]) -> float:
+    """The size of the text that they stand in. Word processors make a tall sign by enlarging its font."""
+    return max([atom.size for atom in atoms if not atom.floats or atom.kind == BUILT or atom.glyph.is_math and atom.glyph.top > -0.2] or [atoms[0].size])
+
+
+def anchor_of(atoms: Sequence[Atom]) -> Atom:
+    """An atom that stands on the line, given atoms from left to right."""
+    standing = [atom for atom in atoms if not atom.floats]
+    largest = max([atom.size for atom in standing], default=0.0)
+    lead = next((atom for atom in standing if atom.size > SCRIPT * largest), None)
+    first = atoms[0]
+    if lead is None or (first.floats and lead.size < SCRIPT * size_of(atoms)):
+        return next(atom for atom in atoms if atom.floats)
+    return first if first.floats and not is_level(first, lead.axis, 1.5 * lead.size) and first.size > lead.size / SCRIPT else lead
+
+
+def terms_of(atoms: Sequence[Atom]) -> list[Term]:
+    if len(atoms) == 1:
+        return [Term(atoms[0], atoms[0].x1, axis=atoms[0].axis)]
+    atoms = sorted(atoms, key=_BY_LEFT)
+    anchor = anchor_of(atoms)
+    axis, size = anchor.axis, size_of(atoms) if anchor.floats else anchor.size
+    terms: list[Term] = []
+    for atom in atoms:
+        last = terms[-1] if terms else None
+        if last and _is_overprint(last.atom, atom):
+            continue
+        if is_level(atom, axis, size) and not (last and _is_nested_script(atom, last, size)):
+            terms.append(Term(atom, atom.x1, axis=axis))
+        elif last and (atom.x0 < last.x1 + (0.45 if last.scripts or last.atom.floats else 0.24) * size):
+            last.scripts += (atom,)
+            last.x1 = max(last.x1, atom.x1)
+        else:
+            terms.append(Term(atom, atom.x1, is_prescript=True, axis=axis))
+    return terms
+
+
+def _is_overprint(under: Atom, over: Atom) -> bool:
+    return over.text == under.text and abs(over.x0 - under.x0) + abs(over.axis - under.axis) < 0.1 * over.size
+
+
+def _is_nested_script(atom: Atom, last: Term, size: float) -> bool:
+    """The superscript of a subscript can come back to the height of the line."""
+    return bool(last.scripts) and atom.size < SCRIPT * size and not atom.floats and atom.x0 < last.x1 + 0.15 * size
+
+
+def sub_and_sup(scripts: Sequence[Atom], axis: float) -> tuple[list[Atom], list[Atom]]:
+    """A script's own scripts go with it, whichever side of the line they have come to."""
+    largest = max([atom.size for atom in scripts if not atom.floats], default=0.0)
+    sub: list[Atom] = []
+    sup: list[Atom] = []
+    for atom in scripts:
+        side = sub if atom.axis > axis else sup
+        if atom.size < SCRIPT * largest and not atom.floats:
+            owners = [
+                (abs(other.axis - atom.axis), index)
+                for index, held in enumerate((sub, sup))
+                for other in held[-3:]
+                if -0.1 * atom.size < atom.x0 - other.x1 < 0.4 * atom.size
+            ]
+            side = (sub, sup)[min(owners)[1]] if owners else side
+        side.append(atom)
+    return sub, sup
