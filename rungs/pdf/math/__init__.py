@@ -1,0 +1,17 @@
+"""Formulas as LaTeX, rebuilt from the glyphs and rules of a page. Only a page that may hold one loads the rest."""
+
+from collections.abc import Callable
+
+import pymupdf
+
+from rungs.pdf.math.need import may_hold_mathematics
+from rungs.pdf.page import Page, Word
+
+
+def read_formulas(source: pymupdf.Page, page: Page, words: Callable[[], list[Word]]) -> Callable[[], list[Word]]:
+    """Rewrite the lines that hold formulas or misread glyphs. Returns what gives the page's words from now on."""
+    if not may_hold_mathematics(page):
+        return words
+    from rungs.pdf.math.reading import read_glyph_by_glyph
+
+    return read_glyph_by_glyph(source, page, words)

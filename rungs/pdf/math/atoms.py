@@ -64,14 +64,16 @@ class Glyph(Struct, eq=False, gc=False):
     """MuPDF reads it as something else."""
     floats: bool
     """Placed by its middle, not by its baseline."""
+    is_scalable: bool
+    """From a font of signs that has no larger sizes of them."""
     left: float
     top: float
     right: float
     bottom: float
 
 
-Placed = tuple[Glyph, float, float, float, float, int]
-"""A glyph with its left edge, right edge, baseline, size and colour."""
+Placed = tuple[Glyph, float, float, float, float]
+"""A glyph with its left edge, right edge, baseline and size."""
 
 
 class Atom(Struct, eq=False, gc=False):
@@ -117,7 +119,7 @@ def atoms_of(glyphs: Sequence[Placed]) -> list[Atom]:
     atoms: list[Atom] = []
     count, start, is_spaced = len(glyphs), 0, False
     while start < count:
-        glyph, x0, x1, baseline, size, _ = glyphs[start]
+        glyph, x0, x1, baseline, size = glyphs[start]
         kind, end = glyph.kind, start + 1
         if kind == SPACE:
             start, is_spaced = end, True
@@ -126,7 +128,7 @@ def atoms_of(glyphs: Sequence[Placed]) -> list[Atom]:
         if kind == WORD:
             face, reach = glyph.face, 0.11 * size
             while end < count:
-                other, left, right, level, height, _ = glyphs[end]
+                other, left, right, level, height = glyphs[end]
                 if other.kind or other.face is not face or level != baseline or height != size:
                     break
                 if not -1.8 * reach < left - x1 < reach:
@@ -137,6 +139,8 @@ def atoms_of(glyphs: Sequence[Placed]) -> list[Atom]:
                     top = other.top
                 if other.bottom > bottom:
                     bottom = other.bottom
+        elif kind == LETTER:
+            x1 = max(x1, x0 + glyph.right * size)  # TeX leaves room for what an italic letter leans over.
         elif kind == ACCENT:
             x0, x1 = x0 + glyph.left * size, x0 + glyph.right * size
         top, bottom, floats = baseline + top * size, baseline + bottom * size, glyph.floats

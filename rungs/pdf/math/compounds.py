@@ -9,8 +9,7 @@ from rungs.pdf.math.atoms import (
     ACCENT,
     AXIS,
     BAR,
-    BUILT,
-    LARGE,
+    BUILT, DELIMITERS, DIGIT, LETTER, RADICAL, LARGE,
     PIECE,
     RELATION,
     SIGN,
@@ -62,6 +61,7 @@ _OVERLAID = {
     "=/": "≠",
     "/=": "≠",
     "¯h": "ℏ",
+    "ℏh": "ℏ",
     "▷◁": "⋈",
     "⇀↽": "⇌",
     "↽⇀": "⇌",
@@ -83,6 +83,7 @@ _COMBINING = {mark: next(c for c in latex.ACCENTS if latex.ACCENTS[c] == command
 def with_compounds(atoms: list[Atom]) -> list[Atom]:
     """Still in the order of drawing."""
     atoms = _with_stacks(_with_braces(atoms))
+    _resize_enlarged(atoms)
     whole: list[Atom] = []
     for atom in atoms:
         if whole and (whole[-1].text in _FIRST_PARTS or atom.text == names.NEGATION):
@@ -91,6 +92,16 @@ def with_compounds(atoms: list[Atom]) -> list[Atom]:
             atom = _accented_word(whole, atom) or atom
         whole.append(atom)
     return whole
+
+
+def _resize_enlarged(atoms: list[Atom]) -> None:
+    """Word processors make a tall sign by enlarging its font. Give it the size of the text beside it."""
+    for index, atom in enumerate(atoms):
+        if (atom.kind in DELIMITERS or atom.kind in (LARGE, RADICAL)) and (atom.glyph.is_scalable or atom.glyph.floats and not atom.glyph.is_math):
+            near = atoms[max(index - 25, 0) : index + 25]
+            size = max([other.size for other in near if other.kind in (WORD, LETTER, DIGIT) and abs(other.level - atom.level) < 2 * atom.size], default=atom.size)
+            if atom.size > 1.12 * size:
+                atom.size, atom.floats, atom.axis = size, True, atom.level
 
 
 def _with_stacks(atoms: list[Atom]) -> list[Atom]:
@@ -184,10 +195,11 @@ def _accented_word(before: list[Atom], word: Atom) -> Atom | None:
     letter = unicodedata.normalize("NFC", word.text[0].replace("ı", "i") + _COMBINING[accent.text])
     if accent.glyph.face is not word.glyph.face or len(letter) > 1 or not word.x0 < accent.middle < word.placed[0][2]:
         return None
-    if abs(accent.axis - word.axis) > AXIS * 1.4 * word.size:
+    is_joined = len(before) > 1 and before[-2].kind == WORD and abs(word.x0 - before[-2].x1) < 0.11 * word.size
+    if abs(accent.axis - word.axis) > AXIS * 1.4 * word.size or (word.glyph.face.bold and len(word.text) == 1 and not is_joined):
         return None
     parts, text = [before.pop(), word], letter + word.text[1:]
-    if before and before[-1].kind == WORD and abs(word.x0 - before[-1].x1) < 0.11 * word.size:
+    if is_joined:
         text = before[-1].text + text
         parts.insert(0, before.pop())
     return combined(_SPANISH_NAMES.get(text, text), WORD, parts, word)

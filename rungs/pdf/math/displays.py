@@ -12,7 +12,7 @@ from rungs.pdf.math.rows import Row
 from rungs.pdf.math.scripts import Term, terms_of
 from rungs.pdf.math.writing import written, written_terms
 
-PROSE_LINE = 5
+PROSE_LINE = 4
 """Words that make a row show where its column's edges are."""
 INDENT = 1.2
 """Ems by which a display stands in from its column's edge, at the least."""
@@ -90,12 +90,14 @@ def _display(line: list[Setting], column: Column, tags: dict[Setting, str], sett
     atoms = {term.atom for term in within}
     words = [term for term in terms if inline.is_prose(term) and term.atom not in atoms]
     weight = sum([len(term.atom.placed) + len(term.scripts) for term in terms if term.atom in atoms])
+    if any(left in words and right.atom.text == "." for left, right in pairwise(terms[:-1])):
+        return None  # A sentence ends within it.
     if is_tagged:
         is_display = len(words) < 12 and (before > 0.5 or len(words) < 3)
     elif words:
         is_display = weight > 2 * len(words) and (is_centred or (before > 3 and terms[0].atom in atoms)) and not (terms[0] in words and terms[0].atom.text.istitle() and not is_centred) and _is_set_off(row, settings)
     else:
-        is_display = is_centred or (weight > 3 and (before > INDENT or after < 2) and _is_set_off(row, settings))
+        is_display = is_centred or (weight > 3 and _is_set_off(row, settings) and (before > INDENT or _is_set_off(row, settings, -1)))
     return Display(line, [terms], column, size, tag) if is_display else None
 
 
@@ -103,10 +105,10 @@ def _is_in(tag: Row, column: Column) -> bool:
     return column[0] - tag.size < tag.x0 and tag.x1 < column[1] + 2 * tag.size
 
 
-def _is_set_off(row: Row, settings: Sequence[Setting]) -> bool:
+def _is_set_off(row: Row, settings: Sequence[Setting], side: int = 1) -> bool:
     """Farther from the prose above than the next line of a paragraph would be."""
     return not any(
-        0 < row.axis - other.row.axis < 1.33 * row.size and other.words > 3 and other.row.x0 < row.x1 and row.x0 < other.row.x1
+        0 < side * (row.axis - other.row.axis) < 1.33 * row.size and other.words > 2 and other.row.x0 < row.x1 and row.x0 < other.row.x1
         for other in settings
     )
 
@@ -149,7 +151,8 @@ def _is_continued(above: Display, below: Display, settings: Sequence[Setting]) -
     bottom = max(upper[0].axis + 0.6 * size, *[atom.bottom for term in upper for atom in term.atoms()])
     top = min(lower[0].axis - 0.6 * size, *[atom.top for term in lower for atom in term.atoms()])
     goes_on = lower[0].atom.kind in (RELATION, OPERATOR) and lower[0].atom.text != "−" or lower[0].atom.acts_as == RELATION
-    if top - bottom > (2 if goes_on else 1) * LINE_GAP * size:
+    is_aligned = any(abs(one.atom.x0 - other.atom.x0) < 0.02 * size for one in upper if one.atom.kind == RELATION for other in lower if other.atom.kind == RELATION)
+    if top - bottom > (2 if goes_on else 1.4 if is_aligned else 1) * LINE_GAP * size:
         return False
     own = above.settings + below.settings
     return not any(upper[0].axis < other.row.axis < lower[0].axis and other.words and other not in own and other.row.x0 < below.column[1] and below.column[0] < other.row.x1 for other in settings) and not (_number_beside(above, settings) and _number_beside(below, settings))

@@ -17,7 +17,7 @@ _MISLABELLED = re.compile(r"^Adv(?!OT\w{8}(?:\.\w+)?\+)|Pi(?![a-z])|Greek|^MT-?E
 _EXTENSION = re.compile(r"ex[as]?(?:\d|$|-)|extension|size", re.I)
 _ALPHABETS = {
     "mathbb": re.compile(r"^(?:ms[by]m|bbm|bbold|dsrom|dsss)|xb?syb|M-Syb|Blackboard|_AMS|SymbolB", re.I),
-    "mathfrak": re.compile(r"^euf|frak|xb?mia|M-Syd", re.I),
+    "mathfrak": re.compile(r"^euf|^Kp--M-Regular|frak|xb?mia|M-Syd", re.I),
     "mathcal": re.compile(r"^(?:eus|rsfs)|sy(?:[a-z]?\d*$|-)|symbol|cal+ig|script|^mtms", re.I),
     "boldsymbol": re.compile(r"^(?:cmmib|eurb)|bmi|(?:bold|medium).*italic|italic.*bold", re.I),
     "": re.compile(r"mi\d*$|ital|^eurm", re.I),

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
 from typing import Any
 
 from pymupdf import mupdf
@@ -15,74 +14,127 @@ from rungs.pdf.text.fonts import face_of, pictured
 
 _SUBSET = re.compile(r"^[A-Z]{6}\+")
 _NO_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ue008-\uf8ff\ufffd]")
+_GLYPH_NUMBER = re.compile("[\u0500-\u1cff]")
+"""Printer drivers give Cambria Math's glyph numbers as characters, which fall among the scripts of Asia."""
 _ITALIC_FLAG, _MONO_FLAG, _BOLD_FLAG = 2, 8, 16
 _IN_FORMULAS = str.maketrans("\xb5\u2126\u2206ϒ∶\u2329\u232a\u3008\u3009⧵⁄∕∣∥∊", "μΩΔΥ:⟨⟩⟨⟩∖//|‖∈")
 _IN_MATH_FONTS = str.maketrans("-·•◦~", "−⋅∙∘∼")
 _TALL = 1.15
 """Ems. An ordinary bracket is one em high, and the next size 1.2."""
+_SAMPLE = 16
+"""Glyphs of a bitmap font that are looked at to find its encoding."""
+_MOST_FONTS = 256
 
 
 class Font:
     def __init__(self, font: mupdf.FzFont, is_slanted: bool, is_flipped: bool) -> None:
         self._font, self._is_flipped = font, is_flipped
         name = _SUBSET.sub("", mupdf.fz_font_name(font))
-        flags = _ITALIC_FLAG * (is_slanted or mupdf.fz_font_is_italic(font))
-        flags |= _MONO_FLAG * mupdf.fz_font_is_monospaced(font) | _BOLD_FLAG * mupdf.fz_font_is_bold(font)
-        self._face, self._family = face_of(name, flags), family_of(name)
+        self._family = family_of(name)
         self.glyphs: dict[int, Glyph] = {}
         self.em = 1.0
         """How many of the font's own units make an em. Only bitmap fonts have others than 1."""
-        self.needs_study = False
+        self._encoding, self._is_suspect = "", self._family.is_mislabelled
+        is_italic = is_slanted or bool(mupdf.fz_font_is_italic(font))
+        if font.m_internal.t3procs:
+            is_italic |= self._study_bitmaps()
+        elif self._is_suspect:
+            is_italic |= self._study_letters()
+        flags = _ITALIC_FLAG * is_italic | _MONO_FLAG * mupdf.fz_font_is_monospaced(font)
+        self._face = face_of(name, flags | _BOLD_FLAG * mupdf.fz_font_is_bold(font))
+
+    def _study_bitmaps(self) -> bool:
+        """A Type 3 font names no characters and no size, but TeX's keep them under known codes. Is it italic?"""
+        from rungs.pdf.math.shapes import known_shapes, shape_of
+
+        widths = self._font.m_internal.t3widths
+        codes = [code for code in range(256) if mupdf.floats_getitem(widths, code)]
+        sample = codes[:: len(codes) // _SAMPLE + 1]
+        shapes = {code: shape for code in sample if (shape := shape_of(self._font, code, self._is_flipped))}
+        if not shapes:
+            return False
+        known = known_shapes()
+        self._encoding, em = known.encoding_of(shapes)
+        self.em = 1.0 if 0.7 < em < 1.4 else em
+        self._is_suspect = not self._encoding
+        if self._encoding and self._encoding not in known.encodings[:3]:
+            self._family = family_of("cmex" if self._encoding[80] == "∑" else "math")
+        return self._encoding[97:98] == "𝑎" and not self._family.is_math
+
+    def _study_letters(self) -> bool:
+        """A publisher's font whose commonest letters look as they should is one for text. Is it italic?"""
+        from rungs.pdf.math.shapes import known_shapes, shape_of
+
+        seen = []
+        for letter in "aenrt":
+            number = mupdf.fz_encode_character(self._font, ord(letter))
+            if number and (shape := shape_of(self._font, number)):
+                plain, alphabet = latex.unstyled(known_shapes().nearest(shape, 1, letter) or UNKNOWN)
+                seen.append((plain == letter, alphabet == ""))
+        self._is_suspect = len(seen) < 2 or not all(agrees for agrees, _ in seen)
+        return not self._is_suspect and 2 * sum(is_italic for _, is_italic in seen) > len(seen)
 
     def letter(self, unicode: int) -> Glyph:
-        return self.glyphs.get(-unicode) or self.glyphs.setdefault(-unicode, self._made(chr(unicode), None, "", 0))
+        """A further letter of a ligature, which has no glyph of its own."""
+        if -unicode not in self.glyphs:
+            text = _character(unicode)
+            self.glyphs[-unicode] = self._made(text, None, text, (0, -0.45, 0, 0))
+        return self.glyphs[-unicode]
 
-    def glyph(self, number: int, unicode: int) -> Glyph:
-        given = chr(unicode) if 0 < unicode < 0x110000 and not 0xD800 <= unicode < 0xE000 else UNKNOWN
-        text, alphabet = self._identity(number, given)
-        glyph = self.glyphs[number] = self._made(text, alphabet, given, number)
+    def glyph(self, number: int, unicode: int, advance: float) -> Glyph:
+        given = _character(unicode)
+        read = pictured(given, self._face.name) if self._face.pictorial else given
+        box = mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix())
+        top, bottom = (box.y0, box.y1) if self._is_flipped else (-box.y1, -box.y0)
+        ink = box.x0 / self.em, top / self.em, box.x1 / self.em, bottom / self.em
+        if not 0 < ink[3] - ink[1] < 10:
+            ink = 0, -0.45, advance / self.em, 0
+        glyph = self.glyphs[number] = self._made(*self._identity(number, given, read), read, ink)
         return glyph
 
-    def _identity(self, number: int, given: str) -> tuple[str, str | None]:
+    def _identity(self, number: int, given: str, read: str) -> tuple[str, str | None]:
+        """`given` is the Unicode value that the file gives, and `read` what the page's lines have for it."""
         family = self._family
-        if family.is_tex or _NO_CHARACTER.match(given):
-            name = mupdf.fz_get_glyph_name2(self._font, number)
-            text, alphabet = names.named(name)
-            if text and not _NO_CHARACTER.match(text):
-                return text, alphabet
-        if self._face.pictorial and not family.is_tex:
-            given = pictured(given, self._face.name)
-        given = names.ADOBE_PIECES.get(given, given)
-        return (UNKNOWN if _NO_CHARACTER.match(given) else given), None
+        if self._encoding:
+            is_mapped = ord(given) > 255 and not _NO_CHARACTER.match(given)
+            text = given if is_mapped else self._encoding[number % 256]
+            return (text, None) if family.is_math else (latex.unstyled(text)[0], None)
+        text = names.ADOBE_PIECES.get(given, read) if family.has_signs or given > "\uf8e5" else read
+        is_unknown = bool(_NO_CHARACTER.match(text) or (family.is_math and _GLYPH_NUMBER.match(text)))
+        if family.is_tex or is_unknown:
+            named, alphabet = names.named(mupdf.fz_get_glyph_name2(self._font, number))
+            if named and not _NO_CHARACTER.match(named):
+                return named, alphabet
+        if is_unknown or (self._is_suspect and ord(text) < 256):
+            return self._by_shape(number, "" if is_unknown else text), None
+        return text, None
 
-    def _made(self, text: str, alphabet: str | None, given: str, number: int) -> Glyph:
+    def _by_shape(self, number: int, claimed: str) -> str:
+        from rungs.pdf.math.shapes import known_shapes, shape_of
+
+        if not (shape := shape_of(self._font, number, self._is_flipped)):
+            return " "
+        return known_shapes().nearest(shape, self.em, claimed) or UNKNOWN
+
+    def _made(self, text: str, alphabet: str | None, read: str, ink: tuple[float, float, float, float]) -> Glyph:
         family = self._family
-        is_corrected = bool(given) and text != given and (not self._face.pictorial or family.is_math or text != pictured(given, self._face.name))
-        if "\ufb00" <= text <= "\ufb06":
-            text = unicodedata.normalize("NFKC", text)
-        elif len(text) == 1:
-            text, own = latex.unstyled(text)
-            alphabet = alphabet if own is None else own
+        text, own = (unicodedata.normalize("NFKC", text), None) if "\ufb00" <= text <= "\ufb06" else latex.unstyled(text)
+        is_corrected = text not in (read, unicodedata.normalize("NFKC", read)) and not text.isspace()
+        alphabet = alphabet if own is None else own
         text = text.translate(_IN_FORMULAS)
         if family.is_math:
             text = text.translate(_IN_MATH_FONTS)
         if alphabet is None and family.alphabet is not None and text.isalpha():
-            is_latin = text.isascii()
-            alphabet = family.alphabet if is_latin or family.alphabet == "boldsymbol" else ""
-        is_greek_sign = text in latex.GREEK and (family.is_math or family.has_signs)
+            alphabet = family.alphabet if text.isascii() or family.alphabet == "boldsymbol" else ""
+        is_greek_sign = text in latex.GREEK and (family.is_math or family.has_signs or self._is_suspect)
         kind = atoms.kind_of(text, alphabet is not None or is_greek_sign)
-        box = mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix())
-        left, top, right, bottom = (value / self.em for value in (box.x0, -box.y1, box.x1, -box.y0))
-        if self._is_flipped:
-            top, bottom = -bottom, -top
-        if not given or bottom - top > 10 or bottom < top:
-            left, top, right, bottom = 0, -0.45, 0, 0
-        is_stretched = kind in atoms.DELIMITERS and bottom - top > _TALL
-        floats = kind in (atoms.LARGE, atoms.PIECE) or is_stretched or (family.is_extension and kind != atoms.ACCENT and top > -0.2)
-        if alphabet is None:
-            alphabet = self._text_alphabet(text)
-        is_math = family.is_math or kind == atoms.LETTER and not is_greek_sign
-        return Glyph(text, kind, self._face, alphabet, is_math, is_corrected, floats, left, top, right, bottom)
+        _, top, _, bottom = ink
+        hangs = family.is_extension and kind != atoms.ACCENT and top > -0.2
+        floats = kind in (atoms.LARGE, atoms.PIECE) or (kind in atoms.DELIMITERS and bottom - top > _TALL) or hangs
+        is_math = family.is_math or (kind == atoms.LETTER and not is_greek_sign and not self._is_suspect)
+        is_scalable = family.has_signs or self._is_suspect
+        alphabet = self._text_alphabet(text) if alphabet is None else alphabet
+        return Glyph(text, kind, self._face, alphabet, is_math, is_corrected, floats, is_scalable, *ink)
 
     def _text_alphabet(self, text: str) -> str:
         face = self._face
@@ -91,6 +143,10 @@ class Font:
         if not (text.isalpha() and text not in latex.SYMBOLS) or face.italic:
             return ""
         return "mathtt" if face.mono and not self._family.is_math else "mathrm"
+
+
+def _character(unicode: int) -> str:
+    return chr(unicode) if 0 < unicode < 0x110000 and not 0xD800 <= unicode < 0xE000 else UNKNOWN
 
 
 class Fonts:
@@ -102,8 +158,7 @@ class Fonts:
     def of(self, font: Any, is_slanted: bool, is_flipped: bool) -> Font:
         key = int(font.this), is_slanted, is_flipped
         if (known := self._known.get(key)) is None:
+            if len(self._known) > _MOST_FONTS:
+                self._known.clear()
             known = self._known[key] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(font)), is_slanted, is_flipped)
         return known
-
-    def study(self, runs: Iterable[Any]) -> None:
-        pass

@@ -16,8 +16,8 @@ from rungs.reading import Box
 Item = tuple[float, float, float, int, int, int]
 """MuPDF's fz_text_item: x, y, advance, glyph number, Unicode value and character code."""
 _ITEM = struct.Struct("fffiii")
-Run = tuple[Font, float, float, int, tuple[float, float, float, float, float, float], list[Item]]
-"""A font, its width and height on the page, a colour, the matrix from items to the page, and the items."""
+Run = tuple[Font, float, float, tuple[float, float, float, float, float, float], list[Item]]
+"""A font, its width and height on the page, the matrix from items to the page, and the items."""
 
 
 def read_glyphs(source: pymupdf.Page, turn: int, fonts: Fonts) -> tuple[list[Placed], list[Box]]:
@@ -29,24 +29,23 @@ def read_glyphs(source: pymupdf.Page, turn: int, fonts: Fonts) -> tuple[list[Pla
             mupdf.fz_run_page_contents(source.this, device, matrix, mupdf.FzCookie())
     finally:
         mupdf.fz_close_device(device)
-    fonts.study([(run[0], run[2], run[5]) for run in device.runs if run[0].needs_study])
     return _placed(device.runs), device.masks
 
 
 def _placed(runs: Iterable[Run]) -> list[Placed]:
     placed: list[Placed] = []
-    for font, width, height, colour, (a, b, c, d, e, f), items in runs:
+    for font, width, height, (a, b, c, d, e, f), items in runs:
         known, size = font.glyphs, height * font.em
         for x, y, advance, number, unicode, _ in items:
             if number < 0:
                 # The further letters of a ligature. Word also gives each mathematical letter twice in this way.
                 if placed and placed[-1][0].kind == WORD and not placed[-1][0].is_corrected and unicode > 0:
-                    _, _, end, baseline, _, _ = placed[-1]
-                    placed.append((font.letter(unicode), end, end, baseline, size, colour))
+                    _, _, end, baseline, _ = placed[-1]
+                    placed.append((font.letter(unicode), end, end, baseline, size))
                 continue
-            glyph = known.get(number) or font.glyph(number, unicode)
+            glyph = known.get(number) or font.glyph(number, unicode, advance)
             left = a * x + c * y + e
-            placed.append((glyph, left, left + advance * width, b * x + d * y + f, size, colour))
+            placed.append((glyph, left, left + advance * width, b * x + d * y + f, size))
     return placed
 
 
@@ -70,7 +69,7 @@ class _Device(mupdf.FzDevice2):  # type: ignore[misc]
             if abs(rise) < 0.02 * width and height and not span.wmode:
                 is_slanted = up[0] * a + up[1] * c > 0.1 * height
                 font = self._fonts.of(span.font, is_slanted, up[0] * b + up[1] * d > 0)
-                self.runs.append((font, width, height, 0, matrix, _items(span)))
+                self.runs.append((font, width, height, matrix, _items(span)))
             span = span.next
 
     def fill_image_mask(self, _context: Any, _image: Any, ctm: Any, *_paint: Any) -> None:

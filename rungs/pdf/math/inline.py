@@ -85,7 +85,9 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
         return _continues_after_stop(terms, index, gap, tight, is_bracketed)
     has_word = is_prose(before) or is_prose(after)
     if gap < tight and not (has_word and right.is_spaced):
-        return not (is_prose(after) and _ENDINGS.fullmatch(right.text) and not after.scripts)
+        if not is_prose(after) or after.scripts or _is_applied(terms, index):
+            return True
+        return not _ENDINGS.fullmatch(right.text) and (gap < 0.12 or len(right.text) < 4 or _is_infix(left))
     if _is_infix(left) or _is_infix(right):
         return _takes_operand(terms, index - 1, index) if _is_infix(left) else _takes_operand(terms, index, index - 1)
     if has_word:
@@ -180,7 +182,7 @@ def _is_applied(terms: Sequence[Term], index: int) -> bool:
 
 
 def _balance(terms: Sequence[Term]) -> int:
-    return sum([(term.atom.kind == OPENING) - (term.atom.kind == CLOSING) for term in terms])
+    return sum([(term.atom.text in "([{") - (term.atom.text in ")]}") for term in terms])
 
 
 def _bracketed(terms: Sequence[Term], found: list[Stretch]) -> list[Stretch]:

@@ -24,8 +24,7 @@ class Term(Struct, eq=False, gc=False):
 
 
 def size_of(atoms: Sequence[Atom]) -> float:
-    """The size of the text that they stand in. Word processors make a tall sign by enlarging its font."""
-    return max([atom.size for atom in atoms if not atom.floats or atom.kind == BUILT or atom.glyph.is_math and atom.glyph.top > -0.2] or [atoms[0].size])
+    return max([atom.size for atom in atoms])
 
 
 def anchor_of(atoms: Sequence[Atom]) -> Atom:
@@ -52,7 +51,7 @@ def terms_of(atoms: Sequence[Atom]) -> list[Term]:
             continue
         if is_level(atom, axis, size) and not (last and _is_nested_script(atom, last, size)):
             terms.append(Term(atom, atom.x1, axis=axis))
-        elif last and (atom.x0 < last.x1 + (0.45 if last.scripts or last.atom.floats else 0.24) * size):
+        elif last and (atom.x0 < last.x1 + (0.45 if last.scripts or last.atom.floats or last.atom.glyph.is_math else 0.24) * size):
             last.scripts += (atom,)
             last.x1 = max(last.x1, atom.x1)
         else:

@@ -99,8 +99,6 @@ def with_limits(operator: Atom, pool: Pool) -> Atom | None:
         text = f"\\overset{{{high}}}{{{text}}}" if high else text
     whole = combined(text, BUILT, [*parts, *below, *above], operator)
     whole.acts_as = LARGE if operator.kind == WORD else operator.kind
-    if operator.floats and not operator.glyph.is_math:
-        whole.size = min(whole.size, 1.6 * (below or above)[0].size)
     return whole
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rungs.pdf.math import bars, grids, stacking
-from rungs.pdf.math.atoms import DELIMITERS, LETTER, OPERATOR, RELATION, WORD, Atom
+from rungs.pdf.math.atoms import DELIMITERS, OPERATOR, RELATION, WORD, Atom
 from rungs.pdf.math.pool import Pool
 from rungs.reading import Box
 
@@ -24,9 +24,9 @@ def build_structures(atoms: list[Atom], rules: Sequence[Box]) -> tuple[list[Atom
             is_wide = atom.x1 - atom.x0 > stacking.WIDE * atom.size
             jobs.append((atom.x1 - atom.x0 + 0.1 if is_wide else -atom.bottom, "accent", atom))
         if atom.kind in DELIMITERS:
-            if atom.floats or atom.text in "{}" or atom.size > 14:
+            if atom.floats or atom.text in "{}" :
                 tall.append(atom)
-        elif (atom.floats or atom.kind in (RELATION, OPERATOR, LETTER) or (atom.kind == WORD and len(atom.text) < 7)) and stacking.may_take_limits(atom, pool):
+        elif (atom.floats or atom.kind in (RELATION, OPERATOR) or (atom.kind == WORD and 1 < len(atom.text) < 7)) and stacking.may_take_limits(atom, pool):
             jobs.append((atom.x1 - atom.x0 + 0.3 * atom.size, "limits", atom))
     for left, right in grids.fences_among(tall):
         jobs.append((right.x1 - left.x0 if left and right else 1000 - (left.x0 if left else 0), "grid", (left, right)))

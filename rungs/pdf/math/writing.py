@@ -90,6 +90,8 @@ def _body(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> str:
     text, kind = atom.text, atom.kind
     if kind == BUILT:
         return text
+    if text == UNKNOWN:
+        return latex.text(UNKNOWN)
     if kind in (ACCENT, PIECE) and text not in "~^" or _LEFT_OVER.search(text):
         atom.is_doubtful = True
         return latex.text(UNKNOWN)

@@ -48,7 +48,7 @@ def _line(raw: Raw, block: int) -> Line | None:
         padded = "".join([span.text for span in spans])
         mono = mono and all(face_of(run["font"], run["flags"]).mono or len(run["text"].strip()) < 3 for run in runs)
     else:
-        padded = pictured(main["text"], face.name) if face.pictorial else main["text"]
+        padded = pictured(main["text"], face.name) if face.pictorial and "is_decoded" not in main else main["text"]
     if not (text := padded.strip()) or size <= 0:
         return None
     if text != padded and upright:
@@ -98,7 +98,7 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
     superscripts: list[int] = []
     for run in runs:
         face, size, x1 = face_of(run["font"], run["flags"]), run["size"], run.get("last", run)["bbox"][2]
-        text = pictured(run["text"], face.name) if face.pictorial else run["text"]
+        text = pictured(run["text"], face.name) if face.pictorial and "is_decoded" not in run else run["text"]
         if size < small and run["origin"][1] < high:
             if superscripts and superscripts[-1] == len(spans) - 1:
                 spans[-1].text += text

@@ -1,0 +1,70 @@
+"""The steps for a page that may hold mathematics."""
+
+from collections.abc import Callable
+from functools import cache, lru_cache
+
+import pymupdf
+
+from rungs.pdf.math.finding import find_formulas
+from rungs.pdf.math.fonts import Fonts
+from rungs.pdf.math.glyphs import read_glyphs
+from rungs.pdf.math.replacing import replace_lines
+from rungs.pdf.page import Page, Word
+from rungs.pdf.text.bidi import RIGHT_TO_LEFT
+from rungs.reading import Box
+
+THICKEST = 1.6
+"""Points. A fraction bar is about a twenty-fifth of the size."""
+MOST_RULES = 600
+"""On a page with more, most are a drawing's, and only those level with its text are tried."""
+MOST_GLYPHS = 40_000
+"""A page with more is a map or a plot drawn in letters."""
+
+
+@lru_cache(maxsize=1)
+def _fonts_of(_document: pymupdf.Document) -> Fonts:
+    return Fonts()
+
+
+def read_glyph_by_glyph(source: pymupdf.Page, page: Page, words: Callable[[], list[Word]]) -> Callable[[], list[Word]]:
+    glyphs, masks = read_glyphs(source, page.turn, _fonts_of(source.parent))
+    if not 0 < len(glyphs) < MOST_GLYPHS:
+        return words
+    rules = _rules(page, masks)
+    settings, displays, free = find_formulas(glyphs, rules)
+    # Words that run from right to left have been put in order in the page's own lines, which are kept.
+    settings = [setting for setting in settings if not any(atom.text > "\u058f" and RIGHT_TO_LEFT.match(atom.text) for atom in setting.row.atoms)]
+    if not settings:
+        return words
+    dropped, added = replace_lines(page, settings, displays)
+    _take_out(page, set(rules) - set(free))
+    page.unmapped = sum([line.text.count("\ufffd") for line in page.lines])
+
+    @cache
+    def new_words() -> list[Word]:
+        boxes = [line.box for line in dropped]
+        return added + [word for word in words() if not _is_within(word, boxes)]
+
+    return new_words
+
+
+def _rules(page: Page, masks: list[Box]) -> list[Box]:
+    boxes = dict.fromkeys(page.drawings + page.curves + masks)
+    rules = [box for box in boxes if box[3] - box[1] < THICKEST and box[2] - box[0] > max(2, 2 * (box[3] - box[1]))]
+    if len(rules) > MOST_RULES:
+        lines = [line for line in page.lines if line.spans]
+        rules = [rule for rule in rules if any(line.y0 - line.size < rule[1] < line.y1 and line.x0 - 50 < rule[0] < line.x1 + 50 for line in lines)][:MOST_RULES]
+    return rules
+
+
+def _take_out(page: Page, used: set[Box]) -> None:
+    """A fraction's bar is no longer there to be taken for a table's rule or a strike."""
+    if used:
+        kept = [index for index, box in enumerate(page.drawings) if box not in used]
+        page.drawings, page.fills = [page.drawings[index] for index in kept], [page.fills[index] for index in kept]
+        page.curves = [box for box in page.curves if box not in used]
+
+
+def _is_within(word: Word, boxes: list[Box]) -> bool:
+    x, y = (word[0] + word[2]) / 2, (word[1] + word[3]) / 2
+    return any(top - 1 < y < bottom + 1 and x0 - 1 < x < x1 + 1 for x0, top, x1, bottom in boxes)

@@ -1,0 +1,138 @@
+"""Know a glyph by its shape, where its font tells nothing: the nearest of many glyphs of well-known fonts.
+
+scripts/glyph_shapes.py makes shapes.npz. This module is imported only when a font needs it, as NumPy is slow to load.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from math import log
+from pathlib import Path
+from statistics import median
+
+import numpy as np
+from msgspec import Struct
+from numpy.typing import NDArray
+from PIL import Image, ImageFilter
+from pymupdf import mupdf
+
+from rungs import latex
+from rungs.reading import Box
+
+SIDE = 16
+"""Pixels across the square that every glyph is stretched to fill."""
+LEVELS = 15
+"""Shades of grey. So few keep the file small."""
+_DRAWN = 48
+_ASPECT_WEIGHT, _PLACE_WEIGHT = 0.35, 1.6
+FAR = 0.36
+"""The distance beyond which a glyph is like none that we know."""
+MARGIN = 0.12
+"""By how much another character must be nearer before it is believed over the one that the font claims."""
+_SIGN_BIAS = 0.025
+"""A font that hides its characters holds signs more often than upright letters: × more often than x."""
+_AGREEING = 0.75
+"""The share of a font's glyphs that must look as an encoding says, for the font to be in that encoding."""
+
+Floats = NDArray[np.float32]
+
+
+class Shape(Struct):
+    pixels: NDArray[np.uint8]
+    box: Box
+    """Of its ink, in the font's units with y upwards."""
+
+
+def shape_of(font: mupdf.FzFont, number: int, is_flipped: bool = False) -> Shape | None:
+    """None for a glyph without ink."""
+    bounds = mupdf.fz_bound_glyph(font, number, mupdf.FzMatrix())
+    width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
+    if not (1e-3 < width < 1e5 and 1e-3 < height < 1e5):
+        return None
+    across, up = _DRAWN / width, _DRAWN / height
+    matrix = mupdf.FzMatrix(across, 0, 0, up, -bounds.x0 * across, -bounds.y0 * up)
+    drawn = mupdf.fz_render_glyph_pixmap(font, number, matrix, mupdf.FzIrect(-4, -4, _DRAWN + 4, _DRAWN + 4), 8)
+    if not drawn.m_internal or drawn.n() != 1 or not drawn.w() or not drawn.h():
+        return None
+    image = Image.frombytes("L", (drawn.w(), drawn.h()), bytes(mupdf.fz_pixmap_samples_memoryview(drawn)))
+    if not (ink := image.point(lambda value: 255 * (value > 64)).getbbox()):
+        return None
+    x0, x1 = (bounds.x0 + (drawn.x() + x) / across for x in ink[::2])
+    y0, y1 = (bounds.y0 + (drawn.y() + y) / up for y in ink[1::2])
+    image = image.crop(ink).resize((2 * SIDE, 2 * SIDE), Image.Resampling.BILINEAR)
+    image = image.filter(ImageFilter.GaussianBlur(1.5)).reduce(2)
+    pixels = np.rint(np.asarray(image) * (LEVELS / 255)).astype(np.uint8)
+    return Shape(pixels[::-1].ravel(), (x0, -y1, x1, -y0)) if is_flipped else Shape(pixels.ravel(), (x0, y0, x1, y1))
+
+
+def _unit(pixels: NDArray[np.uint8]) -> Floats:
+    """Scaled so that the weight of the strokes counts for little."""
+    values = pixels.astype(np.float32)
+    values -= 0.7 * values.mean(axis=-1, keepdims=True)
+    return np.asarray(values / (np.linalg.norm(values, axis=-1, keepdims=True) + 1e-6), np.float32)
+
+
+class Shapes:
+    def __init__(self, pixels: NDArray[np.uint8], boxes: Floats, labels: str, encodings: Sequence[str]) -> None:
+        self._pixels, self._labels, self.encodings = _unit(pixels), labels, encodings
+        self._bottoms, self._tops = boxes[:, 1], boxes[:, 3]
+        self._aspects = np.log((boxes[:, 2] - boxes[:, 0]) / (self._tops - self._bottoms))
+        self._codes = np.array([ord(label) for label in labels])
+        self._plain = np.array([ord(latex.unstyled(label)[0]) for label in labels])
+        self._bias = np.array([_SIGN_BIAS * (label.isascii() and label.isalpha()) for label in labels], np.float32)
+        self._is_tall = self._tops - self._bottoms > 0.85
+
+    def _distances(self, shape: Shape, em: float | None) -> Floats:
+        """To every known glyph. Without the font's em, its size and place on the line do not count."""
+        x0, y0, x1, y1 = shape.box
+        distances = 1 - self._pixels @ _unit(shape.pixels)
+        distances += _ASPECT_WEIGHT * np.minimum((self._aspects - log((x1 - x0) / (y1 - y0))) ** 2, 1)
+        if em:
+            offsets = (self._bottoms - y0 / em) ** 2 + (self._tops - y1 / em) ** 2
+            # Fonts do not agree on where a tall sign stands.
+            is_tall = self._is_tall & ((y1 - y0) / em > 0.85)
+            distances += _PLACE_WEIGHT * np.minimum(offsets, np.where(is_tall, 0.04, 0.25))
+        # Rounded, so that the order in which a processor adds cannot change the choice.
+        return np.asarray(np.round(distances, 3), np.float32)
+
+    def nearest(self, shape: Shape, em: float, claimed: str = "") -> str:
+        """The character, in the alphabet that it is drawn in, or "" if none is like it.
+
+        That is `claimed` unless another is clearly more like it.
+        """
+        distances = self._distances(shape, em)
+        best = int(np.argmin(distances + self._bias))
+        if len(claimed) == 1 and (own := np.flatnonzero(self._plain == ord(claimed))).size:
+            closest = int(own[np.argmin(distances[own])])
+            if distances[closest] < distances[best] + MARGIN:
+                return self._labels[closest]
+        return self._labels[best] if distances[best] < FAR else ""
+
+    def encoding_of(self, shapes: dict[int, Shape]) -> tuple[str, float]:
+        """The TeX encoding, or "", that fits these glyphs under their codes, and how many units their em has."""
+        distances = {code: self._distances(shape, None) for code, shape in shapes.items()}
+        fits = []
+        for encoding in self.encodings:
+            ems, total = [], 0.0
+            for code, own in distances.items():
+                expected = np.flatnonzero(self._codes == ord(encoding[code]))
+                closest = int(expected[np.argmin(own[expected])]) if expected.size else None
+                total += 1.0 if closest is None else float(own[closest])
+                if closest is not None and own[closest] < min(own.min() + MARGIN, FAR):
+                    ems.append(self._em(shapes[code], closest))
+            if len(ems) >= _AGREEING * len(shapes):
+                fits.append((round(total, 2), len(fits), encoding, median(ems)))
+        if fits:
+            return min(fits)[2:]
+        return "", median([self._em(shapes[code], int(np.argmin(own))) for code, own in distances.items()])
+
+    def _em(self, shape: Shape, known: int) -> float:
+        x0, y0, x1, y1 = shape.box
+        height = float(self._tops[known] - self._bottoms[known])
+        return (y1 - y0) / height if y1 - y0 > 0.5 * (x1 - x0) else (x1 - x0) / (height * float(np.exp(self._aspects[known])))
+
+
+@cache
+def known_shapes() -> Shapes:
+    with np.load(Path(__file__).with_suffix(".npz")) as stored:
+        labels, *encodings = stored["text"].tobytes().decode().split("\n")
+        return Shapes(stored["pixels"], stored["boxes"].astype(np.float32), labels, encodings)
