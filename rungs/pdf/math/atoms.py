@@ -95,6 +95,8 @@ class Atom(Struct, eq=False, gc=False):
     floats: bool = False
     is_spaced: bool = False
     """A space was drawn before it."""
+    ends_word: bool = False
+    """A space was drawn after it."""
     is_used: bool = False
     is_doubtful: bool = False
     takes_limits: bool = False
@@ -122,6 +124,8 @@ def atoms_of(glyphs: Sequence[Placed]) -> list[Atom]:
         glyph, x0, x1, baseline, size = glyphs[start]
         kind, end = glyph.kind, start + 1
         if kind == SPACE:
+            if atoms and abs(x0 - atoms[-1].x1) < 0.2 * size:
+                atoms[-1].ends_word = True
             start, is_spaced = end, True
             continue
         text, top, bottom = glyph.text, glyph.top, glyph.bottom

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from rungs import latex
-from rungs.pdf.math.atoms import BUILT, DIGIT, LETTER, PROSE, RADICAL, SCRIPT, WORD, Atom, combined, extent, is_level
+from rungs.pdf.math.atoms import ACCENT, BUILT, DIGIT, LETTER, PROSE, RADICAL, SCRIPT, WORD, Atom, combined, extent, is_level
 from rungs.pdf.math.pool import Pool
 from rungs.pdf.math.scripts import anchor_of, size_of
 from rungs.pdf.math.writing import written
@@ -52,10 +52,18 @@ def _nearest(atoms: list[Atom], rule: Box, side: int, pool: Pool | None) -> list
     for near, far, atom in spans:
         if near > (reach + 0.05 * atom.size if line else FRACTION_GAP * atom.size) and not _is_drawn_among(atom, line, near - reach):
             break
-        if near > -0.3 * atom.size and not (pool and pool.runs_past(atom, x0, x1)):
+        if near > -0.3 * atom.size and not _is_stacked_on(atom, line) and not (pool and pool.runs_past(atom, x0, x1)):
             line.append(atom)
             reach = max(reach, far)
     return sorted(line, key=lambda atom: atom.x0)
+
+
+def _is_stacked_on(atom: Atom, line: Sequence[Atom]) -> bool:
+    """Then it belongs to the next row of a tight matrix or paragraph."""
+    return any(
+        other.x0 < atom.middle < other.x1 and abs(other.axis - atom.axis) > 0.6 * atom.size and ACCENT not in (atom.kind, other.kind)
+        for other in line
+    ) and atom.size > SCRIPT * size_of(line) and not any(0 < abs(other.first - atom.first) < 3 and other.size == atom.size and not other.floats for other in line)
 
 
 def _is_drawn_among(atom: Atom, line: Sequence[Atom], gap: float) -> bool:
@@ -117,7 +125,7 @@ def _may_be_barred(line: list[Atom], side: int) -> bool:
 def _radical_before(rule: Box, pool: Pool) -> Atom | None:
     x0, y0, _, _ = rule
     for atom in pool.within(x0 - 4, y0, x0 + 1, y0 + DEEPEST):
-        if atom.kind == RADICAL and abs(atom.top - y0) < 0.25 * atom.size and atom.middle < x0:
+        if (atom.kind == RADICAL or (atom.glyph.is_scalable and atom.text in "⋁∨\ufffd")) and abs(atom.top - y0) < 0.25 * atom.size and atom.middle < x0:
             return atom
     return None
 

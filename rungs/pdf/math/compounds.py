@@ -97,7 +97,7 @@ def with_compounds(atoms: list[Atom]) -> list[Atom]:
 def _resize_enlarged(atoms: list[Atom]) -> None:
     """Word processors make a tall sign by enlarging its font. Give it the size of the text beside it."""
     for index, atom in enumerate(atoms):
-        if (atom.kind in DELIMITERS or atom.kind in (LARGE, RADICAL)) and (atom.glyph.is_scalable or atom.glyph.floats and not atom.glyph.is_math):
+        if (atom.kind in DELIMITERS or atom.kind in (LARGE, RADICAL) or atom.text == UNKNOWN) and (atom.glyph.is_scalable or atom.glyph.floats and not atom.glyph.is_math):
             near = atoms[max(index - 25, 0) : index + 25]
             size = max([other.size for other in near if other.kind in (WORD, LETTER, DIGIT) and abs(other.level - atom.level) < 2 * atom.size], default=atom.size)
             if atom.size > 1.12 * size:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
+from rungs import latex
 from rungs.pdf.math import inline
 from rungs.pdf.math.atoms import DIGIT, OPERATOR, PROSE, PUNCTUATION, RELATION, WORD, Atom, Placed, atoms_of
 from rungs.pdf.math.compounds import with_compounds
@@ -14,6 +15,7 @@ from rungs.pdf.math.structures import build_structures
 from rungs.pdf.math.writing import written_terms
 from rungs.reading import Box
 
+_ONE_LETTER_WORDS = "aAIeEoOyY"
 CELL_GAP = 0.8
 """Ems. In a table, a wider gap parts two cells."""
 
@@ -27,11 +29,20 @@ def find_formulas(glyphs: Sequence[Placed], rules: Sequence[Box]) -> tuple[list[
     if not any(formula.evidence == inline.SURE for setting in settings for formula in setting.formulas) and not any(setting.formulas and any(atom.glyph.is_math for atom in setting.row.atoms) for setting in settings):
         return [Setting(row) for row in rows], [], free
     displays = find_displays(settings)
+    for display in displays:
+        strays = _strays_in(display, settings, displays)
+        display.is_doubtful = _is_doubtful(display.atoms(), free) or bool(strays)
+        display.settings += strays
     displayed = {setting for display in displays for setting in display.settings}
     _write_inline([setting for setting in settings if setting not in displayed], free)
-    for display in displays:
-        display.is_doubtful = _is_doubtful(display.atoms(), free)
     return settings, displays, free
+
+
+def _strays_in(display: Display, settings: Sequence[Setting], displays: Sequence[Display]) -> list[Setting]:
+    """Short rows within its box that it has not used."""
+    x0, top, x1, bottom = box_of(display.atoms())
+    inside = [other for other in settings if top < other.row.axis < bottom and x0 < (other.row.x0 + other.row.x1) / 2 < x1]
+    return [other for other in inside if other.words < 3 and not any(other in each.settings for each in displays)]
 
 
 def _ruled_regions(rules: Sequence[Box], rows: Sequence[Row]) -> list[Box]:
@@ -79,7 +90,12 @@ def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
     if atom.kind != WORD or terms[index].scripts:
         return False
     near = [term.atom for term in terms[max(index - 2, 0) : index + 3] if inline.is_prose(term)]
-    return not near or not atom.glyph.face.italic or any(other.glyph.face.italic for other in near)
+    if not atom.text.isascii():
+        return atom.text not in latex.GREEK or not near or not all(other.text.isascii() for other in near)
+    if any(other.glyph.face.italic for other in near):
+        following = terms[index + 1].atom.text if terms[index + 1 :] else ""
+        return atom.text in _ONE_LETTER_WORDS or (following == "." and atom.text.isupper()) or (index > 0 and terms[index - 1].atom.text in "’'.")
+    return not near or not atom.glyph.face.italic
 
 
 def _write_inline(settings: Sequence[Setting], rules: Sequence[Box]) -> None:

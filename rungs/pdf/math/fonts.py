@@ -113,7 +113,7 @@ class Font:
         from rungs.pdf.math.shapes import known_shapes, shape_of
 
         if not (shape := shape_of(self._font, number, self._is_flipped)):
-            return " "
+            return UNKNOWN if claimed != " " and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 > 0.01 else " "
         return known_shapes().nearest(shape, self.em, claimed) or UNKNOWN
 
     def _made(self, text: str, alphabet: str | None, read: str, ink: tuple[float, float, float, float]) -> Glyph:

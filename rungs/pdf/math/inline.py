@@ -35,6 +35,7 @@ NONE, WEAK, SURE = range(3)
 """How much shows that something is a formula. What is WEAK counts only on a page that has a SURE one."""
 _INFIX = (RELATION, OPERATOR)
 _ENDINGS = re.compile(r"th|st|nd|rd|s")
+_LONG_NAMES = re.findall(r"\w+", "trace softmax argmax argmin coker arsinh arcosh artanh arcsec arccot arccsc cosec sigmoid")
 _NOTE_MARKS = "*∗†‡§¶⋆∙⋄♯♭♮♣♠♡♢"
 
 Stretch = tuple[int, int]
@@ -43,7 +44,7 @@ Stretch = tuple[int, int]
 def is_variable(atom: Atom) -> bool:
     if atom.kind == WORD:
         text = atom.text
-        return (atom.glyph.face.italic and len(text) < 3 and text not in SHORT_WORDS and not atom.glyph.face.mono) or text in latex.GREEK or (len(text) == 1 and atom.glyph.alphabet in ("mathbf", "mathsf"))
+        return (atom.glyph.face.italic and len(text) < 3 and text.lower() not in SHORT_WORDS and not atom.glyph.face.mono) or text in latex.GREEK or (len(text) == 1 and atom.glyph.alphabet in ("mathbf", "mathsf"))
     return atom.kind in (LETTER, BUILT)
 
 
@@ -60,7 +61,7 @@ def stretches(terms: Sequence[Term], size: float, widest: float = WIDEST) -> lis
     gaps = [0.0, *[(right.atom.x0 - left.x1) / size for left, right in pairwise(terms)], widest]
     prose = [is_prose(term) for term in terms]
     spaces = sorted([gaps[index] for index in range(1, len(terms)) if prose[index - 1] and prose[index] and gaps[index] > 0.12])
-    tight = min(spaces[(len(spaces) - 1) // 2] - 0.02, 0.26) if spaces else TIGHT
+    tight = min(0.82 * spaces[(len(spaces) - 1) // 2], 0.26) if spaces else TIGHT
     found: list[Stretch] = []
     start, depth = 0, 0
     for index in range(1, len(terms) + 1):
@@ -84,10 +85,10 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
     if left.kind == PUNCTUATION:
         return _continues_after_stop(terms, index, gap, tight, is_bracketed)
     has_word = is_prose(before) or is_prose(after)
-    if gap < tight and not (has_word and right.is_spaced):
-        if not is_prose(after) or after.scripts or _is_applied(terms, index):
-            return True
-        return not _ENDINGS.fullmatch(right.text) and (gap < 0.12 or len(right.text) < 4 or _is_infix(left))
+    if gap < tight and not (has_word and (right.is_spaced or left.ends_word)) and not (_is_infix(left) or _is_infix(right)):
+        return all(_may_be_name(term, gap) for term in (before, after) if is_prose(term)) and not (is_prose(after) and _ENDINGS.fullmatch(right.text) and not after.scripts and gap < 0.1 and left.kind in (LETTER, WORD, CLOSING))
+    if gap < 0.1 and not has_word or gap < 0.1 and (_is_infix(left) or _is_infix(right)):
+        return True
     if _is_infix(left) or _is_infix(right):
         return _takes_operand(terms, index - 1, index) if _is_infix(left) else _takes_operand(terms, index, index - 1)
     if has_word:
@@ -100,6 +101,14 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
     if gap < TIGHT or (is_bracketed and gap < 0.7) or (right.text in latex.FUNCTIONS and gap < 0.3):
         return True
     return _is_firm(before) and _is_firm(after) and not (right.text in "([" and not right.floats and right.glyph.alphabet == "" and gap > 0.3)
+
+
+def _may_be_name(term: Term, gap: float) -> bool:
+    """A long or common word a little way off is prose in a tightly set line, not the name of an operator."""
+    text = term.atom.text
+    if text.lower() in SHORT_WORDS:
+        return gap < 0.03 or bool(term.scripts)
+    return gap < 0.09 or len(text) < 5 or text.lower() in _LONG_NAMES or not text[1:].islower() or bool(term.scripts)
 
 
 def _is_connective(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> bool:
@@ -146,11 +155,11 @@ def _continues_after_stop(terms: Sequence[Term], index: int, gap: float, tight: 
         return True
     if is_prose(after):
         return gap < tight and stop.text != "." and (is_bracketed or gap > 0.1)
-    if index < 2 or (is_prose(terms[index - 2]) and not (terms[index - 2].scripts or is_bracketed)):
+    if index < 2 or terms[index - 2].atom.text == "." or (is_prose(terms[index - 2]) and not (terms[index - 2].scripts or is_bracketed)):
         return False
     is_beside_dots = after.atom.text in "…⋯" or terms[index - 2].atom.text in "…⋯"
     if stop.text == ".":
-        return gap < 0.1 or is_beside_dots
+        return (gap < 0.1 and not after.atom.kind == terms[index - 2].atom.kind == WORD) or is_beside_dots
     is_spaced_colon = stop.text == ":" and (stop.x0 - terms[index - 2].x1 > 0.08 * stop.size)
     return gap < tight or is_bracketed or is_beside_dots or stop.glyph.is_math or is_spaced_colon
 
@@ -161,6 +170,9 @@ def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
         return True
     text = terms[operand].atom.text
     other = 2 * sign - operand
+    following = terms[operand + 1] if sign < operand < len(terms) - 1 else None
+    if following and len(text) > 4 and text[1:].islower() and is_prose(following) and not terms[operand].scripts:
+        return False  # It starts a phrase.
     if text in SHORT_WORDS or terms[sign].atom.text in _NOTE_MARKS:
         return False
     if not 0 <= other < len(terms):
@@ -244,6 +256,8 @@ def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has
         return WEAK if any(term.scripts for term in variables) else NONE
     if any(term.scripts for term in variables) or any(term.atom.kind in (OPERATOR, RELATION, BAR) for term in terms):
         return WEAK
+    if terms[0].atom.text == "(" and len(terms) == 3:
+        return NONE  # The label of an item.
     is_letters = all(len(term.atom.text) == 1 for term in variables) or terms[-1].atom.kind == CLOSING and terms[0].atom.kind != OPENING
     return WEAK if is_letters and not any(term.atom.text == "." for term in terms) else NONE
 

@@ -18,6 +18,7 @@ def _table(entries: str) -> dict[str, str]:
 
 # Many fonts name a glyph after its LaTeX command.
 _TEX_NAMES = {command[1:]: sign for sign, command in SYMBOLS.items() if command[1:].isalpha() and len(command) > 2}
+del _TEX_NAMES["oslash"]  # In a font that is ø.
 _TEX_NAMES |= _table(
     "ϵepsilon1 εepsilon ϕphi φphi1 ϑtheta1 ϖpi1 ϱrho1 ςsigma1 ϰkappa1 ℓlscript ℘weierstrass \u20d7vector ′prime "
     "⋅periodcentered ⋅dotmath ∗asteriskmath ⋄diamondmath ∓minusplus ⊖circleminus ⊘circledivide ⊙circledot "

@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from rungs.pdf.math.atoms import BUILT, SCRIPT, Atom, is_level
+from rungs.pdf.math.atoms import OPENING, OPERATOR, RELATION, SCRIPT, Atom, is_level
 
 _BY_LEFT = attrgetter("x0", "first")
 
@@ -49,7 +49,10 @@ def terms_of(atoms: Sequence[Atom]) -> list[Term]:
         last = terms[-1] if terms else None
         if last and _is_overprint(last.atom, atom):
             continue
-        if is_level(atom, axis, size) and not (last and _is_nested_script(atom, last, size)):
+        if last and atom.size > SCRIPT * size and _is_raised_by_design(atom, last):
+            last.scripts += (atom,)
+            last.x1 = max(last.x1, atom.x1)
+        elif is_level(atom, axis, size) and not (last and _is_nested_script(atom, last, size)):
             terms.append(Term(atom, atom.x1, axis=axis))
         elif last and (atom.x0 < last.x1 + (0.45 if last.scripts or last.atom.floats or last.atom.glyph.is_math else 0.24) * size):
             last.scripts += (atom,)
@@ -57,6 +60,12 @@ def terms_of(atoms: Sequence[Atom]) -> list[Term]:
         else:
             terms.append(Term(atom, atom.x1, is_prescript=True, axis=axis))
     return terms
+
+
+def _is_raised_by_design(atom: Atom, last: Term) -> bool:
+    """A text font's prime or asterisk is a superscript without being moved."""
+    is_high = atom.text in ("′", "″") or (atom.text == "*" and atom.bottom < atom.axis + 0.05 * atom.size)
+    return is_high and atom.x0 < last.x1 + 0.1 * atom.size and last.atom.kind not in (OPENING, OPERATOR, RELATION)
 
 
 def _is_overprint(under: Atom, over: Atom) -> bool:
@@ -74,7 +83,7 @@ def sub_and_sup(scripts: Sequence[Atom], axis: float) -> tuple[list[Atom], list[
     sub: list[Atom] = []
     sup: list[Atom] = []
     for atom in scripts:
-        side = sub if atom.axis > axis else sup
+        side = sub if atom.axis > axis and not (atom.text in "′″*" and atom.level < axis) else sup
         if atom.size < SCRIPT * largest and not atom.floats:
             owners = [
                 (abs(other.axis - atom.axis), index)

@@ -5,7 +5,7 @@ scripts/glyph_shapes.py makes shapes.npz. This module is imported only when a fo
 
 from collections.abc import Sequence
 from functools import cache
-from math import log
+from math import log, sqrt
 from pathlib import Path
 from statistics import median
 
@@ -22,14 +22,19 @@ SIDE = 16
 """Pixels across the square that every glyph is stretched to fill."""
 LEVELS = 15
 """Shades of grey. So few keep the file small."""
-_DRAWN = 48
+_DRAWN, _LARGEST_EM = 64, 250
+"""Pixels: the side at which a glyph is drawn, and the size of font beyond which MuPDF draws none."""
 _ASPECT_WEIGHT, _PLACE_WEIGHT = 0.35, 1.6
-FAR = 0.36
+FAR = 0.3
 """The distance beyond which a glyph is like none that we know."""
 MARGIN = 0.12
 """By how much another character must be nearer before it is believed over the one that the font claims."""
 _SIGN_BIAS = 0.025
 """A font that hides its characters holds signs more often than upright letters: × more often than x."""
+_LEAD = 0.12
+"""The share by which every other character must be farther than the nearest, or the glyph stays unknown."""
+_ALIKE = str.maketrans("•~*ϕϵ’'´–—-⏐⟶⟷⟺⟹∖◊Σ", "∙∼∗φε′′′−−−|→↔⇔⇒\\⋄∑")
+"""Characters that mean the same in a formula, and so are no rivals."""
 _AGREEING = 0.75
 """The share of a font's glyphs that must look as an encoding says, for the font to be in that encoding."""
 
@@ -48,7 +53,8 @@ def shape_of(font: mupdf.FzFont, number: int, is_flipped: bool = False) -> Shape
     width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
     if not (1e-3 < width < 1e5 and 1e-3 < height < 1e5):
         return None
-    across, up = _DRAWN / width, _DRAWN / height
+    side = min(_DRAWN, _LARGEST_EM * sqrt(width * height))
+    across, up = side / width, side / height
     matrix = mupdf.FzMatrix(across, 0, 0, up, -bounds.x0 * across, -bounds.y0 * up)
     drawn = mupdf.fz_render_glyph_pixmap(font, number, matrix, mupdf.FzIrect(-4, -4, _DRAWN + 4, _DRAWN + 4), 8)
     if not drawn.m_internal or drawn.n() != 1 or not drawn.w() or not drawn.h():
@@ -59,8 +65,10 @@ def shape_of(font: mupdf.FzFont, number: int, is_flipped: bool = False) -> Shape
     x0, x1 = (bounds.x0 + (drawn.x() + x) / across for x in ink[::2])
     y0, y1 = (bounds.y0 + (drawn.y() + y) / up for y in ink[1::2])
     image = image.crop(ink).resize((2 * SIDE, 2 * SIDE), Image.Resampling.BILINEAR)
-    image = image.filter(ImageFilter.GaussianBlur(1.5)).reduce(2)
-    pixels = np.rint(np.asarray(image) * (LEVELS / 255)).astype(np.uint8)
+    blurred = np.asarray(image.filter(ImageFilter.GaussianBlur(1.5)).reduce(2))
+    # The top and bottom edges are also kept sharp: they alone tell a tall [ from ⌈.
+    sharp = np.asarray(image.reduce((2, 1)))
+    pixels = np.rint(np.vstack([sharp[:1], blurred, sharp[-1:]]) * (LEVELS / 255)).astype(np.uint8)
     return Shape(pixels[::-1].ravel(), (x0, -y1, x1, -y0)) if is_flipped else Shape(pixels.ravel(), (x0, y0, x1, y1))
 
 
@@ -78,6 +86,7 @@ class Shapes:
         self._aspects = np.log((boxes[:, 2] - boxes[:, 0]) / (self._tops - self._bottoms))
         self._codes = np.array([ord(label) for label in labels])
         self._plain = np.array([ord(latex.unstyled(label)[0]) for label in labels])
+        self._kin = np.array([ord(latex.unstyled(label)[0].translate(_ALIKE)) for label in labels])
         self._bias = np.array([_SIGN_BIAS * (label.isascii() and label.isalpha()) for label in labels], np.float32)
         self._is_tall = self._tops - self._bottoms > 0.85
 
@@ -99,13 +108,18 @@ class Shapes:
 
         That is `claimed` unless another is clearly more like it.
         """
+        x0, y0, x1, y1 = shape.box
+        if shape.pixels.mean() > 0.7 * LEVELS and x1 - x0 > 5 * (y1 - y0) and y0 > 0.1 * em:
+            # A plain stroke has no shape to compare.
+            return claimed if claimed and claimed in "-–—−¯" else "−" if y0 < 0.42 * em else "¯"
         distances = self._distances(shape, em)
         best = int(np.argmin(distances + self._bias))
         if len(claimed) == 1 and (own := np.flatnonzero(self._plain == ord(claimed))).size:
             closest = int(own[np.argmin(distances[own])])
             if distances[closest] < distances[best] + MARGIN:
                 return self._labels[closest]
-        return self._labels[best] if distances[best] < FAR else ""
+        rival = np.min((distances + self._bias)[self._kin != self._kin[best]])
+        return self._labels[best] if distances[best] < FAR and rival - distances[best] > _LEAD * distances[best] else ""
 
     def encoding_of(self, shapes: dict[int, Shape]) -> tuple[str, float]:
         """The TeX encoding, or "", that fits these glyphs under their codes, and how many units their em has."""

@@ -34,6 +34,7 @@ _LEFT_OVER = re.compile("[\u0338\ue000-\uf8ff\ufffd]")
 _SAME_ALPHABET = re.compile(r"(\\math(?:rm|bf|bb|cal|frak|tt|sf))\{(\w+)\}\1\{")
 _NEEDS_BRACES = re.compile(r"\\(?:binom|frac)|(?:\\operatorname\*\{\w+\}|\\[a-z]+)[_^]|\\(?:und|ov)erbrace")
 """Before a script, which would seem to belong to its last part or be a second one."""
+_MODULUS = re.compile(r"(?: \\quad)? ?\( ?\\bmod ([^(){}]+)\)")
 _MARKS = {"-": r"\text{-}", "‐": r"\text{-}", "–": "-", "·": r"\cdot", "•": r"\bullet", "’": "'", "~": r"\sim"}
 SHORT_WORDS = frozenset(re.findall(r"\w+", "if is of or in on to as at by be for and the all any not"))
 """Words that are not a product of variables, even in italic."""
@@ -55,7 +56,9 @@ def written_terms(terms: Sequence[Term], is_script: bool = False) -> str:
         if gaps[index] < -0.4 and before and not before.scripts:
             term.atom.is_doubtful = True  # Something is stacked here that was not understood.
         end = index + 1
-        if _is_text(terms, index, gaps):
+        if binomial := _small_binomial(terms, index):
+            body, end = binomial, index + 2
+        elif _is_text(terms, index, gaps):
             end = _end_of_text(terms, index, gaps)
             body = _text(terms, index, end, gaps)
         else:
@@ -63,9 +66,19 @@ def written_terms(terms: Sequence[Term], is_script: bool = False) -> str:
         parts += [_space(terms, index, gaps[index], is_script), _with_scripts(body, terms[end - 1])]
         index = end
     whole = re.sub("  +", " ", latex.joined(parts)).strip().replace(": =", " :=")
+    whole = _MODULUS.sub(r" \\pmod{\1}", whole)
     while (shorter := _SAME_ALPHABET.sub(r"\1{\2", whole)) != whole:
         whole = shorter
     return whole
+
+
+def _small_binomial(terms: Sequence[Term], index: int) -> str:
+    """In a line of text its two rows fit between ordinary brackets, and look like the scripts of the first."""
+    term = terms[index]
+    if term.atom.text != "(" or not term.scripts or index + 1 == len(terms) or terms[index + 1].atom.text != ")":
+        return ""
+    sub, sup = sub_and_sup(term.scripts, term.axis)
+    return f"\\binom{{{written(sup, True)}}}{{{written(sub, True)}}}" if sub and sup else ""
 
 
 def _fences(terms: Sequence[Term]) -> dict[int, str]:
@@ -111,6 +124,8 @@ def _word(atom: Atom, is_applied: bool) -> str:
     text, alphabet = atom.text, atom.glyph.alphabet
     if text in latex.FUNCTIONS and (alphabet == "mathrm" or len(text) > 2):
         return latex.function(text)
+    if text == "mod":
+        return r" \bmod "
     if not text.isascii():
         if all(letter.isascii() or letter in latex.SYMBOLS for letter in text):
             return latex.symbols(text)
@@ -122,7 +137,7 @@ def _word(atom: Atom, is_applied: bool) -> str:
 
 def _is_plain_word(term: Term) -> bool:
     atom = term.atom
-    if atom.kind != WORD or term.is_prescript or atom.text in latex.FUNCTIONS or atom.text in latex.SYMBOLS:
+    if atom.kind != WORD or term.is_prescript or atom.text in latex.FUNCTIONS or atom.text in latex.SYMBOLS or atom.text == "mod":
         return False
     return atom.glyph.alphabet == "mathrm" or atom.text in SHORT_WORDS or len(atom.text) > 3
 
