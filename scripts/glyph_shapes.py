@@ -81,9 +81,18 @@ def examples() -> Iterator[tuple[str, str, shapes.Shape]]:
             font = mupdf.fz_new_font_from_file(None, path_of(f"{name}.pfb"), 0, 1)
             for number in range(font.m_internal.glyph_count):
                 label = label_of(name, mupdf.fz_get_glyph_name2(font, number))
-                if label and (shape := shapes.shape_of(font, number)) and (latex.unstyled(label)[0] in wanted or name == "cmex10" or "\u0338" in label):
+                if (
+                    label
+                    and (shape := shapes.shape_of(font, number))
+                    and (latex.unstyled(label)[0] in wanted or name == "cmex10" or "\u0338" in label)
+                ):
                     yield family, label, shape
-    letters = [in_alphabet(letter, alphabet) for letter in string.ascii_letters for alphabet in ("", "mathcal", "mathbb") if letter.isupper() or not alphabet]
+    letters = [
+        in_alphabet(letter, alphabet)
+        for letter in string.ascii_letters
+        for alphabet in ("", "mathcal", "mathbb")
+        if letter.isupper() or not alphabet
+    ]
     for family, name in OPENTYPE_FONTS.items():
         font = mupdf.fz_new_font_from_file(None, path_of(f"{name}.otf"), 0, 1)
         for character in sorted(wanted) + letters + [chr(code) for code in range(0x1D6FC, 0x1D71C)]:
@@ -105,7 +114,9 @@ def encodings() -> Iterator[str]:
 
 def known(found: list[tuple[str, str, shapes.Shape]]) -> shapes.Shapes:
     boxes = np.array([shape.box for *_, shape in found], np.float32)
-    return shapes.Shapes(np.array([shape.pixels for *_, shape in found]), boxes, "".join([label for _, label, _ in found]), [])
+    return shapes.Shapes(
+        np.array([shape.pixels for *_, shape in found]), boxes, "".join([label for _, label, _ in found]), []
+    )
 
 
 def check(found: list[tuple[str, str, shapes.Shape]]) -> None:

@@ -22,7 +22,7 @@ DELIMITERS = (OPENING, CLOSING, BAR)
 _KINDS = {
     sign: kind
     for kind, signs in {
-        PROSE: "-‐‑–—“”‘\"@#$&§¶©®™•·_£€¥«»„¿¡",
+        PROSE: '-‐‑–—“”‘"@#$&§¶©®™•·_£€¥«»„¿¡',
         SIGN: "/!?%'’′″‴°\\" + UNKNOWN,
         ACCENT: [mark for mark in latex.ACCENTS if mark not in "→←↔_"],
         RELATION: [*latex.RELATIONS, names.NEGATION, names.MAPS_FROM, names.LEFT_HOOK, names.RIGHT_HOOK],

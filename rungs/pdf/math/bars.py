@@ -2,8 +2,24 @@
 
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from rungs import latex
-from rungs.pdf.math.atoms import ACCENT, BUILT, DIGIT, LETTER, PROSE, RADICAL, SCRIPT, WORD, Atom, combined, extent, is_level
+from rungs.pdf.math.atoms import (
+    ACCENT,
+    BUILT,
+    DIGIT,
+    LETTER,
+    PROSE,
+    RADICAL,
+    SCRIPT,
+    SIGN,
+    WORD,
+    Atom,
+    combined,
+    extent,
+    is_level,
+)
 from rungs.pdf.math.pool import Pool
 from rungs.pdf.math.scripts import anchor_of, size_of
 from rungs.pdf.math.writing import written
@@ -13,6 +29,8 @@ DEEPEST = 60.0
 """Points from a bar to the middle of the farthest thing that it may take."""
 FRACTION_GAP, BAR_GAP = 0.85, 0.42
 """Ems between a bar and the nearest ink: of a numerator or denominator, and of what is overlined."""
+MARGIN = 0.1
+"""Ems of white that belong to a fraction on either side."""
 PADDING = 0.75
 """Ems by which a fraction's bar may be longer than its longer part. A table's rule is longer still."""
 
@@ -21,7 +39,11 @@ def built_on(rule: Box, rules: Sequence[Box], pool: Pool) -> Atom | None:
     """`rules` are those not yet used, which nothing is taken across."""
     x0, y0, x1, y1 = rule
     level = (y0 + y1) / 2
-    crossing = [(box[1] + box[3]) / 2 for box in rules if box[0] < x0 + 1 and x1 - 1 < box[2] and box is not rule]
+    crossing = [
+        (box[1] + box[3]) / 2
+        for box in rules
+        if box[0] < x0 + 1 and x1 - 1 < box[2] and box[3] - box[1] < 2 and box is not rule
+    ]
     ceiling = max([y for y in crossing if y < level - 1] + [level - DEEPEST])
     floor = min([y for y in crossing if y > level + 1] + [level + DEEPEST])
     if radical := _radical_before(rule, pool):
@@ -33,6 +55,21 @@ def built_on(rule: Box, rules: Sequence[Box], pool: Pool) -> Atom | None:
         built.x0, built.x1 = min(built.x0, x0), max(built.x1, x1)
         built.top, built.bottom = min(built.top, y0), max(built.bottom, y1)
     return built
+
+
+def underscore(rule: Box, pool: Pool) -> Atom | None:
+    """TeX draws it as a short rule on the baseline, straight after a word."""
+    x0, y0, x1, y1 = rule
+    for atom in pool.within(x0 - 2, y1 - 10, x0, y1 + 1) if x1 - x0 < 7 else ():
+        if (
+            -0.35 < y1 - atom.baseline < 0.15 * atom.size
+            and abs(x0 - atom.x1) < 0.2 * atom.size
+            and not pool.within(x0 + 1, y1 - 0.6 * atom.size, x1 - 1, y1)
+        ):
+            glyph = replace(atom.glyph, text="_", kind=SIGN, is_corrected=True)
+            placed = [(glyph, atom.x1, x1, atom.baseline, atom.size)]
+            return Atom("_", SIGN, atom.x1, x1, y0, y1, atom.axis, atom.size, atom.last, atom.last, glyph, placed)
+    return None
 
 
 def _nearest(atoms: list[Atom], rule: Box, side: int, pool: Pool | None) -> list[Atom]:
@@ -50,7 +87,9 @@ def _nearest(atoms: list[Atom], rule: Box, side: int, pool: Pool | None) -> list
     line: list[Atom] = []
     reach = 0.0
     for near, far, atom in spans:
-        if near > (reach + 0.05 * atom.size if line else FRACTION_GAP * atom.size) and not _is_drawn_among(atom, line, near - reach):
+        if near > (reach + 0.05 * atom.size if line else FRACTION_GAP * atom.size) and not _is_drawn_among(
+            atom, line, near - reach
+        ):
             break
         if near > -0.3 * atom.size and not _is_stacked_on(atom, line) and not (pool and pool.runs_past(atom, x0, x1)):
             line.append(atom)
@@ -60,10 +99,18 @@ def _nearest(atoms: list[Atom], rule: Box, side: int, pool: Pool | None) -> list
 
 def _is_stacked_on(atom: Atom, line: Sequence[Atom]) -> bool:
     """Then it belongs to the next row of a tight matrix or paragraph."""
-    return any(
-        other.x0 < atom.middle < other.x1 and abs(other.axis - atom.axis) > 0.6 * atom.size and ACCENT not in (atom.kind, other.kind)
-        for other in line
-    ) and atom.size > SCRIPT * size_of(line) and not any(0 < abs(other.first - atom.first) < 3 and other.size == atom.size and not other.floats for other in line)
+    return (
+        any(
+            other.x0 < atom.middle < other.x1
+            and abs(other.axis - atom.axis) > 0.6 * atom.size
+            and ACCENT not in (atom.kind, other.kind)
+            for other in line
+        )
+        and atom.size > SCRIPT * size_of(line)
+        and not any(
+            0 < abs(other.first - atom.first) < 3 and other.size == atom.size and not other.floats for other in line
+        )
+    )
 
 
 def _is_drawn_among(atom: Atom, line: Sequence[Atom], gap: float) -> bool:
@@ -85,10 +132,14 @@ def _fraction(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> At
     near = pool.within(x0 - 1.5 * size, level - size, x1 + 1.5 * size, level + size)
     neighbours = [atom for atom in near if not x0 < atom.middle < x1 and is_level(atom, level, atom.size)]
     drawn = max(part.last for part in parts) - min(part.first for part in parts) + 1
-    if not neighbours and (drawn > sum(part.last - part.first + 1 for part in parts) or all(part.kind in (WORD, PROSE) and len(part.text) > 1 for part in above)):
+    if not neighbours and (
+        drawn > sum(part.last - part.first + 1 for part in parts)
+        or all(part.kind in (WORD, PROSE) and len(part.text) > 1 for part in above)
+    ):
         return None
     fraction = combined(f"\\frac{{{written(above)}}}{{{written(below)}}}", BUILT, parts, parts[0])
     fraction.axis, fraction.floats = level, True
+    fraction.x0, fraction.x1 = x0 - MARGIN * size, x1 + MARGIN * size
     fraction.size = max(size, size_of(neighbours)) if neighbours else size
     return fraction
 
@@ -98,7 +149,14 @@ def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom
     choices = []
     for side, atoms in ((1, below), (-1, above)):
         close = [atom for atom in atoms if (atom.top - y1 if side > 0 else y0 - atom.bottom) < 0.6 * atom.size]
-        for word in [atom for atom in close if atom.kind == WORD and len(atom.text) < 4 and atom.glyph.face.italic]:
+        for word in [
+            atom
+            for atom in close
+            if atom.kind == WORD
+            and atom.glyph.face.italic
+            and x1 - x0 < 0.8 * (atom.x1 - atom.x0)
+            and len(atom.text) < 5
+        ]:
             atoms = [*[atom for atom in atoms if atom is not word], *pool.split(word)]
         if not (line := _nearest(atoms, rule, side, None)):
             continue
@@ -119,13 +177,19 @@ def _may_be_barred(line: list[Atom], side: int) -> bool:
         return side > 0 or not any(atom.kind == WORD and len(atom.text) > 3 for atom in line)
     if side < 0:
         return len(line) == 1 and len(line[0].text) == 1 and line[0].kind == WORD and line[0].glyph.face.italic
-    return all(atom.kind != WORD or len(atom.text) < 4 for atom in line) and any(atom.kind in (WORD, DIGIT) for atom in line)
+    return all(atom.kind != WORD or len(atom.text) < 4 for atom in line) and any(
+        atom.kind in (WORD, DIGIT) for atom in line
+    )
 
 
 def _radical_before(rule: Box, pool: Pool) -> Atom | None:
     x0, y0, _, _ = rule
     for atom in pool.within(x0 - 4, y0, x0 + 1, y0 + DEEPEST):
-        if (atom.kind == RADICAL or (atom.glyph.is_scalable and atom.text in "⋁∨\ufffd")) and abs(atom.top - y0) < 0.25 * atom.size and atom.middle < x0:
+        if (
+            (atom.kind == RADICAL or (atom.glyph.is_scalable and atom.text in "⋁∨\ufffd"))
+            and abs(atom.top - y0) < 0.25 * atom.size
+            and atom.middle < x0
+        ):
             return atom
     return None
 
@@ -138,8 +202,18 @@ def _root(radical: Atom, rule: Box, pool: Pool) -> Atom | None:
     inside.sort(key=lambda atom: atom.x0)
     size = size_of(inside)
     crook = pool.within(radical.x0 + 0.15 * size, radical.top - 0.2 * size, x0, radical.level + 0.1 * size)
-    index = [atom for atom in crook if atom.size < SCRIPT * size and atom.x1 < x0 and atom is not radical and atom.bottom > radical.top]
-    while index and (before := pool.beside(index[0], -1)) and not before.is_used and abs(before.axis - index[0].axis) < 0.01 * size and before.size == index[0].size:
+    index = [
+        atom
+        for atom in crook
+        if atom.size < SCRIPT * size and atom.x1 < x0 and atom is not radical and atom.bottom > radical.top
+    ]
+    while (
+        index
+        and (before := pool.beside(index[0], -1))
+        and not before.is_used
+        and abs(before.axis - index[0].axis) < 0.01 * size
+        and before.size == index[0].size
+    ):
         index.insert(0, before)
     degree = f"[{written(index, True)}]" if index else ""
     root = combined(f"\\sqrt{degree}{{{written(inside)}}}", BUILT, [radical, *index, *inside], anchor_of(inside))

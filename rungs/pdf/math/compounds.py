@@ -9,8 +9,13 @@ from rungs.pdf.math.atoms import (
     ACCENT,
     AXIS,
     BAR,
-    BUILT, DELIMITERS, DIGIT, LETTER, RADICAL, LARGE,
+    BUILT,
+    DELIMITERS,
+    DIGIT,
+    LARGE,
+    LETTER,
     PIECE,
+    RADICAL,
     RELATION,
     SIGN,
     UNKNOWN,
@@ -62,6 +67,9 @@ _OVERLAID = {
     "/=": "≠",
     "¯h": "ℏ",
     "ℏh": "ℏ",
+    "c◯": "©",
+    "R◯": "®",
+    "◯c": "©",
     "▷◁": "⋈",
     "⇀↽": "⇌",
     "↽⇀": "⇌",
@@ -77,7 +85,9 @@ _SPANISH_NAMES = {"lím": "lim", "máx": "max", "mín": "min", "ínf": "inf"}
 """Spanish LaTeX prints \\lim and its kin with accents."""
 _OVERLAP = 0.1
 """Ems. TeX joins the parts of an arrow by 0.17, and kerning stays under this."""
-_COMBINING = {mark: next(c for c in latex.ACCENTS if latex.ACCENTS[c] == command) for mark, command in latex.ACCENTS.items()} | {"¸": "\u0327"}
+_COMBINING = {
+    mark: next(c for c in latex.ACCENTS if latex.ACCENTS[c] == command) for mark, command in latex.ACCENTS.items()
+} | {"¸": "\u0327"}
 
 
 def with_compounds(atoms: list[Atom]) -> list[Atom]:
@@ -97,9 +107,18 @@ def with_compounds(atoms: list[Atom]) -> list[Atom]:
 def _resize_enlarged(atoms: list[Atom]) -> None:
     """Word processors make a tall sign by enlarging its font. Give it the size of the text beside it."""
     for index, atom in enumerate(atoms):
-        if (atom.kind in DELIMITERS or atom.kind in (LARGE, RADICAL) or atom.text == UNKNOWN) and (atom.glyph.is_scalable or atom.glyph.floats and not atom.glyph.is_math):
+        if (atom.kind in DELIMITERS or atom.kind in (LARGE, RADICAL) or atom.text == UNKNOWN) and (
+            atom.glyph.is_scalable or (atom.glyph.floats and not atom.glyph.is_math)
+        ):
             near = atoms[max(index - 25, 0) : index + 25]
-            size = max([other.size for other in near if other.kind in (WORD, LETTER, DIGIT) and abs(other.level - atom.level) < 2 * atom.size], default=atom.size)
+            size = max(
+                [
+                    other.size
+                    for other in near
+                    if other.kind in (WORD, LETTER, DIGIT) and abs(other.level - atom.level) < 2 * atom.size
+                ],
+                default=atom.size,
+            )
             if atom.size > 1.12 * size:
                 atom.size, atom.floats, atom.axis = size, True, atom.level
 
@@ -134,11 +153,18 @@ def _with_braces(atoms: list[Atom]) -> list[Atom]:
     for piece in [atom for atom in atoms if atom.text in _BRACE_PIECES]:
         last = braces[-1] if braces else []
         tips = sum(part.text != names.BRACE_MIDDLE for part in last)
-        if last and tips < 4 and piece.first == last[-1].first + 1 and abs(piece.baseline - last[0].baseline) < piece.size:
+        if (
+            last
+            and tips < 4
+            and piece.first == last[-1].first + 1
+            and abs(piece.baseline - last[0].baseline) < piece.size
+        ):
             last.append(piece)
         else:
             braces.append([piece])
-    wholes = [combined("⏟" if brace[0].text == names.BRACE_TIP_UP else "⏞", ACCENT, brace, brace[0]) for brace in braces]
+    wholes = [
+        combined("⏟" if brace[0].text == names.BRACE_TIP_UP else "⏞", ACCENT, brace, brace[0]) for brace in braces
+    ]
     return _replaced(atoms, wholes)
 
 
@@ -159,7 +185,7 @@ def _overlaid(before: list[Atom], atom: Atom) -> Atom | None:
         return _negated(sign, [before.pop(), atom])
     text = _OVERLAID.get(last.text + atom.text)
     touches = atom.x0 < last.x1 - _OVERLAP * atom.size or last.text == names.MAPS_FROM
-    if not text or not touches or (last.text not in "∼.⇀↽" and abs(last.axis - atom.axis) > 0.1 * atom.size):
+    if not text or not touches or (last.text not in "∼.⇀↽cR◯" and abs(last.axis - atom.axis) > 0.1 * atom.size):
         return None
     return combined(text, kind_of(text, True), [before.pop(), atom], atom)
 
@@ -196,7 +222,9 @@ def _accented_word(before: list[Atom], word: Atom) -> Atom | None:
     if accent.glyph.face is not word.glyph.face or len(letter) > 1 or not word.x0 < accent.middle < word.placed[0][2]:
         return None
     is_joined = len(before) > 1 and before[-2].kind == WORD and abs(word.x0 - before[-2].x1) < 0.11 * word.size
-    if abs(accent.axis - word.axis) > AXIS * 1.4 * word.size or (word.glyph.face.bold and len(word.text) == 1 and not is_joined):
+    if abs(accent.axis - word.axis) > AXIS * 1.4 * word.size or (
+        word.glyph.face.bold and len(word.text) == 1 and not is_joined
+    ):
         return None
     parts, text = [before.pop(), word], letter + word.text[1:]
     if is_joined:

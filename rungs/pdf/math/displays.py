@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rungs.pdf.math import inline
-from rungs.pdf.math.atoms import BUILT, OPERATOR, RELATION, WORD
+from rungs.pdf.math.atoms import OPERATOR, RELATION
 from rungs.pdf.math.found import Display, Setting, box_of
 from rungs.pdf.math.grids import cells_of, environment
 from rungs.pdf.math.rows import Row
@@ -29,7 +29,9 @@ Column = tuple[float, float]
 def find_displays(settings: Sequence[Setting]) -> list[Display]:
     prose = [setting.row for setting in settings if setting.words >= PROSE_LINE and not setting.is_ruled]
     prose = prose or [setting.row for setting in settings]
-    tags = {setting: tag for setting in settings if len(setting.row.atoms) <= _LONGEST_TAG and (tag := _tag_of(setting))}
+    tags = {
+        setting: tag for setting in settings if len(setting.row.atoms) <= _LONGEST_TAG and (tag := _tag_of(setting))
+    }
     displays: list[Display] = []
     taken: set[Setting] = set(tags)
     for setting in settings:
@@ -74,7 +76,9 @@ def _whole_line(setting: Setting, column: Column, settings: Sequence[Setting], t
     ]
 
 
-def _display(line: list[Setting], column: Column, tags: dict[Setting, str], settings: Sequence[Setting]) -> Display | None:
+def _display(
+    line: list[Setting], column: Column, tags: dict[Setting, str], settings: Sequence[Setting]
+) -> Display | None:
     row = line[0].row
     size = max(setting.row.size for setting in line)
     if any(not setting.formulas and not 0 < setting.words < 4 for setting in line):
@@ -83,10 +87,14 @@ def _display(line: list[Setting], column: Column, tags: dict[Setting, str], sett
     terms, tag = _without_tag(terms, size)
     if not terms or _starts_with_marker(terms, size):
         return None
-    is_tagged = bool(tag) or any(abs(other.row.axis - row.axis) < 0.4 * size and _is_in(other.row, column) for other in tags)
+    is_tagged = bool(tag) or any(
+        abs(other.row.axis - row.axis) < 0.4 * size and _is_in(other.row, column) for other in tags
+    )
     before, after = (terms[0].atom.x0 - column[0]) / size, (column[1] - terms[-1].x1) / size
     is_centred = before > INDENT and abs(before - after) < 1.5
-    within = {term for setting in line for formula in setting.formulas for term in setting.terms[formula.start : formula.end]}
+    within = {
+        term for setting in line for formula in setting.formulas for term in setting.terms[formula.start : formula.end]
+    }
     atoms = {term.atom for term in within}
     words = [term for term in terms if inline.is_prose(term) and term.atom not in atoms]
     weight = sum([len(term.atom.placed) + len(term.scripts) for term in terms if term.atom in atoms])
@@ -95,9 +103,16 @@ def _display(line: list[Setting], column: Column, tags: dict[Setting, str], sett
     if is_tagged:
         is_display = len(words) < 12 and (before > 0.5 or len(words) < 3)
     elif words:
-        is_display = weight > 2 * len(words) and (is_centred or (before > 3 and terms[0].atom in atoms)) and not (terms[0] in words and terms[0].atom.text.istitle() and not is_centred) and _is_set_off(row, settings)
+        is_display = (
+            weight > 2 * len(words)
+            and (is_centred or (before > 3 and terms[0].atom in atoms))
+            and not (terms[0] in words and terms[0].atom.text.istitle() and not is_centred)
+            and _is_set_off(row, settings)
+        )
     else:
-        is_display = is_centred or (weight > 3 and _is_set_off(row, settings) and (before > INDENT or _is_set_off(row, settings, -1)))
+        is_display = is_centred or (
+            weight > 3 and _is_set_off(row, settings) and (before > INDENT or _is_set_off(row, settings, -1))
+        )
     return Display(line, [terms], column, size, tag) if is_display else None
 
 
@@ -108,7 +123,10 @@ def _is_in(tag: Row, column: Column) -> bool:
 def _is_set_off(row: Row, settings: Sequence[Setting], side: int = 1) -> bool:
     """Farther from the prose above than the next line of a paragraph would be."""
     return not any(
-        0 < side * (row.axis - other.row.axis) < 1.33 * row.size and other.words > 2 and other.row.x0 < row.x1 and row.x0 < other.row.x1
+        0 < side * (row.axis - other.row.axis) < 1.33 * row.size
+        and other.words > 2
+        and other.row.x0 < row.x1
+        and row.x0 < other.row.x1
         for other in settings
     )
 
@@ -116,7 +134,11 @@ def _is_set_off(row: Row, settings: Sequence[Setting], side: int = 1) -> bool:
 def _starts_with_marker(terms: Sequence[Term], size: float) -> bool:
     for count in range(1, min(len(terms), 5)):
         if terms[count].atom.x0 - terms[count - 1].x1 > 0.3 * size:
-            return bool(_MARKER.fullmatch("".join([term.atom.text for term in terms[:count]]))) and not terms[0].atom.glyph.is_math or terms[0].atom.text == "∙"
+            return (
+                (bool(_MARKER.fullmatch("".join([term.atom.text for term in terms[:count]])))
+                and not terms[0].atom.glyph.is_math)
+                or terms[0].atom.text == "∙"
+            )
     return False
 
 
@@ -150,17 +172,34 @@ def _is_continued(above: Display, below: Display, settings: Sequence[Setting]) -
     # TeX spaces lines as if each were at least as high and deep as a bracket.
     bottom = max(upper[0].axis + 0.6 * size, *[atom.bottom for term in upper for atom in term.atoms()])
     top = min(lower[0].axis - 0.6 * size, *[atom.top for term in lower for atom in term.atoms()])
-    goes_on = lower[0].atom.kind in (RELATION, OPERATOR) and lower[0].atom.text != "−" or lower[0].atom.acts_as == RELATION
-    is_aligned = any(abs(one.atom.x0 - other.atom.x0) < 0.02 * size for one in upper if one.atom.kind == RELATION for other in lower if other.atom.kind == RELATION)
+    goes_on = (
+        (lower[0].atom.kind in (RELATION, OPERATOR) and lower[0].atom.text != "−") or lower[0].atom.acts_as == RELATION
+    )
+    is_aligned = any(
+        abs(one.atom.x0 - other.atom.x0) < 0.02 * size
+        for one in upper
+        if one.atom.kind == RELATION
+        for other in lower
+        if other.atom.kind == RELATION
+    )
     if top - bottom > (2 if goes_on else 1.4 if is_aligned else 1) * LINE_GAP * size:
         return False
     own = above.settings + below.settings
-    return not any(upper[0].axis < other.row.axis < lower[0].axis and other.words and other not in own and other.row.x0 < below.column[1] and below.column[0] < other.row.x1 for other in settings) and not (_number_beside(above, settings) and _number_beside(below, settings))
+    return not any(
+        upper[0].axis < other.row.axis < lower[0].axis
+        and other.words
+        and other not in own
+        and other.row.x0 < below.column[1]
+        and below.column[0] < other.row.x1
+        for other in settings
+    ) and not (_number_beside(above, settings) and _number_beside(below, settings))
 
 
 def _number_beside(display: Display, settings: Sequence[Setting]) -> bool:
     return bool(display.tag) or any(
-        any(abs(other.row.axis - line[0].axis) < 0.4 * display.size for line in display.lines) and _is_in(other.row, display.column) and _tag_of(other)
+        any(abs(other.row.axis - line[0].axis) < 0.4 * display.size for line in display.lines)
+        and _is_in(other.row, display.column)
+        and _tag_of(other)
         for other in settings
     )
 
@@ -186,13 +225,20 @@ def _written(display: Display) -> str:
     lines = display.lines
     if len(lines) == 1:
         body = written_terms(lines[0])
-    elif len((cells := cells_of([[atom for term in line for atom in term.atoms()] for line in lines]))[0]) > 1 and not any(term.atom.kind == RELATION for line in lines for term in line):
+    elif len(
+        (cells := cells_of([[atom for term in line for atom in term.atoms()] for line in lines]))[0]
+    ) > 1 and not any(term.atom.kind == RELATION for line in lines for term in line):
         body = environment("matrix", [[written(cell) for cell in row] for row in cells])
     elif (edge := _alignment(lines, display.size)) is None:
         body = environment("gathered", [[written_terms(line)] for line in lines])
     else:
-        halves = [([term for term in line if term.atom.middle < edge], [term for term in line if term.atom.middle >= edge]) for line in lines]
-        body = environment("aligned", [[" &".join([written_terms(half) if half else "" for half in pair])] for pair in halves])
+        halves = [
+            ([term for term in line if term.atom.middle < edge], [term for term in line if term.atom.middle >= edge])
+            for line in lines
+        ]
+        body = environment(
+            "aligned", [[" &".join([written_terms(half) if half else "" for half in pair])] for pair in halves]
+        )
     tag = display.tag.translate(str.maketrans("∗⋆′", "**'"))
     return f"{body} \\tag{{{tag}}}" if tag else body
 
@@ -202,7 +248,10 @@ def _alignment(lines: Sequence[Sequence[Term]], size: float) -> float | None:
     starts = [[term.atom.x0 for term in line if RELATION in (term.atom.kind, term.atom.acts_as)] for line in lines]
 
     def support(x: float) -> int:
-        return sum(any(abs(x - other) < 0.2 * size for other in own) or line[0].atom.x0 > x for own, line in zip(starts, lines, strict=True))
+        return sum(
+            any(abs(x - other) < 0.2 * size for other in own) or line[0].atom.x0 > x
+            for own, line in zip(starts, lines, strict=True)
+        )
 
     best = max([x for own in starts for x in own], key=support, default=None)
     if best is not None and support(best) == len(lines):

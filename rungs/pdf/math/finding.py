@@ -20,34 +20,65 @@ CELL_GAP = 0.8
 """Ems. In a table, a wider gap parts two cells."""
 
 
-def find_formulas(glyphs: Sequence[Placed], rules: Sequence[Box]) -> tuple[list[Setting], list[Display], list[Box]]:
+def find_formulas(
+    glyphs: Sequence[Placed], rules: Sequence[Box], uprights: Sequence[Box], curves: Sequence[Box]
+) -> tuple[list[Setting], list[Display], list[Box]]:
     """Every row of the page, the displays among them, and the rules that are part of no formula."""
-    atoms, free = build_structures(with_compounds(atoms_of(glyphs)), rules)
+    atoms, free = build_structures(with_compounds(atoms_of(glyphs)), rules, uprights)
     rows = rows_in(atoms)
     ruled = _ruled_regions(free, rows)
     settings = [_setting(row, ruled) for row in rows]
-    if not any(formula.evidence == inline.SURE for setting in settings for formula in setting.formulas) and not any(setting.formulas and any(atom.glyph.is_math for atom in setting.row.atoms) for setting in settings):
+    if not any(formula.evidence == inline.SURE for setting in settings for formula in setting.formulas) and not any(
+        setting.formulas and any(atom.glyph.is_math for atom in setting.row.atoms) for setting in settings
+    ):
         return [Setting(row) for row in rows], [], free
-    displays = find_displays(settings)
+    # Labels in a diagram are not lines of a formula, but a numbered diagram is a formula that cannot be written.
+    displays = [display for display in find_displays(settings) if display.tag or not _is_drawn_on(display, curves)]
     for display in displays:
         strays = _strays_in(display, settings, displays)
-        display.is_doubtful = _is_doubtful(display.atoms(), free) or bool(strays)
+        lines = [[atom for term in line for atom in term.atoms()] for line in display.lines]
+        display.is_doubtful = (
+            bool(strays) or any(_is_doubtful(line, free) for line in lines) or _is_drawn_on(display, curves)
+        )
         display.settings += strays
     displayed = {setting for display in displays for setting in display.settings}
     _write_inline([setting for setting in settings if setting not in displayed], free)
     return settings, displays, free
 
 
+def _is_drawn_on(display: Display, curves: Sequence[Box]) -> bool:
+    x0, top, x1, bottom = box_of(display.atoms())
+    return any(
+        left < x1
+        and x0 < right
+        and high < bottom
+        and top < low
+        and not (left < x0 and x1 < right and high < top and bottom < low)
+        for left, high, right, low in curves
+    )
+
+
 def _strays_in(display: Display, settings: Sequence[Setting], displays: Sequence[Display]) -> list[Setting]:
     """Short rows within its box that it has not used."""
     x0, top, x1, bottom = box_of(display.atoms())
-    inside = [other for other in settings if top < other.row.axis < bottom and x0 < (other.row.x0 + other.row.x1) / 2 < x1]
-    return [other for other in inside if other.words < 3 and not any(other in each.settings for each in displays)]
+    inside = [
+        other for other in settings if top < other.row.axis < bottom and x0 < (other.row.x0 + other.row.x1) / 2 < x1
+    ]
+    return [
+        other
+        for other in inside
+        if other.words < 3
+        and other.row.atoms[0].text not in "□■"
+        and not any(other in each.settings for each in displays)
+    ]
 
 
 def _ruled_regions(rules: Sequence[Box], rows: Sequence[Row]) -> list[Box]:
     """Between two rules of one length, where most rows are cut into cells."""
-    long = sorted([rule for rule in rules if rule[2] - rule[0] > 30], key=lambda rule: (round(rule[0] / 3), round(rule[2] / 3), rule[1]))
+    long = sorted(
+        [rule for rule in rules if rule[2] - rule[0] > 30],
+        key=lambda rule: (round(rule[0] / 3), round(rule[2] / 3), rule[1]),
+    )
     regions = []
     for upper, lower in pairwise(long):
         if abs(upper[0] - lower[0]) + abs(upper[2] - lower[2]) < 6:
@@ -80,7 +111,12 @@ def _setting(row: Row, ruled: Sequence[Box]) -> Setting:
             if evidence == inline.WEAK and end - start == 1 and _is_styled_prose(terms, start):
                 continue
             formulas.append(Formula(start, end, evidence))
-            words -= sum([term.atom.kind == WORD and len(term.atom.text) > 1 and not inline.is_variable(term.atom) for term in terms[start:end]])
+            words -= sum(
+                [
+                    term.atom.kind == WORD and len(term.atom.text) > 1 and not inline.is_variable(term.atom)
+                    for term in terms[start:end]
+                ]
+            )
     return Setting(row, terms, formulas, words, is_ruled)
 
 
@@ -94,7 +130,11 @@ def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
         return atom.text not in latex.GREEK or not near or not all(other.text.isascii() for other in near)
     if any(other.glyph.face.italic for other in near):
         following = terms[index + 1].atom.text if terms[index + 1 :] else ""
-        return atom.text in _ONE_LETTER_WORDS or (following == "." and atom.text.isupper()) or (index > 0 and terms[index - 1].atom.text in "’'.")
+        return (
+            atom.text in _ONE_LETTER_WORDS
+            or (following == "." and atom.text.isupper())
+            or (index > 0 and terms[index - 1].atom.text in "’'.")
+        )
     return not near or not atom.glyph.face.italic
 
 
@@ -123,7 +163,9 @@ def _is_broken(setting: Setting, following: Setting) -> bool:
     sign = setting.terms[-1]
     if not {sign.atom.kind, sign.atom.acts_as} & {RELATION, OPERATOR} or abs(row.size - setting.row.size) > 1:
         return False
-    if not (0 < row.axis - setting.row.axis < 3 * row.size and row.x0 < sign.x1) and not (row.x0 > sign.x1 and setting.words > 1):
+    if not (0 < row.axis - setting.row.axis < 3 * row.size and row.x0 < sign.x1) and not (
+        row.x0 > sign.x1 and setting.words > 1
+    ):
         return False
     if following.formulas and following.formulas[0].start == 0:
         return True
@@ -139,4 +181,7 @@ def _is_doubtful(atoms: list[Atom], rules: Sequence[Box]) -> bool:
     if any(atom.is_doubtful for atom in atoms):
         return True
     x0, top, x1, bottom = box_of(atoms)
-    return any(x0 - 1 < rule[0] and rule[2] < x1 + 1 and top < rule[1] < bottom - 1.5 for rule in rules)
+    return any(
+        x0 - 1 < rule[0] and rule[2] < x1 + 1 and rule[3] - rule[1] < rule[2] - rule[0] and top < rule[1] < bottom - 1.5
+        for rule in rules
+    )

@@ -113,12 +113,18 @@ class Font:
         from rungs.pdf.math.shapes import known_shapes, shape_of
 
         if not (shape := shape_of(self._font, number, self._is_flipped)):
-            return UNKNOWN if claimed != " " and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 > 0.01 else " "
+            return (
+                UNKNOWN
+                if claimed != " " and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 > 0.01
+                else " "
+            )
         return known_shapes().nearest(shape, self.em, claimed) or UNKNOWN
 
     def _made(self, text: str, alphabet: str | None, read: str, ink: tuple[float, float, float, float]) -> Glyph:
         family = self._family
-        text, own = (unicodedata.normalize("NFKC", text), None) if "\ufb00" <= text <= "\ufb06" else latex.unstyled(text)
+        text, own = (
+            (unicodedata.normalize("NFKC", text), None) if "\ufb00" <= text <= "\ufb06" else latex.unstyled(text)
+        )
         is_corrected = text not in (read, unicodedata.normalize("NFKC", read)) and not text.isspace()
         alphabet = alphabet if own is None else own
         text = text.translate(_IN_FORMULAS)

@@ -4,16 +4,25 @@ from bisect import bisect_right
 from collections.abc import Sequence
 
 from rungs import latex
-from rungs.pdf.math.atoms import BAR, BUILT, CLOSING, OPENING, OPERATOR, RELATION, SCRIPT, Atom, combined
+from rungs.pdf.math.atoms import BAR, BUILT, CLOSING, OPENING, OPERATOR, RELATION, SCRIPT, Atom, combined, extent
 from rungs.pdf.math.pool import Pool
 from rungs.pdf.math.scripts import size_of
 from rungs.pdf.math.writing import written
+from rungs.reading import Box
 
 ROW_STEP = 0.7
 """Ems between the axes of two rows, at the least. A script is shifted by less."""
 COLUMN_GAP = 0.62
 """Ems of white that run down between two columns. LaTeX leaves one em, and a relation has 0.28 on each side."""
-_ENVIRONMENTS = {"()": "pmatrix", "[]": "bmatrix", "{}": "Bmatrix", "||": "vmatrix", "‖‖": "Vmatrix", "{": "cases", "}": "rcases"}
+_ENVIRONMENTS = {
+    "()": "pmatrix",
+    "[]": "bmatrix",
+    "{}": "Bmatrix",
+    "||": "vmatrix",
+    "‖‖": "Vmatrix",
+    "{": "cases",
+    "}": "rcases",
+}
 
 Fence = tuple[Atom | None, Atom | None]
 
@@ -24,9 +33,16 @@ def fences_among(delimiters: Sequence[Atom]) -> list[Fence]:
     opened: list[Atom] = []
     for atom in sorted(delimiters, key=lambda atom: atom.x0):
         slack = 0.2 * atom.size
-        twins = [other for other in opened if abs(other.top - atom.top) < slack and abs(other.bottom - atom.bottom) < slack]
+        twins = [
+            other for other in opened if abs(other.top - atom.top) < slack and abs(other.bottom - atom.bottom) < slack
+        ]
         twin = twins[-1] if twins else None
-        if twin and atom.kind != OPENING and (atom.kind == BAR) == (twin.kind == BAR) and (twin.text == "{") == (atom.text == "}"):
+        if (
+            twin
+            and atom.kind != OPENING
+            and (atom.kind == BAR) == (twin.kind == BAR)
+            and (twin.text == "{") == (atom.text == "}")
+        ):
             opened.remove(twin)
             fences.append((twin, atom))
         elif atom.kind != CLOSING:
@@ -36,39 +52,65 @@ def fences_among(delimiters: Sequence[Atom]) -> list[Fence]:
     return fences + [(atom, None) for atom in opened if atom.text in "{["]
 
 
-def grid_in(fence: Fence, pool: Pool) -> Atom | None:
+def grid_in(fence: Fence, pool: Pool, rules: list[Box]) -> Atom | None:
+    """Takes the rules that part its rows and columns out of `rules`."""
     left, right = fence
     ends = [end for end in fence if end]
     if any(end.is_used for end in ends):
         return None
     lead = ends[0]
     if left and right:
-        inside = [atom for atom in pool.within(left.middle, lead.top, right.middle, lead.bottom) if atom not in ends and left.middle < atom.middle < right.middle]
+        inside = [
+            atom
+            for atom in pool.within(left.middle, lead.top, right.middle, lead.bottom)
+            if atom not in ends and left.middle < atom.middle < right.middle
+        ]
     else:
         inside = _beside_brace(lead, 1 if left else -1, pool)
     rows = rows_of(inside) if inside else []
     if len(rows) < 2 or not _are_stacked(rows, lead):
         return None
-    cells = [[written(cell) for cell in row] for row in cells_of(rows)]
+    placed = cells_of(rows)
+    cells = [[written(cell) for cell in row] for row in placed]
+    x0, x1 = extent(ends + inside)
+    own = [
+        rule
+        for rule in rules
+        if x0 < rule[0]
+        and rule[2] < x1
+        and lead.top < (rule[1] + rule[3]) / 2 < lead.bottom
+        and (rule[3] - rule[1] > rule[2] - rule[0] or rule[2] - rule[0] > 0.6 * (x1 - x0))
+    ]
     signs, size = "".join([end.text for end in ends]), size_of(inside)
     is_loose = rows[1][0].axis - rows[0][0].axis > 1.3 * size or size < SCRIPT * lead.size
     if signs == "()" and len(cells) == 2 and len(cells[0]) == 1 and is_loose:
         text = f"\\binom{{{cells[0][0]}}}{{{cells[1][0]}}}"
-    elif signs in _ENVIRONMENTS:
+    elif signs in _ENVIRONMENTS and not own:
         text = environment(_ENVIRONMENTS[signs], cells)
     else:
         opening, closing = (latex.symbol(end.text) if end else "." for end in fence)
-        text = f"\\left{opening} {environment('matrix', cells)} \\right{closing}"
+        text = f"\\left{opening} {_ruled(placed, cells, own) if own else environment('matrix', cells)} \\right{closing}"
+        rules[:] = [rule for rule in rules if rule not in own]
     grid = combined(text, BUILT, ends + inside, lead)
     grid.size = lead.size if lead.glyph.is_math else size
     return grid
 
 
-def environment(name: str, cells: Sequence[Sequence[str]]) -> str:
-    rows = [" & ".join(row).strip(" ").removesuffix(" &") for row in cells]
+def _ruled(placed: list[list[list[Atom]]], cells: list[list[str]], rules: Sequence[Box]) -> str:
+    middles = [max([atom.middle for cell in column for atom in cell]) for column in zip(*placed, strict=True)]
+    axes = [max([atom.axis for cell in row for atom in cell]) for row in placed]
+    down = {bisect_right(middles, x0) for x0, y0, x1, y1 in rules if y1 - y0 > x1 - x0}
+    for index in {bisect_right(axes, y0) for x0, y0, x1, y1 in rules if y1 - y0 <= x1 - x0} - {len(axes)}:
+        cells[index][0] = f"\\hline {cells[index][0]}"
+    columns = "".join(["|c" if index in down else "c" for index in range(len(middles))])
+    return environment("array", cells, f"{{{columns}}}")
+
+
+def environment(name: str, cells: Sequence[Sequence[str]], columns: str = "") -> str:
+    rows = [" & ".join(row).strip(" ").rstrip(" &") for row in cells]
     # After \\, a bracket would be read as a length.
     body = r" \\ ".join(["{}" + row if row.startswith("[") else row for row in rows])
-    return f"\\begin{{{name}}} {body} \\end{{{name}}}"
+    return f"\\begin{{{name}}}{columns} {body} \\end{{{name}}}"
 
 
 def _beside_brace(brace: Atom, side: int, pool: Pool) -> list[Atom]:
@@ -85,7 +127,10 @@ def _beside_brace(brace: Atom, side: int, pool: Pool) -> list[Atom]:
     edge = brace.x1 if side > 0 else -brace.x0
     for atom in sorted(orders[start : end + 1], key=lambda atom: side * atom.middle):
         near, far = (atom.x0, atom.x1) if side > 0 else (-atom.x1, -atom.x0)
-        if near - edge > (3.5 if abs(atom.axis - brace.axis) > 0.2 * atom.size or atom.text != "(" else 1.3) * atom.size:
+        if (
+            near - edge
+            > (3.5 if abs(atom.axis - brace.axis) > 0.2 * atom.size or atom.text != "(" else 1.3) * atom.size
+        ):
             break
         if atom is not brace:
             taken.append(atom)
@@ -117,7 +162,10 @@ def rows_of(atoms: Sequence[Atom]) -> list[list[Atom]]:
 
 def _are_stacked(rows: list[list[Atom]], fence: Atom) -> bool:
     margin = 0.2 * rows[0][0].size
-    return min(atom.axis for atom in rows[0]) < fence.axis - margin and max(atom.axis for atom in rows[-1]) > fence.axis + margin
+    return (
+        min(atom.axis for atom in rows[0]) < fence.axis - margin
+        and max(atom.axis for atom in rows[-1]) > fence.axis + margin
+    )
 
 
 def cells_of(rows: Sequence[Sequence[Atom]]) -> list[list[list[Atom]]]:

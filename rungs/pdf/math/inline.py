@@ -17,7 +17,6 @@ from rungs.pdf.math.atoms import (
     OPERATOR,
     PROSE,
     PUNCTUATION,
-    RADICAL,
     RELATION,
     SIGN,
     UNKNOWN,
@@ -35,8 +34,10 @@ NONE, WEAK, SURE = range(3)
 """How much shows that something is a formula. What is WEAK counts only on a page that has a SURE one."""
 _INFIX = (RELATION, OPERATOR)
 _ENDINGS = re.compile(r"th|st|nd|rd|s")
-_LONG_NAMES = re.findall(r"\w+", "trace softmax argmax argmin coker arsinh arcosh artanh arcsec arccot arccsc cosec sigmoid")
-_NOTE_MARKS = "*∗†‡§¶⋆∙⋄♯♭♮♣♠♡♢"
+_LONG_NAMES = re.findall(
+    r"\w+", "trace softmax argmax argmin coker arsinh arcosh artanh arcsec arccot arccsc cosec sigmoid"
+)
+_NOTE_MARKS = "√✓□■©*∗†‡§¶⋆∙⋄♯♭♮♣♠♡♢"
 
 Stretch = tuple[int, int]
 
@@ -44,7 +45,11 @@ Stretch = tuple[int, int]
 def is_variable(atom: Atom) -> bool:
     if atom.kind == WORD:
         text = atom.text
-        return (atom.glyph.face.italic and len(text) < 3 and text.lower() not in SHORT_WORDS and not atom.glyph.face.mono) or text in latex.GREEK or (len(text) == 1 and atom.glyph.alphabet in ("mathbf", "mathsf"))
+        return (
+            (atom.glyph.face.italic and len(text) < 3 and text.lower() not in SHORT_WORDS and not atom.glyph.face.mono)
+            or text in latex.GREEK
+            or (len(text) == 1 and atom.glyph.alphabet in ("mathbf", "mathsf"))
+        )
     return atom.kind in (LETTER, BUILT)
 
 
@@ -60,7 +65,9 @@ def stretches(terms: Sequence[Term], size: float, widest: float = WIDEST) -> lis
     """The runs of terms that hang together as one expression."""
     gaps = [0.0, *[(right.atom.x0 - left.x1) / size for left, right in pairwise(terms)], widest]
     prose = [is_prose(term) for term in terms]
-    spaces = sorted([gaps[index] for index in range(1, len(terms)) if prose[index - 1] and prose[index] and gaps[index] > 0.12])
+    spaces = sorted(
+        [gaps[index] for index in range(1, len(terms)) if prose[index - 1] and prose[index] and gaps[index] > 0.12]
+    )
     tight = min(0.82 * spaces[(len(spaces) - 1) // 2], 0.26) if spaces else TIGHT
     found: list[Stretch] = []
     start, depth = 0, 0
@@ -82,25 +89,63 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
     left, right = before.atom, after.atom
     if PROSE in (left.kind, right.kind):
         return _is_minus(terms, index - 1) or _is_minus(terms, index)
+    if (
+        right.kind == WORD
+        and _ENDINGS.fullmatch(right.text)
+        and not after.scripts
+        and gap < 0.12
+        and (
+            (left.glyph.is_math
+            and left.kind == LETTER
+            and len(right.text) > 1)
+            or left.text == "’"
+            or (is_prose(after) and left.kind in (WORD, CLOSING, LETTER, BUILT))
+        )
+    ):
+        return False
+    if right.text == "’" and terms[index + 1 :] and terms[index + 1].atom.text == "s":
+        return False
     if left.kind == PUNCTUATION:
         return _continues_after_stop(terms, index, gap, tight, is_bracketed)
     has_word = is_prose(before) or is_prose(after)
-    if gap < tight and not (has_word and (right.is_spaced or left.ends_word)) and not (_is_infix(left) or _is_infix(right)):
-        return all(_may_be_name(term, gap) for term in (before, after) if is_prose(term)) and not (is_prose(after) and _ENDINGS.fullmatch(right.text) and not after.scripts and gap < 0.1 and left.kind in (LETTER, WORD, CLOSING))
-    if gap < 0.1 and not has_word or gap < 0.1 and (_is_infix(left) or _is_infix(right)):
+    if (
+        gap < tight
+        and not (has_word and (right.is_spaced or left.ends_word))
+        and not (_is_infix(left) or _is_infix(right))
+    ):
+        return all(_may_be_name(term, gap) for term in (before, after) if is_prose(term))
+    if (gap < 0.1 and not has_word) or (gap < 0.1 and (_is_infix(left) or _is_infix(right))):
         return True
     if _is_infix(left) or _is_infix(right):
         return _takes_operand(terms, index - 1, index) if _is_infix(left) else _takes_operand(terms, index, index - 1)
     if has_word:
-        is_name = _is_named(terms, index - 1) if is_prose(before) else len(right.text) == 1 and _is_applied(terms, index)
+        is_name = (
+            _is_named(terms, index - 1) if is_prose(before) else len(right.text) == 1 and _is_applied(terms, index)
+        )
         return is_name and gap < 0.3
-    if right.text in (":", "mod") or (right.kind == OPENING and terms[index + 1 :] and terms[index + 1].atom.text == "mod"):
+    if right.text in (":", "mod") or (
+        right.kind == OPENING and terms[index + 1 :] and terms[index + 1].atom.text == "mod"
+    ):
         return True
     if left.text in latex.FUNCTIONS or left.text == "mod":
         return gap < 0.45
-    if gap < TIGHT or (is_bracketed and gap < 0.7) or (right.text in latex.FUNCTIONS and gap < 0.3):
+    if (
+        gap < TIGHT
+        or (is_bracketed and gap < 0.7)
+        or (right.text in latex.FUNCTIONS and gap < 0.3 and _has_argument(terms, index))
+    ):
         return True
-    return _is_firm(before) and _is_firm(after) and not (right.text in "([" and not right.floats and right.glyph.alphabet == "" and gap > 0.3)
+    return (
+        _is_firm(before) and _is_firm(after) and not (left.kind == CLOSING and index > 1 and is_prose(terms[index - 2]))
+    )
+
+
+def _has_argument(terms: Sequence[Term], index: int) -> bool:
+    return (
+        index + 1 < len(terms)
+        and terms[index + 1].atom.kind not in (PROSE, PUNCTUATION)
+        and not is_prose(terms[index + 1])
+    )
 
 
 def _may_be_name(term: Term, gap: float) -> bool:
@@ -146,7 +191,13 @@ def _is_minus(terms: Sequence[Term], index: int) -> bool:
     if terms[index].atom.text not in "–·" or not 0 < index < len(terms) - 1:
         return False
     left, right = terms[index - 1].atom, terms[index + 1].atom
-    return not (is_prose(terms[index - 1]) or is_prose(terms[index + 1]) or left.kind == right.kind == DIGIT or left.glyph.is_math or right.glyph.is_math)
+    return not (
+        is_prose(terms[index - 1])
+        or is_prose(terms[index + 1])
+        or left.kind == right.kind == DIGIT
+        or left.glyph.is_math
+        or right.glyph.is_math
+    )
 
 
 def _continues_after_stop(terms: Sequence[Term], index: int, gap: float, tight: float, is_bracketed: bool) -> bool:
@@ -155,7 +206,11 @@ def _continues_after_stop(terms: Sequence[Term], index: int, gap: float, tight: 
         return True
     if is_prose(after):
         return gap < tight and stop.text != "." and (is_bracketed or gap > 0.1)
-    if index < 2 or terms[index - 2].atom.text == "." or (is_prose(terms[index - 2]) and not (terms[index - 2].scripts or is_bracketed)):
+    if (
+        index < 2
+        or terms[index - 2].atom.text == "."
+        or (is_prose(terms[index - 2]) and not (terms[index - 2].scripts or is_bracketed))
+    ):
         return False
     is_beside_dots = after.atom.text in "…⋯" or terms[index - 2].atom.text in "…⋯"
     if stop.text == ".":
@@ -168,6 +223,8 @@ def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
     """A word beside a sign is its operand if the sign has a true one on its other side: "x = const", not "the + sign"."""
     if not is_prose(terms[operand]):
         return True
+    if operand < sign and LARGE in (terms[sign].atom.kind, terms[sign].atom.acts_as):
+        return False
     text = terms[operand].atom.text
     other = 2 * sign - operand
     following = terms[operand + 1] if sign < operand < len(terms) - 1 else None
@@ -181,16 +238,33 @@ def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
     gap = (terms[right].atom.x0 - terms[left].x1) / terms[sign].atom.size
     if (terms[sign].atom.kind != RELATION and gap < 0.1) or terms[other].atom.text == "/":
         return False  # A sign before a number, or after a letter.
-    if terms[operand].scripts or _is_applied(terms, operand) or len(text) == 1 and text not in "aAI" or not text.islower() and not text.istitle():
+    if (
+        terms[operand].scripts
+        or _is_applied(terms, operand)
+        or (len(text) == 1
+        and text not in "aAI")
+        or (not text.islower()
+        and not text.istitle())
+    ):
         return True
     if is_prose(terms[other]):
-        return bool(terms[other].scripts) or _is_applied(terms, other) or not (text.islower() or terms[other].atom.text.islower())
-    return terms[other].atom.kind != PUNCTUATION and (operand > sign or terms[other].atom.kind != DIGIT or not text.islower())
+        return (
+            bool(terms[other].scripts)
+            or _is_applied(terms, other)
+            or not (text.islower() or terms[other].atom.text.islower())
+        )
+    return terms[other].atom.kind != PUNCTUATION and (
+        operand > sign or terms[other].atom.kind != DIGIT or not text.islower()
+    )
 
 
 def _is_applied(terms: Sequence[Term], index: int) -> bool:
     following = terms[index + 1].atom if index + 1 < len(terms) else None
-    return bool(following and following.kind in (OPENING, LETTER, BUILT) and following.x0 - terms[index].x1 < TIGHT * following.size)
+    return bool(
+        following
+        and following.kind in (OPENING, LETTER, BUILT)
+        and following.x0 - terms[index].x1 < TIGHT * following.size
+    )
 
 
 def _balance(terms: Sequence[Term]) -> int:
@@ -218,11 +292,20 @@ def _trimmed(terms: Sequence[Term], start: int, end: int) -> Stretch | None:
     while start < end:
         first, last = terms[start], terms[end - 1]
         balance = _balance(terms[start:end])
-        if last.atom.kind == PUNCTUATION or last.atom.text == "?" or last.atom.text == "’" and not last.atom.glyph.face.italic:
+        if (
+            last.atom.kind == PUNCTUATION
+            or last.atom.text == "?"
+            or (last.atom.text == "’"
+            and not last.atom.glyph.face.italic)
+        ):
             end -= 1
-        elif first.atom.kind == PUNCTUATION or (first.atom.text in "([" and balance > 0 and not first.atom.floats and end < len(terms)):
+        elif first.atom.kind == PUNCTUATION or (
+            first.atom.text in "([" and balance > 0 and not first.atom.floats and end < len(terms)
+        ):
             start += 1
-        elif (last.atom.text in ")]" and balance < 0 and not last.atom.floats and start > 0) or (last.atom.text in "([" and end < len(terms)):
+        elif (last.atom.text in ")]" and balance < 0 and not last.atom.floats and start > 0) or (
+            last.atom.text in "([" and end < len(terms)
+        ):
             end -= 1
         else:
             return start, end
@@ -232,17 +315,28 @@ def _trimmed(terms: Sequence[Term], start: int, end: int) -> Stretch | None:
 def evidence(terms: Sequence[Term]) -> int:
     atoms = [atom for term in terms for atom in term.atoms()]
     bases = [term.atom for term in terms if not term.is_prescript]
-    if any(atom.kind in (BUILT, LARGE, RADICAL) or (atom.kind == LETTER and atom.glyph.is_math) for atom in bases):
+    if any(
+        atom.kind == BUILT or (atom.kind == LARGE and len(atoms) > 1) or (atom.kind == LETTER and atom.glyph.is_math)
+        for atom in bases
+    ):
         return SURE if not _is_unit(terms) else NONE
     if not bases or any(atom.glyph.face.mono and not atom.glyph.is_math for atom in bases):
         return NONE
     has_relation = any(atom.kind == RELATION for atom in bases)
-    signs = [atom for atom in atoms if atom.glyph.is_math and atom.kind not in (WORD, DIGIT, PROSE, ACCENT) and atom.text not in _NOTE_MARKS + UNKNOWN]
+    signs = [
+        atom
+        for atom in atoms
+        if atom.glyph.is_math
+        and atom.kind not in (WORD, DIGIT, PROSE, ACCENT)
+        and atom.text not in _NOTE_MARKS + UNKNOWN
+    ]
     if variables := [term for term in terms if is_variable(term.atom) and not term.is_prescript]:
         return _evidence_of_variables(terms, variables, bool(signs) or (has_relation and len(bases) > 2))
     if any(atom.kind in (LETTER, BUILT) and (atom.glyph.is_math or atom.kind == BUILT) for atom in atoms):
         return SURE
-    if any(term.atom.kind != WORD and any(map(is_variable, term.scripts)) for term in terms) or (terms[0].atom.text in latex.FUNCTIONS and len(atoms) > 1 and bases[-1].kind != WORD):
+    if any(term.atom.kind != WORD and any(map(is_variable, term.scripts)) for term in terms) or (
+        terms[0].atom.text in latex.FUNCTIONS and len(atoms) > 1 and bases[-1].kind != WORD
+    ):
         return WEAK
     return _evidence_of_numbers(terms, signs, has_relation)
 
@@ -258,26 +352,49 @@ def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has
         return WEAK
     if terms[0].atom.text == "(" and len(terms) == 3:
         return NONE  # The label of an item.
-    is_letters = all(len(term.atom.text) == 1 for term in variables) or terms[-1].atom.kind == CLOSING and terms[0].atom.kind != OPENING
+    is_letters = (
+        all(len(term.atom.text) == 1 for term in variables)
+        or (terms[-1].atom.kind == CLOSING
+        and terms[0].atom.kind != OPENING)
+    )
     return WEAK if is_letters and not any(term.atom.text == "." for term in terms) else NONE
 
 
 def _evidence_of_numbers(terms: Sequence[Term], signs: Sequence[Atom], has_relation: bool) -> int:
     """Without a variable: "3 · 4 = 12" is a formula, but "0.95 ± 0.01", "−5" and "3×" read as well as text."""
-    telling = [atom for atom in signs if atom.text not in "±×−.,/<>∼≈≤≥→+=()[]|{}∘"]
-    operands = sum([left.atom.kind != DIGIT and left.atom.text != "." and right.atom.kind in (DIGIT, WORD) for left, right in pairwise(terms)]) + (terms[0].atom.kind in (DIGIT, WORD))
+    telling = [atom for atom in signs if atom.text not in "…⋯±×−.,/<>∼≈≤≥→+=()[]|{}∘"]
+    operands = sum(
+        [
+            left.atom.kind != DIGIT and left.atom.text != "." and right.atom.kind in (DIGIT, WORD)
+            for left, right in pairwise(terms)
+        ]
+    ) + (terms[0].atom.kind in (DIGIT, WORD))
     if telling:
         return SURE if len(terms) > 1 or terms[0].scripts else WEAK
-    is_scripted = any(term.scripts and (term.atom.kind != WORD or any(atom.axis > term.axis for atom in term.scripts)) for term in terms)
+    is_scripted = any(
+        term.scripts and (term.atom.kind != WORD or any(atom.axis > term.axis for atom in term.scripts))
+        for term in terms
+    )
     if signs and is_scripted:
         return WEAK
-    if operands < 2 or (any(_is_long_word(term) for term in terms) and not (signs and has_relation and any(term.atom.kind == OPENING for term in terms))):
+    if operands < 2 or (
+        any(_is_long_word(term) for term in terms)
+        and not (signs and has_relation and any(term.atom.kind == OPENING for term in terms))
+    ):
         return NONE
     has_comma = any(atom.text == "," for atom in signs) and terms[0].atom.kind == OPENING
-    return WEAK if has_relation or has_comma or (operands > 2 and any(term.atom.kind == OPERATOR for term in terms)) else NONE
+    return (
+        WEAK
+        if has_relation or has_comma or (operands > 2 and any(term.atom.kind == OPERATOR for term in terms))
+        else NONE
+    )
 
 
 def _is_unit(terms: Sequence[Term]) -> bool:
     """As in 5 µs or 10 kΩ."""
     text = "".join([term.atom.text for term in terms])
-    return bool(re.fullmatch(r"[\d.,±<>≤≥∼(]*(?:μ[A-Za-z]{1,3}(?:/\w+)?|(?<=\d)[kMm]?Ω)\)?", text)) and all(term.atom.kind != WORD or not is_variable(term.atom) or not term.atom.text.isascii() for term in terms) and sum(term.atom.kind == LETTER for term in terms) < 2
+    return (
+        bool(re.fullmatch(r"[\d.,±<>≤≥∼(]*(?:μ[A-Za-z]{1,3}(?:/\w+)?|(?<=\d)[kMm]?Ω)\)?", text))
+        and all(term.atom.kind != WORD or not is_variable(term.atom) or not term.atom.text.isascii() for term in terms)
+        and sum(term.atom.kind == LETTER for term in terms) < 2
+    )

@@ -41,7 +41,10 @@ class Pool:
         for step in (1, -1):
             last = atom
             while (other := self.beside(last, step)) and abs(other.axis - atom.axis) < 0.02 * atom.size:
-                if other.size != atom.size or not -0.3 * atom.size < (other.x0 - last.x1 if step > 0 else last.x0 - other.x1) < 0.7 * atom.size:
+                if (
+                    other.size != atom.size
+                    or not -0.3 * atom.size < (other.x0 - last.x1 if step > 0 else last.x0 - other.x1) < 0.7 * atom.size
+                ):
                     break
                 if other.x1 > x1 + reach or other.x0 < x0 - reach:
                     return True

@@ -31,13 +31,21 @@ def read_glyph_by_glyph(source: pymupdf.Page, page: Page, words: Callable[[], li
     if not 0 < len(glyphs) < MOST_GLYPHS:
         return words
     rules = _rules(page, masks)
-    settings, displays, free = find_formulas(glyphs, rules)
+    uprights = [box for box in page.drawings + masks if box[2] - box[0] < THICKEST and box[3] - box[1] > 2 * THICKEST][
+        :MOST_RULES
+    ]
+    curves = [box for box in page.curves if min(box[2] - box[0], box[3] - box[1]) > THICKEST]
+    settings, displays, free = find_formulas(glyphs, rules, uprights, curves)
     # Words that run from right to left have been put in order in the page's own lines, which are kept.
-    settings = [setting for setting in settings if not any(atom.text > "\u058f" and RIGHT_TO_LEFT.match(atom.text) for atom in setting.row.atoms)]
+    settings = [
+        setting
+        for setting in settings
+        if not any(atom.text > "\u058f" and RIGHT_TO_LEFT.match(atom.text) for atom in setting.row.atoms)
+    ]
     if not settings:
         return words
     dropped, added = replace_lines(page, settings, displays)
-    _take_out(page, set(rules) - set(free))
+    _take_out(page, {*rules, *uprights} - set(free))
     page.unmapped = sum([line.text.count("\ufffd") for line in page.lines])
 
     @cache
@@ -53,7 +61,11 @@ def _rules(page: Page, masks: list[Box]) -> list[Box]:
     rules = [box for box in boxes if box[3] - box[1] < THICKEST and box[2] - box[0] > max(2, 2 * (box[3] - box[1]))]
     if len(rules) > MOST_RULES:
         lines = [line for line in page.lines if line.spans]
-        rules = [rule for rule in rules if any(line.y0 - line.size < rule[1] < line.y1 and line.x0 - 50 < rule[0] < line.x1 + 50 for line in lines)][:MOST_RULES]
+        rules = [
+            rule
+            for rule in rules
+            if any(line.y0 - line.size < rule[1] < line.y1 and line.x0 - 50 < rule[0] < line.x1 + 50 for line in lines)
+        ][:MOST_RULES]
     return rules
 
 

@@ -8,7 +8,7 @@ from rungs.document.doubts import flagged
 from rungs.document.marking import marked
 from rungs.pdf.math.atoms import AXIS, UNKNOWN, WORD, Atom
 from rungs.pdf.math.found import Display, Formula, Setting, box_of
-from rungs.pdf.math.scripts import Term, terms_of
+from rungs.pdf.math.scripts import terms_of
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.text.fonts import Face
 from rungs.pdf.text.lines import ASCENT, DESCENT, Raw, read_lines
@@ -24,7 +24,9 @@ _PARTS = re.compile("[\ue000-\ue007]")
 Unit = Setting | Display
 
 
-def replace_lines(page: Page, settings: Sequence[Setting], displays: Sequence[Display]) -> tuple[list[Line], list[Word]]:
+def replace_lines(
+    page: Page, settings: Sequence[Setting], displays: Sequence[Display]
+) -> tuple[list[Line], list[Word]]:
     """Returns the lines that were taken out, and the words of those put in."""
     display_of = {setting: display for display in displays for setting in display.settings}
     rows_of = _rows_under(page.lines, settings)
@@ -45,19 +47,28 @@ def replace_lines(page: Page, settings: Sequence[Setting], displays: Sequence[Di
     placed: set[Unit] = set()
     for setting in settings:
         unit = display_of.get(setting, setting)
-        own = (lines_of[setting] if setting in changed else []) if setting in lines_of else _around(setting, page.lines, dropped)
+        own = (
+            (lines_of[setting] if setting in changed else [])
+            if setting in lines_of
+            else _around(setting, page.lines, dropped)
+        )
         if own and unit not in placed:
             placed.add(unit)
             starts[own[0]].append(unit)
     writer = _Writer(page, settings)
     old, page.lines = page.lines, []
     for index, line in enumerate(old):
-        page.lines += [new for unit in starts.get(index, ()) for new in writer.lines(unit, line)] if index in dropped else [line]
+        page.lines += (
+            [new for unit in starts.get(index, ()) for new in writer.lines(unit, line)] if index in dropped else [line]
+        )
     return [old[index] for index in dropped], writer.words
 
 
 def _is_corrected(setting: Setting) -> bool:
-    return any(atom.glyph.is_corrected or (len(atom.placed) > 1 and any(placed[0].is_corrected for placed in atom.placed)) for atom in setting.row.atoms)
+    return any(
+        atom.glyph.is_corrected or (len(atom.placed) > 1 and any(placed[0].is_corrected for placed in atom.placed))
+        for atom in setting.row.atoms
+    )
 
 
 def _rows_under(lines: Sequence[Line], settings: Sequence[Setting]) -> list[set[Setting]]:
@@ -76,14 +87,27 @@ def _rows_under(lines: Sequence[Line], settings: Sequence[Setting]) -> list[set[
         own = line.y1 - DESCENT * line.size
         near = [entry for step in (-1, 0, 1) for entry in by_baseline.get(int(own) + step, ())] if line.upright else []
         slack = 0.3 if line.x1 - line.x0 > 1 else -1
-        under.append({setting for baseline, x0, x1, setting in near if abs(baseline - own) < 0.2 and x0 < line.x1 - slack and line.x0 + slack < x1})
+        under.append(
+            {
+                setting
+                for baseline, x0, x1, setting in near
+                if abs(baseline - own) < 0.2 and x0 < line.x1 - slack and line.x0 + slack < x1
+            }
+        )
     return under
 
 
 def _around(setting: Setting, lines: Sequence[Line], dropped: set[int]) -> list[int]:
     """A row on no line's baseline is either within one of them, or was clipped away and is not printed."""
     row = setting.row
-    return sorted([index for index in dropped if lines[index].x0 - 1 < (row.x0 + row.x1) / 2 < lines[index].x1 + 1 and lines[index].y0 - 0.5 * row.size < row.axis < lines[index].y1 + 0.5 * row.size])
+    return sorted(
+        [
+            index
+            for index in dropped
+            if lines[index].x0 - 1 < (row.x0 + row.x1) / 2 < lines[index].x1 + 1
+            and lines[index].y0 - 0.5 * row.size < row.axis < lines[index].y1 + 0.5 * row.size
+        ]
+    )
 
 
 class _Writer:
@@ -97,7 +121,10 @@ class _Writer:
         """`like` is a line that it takes the place of."""
         if isinstance(unit, Display):
             return [self._display(unit, like)]
-        raws = [{"spans": spans, "dir": (1, 0), "bbox": (spans[0]["bbox"][0], 0, spans[-1]["bbox"][2], 0)} for spans in self._pieces(unit, like.color)]
+        raws = [
+            {"spans": spans, "dir": (1, 0), "bbox": (spans[0]["bbox"][0], 0, spans[-1]["bbox"][2], 0)}
+            for spans in self._pieces(unit, like.color)
+        ]
         lines = read_lines([{"lines": raws}])
         for line in lines:
             line.block = like.block
@@ -111,12 +138,25 @@ class _Writer:
         bottom = max(bottom, display.lines[-1][0].axis + (AXIS + DESCENT) * size)
         text = self._spelled(display, atoms, box)
         self.words.append((x0, top, x1, bottom, text))
-        return Line(text, x0, top, x1, bottom, size, self._body.name, color=like.color, block=like.block, formula=not display.is_doubtful)
+        return Line(
+            text,
+            x0,
+            top,
+            x1,
+            bottom,
+            size,
+            self._body.name,
+            color=like.color,
+            block=like.block,
+            formula=not display.is_doubtful,
+        )
 
     def _spelled(self, formula: Formula | Display, atoms: list[Atom], box: Box) -> str:
         if formula.is_doubtful:
             self._page.doubt("formula", "a formula could not be rebuilt, so only its characters are given", box)
-            characters = "".join([placed[0].text for atom in sorted(atoms, key=lambda atom: atom.first) for placed in atom.placed])
+            characters = "".join(
+                [placed[0].text for atom in sorted(atoms, key=lambda atom: atom.first) for placed in atom.placed]
+            )
             return flagged(NOT_READ, _PARTS.sub("", characters))
         if UNKNOWN in formula.latex:
             self._page.doubt("formula", f"a formula has a sign that could not be identified, shown as {UNKNOWN}", box)
@@ -148,7 +188,20 @@ class _Writer:
                 last["bbox"] = (last["bbox"][0], 0, end, 0)
             else:
                 flags = 2 * face.italic | 8 * face.mono | 16 * face.bold
-                spans.append({"text": text, "font": face.name, "face": face, "flags": flags, "char_flags": 0, "size": size, "color": colour, "origin": (x0, level), "bbox": (x0, 0, end, 0), "is_decoded": True})
+                spans.append(
+                    {
+                        "text": text,
+                        "font": face.name,
+                        "face": face,
+                        "flags": flags,
+                        "char_flags": 0,
+                        "size": size,
+                        "color": colour,
+                        "origin": (x0, level),
+                        "bbox": (x0, 0, end, 0),
+                        "is_decoded": True,
+                    }
+                )
         if spans:
             yield spans
 
@@ -168,7 +221,15 @@ class _Writer:
             elif index not in within:
                 for atom in term.atoms():
                     level = baseline if atom.floats else atom.baseline
-                    yield _PARTS.sub(UNKNOWN, atom.text), atom.x0, atom.x1, level, atom.size, atom.glyph.face, atom.is_spaced
+                    yield (
+                        _PARTS.sub(UNKNOWN, atom.text),
+                        atom.x0,
+                        atom.x1,
+                        level,
+                        atom.size,
+                        atom.glyph.face,
+                        atom.is_spaced,
+                    )
 
 
 def _commonest_face(atoms: Sequence[Atom]) -> Face | None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from rungs.pdf.math.atoms import BUILT, SCRIPT, Atom, is_level
+from rungs.pdf.math.atoms import DELIMITERS, SCRIPT, Atom, is_level
 
 DRAWN_GAP = 3.2
 """Ems that a line may skip between two atoms drawn one after the other. A \\qquad beside a relation is 2.3."""
@@ -40,12 +40,22 @@ def _extend(row: Row, atom: Atom) -> bool:
     size, base, gap = row.size, row.base, atom.x0 - row.x1
     if atom.x0 < base.x0 - 0.1 * size or gap > DRAWN_GAP * size:
         return False
-    if atom.axis == row.axis or is_level(atom, row.axis, size) or (base.floats and len(row.atoms) == 1 and is_level(base, atom.axis, atom.size)):
-        if not atom.floats and (atom.size > size or base.floats and len(row.atoms) == 1):
+    if (
+        atom.axis == row.axis
+        or is_level(atom, row.axis, size)
+        or (base.floats and len(row.atoms) == 1 and is_level(base, atom.axis, atom.size))
+    ):
+        if not atom.floats and (atom.size > size or (base.floats and len(row.atoms) == 1)):
             row.size, row.axis = atom.size, atom.axis
         if atom.size > SCRIPT * row.size or atom.floats or gap > 0.2 * size:
             row.base = atom
-    elif size < SCRIPT * atom.size and abs(gap) < 0.4 * atom.size and abs(atom.axis - row.axis) < SCRIPT_SHIFT * atom.size and len(row.atoms) < 8 and not base.floats:
+    elif (
+        size < SCRIPT * atom.size
+        and abs(gap) < 0.4 * atom.size
+        and abs(atom.axis - row.axis) < SCRIPT_SHIFT * atom.size
+        and len(row.atoms) < 8
+        and not base.floats
+    ):
         row.size, row.axis, row.base = atom.size, atom.axis, atom  # What came first was a script before it.
     elif gap > 1.2 * size or not _is_script(atom, row, base, row.atoms[-1]):
         return False
@@ -57,11 +67,14 @@ def _extend(row: Row, atom: Atom) -> bool:
 
 def _is_script(atom: Atom, row: Row, base: Atom, last: Atom) -> bool:
     size = row.size
-    if atom.size > SCRIPT * size and not atom.floats:
+    if atom.size > SCRIPT * size and not atom.floats and not (atom.kind in DELIMITERS and base.floats):
         return abs(atom.axis - row.axis) < 0.45 * size and atom.x0 > base.x1 - 0.2 * size
     if abs(atom.axis - row.axis) < SCRIPT_SHIFT * size:
         return True
-    return any(atom.top < other.bottom + 0.1 * size and other.top - 0.1 * size < atom.bottom and atom.x0 > other.middle for other in (base, last))
+    return any(
+        atom.top < other.bottom + 0.1 * size and other.top - 0.1 * size < atom.bottom and atom.x0 > other.middle
+        for other in (base, last)
+    )
 
 
 def _merged(rows: list[Row]) -> list[Row]:
@@ -70,7 +83,14 @@ def _merged(rows: list[Row]) -> list[Row]:
     # The larger text first, so that each script finds its line whole.
     for row in sorted(rows, key=lambda row: (_is_afloat(row), -round(row.size), row.x0)):
         strip = int(row.axis // _STRIP)
-        near = [other for step in (0, -1, 1, -2, 2) for other in strips.get(strip + step, ()) if row.x0 < other.x1 + LOOSE_GAP * other.size and other.x0 - LOOSE_GAP * other.size < row.x1 and id(other) not in absorbed]
+        near = [
+            other
+            for step in (0, -1, 1, -2, 2)
+            for other in strips.get(strip + step, ())
+            if row.x0 < other.x1 + LOOSE_GAP * other.size
+            and other.x0 - LOOSE_GAP * other.size < row.x1
+            and id(other) not in absorbed
+        ]
         hosts = [other for other in near if _is_in_line(row, other)] or _script_host(row, near)
         if not hosts:
             strips[strip].append(row)
@@ -80,7 +100,9 @@ def _merged(rows: list[Row]) -> list[Row]:
             host.atoms += guest.atoms
             host.x0, host.x1 = min(host.x0, guest.x0), max(host.x1, guest.x1)
             absorbed.add(id(guest))
-    return sorted([row for row in rows if id(row) not in absorbed], key=lambda row: min(atom.first for atom in row.atoms))
+    return sorted(
+        [row for row in rows if id(row) not in absorbed], key=lambda row: min(atom.first for atom in row.atoms)
+    )
 
 
 def _is_afloat(row: Row) -> bool:
@@ -100,7 +122,9 @@ def _script_host(row: Row, near: Sequence[Row]) -> list[Row]:
         for index, other in enumerate(near)
         if row.size < SCRIPT * other.size
         and any(
-            -0.3 * other.size < lead.x0 - atom.x1 < 0.3 * other.size and atom.top - 0.25 * other.size < lead.bottom and lead.top < atom.bottom + 0.1 * other.size
+            -0.3 * other.size < lead.x0 - atom.x1 < 0.3 * other.size
+            and atom.top - 0.25 * other.size < lead.bottom
+            and lead.top < atom.bottom + 0.1 * other.size
             for atom in other.atoms
         )
     ]

@@ -35,7 +35,11 @@ def anchor_of(atoms: Sequence[Atom]) -> Atom:
     first = atoms[0]
     if lead is None or (first.floats and lead.size < SCRIPT * size_of(atoms)):
         return next(atom for atom in atoms if atom.floats)
-    return first if first.floats and not is_level(first, lead.axis, 1.5 * lead.size) and first.size > lead.size / SCRIPT else lead
+    return (
+        first
+        if first.floats and not is_level(first, lead.axis, 1.5 * lead.size) and first.size > lead.size / SCRIPT
+        else lead
+    )
 
 
 def terms_of(atoms: Sequence[Atom]) -> list[Term]:
@@ -54,7 +58,9 @@ def terms_of(atoms: Sequence[Atom]) -> list[Term]:
             last.x1 = max(last.x1, atom.x1)
         elif is_level(atom, axis, size) and not (last and _is_nested_script(atom, last, size)):
             terms.append(Term(atom, atom.x1, axis=axis))
-        elif last and (atom.x0 < last.x1 + (0.45 if last.scripts or last.atom.floats or last.atom.glyph.is_math else 0.24) * size):
+        elif last and (
+            atom.x0 < last.x1 + (0.45 if last.scripts or last.atom.floats or last.atom.glyph.is_math else 0.24) * size
+        ):
             last.scripts += (atom,)
             last.x1 = max(last.x1, atom.x1)
         else:

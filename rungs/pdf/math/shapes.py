@@ -5,7 +5,7 @@ scripts/glyph_shapes.py makes shapes.npz. This module is imported only when a fo
 
 from collections.abc import Sequence
 from functools import cache
-from math import log, sqrt
+from math import log
 from pathlib import Path
 from statistics import median
 
@@ -22,7 +22,7 @@ SIDE = 16
 """Pixels across the square that every glyph is stretched to fill."""
 LEVELS = 15
 """Shades of grey. So few keep the file small."""
-_DRAWN, _LARGEST_EM = 64, 250
+_DRAWN, _LARGEST_EM = 96, 250
 """Pixels: the side at which a glyph is drawn, and the size of font beyond which MuPDF draws none."""
 _ASPECT_WEIGHT, _PLACE_WEIGHT = 0.35, 1.6
 FAR = 0.3
@@ -53,17 +53,16 @@ def shape_of(font: mupdf.FzFont, number: int, is_flipped: bool = False) -> Shape
     width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
     if not (1e-3 < width < 1e5 and 1e-3 < height < 1e5):
         return None
-    side = min(_DRAWN, _LARGEST_EM * sqrt(width * height))
-    across, up = side / width, side / height
-    matrix = mupdf.FzMatrix(across, 0, 0, up, -bounds.x0 * across, -bounds.y0 * up)
+    scale = min(_DRAWN / max(width, height), _LARGEST_EM)
+    matrix = mupdf.FzMatrix(scale, 0, 0, scale, -bounds.x0 * scale, -bounds.y0 * scale)
     drawn = mupdf.fz_render_glyph_pixmap(font, number, matrix, mupdf.FzIrect(-4, -4, _DRAWN + 4, _DRAWN + 4), 8)
     if not drawn.m_internal or drawn.n() != 1 or not drawn.w() or not drawn.h():
         return None
     image = Image.frombytes("L", (drawn.w(), drawn.h()), bytes(mupdf.fz_pixmap_samples_memoryview(drawn)))
     if not (ink := image.point(lambda value: 255 * (value > 64)).getbbox()):
         return None
-    x0, x1 = (bounds.x0 + (drawn.x() + x) / across for x in ink[::2])
-    y0, y1 = (bounds.y0 + (drawn.y() + y) / up for y in ink[1::2])
+    x0, x1 = (bounds.x0 + (drawn.x() + x) / scale for x in ink[::2])
+    y0, y1 = (bounds.y0 + (drawn.y() + y) / scale for y in ink[1::2])
     image = image.crop(ink).resize((2 * SIDE, 2 * SIDE), Image.Resampling.BILINEAR)
     blurred = np.asarray(image.filter(ImageFilter.GaussianBlur(1.5)).reduce(2))
     # The top and bottom edges are also kept sharp: they alone tell a tall [ from ⌈.
@@ -142,7 +141,11 @@ class Shapes:
     def _em(self, shape: Shape, known: int) -> float:
         x0, y0, x1, y1 = shape.box
         height = float(self._tops[known] - self._bottoms[known])
-        return (y1 - y0) / height if y1 - y0 > 0.5 * (x1 - x0) else (x1 - x0) / (height * float(np.exp(self._aspects[known])))
+        return (
+            (y1 - y0) / height
+            if y1 - y0 > 0.5 * (x1 - x0)
+            else (x1 - x0) / (height * float(np.exp(self._aspects[known])))
+        )
 
 
 @cache

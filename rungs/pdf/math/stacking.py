@@ -3,7 +3,21 @@
 from collections.abc import Sequence
 
 from rungs import latex
-from rungs.pdf.math.atoms import ACCENT, BUILT, LARGE, OPERATOR, PROSE, PUNCTUATION, RELATION, SCRIPT, WORD, Atom, combined, extent
+from rungs.pdf.math.atoms import (
+    ACCENT,
+    BUILT,
+    LARGE,
+    LETTER,
+    OPERATOR,
+    PROSE,
+    PUNCTUATION,
+    RELATION,
+    SCRIPT,
+    WORD,
+    Atom,
+    combined,
+    extent,
+)
 from rungs.pdf.math.grids import rows_of
 from rungs.pdf.math.pool import Pool
 from rungs.pdf.math.scripts import anchor_of
@@ -28,9 +42,22 @@ def accented(accent: Atom, pool: Pool) -> Atom | None:
         return _braced(accent, pool)
     size = accent.size
     near = pool.within(accent.x0 - 0.1 * size, accent.bottom, accent.x1, accent.bottom + 1.2 * size)
-    under = [atom for atom in near if -0.15 * size < atom.top - accent.bottom < ACCENT_GAP * size and atom.kind not in (ACCENT, PROSE, PUNCTUATION) and atom is not accent]
+    under = [
+        atom
+        for atom in near
+        if -0.15 * size < atom.top - accent.bottom < ACCENT_GAP * size
+        and atom.kind not in (ACCENT, PROSE, PUNCTUATION)
+        and atom is not accent
+    ]
     if accent.kind != ACCENT:
-        under = [atom for atom in under if accent.x0 < atom.middle < accent.x1 and atom.size > SCRIPT * size and atom.kind not in (RELATION, OPERATOR) and atom.top - accent.bottom < 0.25 * size]
+        under = [
+            atom
+            for atom in under
+            if accent.x0 < atom.middle < accent.x1
+            and atom.size > SCRIPT * size
+            and atom.kind not in (RELATION, OPERATOR)
+            and atom.top - accent.bottom < 0.25 * size
+        ]
         if not under or pool.runs_past(accent, accent.x0, accent.x1):
             return None
     elif not accent.glyph.is_math and accent.x1 - accent.x0 < WIDE * size:
@@ -39,14 +66,27 @@ def accented(accent: Atom, pool: Pool) -> Atom | None:
     if not letters:
         return None
     # Over an italic letter an accent is moved to the right.
-    base = [min(letters, key=lambda atom: abs(atom.middle + 0.08 * size - accent.middle) + (atom.size < SCRIPT * size) * size)]
+    base = [
+        min(
+            letters,
+            key=lambda atom: abs(atom.middle + 0.08 * size - accent.middle) + (atom.size < SCRIPT * size) * size,
+        )
+    ]
     if not base[0].x0 - 0.1 * size < accent.middle < base[0].x1 + 0.2 * size and accent.x1 - accent.x0 < WIDE * size:
         return None
     if accent.x1 - accent.x0 > WIDE * size:
         covered = pool.within(accent.x0, accent.bottom, accent.x1, base[0].bottom + 0.2 * size)
-        base = sorted([atom for atom in covered if accent.x0 < atom.middle < accent.x1 and atom is not accent], key=lambda atom: atom.x0) or base
+        base = (
+            sorted(
+                [atom for atom in covered if accent.x0 < atom.middle < accent.x1 and atom is not accent],
+                key=lambda atom: atom.x0,
+            )
+            or base
+        )
     body = written(base).replace(r"\imath", "i").replace(r"\jmath", "j")
-    whole = combined(latex.accented(_ARROWS.get(accent.text, accent.text), body), BUILT, [accent, *base], anchor_of(base))
+    whole = combined(
+        latex.accented(_ARROWS.get(accent.text, accent.text), body), BUILT, [accent, *base], anchor_of(base)
+    )
     whole.x0, whole.x1 = extent(base)
     return whole
 
@@ -73,7 +113,12 @@ def may_take_limits(atom: Atom, pool: Pool) -> bool:
         return True
     for step in (1, -1):
         other = pool.beside(atom, step)
-        if other and other.size < SCRIPT * atom.size and (other.x0 < atom.middle if step > 0 else other.x1 > atom.middle) and abs(other.axis - atom.axis) < 1.5 * atom.size:
+        if (
+            other
+            and other.size < SCRIPT * atom.size
+            and (other.x0 < atom.middle if step > 0 else other.x1 > atom.middle)
+            and abs(other.axis - atom.axis) < 1.5 * atom.size
+        ):
             return True
     return False
 
@@ -83,6 +128,8 @@ def with_limits(operator: Atom, pool: Pool) -> Atom | None:
     x0, x1 = extent(parts)
     below, above = _limit(operator, x0, x1, 1, pool), _limit(operator, x0, x1, -1, pool)
     if not (below or above):
+        return None
+    if operator.kind == WORD and operator.text not in NAMES_WITH_LIMITS and not _is_limit(below + above):
         return None
     low, high = _written_limit(below), _written_limit(above)
     name = "".join([part.text for part in parts])
@@ -102,6 +149,13 @@ def with_limits(operator: Atom, pool: Pool) -> Atom | None:
     return whole
 
 
+def _is_limit(atoms: Sequence[Atom]) -> bool:
+    """Not the smaller text under a heading."""
+    return all(atom.kind != WORD or len(atom.text) < 3 for atom in atoms) and any(
+        atom.kind == LETTER or atom.glyph.face.italic for atom in atoms
+    )
+
+
 def _name_parts(operator: Atom, pool: Pool) -> list[Atom]:
     """The limit of "lim sup" or "arg max" is centred under both words."""
     for step, names in ((-1, ("arg", "lim")), (1, ("sup", "inf"))):
@@ -117,15 +171,36 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
     limit: list[Atom] = []
     while True:
         top, bottom = sorted((edge, edge + side * 1.3 * size))
-        small = [atom for atom in pool.within(middle - 12 * size, top, middle + 12 * size, bottom) if (atom.size < SCRIPT * size or atom.floats and atom.bottom - atom.top < 1.3 * size) and atom not in limit]
+        small = [
+            atom
+            for atom in pool.within(middle - 12 * size, top, middle + 12 * size, bottom)
+            if (atom.size < SCRIPT * size or (atom.floats and atom.bottom - atom.top < 1.3 * size)) and atom not in limit
+        ]
         gap = (0.4 if limit else LIMIT_GAP) * size
-        seeds = [atom for atom in small if atom.x0 < x1 and atom.x1 > x0 and -0.1 * size < (atom.top - edge if side > 0 else edge - atom.bottom) < gap]
+        seeds = [
+            atom
+            for atom in small
+            if atom.x0 < x1
+            and atom.x1 > x0
+            and -0.1 * size < (atom.top - edge if side > 0 else edge - atom.bottom) < gap
+        ]
         if not seeds:
             return limit
         seed = min(seeds, key=lambda atom: abs(atom.middle - middle) + abs(atom.level - edge))
-        line = _centred([atom for atom in small if abs(atom.axis - seed.axis) < 0.45 * size], seed, middle, size, x0, x1)
-        is_next = any(abs(atom.first - other.last) <= 1 or abs(other.first - atom.last) <= 1 for atom in line for other in (limit or [operator]))
-        is_sure = (operator.kind == LARGE and operator.glyph.top < -0.2 or operator.text in NAMES_WITH_LIMITS) and not limit and not _is_taken(line, pool) and not pool.runs_past(seed, x0 - 3 * size, x1 + 3 * size)
+        line = _centred(
+            [atom for atom in small if abs(atom.axis - seed.axis) < 0.45 * size], seed, middle, size, x0, x1
+        )
+        is_next = any(
+            abs(atom.first - other.last) <= 1 or abs(other.first - atom.last) <= 1
+            for atom in line
+            for other in (limit or [operator])
+        )
+        is_sure = (
+            ((operator.kind == LARGE and operator.glyph.top < -0.2) or operator.text in NAMES_WITH_LIMITS)
+            and not limit
+            and not _is_taken(line, pool)
+            and not pool.runs_past(seed, x0 - 3 * size, x1 + 3 * size)
+        )
         if not line or not (is_next or is_sure):
             return limit
         limit += line
@@ -135,7 +210,14 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
 def _is_taken(line: Sequence[Atom], pool: Pool) -> bool:
     """Whether it is the script of something on the next line."""
     before = pool.beside(line[0], -1) if line else None
-    return bool(before and -0.5 * before.size < line[0].x0 - before.x1 < 0.4 * before.size and abs(before.axis - line[0].axis) < 0.6 * before.size and before.kind != LARGE and not before.is_used and before.text not in NAMES_WITH_LIMITS)
+    return bool(
+        before
+        and -0.5 * before.size < line[0].x0 - before.x1 < 0.4 * before.size
+        and abs(before.axis - line[0].axis) < 0.6 * before.size
+        and before.kind != LARGE
+        and not before.is_used
+        and before.text not in NAMES_WITH_LIMITS
+    )
 
 
 def _centred(atoms: list[Atom], seed: Atom, middle: float, size: float, x0: float, x1: float) -> list[Atom]:

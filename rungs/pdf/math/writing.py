@@ -35,7 +35,16 @@ _SAME_ALPHABET = re.compile(r"(\\math(?:rm|bf|bb|cal|frak|tt|sf))\{(\w+)\}\1\{")
 _NEEDS_BRACES = re.compile(r"\\(?:binom|frac)|(?:\\operatorname\*\{\w+\}|\\[a-z]+)[_^]|\\(?:und|ov)erbrace")
 """Before a script, which would seem to belong to its last part or be a second one."""
 _MODULUS = re.compile(r"(?: \\quad)? ?\( ?\\bmod ([^(){}]+)\)")
-_MARKS = {"-": r"\text{-}", "‐": r"\text{-}", "–": "-", "·": r"\cdot", "•": r"\bullet", "’": "'", "~": r"\sim"}
+_MARKS = {
+    "-": r"\text{-}",
+    "‐": r"\text{-}",
+    "–": "-",
+    "·": r"\cdot",
+    "•": r"\bullet",
+    "’": "'",
+    "~": r"\sim",
+    "˜": r"\sim",
+}
 SHORT_WORDS = frozenset(re.findall(r"\w+", "if is of or in on to as at by be for and the all any not"))
 """Words that are not a product of variables, even in italic."""
 
@@ -105,12 +114,16 @@ def _body(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> str:
         return text
     if text == UNKNOWN:
         return latex.text(UNKNOWN)
-    if kind in (ACCENT, PIECE) and text not in "~^" or _LEFT_OVER.search(text):
+    if (kind in (ACCENT, PIECE) and text not in "~˜^") or _LEFT_OVER.search(text):
         atom.is_doubtful = True
         return latex.text(UNKNOWN)
     if kind == WORD:
         following = terms[index + 1].atom if terms[index + 1 :] else None
-        is_applied = following is not None and (following.text == "(" or 0.1 < gaps[index + 1] < WORD_SPACE + 0.05 and following.kind in (LETTER, WORD, BUILT))
+        is_applied = following is not None and (
+            following.text == "("
+            or (0.1 < gaps[index + 1] < WORD_SPACE + 0.05
+            and following.kind in (LETTER, WORD, BUILT))
+        )
         return _word(atom, is_applied)
     if kind in (LETTER, DIGIT):
         return latex.styled(latex.symbol(text), "" if atom.glyph.alphabet == "mathrm" else atom.glyph.alphabet)
@@ -132,12 +145,20 @@ def _word(atom: Atom, is_applied: bool) -> str:
         return latex.text(text)
     if alphabet == "mathrm" and len(text) > 1 and is_applied:
         return latex.function(text)
-    return latex.styled(text, alphabet or ("mathit" if len(text) > 3 and text[1:].islower() and re.search("[aeiou]", text) else ""))
+    return latex.styled(
+        text, alphabet or ("mathit" if len(text) > 3 and text[1:].islower() and re.search("[aeiou]", text) else "")
+    )
 
 
 def _is_plain_word(term: Term) -> bool:
     atom = term.atom
-    if atom.kind != WORD or term.is_prescript or atom.text in latex.FUNCTIONS or atom.text in latex.SYMBOLS or atom.text == "mod":
+    if (
+        atom.kind != WORD
+        or term.is_prescript
+        or atom.text in latex.FUNCTIONS
+        or atom.text in latex.SYMBOLS
+        or atom.text == "mod"
+    ):
         return False
     return atom.glyph.alphabet == "mathrm" or atom.text in SHORT_WORDS or len(atom.text) > 3
 
@@ -148,7 +169,9 @@ def _is_text(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> bool:
         return False
     sides = ((index - 1, gaps[index]), (index + 1, gaps[index + 1]))
     return any(
-        gap > WORD_SPACE + 0.03 and terms[other].atom.kind not in (RELATION, OPERATOR) and (len(terms[index].atom.text) > 1 or _is_plain_word(terms[other]))
+        gap > WORD_SPACE + 0.03
+        and terms[other].atom.kind not in (RELATION, OPERATOR)
+        and (len(terms[index].atom.text) > 1 or _is_plain_word(terms[other]))
         for other, gap in sides
     )
 
@@ -187,7 +210,9 @@ def _space(terms: Sequence[Term], index: int, gap: float, is_script: bool) -> st
         return " " if left.text != "." and not (kinds[1] == DIGIT and gap < 0.1) else ""
     if RELATION in kinds or kinds[1] == OPERATOR or LARGE in kinds:
         return " "
-    if gap > WORD_SPACE and kinds[0] == kinds[1] == DIGIT:
+    if gap > 0.28 and kinds[0] in (LETTER, DIGIT) and kinds[1] in (LETTER, DIGIT) and not terms[index - 1].scripts:
+        return "\\ "
+    if gap > 0.14 and kinds[0] == kinds[1] == DIGIT and not terms[index - 1].scripts:
         return r"\,"
     is_named = (left.text in latex.FUNCTIONS and kinds[1] != OPENING) or right.text in latex.FUNCTIONS
     return " " if is_named or (terms[index - 1].scripts and kinds[1] in (LETTER, WORD, DIGIT)) else ""
