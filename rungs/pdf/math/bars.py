@@ -177,8 +177,14 @@ def _may_be_barred(line: list[Atom], side: int) -> bool:
         return side > 0 or not any(atom.kind == WORD and len(atom.text) > 3 for atom in line)
     if side < 0:
         return len(line) == 1 and len(line[0].text) == 1 and line[0].kind == WORD and line[0].glyph.face.italic
-    return all(atom.kind != WORD or len(atom.text) < 4 for atom in line) and any(
+    return all(atom.kind != WORD or _is_symbol(atom) for atom in line) and any(
         atom.kind in (WORD, DIGIT) for atom in line
+    )
+
+
+def _is_symbol(word: Atom) -> bool:
+    return len(word.text) == 1 or (
+        len(word.text) < 4 and (word.text.isupper() or word.glyph.face.italic or word.text == "lim")
     )
 
 

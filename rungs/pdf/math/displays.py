@@ -135,10 +135,9 @@ def _starts_with_marker(terms: Sequence[Term], size: float) -> bool:
     for count in range(1, min(len(terms), 5)):
         if terms[count].atom.x0 - terms[count - 1].x1 > 0.3 * size:
             return (
-                (bool(_MARKER.fullmatch("".join([term.atom.text for term in terms[:count]])))
-                and not terms[0].atom.glyph.is_math)
-                or terms[0].atom.text == "∙"
-            )
+                bool(_MARKER.fullmatch("".join([term.atom.text for term in terms[:count]])))
+                and not terms[0].atom.glyph.is_math
+            ) or terms[0].atom.text == "∙"
     return False
 
 
@@ -172,9 +171,9 @@ def _is_continued(above: Display, below: Display, settings: Sequence[Setting]) -
     # TeX spaces lines as if each were at least as high and deep as a bracket.
     bottom = max(upper[0].axis + 0.6 * size, *[atom.bottom for term in upper for atom in term.atoms()])
     top = min(lower[0].axis - 0.6 * size, *[atom.top for term in lower for atom in term.atoms()])
-    goes_on = (
-        (lower[0].atom.kind in (RELATION, OPERATOR) and lower[0].atom.text != "−") or lower[0].atom.acts_as == RELATION
-    )
+    goes_on = (lower[0].atom.kind in (RELATION, OPERATOR) and lower[0].atom.text != "−") or lower[
+        0
+    ].atom.acts_as == RELATION
     is_aligned = any(
         abs(one.atom.x0 - other.atom.x0) < 0.02 * size
         for one in upper

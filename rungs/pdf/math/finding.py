@@ -125,6 +125,8 @@ def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
     atom = terms[index].atom
     if atom.kind != WORD or terms[index].scripts:
         return False
+    if index == 0 and terms[1:] and terms[1].atom.text in ".)":
+        return True  # The label of an item.
     near = [term.atom for term in terms[max(index - 2, 0) : index + 3] if inline.is_prose(term)]
     if not atom.text.isascii():
         return atom.text not in latex.GREEK or not near or not all(other.text.isascii() for other in near)
@@ -139,20 +141,36 @@ def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
 
 
 def _write_inline(settings: Sequence[Setting], rules: Sequence[Box]) -> None:
-    head: Formula | None = None
+    """A formula that runs over several rows is written whole on the first."""
+    parts: list[list[tuple[Setting, Formula]]] = []
+    goes_on = False
     for setting, following in zip(settings, [*settings[1:], None], strict=True):
-        carried, head = head, None
-        for formula in setting.formulas:
-            terms = setting.terms[formula.start : formula.end]
-            formula.latex = written_terms(terms)
-            formula.is_doubtful = _is_doubtful([atom for term in terms for atom in term.atoms()], rules)
-        if carried:
-            tail = setting.formulas[0]
-            carried.latex, tail.latex = f"{carried.latex} {tail.latex}", ""
-            carried.is_doubtful |= tail.is_doubtful
-        if setting.formulas and following and _is_broken(setting, following):
-            last = setting.formulas[-1]
-            head = last if last.latex else carried
+        for index, formula in enumerate(setting.formulas):
+            if index or not goes_on:
+                parts.append([])
+            parts[-1].append((setting, formula))
+        goes_on = bool(setting.formulas and following and _is_broken(setting, following))
+    for own in parts:
+        if len(own) > 1:
+            _restore_brackets(own)
+        lines = [setting.terms[formula.start : formula.end] for setting, formula in own]
+        whole = own[0][1]
+        whole.latex = " ".join([written_terms(line) for line in lines])
+        whole.atoms = [atom for line in lines for term in line for atom in term.atoms()]
+        whole.is_doubtful = any(_is_doubtful([atom for term in line for atom in term.atoms()], rules) for line in lines)
+
+
+def _restore_brackets(parts: Sequence[tuple[Setting, Formula]]) -> None:
+    """A bracket that closes on another row was taken for the sentence's own."""
+    (first, head), (last, tail) = parts[0], parts[-1]
+    balance = sum([inline.balance_of(setting.terms[formula.start : formula.end]) for setting, formula in parts])
+    while balance > 0 and tail.end < len(last.terms) and last.terms[tail.end].atom.text in ")]":
+        tail.end, balance = tail.end + 1, balance - 1
+    while balance < 0 and head.start and first.terms[head.start - 1].atom.text in "([":
+        head.start, balance = head.start - 1, balance + 1
+    is_enclosed = head.start and tail.end < len(last.terms)
+    if is_enclosed and first.terms[head.start - 1].atom.text + last.terms[tail.end].atom.text in ("()", "[]"):
+        head.start, tail.end = head.start - 1, tail.end + 1
 
 
 def _is_broken(setting: Setting, following: Setting) -> bool:
@@ -167,7 +185,8 @@ def _is_broken(setting: Setting, following: Setting) -> bool:
         row.x0 > sign.x1 and setting.words > 1
     ):
         return False
-    if following.formulas and following.formulas[0].start == 0:
+    if following.formulas and all(term.atom.text in "([" for term in following.terms[: following.formulas[0].start]):
+        following.formulas[0].start = 0
         return True
     following.terms = following.terms or terms_of(row.atoms)
     start, end = next(iter(inline.stretches(following.terms, row.size)), (1, 1))

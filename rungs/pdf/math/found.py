@@ -16,6 +16,8 @@ class Formula(Struct, eq=False):
     latex: str = ""
     """Empty where it only ends a formula that has been written whole on the row before."""
     is_doubtful: bool = False
+    atoms: list[Atom] = []
+    """All that it was written from, on whichever row."""
 
 
 class Setting(Struct, eq=False):

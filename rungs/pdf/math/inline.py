@@ -74,9 +74,9 @@ def stretches(terms: Sequence[Term], size: float, widest: float = WIDEST) -> lis
     for index in range(1, len(terms) + 1):
         kind, gap = terms[index - 1].atom.kind, gaps[index]
         depth = max(depth + (kind == OPENING) - (kind == CLOSING), 0)
-        if gap < widest and not (prose[index - 1] and prose[index] and gap > tight):
-            if _is_linked(terms, index, gap, tight, depth > 0) or _is_connective(terms, index, gaps):
-                continue
+        may_link = gap < widest and not (prose[index - 1] and prose[index] and gap > tight)
+        if may_link and (_is_linked(terms, index, gap, tight, depth > 0) or _is_connective(terms, index, gaps)):
+            continue
         if index - start > 1 or not prose[start] or terms[start].scripts:
             found.append((start, index))
         start, depth = index, 0
@@ -95,9 +95,7 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
         and not after.scripts
         and gap < 0.12
         and (
-            (left.glyph.is_math
-            and left.kind == LETTER
-            and len(right.text) > 1)
+            (left.glyph.is_math and left.kind == LETTER and len(right.text) > 1)
             or left.text == "’"
             or (is_prose(after) and left.kind in (WORD, CLOSING, LETTER, BUILT))
         )
@@ -113,7 +111,11 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
         and not (has_word and (right.is_spaced or left.ends_word))
         and not (_is_infix(left) or _is_infix(right))
     ):
-        return all(_may_be_name(term, gap) for term in (before, after) if is_prose(term))
+        return all(
+            _may_be_name(term, gap, left.glyph.is_math or right.glyph.is_math)
+            for term in (before, after)
+            if is_prose(term)
+        )
     if (gap < 0.1 and not has_word) or (gap < 0.1 and (_is_infix(left) or _is_infix(right))):
         return True
     if _is_infix(left) or _is_infix(right):
@@ -148,12 +150,18 @@ def _has_argument(terms: Sequence[Term], index: int) -> bool:
     )
 
 
-def _may_be_name(term: Term, gap: float) -> bool:
+def _may_be_name(term: Term, gap: float, is_tex: bool) -> bool:
     """A long or common word a little way off is prose in a tightly set line, not the name of an operator."""
     text = term.atom.text
     if text.lower() in SHORT_WORDS:
         return gap < 0.03 or bool(term.scripts)
-    return gap < 0.09 or len(text) < 5 or text.lower() in _LONG_NAMES or not text[1:].islower() or bool(term.scripts)
+    return (
+        gap < 0.09
+        or len(text) < (5 if is_tex else 2)
+        or text.lower() in _LONG_NAMES
+        or not text[1:].islower()
+        or bool(term.scripts)
+    )
 
 
 def _is_connective(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> bool:
@@ -220,7 +228,7 @@ def _continues_after_stop(terms: Sequence[Term], index: int, gap: float, tight: 
 
 
 def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
-    """A word beside a sign is its operand if the sign has a true one on its other side: "x = const", not "the + sign"."""
+    """A word is an operand if the sign has a true one on its other side: "x = const", but not "the + sign"."""
     if not is_prose(terms[operand]):
         return True
     if operand < sign and LARGE in (terms[sign].atom.kind, terms[sign].atom.acts_as):
@@ -241,10 +249,8 @@ def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
     if (
         terms[operand].scripts
         or _is_applied(terms, operand)
-        or (len(text) == 1
-        and text not in "aAI")
-        or (not text.islower()
-        and not text.istitle())
+        or (len(text) == 1 and text not in "aAI")
+        or (not text.islower() and not text.istitle())
     ):
         return True
     if is_prose(terms[other]):
@@ -267,7 +273,7 @@ def _is_applied(terms: Sequence[Term], index: int) -> bool:
     )
 
 
-def _balance(terms: Sequence[Term]) -> int:
+def balance_of(terms: Sequence[Term]) -> int:
     return sum([(term.atom.text in "([{") - (term.atom.text in ")]}") for term in terms])
 
 
@@ -275,11 +281,11 @@ def _bracketed(terms: Sequence[Term], found: list[Stretch]) -> list[Stretch]:
     """Words between a formula's own brackets belong to it, as in {x : x is even}."""
     whole: list[Stretch] = []
     for start, end in found:
-        if _balance(terms[start:end]) < 0:
+        if balance_of(terms[start:end]) < 0:
             for back in range(len(whole) - 1, max(len(whole) - 4, -1), -1):
                 earlier, stop = whole[back]
                 own = terms[earlier + (terms[earlier].atom.text in "([") : stop]
-                if _balance(own) > 0 and start - stop < 8 and evidence(terms[earlier:stop]):
+                if balance_of(own) > 0 and start - stop < 8 and evidence(terms[earlier:stop]):
                     start = earlier
                     del whole[back:]
                     break
@@ -291,21 +297,18 @@ def _trimmed(terms: Sequence[Term], start: int, end: int) -> Stretch | None:
     """Without the sentence's own punctuation and brackets."""
     while start < end:
         first, last = terms[start], terms[end - 1]
-        balance = _balance(terms[start:end])
+        balance = balance_of(terms[start:end])
         if (
             last.atom.kind == PUNCTUATION
             or last.atom.text == "?"
-            or (last.atom.text == "’"
-            and not last.atom.glyph.face.italic)
+            or (last.atom.text == "’" and not last.atom.glyph.face.italic)
         ):
             end -= 1
-        elif first.atom.kind == PUNCTUATION or (
-            first.atom.text in "([" and balance > 0 and not first.atom.floats and end < len(terms)
-        ):
+        elif first.atom.kind == PUNCTUATION or (first.atom.text in "([" and balance > 0 and not first.atom.floats):
             start += 1
-        elif (last.atom.text in ")]" and balance < 0 and not last.atom.floats and start > 0) or (
-            last.atom.text in "([" and end < len(terms)
-        ):
+        elif (
+            last.atom.text in ")]" and balance < 0 and not last.atom.floats and not last.scripts
+        ) or last.atom.text in "([":
             end -= 1
         else:
             return start, end
@@ -352,10 +355,8 @@ def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has
         return WEAK
     if terms[0].atom.text == "(" and len(terms) == 3:
         return NONE  # The label of an item.
-    is_letters = (
-        all(len(term.atom.text) == 1 for term in variables)
-        or (terms[-1].atom.kind == CLOSING
-        and terms[0].atom.kind != OPENING)
+    is_letters = all(len(term.atom.text) == 1 for term in variables) or (
+        terms[-1].atom.kind == CLOSING and terms[0].atom.kind != OPENING
     )
     return WEAK if is_letters and not any(term.atom.text == "." for term in terms) else NONE
 

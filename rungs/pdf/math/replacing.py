@@ -176,10 +176,7 @@ class _Writer:
             is_spaced = bool(spans) and (has_space or x0 - end > SPACE * size)
             if is_spaced:
                 spans[-1]["text"] += " "
-            if spans and not is_spaced:
-                start = self.words.pop()[0]
-            else:
-                start = x0
+            start = self.words.pop()[0] if spans and not is_spaced else x0
             end = max(x1, end) if spans else x1
             self.words.append((start, baseline - ASCENT * row.size, end, baseline + DESCENT * row.size, text))
             last = spans[-1] if spans else None
@@ -216,7 +213,7 @@ class _Writer:
             if formula := starts.get(index):
                 own = terms[index : formula.end]
                 atoms = [atom for each in own for atom in each.atoms()]
-                text = self._spelled(formula, atoms, box_of(atoms)) if formula.latex else ""
+                text = self._spelled(formula, formula.atoms, box_of(atoms)) if formula.latex else ""
                 yield text, term.atom.x0, own[-1].x1, baseline, row.size, face, term.atom.is_spaced
             elif index not in within:
                 for atom in term.atoms():

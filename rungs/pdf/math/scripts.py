@@ -70,7 +70,11 @@ def terms_of(atoms: Sequence[Atom]) -> list[Term]:
 
 def _is_raised_by_design(atom: Atom, last: Term) -> bool:
     """A text font's prime or asterisk is a superscript without being moved."""
-    is_high = atom.text in ("′", "″") or (atom.text == "*" and atom.bottom < atom.axis + 0.05 * atom.size)
+    is_high = (
+        atom.text in ("′", "″")
+        or (atom.text in "'’" and atom.glyph.is_scalable)
+        or (atom.text == "*" and atom.bottom < atom.axis + 0.05 * atom.size)
+    )
     return is_high and atom.x0 < last.x1 + 0.1 * atom.size and last.atom.kind not in (OPENING, OPERATOR, RELATION)
 
 
@@ -89,7 +93,7 @@ def sub_and_sup(scripts: Sequence[Atom], axis: float) -> tuple[list[Atom], list[
     sub: list[Atom] = []
     sup: list[Atom] = []
     for atom in scripts:
-        side = sub if atom.axis > axis and not (atom.text in "′″*" and atom.level < axis) else sup
+        side = sub if atom.axis > axis and not (atom.text in "′″'’*" and atom.level < axis) else sup
         if atom.size < SCRIPT * largest and not atom.floats:
             owners = [
                 (abs(other.axis - atom.axis), index)

@@ -54,15 +54,15 @@ def shape_of(font: mupdf.FzFont, number: int, is_flipped: bool = False) -> Shape
     if not (1e-3 < width < 1e5 and 1e-3 < height < 1e5):
         return None
     scale = min(_DRAWN / max(width, height), _LARGEST_EM)
-    matrix = mupdf.FzMatrix(scale, 0, 0, scale, -bounds.x0 * scale, -bounds.y0 * scale)
-    drawn = mupdf.fz_render_glyph_pixmap(font, number, matrix, mupdf.FzIrect(-4, -4, _DRAWN + 4, _DRAWN + 4), 8)
+    matrix, anywhere = mupdf.fz_scale(scale, scale), mupdf.FzIrect(mupdf.fz_infinite_irect)
+    drawn = mupdf.fz_render_glyph_pixmap(font, number, matrix, anywhere, 8)
     if not drawn.m_internal or drawn.n() != 1 or not drawn.w() or not drawn.h():
         return None
     image = Image.frombytes("L", (drawn.w(), drawn.h()), bytes(mupdf.fz_pixmap_samples_memoryview(drawn)))
     if not (ink := image.point(lambda value: 255 * (value > 64)).getbbox()):
         return None
-    x0, x1 = (bounds.x0 + (drawn.x() + x) / scale for x in ink[::2])
-    y0, y1 = (bounds.y0 + (drawn.y() + y) / scale for y in ink[1::2])
+    x0, x1 = ((drawn.x() + x) / scale for x in ink[::2])
+    y0, y1 = ((drawn.y() + y) / scale for y in ink[1::2])
     image = image.crop(ink).resize((2 * SIDE, 2 * SIDE), Image.Resampling.BILINEAR)
     blurred = np.asarray(image.filter(ImageFilter.GaussianBlur(1.5)).reduce(2))
     # The top and bottom edges are also kept sharp: they alone tell a tall [ from ⌈.

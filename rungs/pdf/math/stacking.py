@@ -174,7 +174,8 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
         small = [
             atom
             for atom in pool.within(middle - 12 * size, top, middle + 12 * size, bottom)
-            if (atom.size < SCRIPT * size or (atom.floats and atom.bottom - atom.top < 1.3 * size)) and atom not in limit
+            if (atom.size < SCRIPT * size or (atom.floats and atom.bottom - atom.top < 1.3 * size))
+            and atom not in limit
         ]
         gap = (0.4 if limit else LIMIT_GAP) * size
         seeds = [
@@ -221,7 +222,7 @@ def _is_taken(line: Sequence[Atom], pool: Pool) -> bool:
 
 
 def _centred(atoms: list[Atom], seed: Atom, middle: float, size: float, x0: float, x1: float) -> list[Atom]:
-    """The unbroken run about the seed that is centred on the operator. The next operator's limit may touch it."""
+    """The unbroken run about the seed that is centred on the operator. The next one's limit may touch it."""
     atoms.sort(key=lambda atom: atom.x0)
     start = end = atoms.index(seed)
 

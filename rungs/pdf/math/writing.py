@@ -121,8 +121,7 @@ def _body(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> str:
         following = terms[index + 1].atom if terms[index + 1 :] else None
         is_applied = following is not None and (
             following.text == "("
-            or (0.1 < gaps[index + 1] < WORD_SPACE + 0.05
-            and following.kind in (LETTER, WORD, BUILT))
+            or (0.1 < gaps[index + 1] < WORD_SPACE + 0.05 and following.kind in (LETTER, WORD, BUILT))
         )
         return _word(atom, is_applied)
     if kind in (LETTER, DIGIT):
