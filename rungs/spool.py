@@ -17,7 +17,7 @@ IN_MEMORY_BYTES = 2**24
 
 class _Records:
     def __init__(self, folder: Path) -> None:
-        self._file = SpooledTemporaryFile(IN_MEMORY_BYTES, dir=folder)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(IN_MEMORY_BYTES, dir=str(folder))  # noqa: SIM115
         self._ends = array("Q", [0])
 
     def __del__(self) -> None:

@@ -127,5 +127,5 @@ class Pool:
             )
         if status == -signal.SIGKILL:
             return f"its reader was killed, most likely because {OUT_OF_MEMORY}"
-        how = signal.strsignal(-status) if status else "it left without an answer"
+        how = (signal.strsignal(-status) if status else None) or "it left without an answer"
         return f"its reader crashed ({how}), so it may be damaged; if it opens elsewhere, save a new copy"

@@ -16,8 +16,9 @@ from rungs.request import Request
 
 _CELL_END, _PICTURE, _SHAPE, _FIELD_BEGIN, _FIELD_SEPARATOR, _FIELD_END = "\x07\x01\x08\x13\x14\x15"
 _PARAGRAPH_END = re.compile("[\r\x07\x0c]")
+_PAGE_BREAK = "\x0c"
 _PIECE = re.compile("[\0-\x1f]|[^\0-\x1f]+")
-_BREAKS = {"\t": "<w:tab/>", "\x0b": "<w:br/>", "\x0e": "<w:br/>", "\x1e": "<w:noBreakHyphen/>"}
+_BREAKS = {"\t": "<w:tab/>", "\x0b": "<w:br/>", "\x0e": "<w:br/>", _PAGE_BREAK: "<w:br/>", "\x1e": "<w:noBreakHyphen/>"}
 _NOTES = {
     "footnote": (Table.FOOTNOTE_MARKS, 2, Table.FOOTNOTES),
     "endnote": (Table.ENDNOTE_MARKS, 2, Table.ENDNOTES),
@@ -27,7 +28,7 @@ _MARGINS = ("header", "header", "footer", "footer", "header", "footer")
 """Each section's: even, odd, even, odd, first, first. Six note separators come before them."""
 _NOT_CHOSEN = 25
 """A check box or menu that still has its default value."""
-_OLD = "Word 6 and 95 files are read as bare text, without headings, tables or symbols; save it as .docx to get those"
+_OLD = "Word 6 and 95 files are read as bare text, without headings, tables, symbols or margins; save it as .docx"
 
 
 def read(request: Request) -> Reading:
@@ -46,6 +47,7 @@ class _Translator:
         self._file, self._document, self._request = file, document, request
         self._formats = Formats(file, document)
         self._references: dict[int, str] = {}
+        self._section_ends = set(plex(file.table(Table.SECTIONS), 12)[0])
         self._form_value = ""
         self._anchors = self._by_position(Table.SHAPE_ANCHORS, "body")
         self._anchors |= self._by_position(Table.MARGIN_SHAPE_ANCHORS, "margin")
@@ -89,8 +91,9 @@ class _Translator:
         text = self._file.text
         end = min(end, len(text))
         while start < end:
-            found = _PARAGRAPH_END.search(text, start, end)
-            mark = found.start() if found else end - 1
+            # One character both ends a section, and breaks the page within a paragraph.
+            ends = _PARAGRAPH_END.finditer(text, start, end)
+            mark = next((at.start() for at in ends if at[0] != _PAGE_BREAK or at.end() in self._section_ends), end - 1)
             form, ends_inner_cell, ends_row = self._formats.paragraph(self._file.paragraph(mark))
             for first, last, properties in self._file.runs(start, mark + 1):
                 characters = self._formats.characters(form.style, properties)

@@ -19,6 +19,7 @@ STORIES = ("body", "footnote", "margin", "macro", "comment", "endnote", "box", "
 _WORD_97, _WORD_6 = 0xC0, 0x65
 _FAST_SAVED, _ENCRYPTED, _SECOND_TABLE, _WIDE_TEXT = 0x4, 0x100, 0x200, 0x1000
 _ONE_BYTE_TEXT = 0x4000_0000
+_MACINTOSH = 0x100
 _PAGE = 512
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 # A fast save stores a common one-byte property as an index. These are the ones that we read.
@@ -46,6 +47,7 @@ class Table(IntEnum):
     FOOTNOTES = 3
     COMMENT_MARKS = 4
     COMMENTS = 5
+    SECTIONS = 6
     MARGINS = 11
     CHARACTER_PAGES = 12
     PARAGRAPH_PAGES = 13
@@ -96,7 +98,9 @@ class WordFile:
         self._directory = 0x58 if self.before_97 else 0x9A
         lengths = struct.unpack_from("<8I", main, 0x34 if self.before_97 else 0x4C)
         self.stories = dict(zip(STORIES, pairwise(accumulate(lengths, initial=0)), strict=True))
-        self.encoding = locale_codec(number(main, 6, 2)) if self.before_97 else WESTERN
+        self.encoding = WESTERN
+        if self.before_97:
+            self.encoding = "mac-roman" if number(main, 0x14, 2) == _MACINTOSH else locale_codec(number(main, 6, 2))
         if self.before_97 and not flags & _FAST_SAVED:
             self._pieces = [_Piece(0, sum(lengths), number(main, 0x18), 2 if flags & _WIDE_TEXT else 1, b"")]
         else:

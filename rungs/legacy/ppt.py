@@ -33,6 +33,7 @@ _SHAPE_TREE, _INNER_BOUNDS, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR, _CLIENT_DATA = (
     0xF010,
     0xF011,
 )
+_MARGIN_PLACEHOLDER = 0x0420
 _IS_TABLE, _DELETED = 0x39F, 0x8
 _PLACEHOLDERS = {5: "sldImg", 7: "dt", 8: "sldNum", 9: "ftr", 10: "hdr", 11: "sldImg"}
 _ENCRYPTED = 0xF3D1C4DF
@@ -61,11 +62,16 @@ def read(request: Request) -> Reading:
 
 def _current_records(compound: Compound) -> tuple[Record, dict[int, Record]]:
     """The document, and every page by its id. Each save appends to the file, so the newest of each counts."""
-    user, data = compound.stream("Current User"), compound.stream("PowerPoint Document")
+    # A file saved for both versions has PowerPoint 95's records at the top.
+    data = compound.stream("PP97_DUALSTORAGE", "PowerPoint Document")
+    user = compound.stream("PP97_DUALSTORAGE", "Current User") if data else compound.stream("Current User")
+    data = data or compound.stream("PowerPoint Document")
     if number(user, 12) == _ENCRYPTED:
         raise RefusalError(PASSWORD_PROTECTED)
     offsets: dict[int, int] = {}
     at, seen = number(user, 16), set()
+    if officeart.record_at(data, at).kind != _EDIT:
+        at = max(data.rfind(struct.pack("<HHI", 0, _EDIT, 28)), 0)
     if (newest := officeart.record_at(data, at)).kind != _EDIT:
         if compound.stream("Header"):
             raise RefusalError("it is from PowerPoint 95 or earlier; open it and save it as .pptx")
@@ -220,8 +226,8 @@ class _Translator:
         name = f'<p:cNvPr descr="{escaped(properties.text(officeart.ALT_TEXT))}"/>'
         written = ""
         if text := self._text(shape):
-            placeholder = client.child(_PLACEHOLDER).data
-            kind = _PLACEHOLDERS.get(number(placeholder, 4, 1), "body") if placeholder else ""
+            placeholder = client.child(_PLACEHOLDER).data[4:] or client.child(_MARGIN_PLACEHOLDER).data
+            kind = _PLACEHOLDERS.get(number(placeholder, 0, 1), "body") if placeholder else ""
             written = self._text_shape(text, kind, name, place)
         elif words := properties.text(officeart.WORD_ART):
             written = f"<p:sp><p:nvSpPr/><p:spPr><a:xfrm>{place}</a:xfrm></p:spPr>{_plain_body(words)}</p:sp>"

@@ -27,7 +27,7 @@ _SKIPPED = {
     *("colortbl", "nonshppict", "nonesttables", "shprslt", "xe", "tc", "txe", "rxe", "pn", "revtbl", "filetbl"),
     *("ftnsep", "ftnsepc", "ftncn", "aftnsep", "aftnsepc", "aftncn", "mmathPict", "objdata", "template", "private"),
 }
-_READ_THROUGH = {"shppict", "shpinst", "do", "nesttableprops", "ud"}
+_READ_THROUGH = {"shppict", "shpinst", "do", "nesttableprops", "ud", "cs"}
 """Marked with \\* for older readers, and ordinary content to us."""
 _MATH_ELEMENTS = (
     "oMath oMathPara acc bar borderBox box d e deg den eqArr f fName func groupChr lim limLow limUpp m mr nary num "
@@ -75,7 +75,8 @@ class _Translator:
         self._markers: dict[Story, str] = {}
         self._typed_lists: dict[tuple[str, int], int] = {}
         self._form_value = self._author = ""
-        self._math_depth = 0
+        self._math: list[str] = []
+        """The formula that is open, so far."""
         self._words = self._vocabulary()
         self._groups = self._whole_groups()
 
@@ -108,6 +109,7 @@ class _Translator:
             self.document.package.unread.append(Unread("its end", "the file is cut short; get a fresh copy"))
         while self._outer:
             self._close(None)
+        self._close(None)
 
     def _vocabulary(self) -> dict[str, Callable[[int | None], object]]:
         words: dict[str, Callable[[int | None], object]] = {
@@ -151,7 +153,7 @@ class _Translator:
             (_PARAGRAPH_NUMBERS, self._paragraph_number),
             (_BREAKS, self._break),
             (_MARGINS, self._margin),
-            (_MATH, self._math),
+            (_MATH, self._math_element),
         ):
             words |= {word: partial(action, meaning) for word, meaning in table.items()}
         return words
@@ -179,8 +181,8 @@ class _Translator:
     def _flush(self) -> None:
         text, group = "".join(self._text), self._group
         self._text = []
-        if text and self._math_depth:
-            group.story.add_between_runs(f"<m:r><m:t>{escaped(text)}</m:t></m:r>")
+        if text and self._math:
+            self._math.append(f"<m:r><m:t>{escaped(text)}</m:t></m:r>")
         elif text:
             group.story.text(text, replace(group.run, font=self._text_font))
 
@@ -193,6 +195,8 @@ class _Translator:
         if self._group.on_close:
             self._group.on_close()
             self._group.on_close = None
+        if len(self._outer) == 1 and self._group.story.has_open_paragraph:
+            self._end_paragraph(None)
         if self._outer:
             self._group = self._outer.pop()
 
@@ -219,8 +223,6 @@ class _Translator:
         self._group.story.add(xml, self._group.run)
 
     def _end_paragraph(self, _: object) -> None:
-        if self._math_depth:
-            return
         self._group.story.end_paragraph(self._paragraph_format(), self._group.run.deleted)
         self._request.heartbeat()
 
@@ -319,19 +321,22 @@ class _Translator:
                 box.text(self._scanner.text_of_group(), Run())
                 self._group.story.text_box(box, self._group.run)
 
-    def _math(self, name: str, _: object) -> None:
+    def _math_element(self, name: str, _: object) -> None:
         """RTF spells Office Math's elements with an m in front. Its runs are written as their text arrives."""
-        story = self._group.story
-        if name == "r" or not (self._math_depth or name.startswith("oMath")):
+        story, is_outermost = self._group.story, not self._math
+        if name == "r" or (is_outermost and not name.startswith("oMath")):
             return
-        story.add_between_runs(f"<m:{name}>")
-        self._math_depth += 1
+        self._math.append(f"<m:{name}>")
 
         def end() -> None:
-            story.add_between_runs(f"</m:{name}>")
-            self._math_depth -= 1
+            self._math.append(f"</m:{name}>")
+            if is_outermost:
+                story.add_between_runs("".join(self._math))
+                self._math.clear()
 
         self._when_closed(end)
 
     def _math_setting(self, name: str) -> None:
-        self._group.story.add_between_runs(f'<m:{name} m:val="{escaped(self._scanner.text_of_group().strip())}"/>')
+        value = escaped(self._scanner.text_of_group().strip())
+        if self._math:
+            self._math.append(f'<m:{name} m:val="{value}"/>')

@@ -56,6 +56,7 @@ _CHARSETS = {
     255: 850,
 }
 _ANSI, _SYMBOL = 0, 2
+_DOUBLE_BYTE = ("cp932", "gb18030", "cp949", "cp950")
 _NO_FONT = -1
 """The document's properties are in its own code page."""
 _SYMBOL_AREA = {code: 0xF000 + code for code in range(0x21, 0x100)}
@@ -75,7 +76,9 @@ class Scanner:
         """By font. None for a symbol font."""
         self._default_font = self._font = 0
         self._fallback_length, self._to_skip = 1, 0
-        self._outer: list[tuple[int, int]] = []
+        self._is_double_byte = False
+        """Such text is in an East Asian font that is only associated with the current one."""
+        self._outer: list[tuple[int, int, bool]] = []
 
     @property
     def font(self) -> str:
@@ -122,9 +125,9 @@ class Scanner:
     def _nest(self, brace: str) -> None:
         self._to_skip = 0
         if brace == OPEN:
-            self._outer.append((self._font, self._fallback_length))
+            self._outer.append((self._font, self._fallback_length, self._is_double_byte))
         elif self._outer:
-            self._font, self._fallback_length = self._outer.pop()
+            self._font, self._fallback_length, self._is_double_byte = self._outer.pop()
         self.depth = len(self._outer)
 
     def _control(self, word: str, value: int | None) -> Token | None:
@@ -142,13 +145,15 @@ class Scanner:
         if word == "f":
             self._font = number
         elif word == "plain":
-            self._font = self._default_font
+            self._font, self._is_double_byte = self._default_font, False
         elif word == "uc":
             self._fallback_length = max(number, 0)
         elif word == "deff":
             self._default_font = self._font = number
         elif word == "ansicpg" or word in _DOCUMENT_CODE_PAGES:
             self._encoding = codec(_DOCUMENT_CODE_PAGES.get(word, number)) or self._encoding
+        elif word in ("loch", "hich", "dbch"):
+            self._is_double_byte = word == "dbch"
         elif word == "info":
             self._font = _NO_FONT
         elif word == "fonttbl":
@@ -161,6 +166,8 @@ class Scanner:
         if self._to_skip:
             text, self._to_skip = text[self._to_skip :], max(self._to_skip - len(text), 0)
         encoding = self._encodings.get(self._font, self._encoding)
+        if self._is_double_byte and encoding == WESTERN and self._encoding in _DOUBLE_BYTE:
+            encoding = self._encoding
         if encoding is None:
             return text.translate(_SYMBOL_AREA)
         return text if text.isascii() else text.encode("latin-1").decode(encoding, "replace")

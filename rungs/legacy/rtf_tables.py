@@ -28,7 +28,8 @@ class _Entry(Struct):
 
 def read_styles(scanner: Scanner, document: WordDocument) -> dict[int, int]:
     """Returns the outline level of each style that has one."""
-    levels, entry = {}, _Entry()
+    levels: dict[int, int] = {}
+    entry = _Entry()
     for word, value, text in scanner.group():
         entry.numbers[word] = value or 0
         entry.text += text

@@ -103,6 +103,10 @@ class Story:
     def instruction(self) -> str:
         return self._fields[-1].instruction if self._fields else ""
 
+    @property
+    def has_open_paragraph(self) -> bool:
+        return bool(self._runs)
+
     def text(self, text: str, run: Run) -> None:
         if self._fields:
             field = self._fields[-1]

@@ -7,6 +7,7 @@ from email.errors import CloseBoundaryNotFoundDefect
 from email.parser import BytesParser
 from email.policy import Compat32
 from email.utils import parsedate_to_datetime
+from typing import Any
 
 from rungs.mail.charsets import decoded, header_text
 from rungs.mail.message import DEEPEST_FORWARD, ENCRYPTED, Attachment, Body, Message
@@ -22,6 +23,11 @@ _TEXTS = ("text/plain", "text/html", "text/enriched", "text/richtext", "text/mar
 _EXPUNGED = re.compile(r"[0-9a-f]{3}[89a-f]", re.I)
 """Thunderbird's status of a message that was deleted, but stays in the file until the folder is compacted."""
 _UUENCODED = re.compile(r"^begin [0-7]{3,4} ([^\r\n]+)\r?\n((?:[ -`]{0,80}\r?\n)+?)end\s*$", re.M)
+_EMPTY_LINE = re.compile(rb"\n\r?\n")
+_ODD_LINE = re.compile(rb"\n(?![ \t]|[!-9;-~]+:|\Z)")
+_SPACED_NAME = re.compile(rb"^([\w-]+) +:", re.M)
+_NEEDED_HEADER = re.compile(rb"^(?:from|to|cc|subject|date|content-[\w-]+) *:", re.I | re.M)
+_BASE64_PART = re.compile(rb"Content-Transfer-Encoding: base64\r?\n(?:[^\r\n]+\r?\n){0,9}\r?\n(?=[\w+/]{60})")
 # For parts without a name. The standard library's table differs from one machine to the next.
 _EXTENSIONS = {
     **{f"image/{kind}": f".{kind}" for kind in ("png", "jpeg", "gif", "tiff")},
@@ -38,14 +44,46 @@ class _Raw(Compat32):
         return value
 
 
-_PARSER = BytesParser(policy=_Raw())
+class _Part(email.message.Message):
+    def get_param(self, param: str, failobj: Any = None, header: str = "content-type", unquote: bool = True) -> Any:
+        try:
+            return super().get_param(param, failobj, header, unquote)
+        except (TypeError, ValueError):  # Some parameter is given both whole and in pieces.
+            found = re.search(rf';\s*{param}="?([^";]+)', self.get(header, ""), re.I)
+            return found[1] if found else failobj
+
+
+_PARSER = BytesParser(_Part, policy=_Raw())
 
 
 def parse(data: bytes, depth: int = 0) -> Message:
     try:
-        return _message(_PARSER.parsebytes(data), depth)
+        return _message(_PARSER.parsebytes(_base64_joined(_headers_mended(data))), depth)
     except RecursionError:
         return Message(unread=[Unread("body", "its parts are nested too deeply")])
+
+
+def _headers_mended(data: bytes) -> bytes:
+    """The parser takes the first odd line for the body, and would then show the rest of the headers and raw MIME."""
+    gap = _EMPTY_LINE.search(data)
+    head = data[: gap.start()] if gap else data
+    if not _ODD_LINE.search(head) or not (headers := list(_NEEDED_HEADER.finditer(head))):
+        return data
+    end = headers[-1].end()
+    return _ODD_LINE.sub(b"\n ", _SPACED_NAME.sub(rb"\1:", head[:end])) + data[end:]
+
+
+def _base64_joined(data: bytes) -> bytes:
+    """The parser works line by line, and most of a mailbox's lines are attachments. As one line they cost a third."""
+    pieces, done = [], 0
+    while found := _BASE64_PART.search(data, done):
+        # The alphabet has no hyphen, so the first is the next boundary's.
+        end = max(data.find(b"-", found.end()) - 1, found.end())
+        encoded = data[found.end() : end]
+        is_whole = data[end : end + 3] == b"\n--" and b" " not in encoded and b"=" not in encoded.rstrip(b"=\r\n")
+        pieces += data[done : found.end()], encoded.translate(None, b"\r\n") if is_whole else encoded
+        done = end
+    return b"".join([*pieces, data[done:]])
 
 
 def headers_of(data: bytes) -> dict[str, str]:
@@ -151,10 +189,7 @@ def _content(part: Part) -> bytes:
 
 
 def _parameter(part: Part, name: str, header: str = "content-type") -> str | None:
-    try:
-        value = part.get_param(name, header=header)
-    except (TypeError, ValueError):  # The parser cannot order a parameter that is both whole and in pieces.
-        return None
+    value = part.get_param(name, header=header)
     if isinstance(value, tuple):
         return decoded(value[2].encode("latin-1", "surrogateescape"), value[0])
     return value

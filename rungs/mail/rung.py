@@ -66,10 +66,12 @@ def _blocks(message: Message, ledger: Ledger) -> list[AnyBlock]:
     shown = {"Subject": message.subject, **message.headers}
     head = "\n".join(f"{name}: {text}" for name, value in shown.items() if (text := _line(value)))
     body = arranged(block for body in message.bodies for block in _body(body, message, ledger))
-    listed = [ListItem(_listed(attachment)) for attachment in message.attachments]
+    listed: list[AnyBlock] = [ListItem(_listed(attachment)) for attachment in message.attachments]
     names = (_line(inner.attached_as or inner.subject) or NO_SUBJECT for inner in message.forwarded)
     listed += [ListItem(f"{name} (a message, which follows)") for name in names]
-    return [*([Paragraph(head)] if head else []), *body, *([Paragraph("Attachments:"), *listed] if listed else [])]
+    if head:
+        body.insert(0, Paragraph(head))
+    return [*body, Paragraph("Attachments:"), *listed] if listed else body
 
 
 def _listed(attachment: Attachment) -> str:

@@ -1,9 +1,12 @@
 """Word and PowerPoint 97 files, and RTF."""
 
+import struct
+
 import pytest
 
 from rungs.refusal import RefusalError
 from tests.builders import legacy, scans
+from tests.builders.compound import compound
 from tests.builders.legacy import paragraph, row, table_shape, text_shape
 
 FONTS = r"{\fonttbl{\f0 Arial;}{\f1\fcharset2 Symbol;}{\f2\fcharset204 Arial;}{\f3\fcharset128 MS Mincho;}}"
@@ -29,7 +32,7 @@ def test_a_doc_keeps_its_headings_numbers_notes_and_tables(tmp_path, read):
         paragraph("Rates", style=2),
         *row(["Cargo", "Low", "High"], [0, 1000, 2000, 3000]),
         *row(["Any other", "9"], [0, 2000, 3000]),
-        paragraph("Dues", style=1, properties=legacy.NUMBERED),
+        paragraph("\fDues", style=1, properties=legacy.NUMBERED),
     ]
     reading = read(legacy.doc(tmp_path / "a.doc", body, ["Since 1820."]))
     assert outline(reading) == [(1, "Art. 3", "Zölle 🌊"), (2, None, "Rates"), (1, "Art. 4", "Dues")]
@@ -49,6 +52,13 @@ def test_a_doc_gives_the_values_that_word_shows(tmp_path, read):
     )
     reading = read(legacy.doc(tmp_path / "a.doc", [paragraph(*runs)]))
     assert reading.sections[0].text == "50 μg in 10<sup>3</sup>" and "hidden text" in reading.note
+
+
+def test_word_95_gives_its_bare_text_and_says_so(tmp_path, read):
+    text = "Привет\rмир\r".encode("cp1251")
+    header = struct.pack("<4H16xI24xI", 0xA5DC, 0x68, 0, 0x419, 0x300, len(text))
+    reading = read(compound(tmp_path / "a.doc", {"WordDocument": header.ljust(0x300, b"\0") + text}))
+    assert reading.sections[0].text == "Привет\n\nмир" and "bare text" in reading.unread[0].why
 
 
 def test_a_locked_or_cut_doc_is_refused(tmp_path, read):
@@ -95,6 +105,10 @@ def test_rtf_text(rtf, body, text):
 def test_rtf_follows_the_documents_code_page(rtf):
     reading = rtf(r"{\info{\title \'a3\'f3d\'9f}}\'bf\'f3\'b3w", r"\ansicpg1250{\fonttbl{\f0\fcharset0 Arial;}}")
     assert (reading.title, reading.sections[0].text) == ("Łódź", "żółw")
+
+
+def test_rtf_double_byte_text_in_an_associated_font(rtf):
+    assert rtf(r"{\dbch \'93\'fa}\'e9", r"\ansicpg932" + FONTS.replace("f0", r"f0\fcharset0")).sections[0].text == "日é"
 
 
 def test_rtf_headings_tables_and_pictures(rtf):

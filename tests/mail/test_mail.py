@@ -60,6 +60,11 @@ def test_only_pictures_in_the_message_are_kept(tmp_path, read):
         (b"Content-Type: text/plain; format=flowed\n\n> One \n> line.\nTwo \nmore.", "> One line.\n\nTwo more."),
         (b"Content-Transfer-Encoding: Base64 \n\nVGlkZXM", "Tides"),
         (b"Content-Type: multipart/mixed; boundary=lost\n\nStill here.", "Still here."),
+        (b"Content-Type: multipart/mixed; boundary=b; x*0*=1; x*=2\n\n--b\n\nIn.\n--b--\n", "\nIn."),
+        (
+            b"Subject : Long\nline\nContent-Transfer-Encoding: base64\n\nVGlkZXM=",
+            "Long line\nFrom: a@example.org\n\nTides",
+        ),
         (b"Date: the day before\n\nText\nFrom here on\nNote: all one.", "From here on"),
         (b"\nSee:\nbegin 644 cat.txt\n#0V%T\n`\nend\n", "See:\n\nAttachments:\n\n- cat.txt (3 bytes)"),
         (b"Content-Type: application/pdf; name*=utf-8''%C3%A9.pdf\n\n%PDF-1.4\n1 0 obj", "- é.pdf"),
