@@ -10,7 +10,7 @@ from rungs.pdf.page import Page, Word
 
 def read_formulas(source: pymupdf.Page, page: Page, words: Callable[[], list[Word]]) -> Callable[[], list[Word]]:
     """Rewrite the lines that hold formulas or misread glyphs. Returns what gives the page's words from now on."""
-    if not may_hold_mathematics(page):
+    if page.has_ocr_layer or not may_hold_mathematics(page):
         return words
     from rungs.pdf.math.reading import read_glyph_by_glyph
 

@@ -122,6 +122,7 @@ def _fraction(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> At
     if not (above and below):
         return None
     x0, y0, x1, y1 = rule
+    above, below = _of_one_size(above, below), _of_one_size(below, above)
     parts, level = above + below, (y0 + y1) / 2
     size = size_of(parts)
     extents = extent(above), extent(below)
@@ -142,6 +143,12 @@ def _fraction(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> At
     fraction.x0, fraction.x1 = x0 - MARGIN * size, x1 + MARGIN * size
     fraction.size = max(size, size_of(neighbours)) if neighbours else size
     return fraction
+
+
+def _of_one_size(part: list[Atom], other: list[Atom]) -> list[Atom]:
+    """Without the larger text of a neighbouring line that a small fraction has come close to."""
+    size = size_of(other)
+    return [atom for atom in part if SCRIPT * atom.size < size or atom.floats] or part
 
 
 def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom | None:

@@ -67,6 +67,8 @@ _OVERLAID = {
     "/=": "≠",
     "¯h": "ℏ",
     "ℏh": "ℏ",
+    "0/": "∅",
+    "/0": "∅",
     "c◯": "©",
     "R◯": "®",
     "◯c": "©",
@@ -184,7 +186,7 @@ def _overlaid(before: list[Atom], atom: Atom) -> Atom | None:
             return None
         return _negated(sign, [before.pop(), atom])
     text = _OVERLAID.get(last.text + atom.text)
-    touches = atom.x0 < last.x1 - _OVERLAP * atom.size or last.text == names.MAPS_FROM
+    touches = atom.x0 < last.x1 - _OVERLAP * (3 if text == "∅" else 1) * atom.size or last.text == names.MAPS_FROM
     if not text or not touches or (last.text not in "∼.⇀↽cR◯" and abs(last.axis - atom.axis) > 0.1 * atom.size):
         return None
     return combined(text, kind_of(text, True), [before.pop(), atom], atom)

@@ -18,7 +18,10 @@ INDENT = 1.2
 """Ems by which a display stands in from its column's edge, at the least."""
 LINE_GAP = 0.8
 """Ems of white between the lines of one display. Two displays have more between them."""
+OFF_CENTRE = 1.5
+"""Ems by which the margins of a centred display may differ."""
 TAG_GAP = 0.8
+"""Ems between a formula and its number, at the least."""
 _TAG = re.compile(r"\(((?:[A-Z]{1,3}[.-]?)?\d{1,3}(?:[.–-]\d{1,3}){0,3}\.?[a-z]?['′∗*]*|[∗*†⋆]{1,3})\)")
 _LONGEST_TAG = 12
 _MARKER = re.compile(r"[•∙◦▪–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.):]")
@@ -91,7 +94,7 @@ def _display(
         abs(other.row.axis - row.axis) < 0.4 * size and _is_in(other.row, column) for other in tags
     )
     before, after = (terms[0].atom.x0 - column[0]) / size, (column[1] - terms[-1].x1) / size
-    is_centred = before > INDENT and abs(before - after) < 1.5
+    is_centred = min(before, after) > INDENT and abs(before - after) < OFF_CENTRE
     within = {
         term for setting in line for formula in setting.formulas for term in setting.terms[formula.start : formula.end]
     }

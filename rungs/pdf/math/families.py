@@ -22,7 +22,6 @@ _ALPHABETS = {
     "boldsymbol": re.compile(r"^(?:cmmib|eurb)|bmi|(?:bold|medium).*italic|italic.*bold", re.I),
     "": re.compile(r"mi\d*$|ital|^eurm", re.I),
 }
-_SANS = re.compile(r"^(?:cm|sf)ss|sans|^Sf-|NimbusSan|^BDXsf|helvet|arial", re.I)
 
 
 class Family(Struct, frozen=True):
@@ -36,7 +35,6 @@ class Family(Struct, frozen=True):
     """Publishers' fonts of signs keep them under the names and codes of ordinary letters."""
     is_extension: bool
     """Its glyphs hang from their origin, which is not on the formula's baseline."""
-    is_sans: bool
     alphabet: str | None
     """The LaTeX alphabet of its Latin letters, where its name gives one: "" is mathematical italic."""
 
@@ -52,6 +50,5 @@ def family_of(name: str) -> Family:
         bool(_SIGNS.search(name)),
         is_mislabelled,
         is_math and bool(_EXTENSION.search(name)),
-        bool(_SANS.search(name)),
         alphabet if is_math and not is_mislabelled else None,
     )

@@ -15,7 +15,6 @@ from rungs.pdf.math.structures import build_structures
 from rungs.pdf.math.writing import written_terms
 from rungs.reading import Box
 
-_ONE_LETTER_WORDS = "aAIeEoOyY"
 CELL_GAP = 0.8
 """Ems. In a table, a wider gap parts two cells."""
 
@@ -133,7 +132,7 @@ def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
     if any(other.glyph.face.italic for other in near):
         following = terms[index + 1].atom.text if terms[index + 1 :] else ""
         return (
-            atom.text in _ONE_LETTER_WORDS
+            atom.text in inline.ONE_LETTER_WORDS
             or (following == "." and atom.text.isupper())
             or (index > 0 and terms[index - 1].atom.text in "’'.")
         )

@@ -32,6 +32,7 @@ WIDEST = 1.35
 """Ems. A formula in a line holds a \\quad at the most."""
 NONE, WEAK, SURE = range(3)
 """How much shows that something is a formula. What is WEAK counts only on a page that has a SURE one."""
+ONE_LETTER_WORDS = "aAIeEoOyY"
 _INFIX = (RELATION, OPERATOR)
 _ENDINGS = re.compile(r"th|st|nd|rd|s")
 _LONG_NAMES = re.findall(
@@ -48,7 +49,7 @@ def is_variable(atom: Atom) -> bool:
         return (
             (atom.glyph.face.italic and len(text) < 3 and text.lower() not in SHORT_WORDS and not atom.glyph.face.mono)
             or text in latex.GREEK
-            or (len(text) == 1 and atom.glyph.alphabet in ("mathbf", "mathsf"))
+            or (len(text) == 1 and atom.glyph.alphabet == "mathbf")
         )
     return atom.kind in (LETTER, BUILT)
 
@@ -134,7 +135,7 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
     if (
         gap < TIGHT
         or (is_bracketed and gap < 0.7)
-        or (right.text in latex.FUNCTIONS and gap < 0.3 and _has_argument(terms, index))
+        or (right.text in latex.FUNCTIONS and gap < 0.3 and not is_prose(before) and _has_argument(terms, index))
     ):
         return True
     return (
@@ -177,7 +178,12 @@ def _is_connective(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> 
 
 def _is_firm(term: Term) -> bool:
     atom = term.atom
-    return atom.glyph.is_math or atom.floats or atom.kind in (BAR, SIGN, CLOSING) or is_variable(atom)
+    return (
+        atom.glyph.is_math
+        or atom.floats
+        or atom.kind in (BAR, SIGN, CLOSING)
+        or (is_variable(atom) and (atom.text not in ONE_LETTER_WORDS or bool(term.scripts)))
+    )
 
 
 def _is_long_word(term: Term) -> bool:
@@ -224,7 +230,7 @@ def _continues_after_stop(terms: Sequence[Term], index: int, gap: float, tight: 
     if stop.text == ".":
         return (gap < 0.1 and not after.atom.kind == terms[index - 2].atom.kind == WORD) or is_beside_dots
     is_spaced_colon = stop.text == ":" and (stop.x0 - terms[index - 2].x1 > 0.08 * stop.size)
-    return gap < tight or is_bracketed or is_beside_dots or stop.glyph.is_math or is_spaced_colon
+    return gap < 1.12 * tight or is_bracketed or is_beside_dots or stop.glyph.is_math or is_spaced_colon
 
 
 def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
@@ -238,6 +244,15 @@ def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
     following = terms[operand + 1] if sign < operand < len(terms) - 1 else None
     if following and len(text) > 4 and text[1:].islower() and is_prose(following) and not terms[operand].scripts:
         return False  # It starts a phrase.
+    if (
+        0 < operand < sign
+        and len(text) > 3
+        and text.islower()
+        and is_prose(terms[operand - 1])
+        and not terms[operand].scripts
+        and terms[sign].atom.glyph.is_math
+    ):
+        return False  # It ends one.
     if text in SHORT_WORDS or terms[sign].atom.text in _NOTE_MARKS:
         return False
     if not 0 <= other < len(terms):

@@ -72,7 +72,9 @@ def _is_script(atom: Atom, row: Row, base: Atom, last: Atom) -> bool:
     if abs(atom.axis - row.axis) < SCRIPT_SHIFT * size:
         return True
     return any(
-        atom.top < other.bottom + 0.1 * size and other.top - 0.1 * size < atom.bottom and atom.x0 > other.middle
+        atom.top < other.bottom + 0.1 * size
+        and other.top - 0.1 * size < atom.bottom
+        and atom.x0 > (other.x0 if other.floats else other.middle)
         for other in (base, last)
     )
 
