@@ -17,7 +17,7 @@ WIDE_GAP = 3.0
 
 
 def share_row(one: Line, other: Line) -> bool:
-    if one.y0 > other.y1 or other.y0 > one.y1 or not (one.upright and other.upright):
+    if one.y0 > other.y1 or other.y0 > one.y1 or not (one.upright and other.upright) or one.formula or other.formula:
         return False
     return min(one.y1, other.y1) - max(one.y0, other.y0) > 0.5 * min(one.size, other.size)
 
