@@ -84,7 +84,7 @@ def refuse_links(path: Path) -> None:
         raise DamagedFileError(f"{shown(link)} is a link, which could lead out of the library; remove or replace it")
 
 
-def shown(path: Path) -> str:
+def shown(path: Path | str) -> str:
     """A path as the user would type it: from the working directory, if it lies beneath it."""
-    here = Path.cwd()
-    return as_text(str(path.relative_to(here) if path.is_relative_to(here) else path))
+    here, text = os.getcwd(), str(path)  # noqa: PTH109 - called for every file of a folder
+    return as_text("." if text == here else text.removeprefix(here.rstrip("/") + "/"))

@@ -18,7 +18,7 @@ _EXCHANGE = 2
 def put(folder: Path, target: Path, root: Path) -> None:
     if not target.exists() and _moved(folder, target):
         return
-    with _transit(root) as transit:
+    with passage(root) as transit:
         new = transit / "new"
         if not _moved(folder, new):
             shutil.copytree(folder, new, symlinks=True)
@@ -31,7 +31,7 @@ def put(folder: Path, target: Path, root: Path) -> None:
 
 
 def discard(folder: Path, root: Path) -> None:
-    with _transit(root) as transit:
+    with passage(root) as transit:
         folder.rename(transit / "discarded")
 
 
@@ -51,7 +51,8 @@ def recover(root: Path) -> None:
 
 
 @contextlib.contextmanager
-def _transit(root: Path) -> Iterator[Path]:
+def passage(root: Path) -> Iterator[Path]:
+    """A folder for what is on its way. Whatever is left in it goes."""
     (root / TRANSIT).mkdir()
     try:
         yield root / TRANSIT

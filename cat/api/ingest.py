@@ -2,36 +2,85 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from cat.api.area import Area, Pathname
-from cat.errors import as_cat_errors
+from cat.errors import DamagedFileError, as_cat_errors
+from cat.wording import NAMED
 from cat.workspace import LIBRARY
 
 if TYPE_CHECKING:
     from cat.gate.finding import Finding
-    from cat.ingest.outcome import Outcome
+    from cat.ingest.outcome import Outcome, Progress
+    from cat.ingest.settings import Settings
+
+
+def _silent(done: int, total: int) -> None:
+    pass
 
 
 class Ingest(Area):
     @as_cat_errors()
-    def ingest(self, *paths: Pathname, **options: Any) -> list[Outcome]:
+    def ingest(self, *paths: Pathname, progress: Progress = _silent, **options: Any) -> list[Outcome]:
         """The options are the fields of cat.ingest.settings.Settings. A refused file is an outcome, not an error."""
         from cat.ingest import batch
-        from cat.ingest.settings import Settings
 
-        options = {"library": self._library, "staging": self._staging} | options
-        return batch.ingest(self._workspace, paths, Settings(**options))
+        workspace, settings = self._workspace, self._settings(**options)
+        outcomes = batch.ingest(workspace, paths, settings, progress)
+        if any(outcome.status == "pruned" for outcome in outcomes):
+            from cat.browse.search import index
+
+            index.purge(workspace.library(settings.library))
+        if not settings.dry_run:
+            self._note_orphans(settings.library, settings.staging)
+        return outcomes
 
     @as_cat_errors()
-    def promote(self, waive: Sequence[str] = ()) -> list[Outcome]:
-        from cat.ingest.settings import Settings
+    def promote(
+        self, waive: Sequence[str] = (), entry: str | None = None, dry_run: bool = False, progress: Progress = _silent
+    ) -> list[Outcome]:
+        """What is staged, or only the staged `entry`."""
         from cat.ingest.staged import promote_staged
 
-        settings = Settings(library=self._library, staging=self._staging, promote=True, waive=tuple(waive))
-        return promote_staged(self._workspace, settings)
+        workspace, settings = self._workspace, self._settings(waive=tuple(waive), doc_id=entry, dry_run=dry_run)
+        homes = sorted({staged.library for staged in workspace.staging(self._staging).entries()})
+        outcomes = promote_staged(workspace, settings, progress)
+        for home in [] if dry_run else [self._library] if self._library else homes:
+            self._note_orphans(home, self._staging)
+        return outcomes
+
+    @as_cat_errors()
+    def refresh_meta(self, *paths: Pathname, **options: Any) -> list[Outcome]:
+        """Fill in what an older entry lacks about its source, and change nothing else."""
+        from cat.ingest.refresh import refresh_meta
+
+        return refresh_meta(self._workspace, paths, self._settings(**options))
+
+    @as_cat_errors()
+    def reference(self, record: Pathname, doc_id: str | None = None, replace: bool = False) -> Outcome:
+        """Register a publication that has no file."""
+        from cat.ingest.publication import register
+
+        return register(self._workspace, Path(record), self._settings(doc_id=doc_id, replace=replace))
+
+    def _settings(self, **options: Any) -> Settings:
+        from cat.ingest.settings import Settings
+
+        return Settings(**{"library": self._library, "staging": self._staging} | options)
+
+    def _note_orphans(self, library: Pathname | None, staging: Pathname) -> None:
+        """They refuse nothing, since a verdict may precede its entry. Nor may a damaged file hide the outcomes."""
+        from cat.entry import verdicts
+
+        workspace = self._workspace
+        with contextlib.suppress(DamagedFileError):
+            orphans = list(verdicts.orphans(workspace.library(library), workspace.staging(staging)).values())
+            self.notes += orphans[:NAMED]
+            if len(orphans) > NAMED:
+                self.notes.append(f"`cat check:library-qa` lists all {len(orphans):,} such slugs.")
 
     @as_cat_errors()
     def unapproved(self) -> list[str]:

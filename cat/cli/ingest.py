@@ -1,24 +1,18 @@
 """cat ingest"""
 
-import contextlib
 import sys
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from typer import Argument, Exit, Option
 
+from cat.api import Cat
 from cat.cli import outcomes as report
 from cat.cli.options import JsonOption, StagingOption
 from cat.cli.terminal import progress_bar, tell
-from cat.entry import verdicts
-from cat.entry.staging import Staging
-from cat.errors import CatError, DamagedFileError
-from cat.ingest import batch
+from cat.errors import CatError
 from cat.ingest.outcome import exit_code
-from cat.ingest.settings import Settings
-from cat.ingest.staged import promote_staged
-from cat.wording import NAMED
-from cat.workspace import STAGING, Workspace
+from cat.workspace import STAGING
 
 
 def ingest(
@@ -32,13 +26,19 @@ def ingest(
         list[str] | None,
         Option(metavar="REQUIREMENT", help="Promote though image-descriptions or text-coverage is unmet."),
     ] = None,
-    replace: Annotated[bool, Option("--replace", help="Let a changed file replace the entry under its slug.")] = False,
+    replace: Annotated[bool, Option("--replace", help="Let a changed file replace its entry.")] = False,
+    prune: Annotated[bool, Option("--prune", help="Remove the entries whose source has left the folder.")] = False,
     doc_id: Annotated[str | None, Option(metavar="SLUG", help="The entry's slug, in place of the file's name.")] = None,
-    ocr: Annotated[Literal["auto", "never", "always"], Option(help="When to read a page with Tesseract.")] = "auto",
-    ocr_lang: Annotated[str, Option(metavar="LANG", help="Tesseract's languages, such as eng+fra.")] = "eng",
+    ocr: Annotated[
+        Literal["auto", "never", "always"] | None, Option(help="When to read a page with Tesseract.  [default: auto]")
+    ] = None,
+    ocr_lang: Annotated[
+        str | None, Option(metavar="LANG", help="Tesseract's languages, such as eng+fra.  [default: eng]")
+    ] = None,
     rung: Annotated[
-        Literal["pdf-structure", "pdf-pages"], Option(help="Split a PDF at its headings, or into pages.")
-    ] = "pdf-structure",
+        Literal["pdf-structure", "pdf-pages"] | None,
+        Option(help="Split a PDF at its headings, the default, or into pages."),
+    ] = None,
     first_page_label: Annotated[
         str | None, Option(metavar="LABEL", help="Split into pages, numbered on from this printed label.")
     ] = None,
@@ -49,6 +49,10 @@ def ingest(
         float | None, Option(metavar="SHARE", help="Record images that cover less of the page as furniture.")
     ] = None,
     text: Annotated[bool, Option("--text", help="Read as text; in a folder, whatever no other rung takes.")] = False,
+    whole_page: Annotated[bool, Option("--whole-page", help="Keep all of a web page, not only its article.")] = False,
+    forget_options: Annotated[
+        bool, Option("--forget-options", help="Do not keep the options that a file was read with before.")
+    ] = False,
     base: Annotated[Path | None, Option(metavar="DIR", help="Take the text files as one source, rooted here.")] = None,
     upstream: Annotated[Path | None, Option(metavar="JSON", help="The repository and commit of that source.")] = None,
     title: Annotated[str | None, Option(metavar="TEXT", help="The title of a text source.")] = None,
@@ -56,7 +60,9 @@ def ingest(
     reference: Annotated[
         Path | None, Option(metavar="IDENTITY.json", help="Record the source and keep none of its text.")
     ] = None,
-    expand: Annotated[bool, Option("--expand", help="Also ingest each member of an archive.")] = False,
+    expand: Annotated[
+        bool, Option("--expand", help="Also ingest the members of each archive, and attachments.")
+    ] = False,
     refresh_meta: Annotated[
         bool, Option("--refresh-meta", help="Only fill in the source block and docinfo of the file's entry.")
     ] = False,
@@ -66,58 +72,46 @@ def ingest(
     as_json: JsonOption = False,
 ) -> None:
     """Exits 1 if anything was refused, or 2 if all that was refused is of no known type."""
-    settings = Settings(
-        library=library,
-        staging=staging,
-        promote=promote,
-        waive=tuple(waive or ()),
-        replace=replace,
-        doc_id=doc_id,
-        ocr=ocr,
-        ocr_lang=ocr_lang,
-        by_page=rung == "pdf-pages",
-        first_page_label=first_page_label,
-        image_files=not no_image_files,
-        role_threshold=role_threshold,
-        text=text,
-        base=base,
-        upstream=upstream,
-        title=title,
-        images=tuple(image or ()),
-        reference=reference,
-        expand=expand,
-        jobs=jobs,
-        scheduler=scheduler,
-        dry_run=dry_run,
-    )
-    if not paths and (refresh_meta or not promote):
+    options: dict[str, Any] = {
+        "promote": promote,
+        "waive": tuple(waive or ()),
+        "replace": replace,
+        "prune": prune,
+        "whole_page": whole_page or None,
+        "forget_options": forget_options,
+        "doc_id": doc_id,
+        "ocr": ocr,
+        "ocr_lang": ocr_lang,
+        "by_page": rung and rung == "pdf-pages",
+        "first_page_label": first_page_label,
+        "image_files": False if no_image_files else None,
+        "role_threshold": role_threshold,
+        "text": text,
+        "base": base,
+        "upstream": upstream,
+        "title": title,
+        "images": tuple(image or ()),
+        "reference": reference,
+        "expand": expand,
+        "jobs": jobs,
+        "scheduler": scheduler,
+        "dry_run": dry_run,
+    }
+    if not paths and (refresh_meta or prune or not promote):
         raise CatError("name a file or folder, or give --promote to promote what is staged")
-    workspace, waiting = Workspace(), Staging(staging)
-    homes = [library] if paths or library else sorted({staged.library for staged in waiting.entries()})
+    cat = Cat(library=library, staging=staging)
     with progress_bar("Ingesting") as progress:
         if not paths:
-            outcomes = promote_staged(workspace, settings, progress)
+            outcomes = cat.promote(waive or (), doc_id, dry_run, progress)
         elif refresh_meta:
-            from cat.ingest import refresh
-
-            outcomes = refresh.refresh_meta(workspace, paths, settings)
+            outcomes = cat.refresh_meta(*paths, **options)
         else:
-            outcomes = batch.ingest(workspace, paths, settings, progress)
-    for home in [] if dry_run else homes:
-        _tell_of_orphans(workspace, home, waiting)
+            outcomes = cat.ingest(*paths, progress=progress, **options)
+    for note in cat.notes:
+        tell(note)
     if not as_json and any(outcome.status == "refused" and outcome.unmet for outcome in outcomes):
-        from cat.cli import ways_on
+        from cat.cli import promotion_prompt
 
-        outcomes = ways_on.offer(outcomes, settings)
+        outcomes = promotion_prompt.offer(outcomes, library, staging, tuple(waive or ()))
     report.show(outcomes, sys.argv[1:], as_json)
     raise Exit(exit_code(outcomes))
-
-
-def _tell_of_orphans(workspace: Workspace, library: Path | None, staging: Staging) -> None:
-    """They refuse nothing, since a verdict may precede its entry. Nor may a damaged file hide the run's outcomes."""
-    with contextlib.suppress(DamagedFileError):
-        orphans = list(verdicts.orphans(workspace.library(library), staging).values())
-        for message in orphans[:NAMED]:
-            tell(message)
-        if len(orphans) > NAMED:
-            tell(f"`cat check:library-qa` lists all {len(orphans):,} such slugs.")

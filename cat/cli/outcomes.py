@@ -1,11 +1,12 @@
 """The end of an ingest: what became of each file, and the line that would go on."""
 
 from collections import Counter
+from typing import get_args
 
 from cat.cli.terminal import command_line, say, say_json, tell
 from cat.files import shown
 from cat.gate import WAIVABLE
-from cat.ingest.outcome import Outcome
+from cat.ingest.outcome import Change, Outcome
 from cat.wording import tally
 
 LISTED_UNCHANGED = 10
@@ -14,21 +15,26 @@ LISTED_UNCHANGED = 10
 
 def show(outcomes: list[Outcome], arguments: list[str], as_json: bool) -> None:
     counts = Counter(outcome.status for outcome in outcomes)
-    ways_on = _ways_on(outcomes, [argument for argument in arguments if argument != "--json"])
+    changes = Counter(outcome.change for outcome in outcomes if outcome.change)
+    next_steps = _next_steps(outcomes, [argument for argument in arguments if argument != "--json"])
     for outcome in outcomes:
         if outcome.status == "refused":
             tell(f"refused    {_breaks_marked(outcome.file)}: {outcome.reason}")
-        elif not as_json and (outcome.status != "unchanged" or counts["unchanged"] <= LISTED_UNCHANGED):
+        elif not as_json and (
+            outcome.status != "unchanged" or outcome.change or counts["unchanged"] <= LISTED_UNCHANGED
+        ):
             say(_breaks_marked(_line(outcome)))
             for finding in outcome.unmet:
                 say(f"           {finding.name} is unmet: {finding.detail}")
         for note in outcome.notes:
             tell(f"           {outcome.slug}: {_breaks_marked(note)}")
     if as_json:
-        say_json({"files": outcomes, "counts": counts, "next": list(ways_on.values())})
+        say_json({"files": outcomes, "counts": counts, "changes": changes, "next": list(next_steps.values())})
         return
     say(f"{tally(counts)}.")
-    for purpose, line in ways_on.items():
+    if changes.keys() - {"added"} or (changes and counts["unchanged"]):
+        say("Since the last ingest: " + ", ".join(f"{changes[change]:,} {change}" for change in get_args(Change)) + ".")
+    for purpose, line in next_steps.items():
         say(f"{purpose}\n  {line}")
 
 
@@ -37,13 +43,15 @@ def _breaks_marked(text: str) -> str:
 
 
 def _line(outcome: Outcome) -> str:
-    line = f"{outcome.status:10} {outcome.file}"
+    status = "moved" if outcome.status == "unchanged" and outcome.change else outcome.status
+    line = f"{status:10} {outcome.file}"
     line += f" -> {shown(outcome.entry)}" if outcome.entry else f": {outcome.reason}"
-    details = [outcome.summary or outcome.rung, *(f"{name} waived" for name in outcome.waived)]
+    history = ["changed" if outcome.change == "changed" else None, outcome.was and f"moved from {outcome.was}"]
+    details = [*history, outcome.summary or outcome.rung, *(f"{name} waived" for name in outcome.waived)]
     return line + (f" ({'; '.join(filter(None, details))})" if any(details) else "")
 
 
-def _ways_on(outcomes: list[Outcome], arguments: list[str]) -> dict[str, str]:
+def _next_steps(outcomes: list[Outcome], arguments: list[str]) -> dict[str, str]:
     """The user's own call, with what it lacks put before any `--`."""
     end = arguments.index("--") if "--" in arguments else len(arguments)
 
@@ -52,10 +60,12 @@ def _ways_on(outcomes: list[Outcome], arguments: list[str]) -> dict[str, str]:
             *arguments[:end], *([] if "--promote" in arguments else ["--promote"]), *added, *arguments[end:]
         )
 
-    ways = {}
+    steps = {}
     if unmet := sorted({finding.name for outcome in outcomes for finding in outcome.unmet} & set(WAIVABLE)):
         waivers = [word for name in unmet for word in ("--waive", name)]
-        ways[f"To promote with {' and '.join(unmet)} left unmet:"] = line(*waivers)
+        steps[f"To promote with {' and '.join(unmet)} left unmet:"] = line(*waivers)
     if any(outcome.status == "staged" for outcome in outcomes):
-        ways["To promote, once that is met:" if unmet else "To promote:"] = line()
-    return ways
+        steps["To promote, once that is met:" if unmet else "To promote:"] = line()
+    if any(outcome.change == "changed" and outcome.status == "refused" for outcome in outcomes):
+        steps |= {} if "--replace" in arguments else {"To take in the new editions:": line("--replace")}
+    return steps

@@ -5,12 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from cat.api import Cat
 from cat.cli import outcomes
 from cat.cli.options import JsonOption
 from cat.ingest.outcome import exit_code
-from cat.ingest.publication import register
-from cat.ingest.settings import Settings
-from cat.workspace import Workspace
 
 
 def reference(
@@ -20,6 +18,6 @@ def reference(
     replace: Annotated[bool, Option("--replace", help="Replace the entry under that slug.")] = False,
     as_json: JsonOption = False,
 ) -> None:
-    outcome = register(Workspace(), record, Settings(library=library, doc_id=doc_id, replace=replace))
+    outcome = Cat(library=library).reference(record, doc_id, replace)
     outcomes.show([outcome], [], as_json)
     raise Exit(exit_code([outcome]))

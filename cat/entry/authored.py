@@ -17,7 +17,7 @@ from cat.entry.staging import TICKET
 from cat.entry.tables import TABLES
 from cat.entry.title import CORRECTION
 from cat.errors import DamagedFileError
-from cat.files import PARTIAL, sha256
+from cat.files import PARTIAL, refuse_conflict, sha256, shown
 
 LICENCE = "licence.json"
 KEYWORDS = "keywords.json"
@@ -38,6 +38,14 @@ def authored_work(entry: Entry) -> list[str]:
     lines = [line for name in sidecars.KINDS if (line := _narratives_in(entry, name))]
     lines += [f"{section.path}, edited by hand" for section in edited_sections(entry)]
     return lines + sorted({*added_files(entry), *embedded_records(entry)})
+
+
+def refuse_conflicts(entry: Entry) -> None:
+    """Raise if a merge is unfinished in the entry. A section may hold such markers as its source's own text."""
+    names = [name for name in _walk(entry.path, "") if name.endswith((".json", ".jsonld"))]
+    for name in names + [section.path for section in edited_sections(entry)]:
+        if not (entry.path / name).is_symlink():
+            refuse_conflict(entry.read(name) or b"", f"{shown(entry.path)}/{name}")
 
 
 def _narratives_in(entry: Entry, name: str) -> str | None:

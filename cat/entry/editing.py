@@ -27,7 +27,7 @@ class EditedEntry(Entry):
         return self._changes[path] if path in self._changes else super().read(name)
 
     def write(self, name: str, data: bytes, durable: bool = True) -> None:
-        if self.read(name) != data:
+        if self._differs(name, data):
             self._changes[self.file(name)] = data
             self._forget()
 
@@ -42,4 +42,6 @@ def editing(library: Library) -> Iterator[Changes]:
     changes: Changes = {}
     with library.lock():
         yield changes
+        if changes:
+            library.furnish_git()
         journal.commit(library.path, changes)

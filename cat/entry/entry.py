@@ -11,7 +11,7 @@ from cat.entry import section_file, shapes
 from cat.entry.record import FORMAT, RECORD, Record
 from cat.entry.slugs import section_key
 from cat.errors import CatError, DamagedFileError
-from cat.files import dump_json, parse_json, shown, write_atomically
+from cat.files import dump_json, parse_json, refuse_conflict, shown, write_atomically
 
 Kind = Literal["paged", "tabular", "archive", "referenced", "recording", "undetermined"]
 Json = dict[str, Any]
@@ -142,11 +142,16 @@ class Entry:
 
     def write(self, name: str, data: bytes, durable: bool = True) -> None:
         """Replace a file whole, unless it already holds these bytes."""
-        if self.read(name) != data:
+        if self._differs(name, data):
             path = self.file(name)
             path.parent.mkdir(exist_ok=True)
             write_atomically(path, data, durable)
             self._forget()
+
+    def _differs(self, name: str, data: bytes) -> bool:
+        if (held := self.read(name)) not in (None, data) and name.endswith((".json", ".jsonld")):
+            refuse_conflict(held or b"", f"{shown(self.path)}/{name}")
+        return held != data
 
     def write_json(self, name: str, value: object, durable: bool = True) -> None:
         self.write(name, dump_json(value), durable)

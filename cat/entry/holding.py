@@ -34,8 +34,9 @@ def withhold(library: Library, entry: Entry, reason: str) -> None:
         edit = _Edit(library)
         edit.hold(entry, reason)
         edit.commit()
-        settle(library, library.entries())
-        links.forget_barred(library)
+        settle(library, entries := library.entries())
+        withheld = Withheld(library)
+        links.forget_barred(library, list(filter(withheld.covers, entries)))
 
 
 def withhold_if_reserved(library: Library, entry: Entry) -> bool:
@@ -156,7 +157,7 @@ class _Edit:
             if data != self._holds_before.get(key):
                 self._changes[hold_path(self.library, key)] = data
         if dump_json(self.items) != self._items_before:
-            self.library.furnish()
+            self.library.furnish_git()
             self._changes[self.withheld.path] = _dump_list(self.withheld.content)
         journal.commit(self.library.path, self._changes)
 

@@ -68,5 +68,21 @@ def write(entry: Entry, identity: Identity) -> None:
     entry.write_json(IDENTITY, identity, durable=False)
 
 
+def ending_in(editions: list[str], digest: str) -> list[str]:
+    return [*(one for one in editions if one != digest), *filter(None, [digest])]
+
+
+def succeeding(earlier: Identity, new: Identity) -> Identity:
+    """The identity of an entry that takes the place of `earlier`."""
+    return Identity(
+        earlier.id,
+        ending_in(list(dict.fromkeys(earlier.editions + new.editions)), new.digest),
+        new.path,
+        copies=[path for path in joined(earlier.copies, new.copies) if path != new.path],
+        derived_from=joined(earlier.derived_from, new.derived_from),
+        released=earlier.released,
+    )
+
+
 def joined(*digests: list[str]) -> list[str]:
     return sorted(set().union(*digests))

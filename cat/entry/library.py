@@ -16,11 +16,14 @@ from cat.files import locked, refuse_links, shown, write_atomically
 CONTEXT = "context.jsonld"
 PAGES = "pages"
 """The cache of rendered pages, with a folder for each entry."""
+OCR = "ocr"
+"""The cache of recognised pages, likewise."""
 LINKS = "links"
 DECISIONS = "decisions.jsonl"
 """The log of what people decided about links, in LINKS."""
 CACHES = ".cat"
-SOURCES = "sources.sqlite"
+SOURCES = "sources"
+"""How the names of the caches about sources begin. They hold no text."""
 BINDINGS = ".verdicts"
 VERDICTS = "image-verdicts.json"
 WITHHELD = "withheld.json"
@@ -33,6 +36,7 @@ _PACKAGE = Path(__file__).parent.parent
 _GIT_RULES = {
     b"* -text": b"# Entries are checked by digest, so git must not convert them.",
     b"/withheld.json merge=union": b"# A merge keeps what either branch withheld.",
+    b"summaries.json merge=union": b"# A merge keeps the summaries of both branches.",
 }
 SCHEMAS = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"
 """Inside the package when it is installed from a wheel, and beside it in a clone."""
@@ -125,12 +129,16 @@ class Library(Struct, frozen=True):
 
     def furnish(self) -> None:
         """Write the library's own files. Hold the lock."""
-        rules = attributes.read_bytes() if (attributes := self.path / ATTRIBUTES).exists() else b""
-        if lacking := [b"%b\n%b\n" % (why, rule) for rule, why in _GIT_RULES.items() if rule not in rules]:
-            write_atomically(attributes, b"".join([rules and rules.rstrip(b"\n") + b"\n", *lacking]))
+        self.furnish_git()
         context, bundled = self.path / CONTEXT, (SCHEMAS / CONTEXT).read_bytes()
         if self.instance is None and not (context.exists() and context.read_bytes() == bundled):
             write_atomically(context, bundled)
+
+    def furnish_git(self) -> None:
+        """Tell git how to treat the library's files. Hold the lock."""
+        rules = attributes.read_bytes() if (attributes := self.path / ATTRIBUTES).exists() else b""
+        if lacking := [b"%b\n%b\n" % (why, rule) for rule, why in _GIT_RULES.items() if rule not in rules]:
+            write_atomically(attributes, b"".join([rules and rules.rstrip(b"\n") + b"\n", *lacking]))
 
     def install(self, folder: Path, target: Path) -> None:
         """Move a finished entry to `target`, replacing what is there. Hold the lock."""

@@ -21,7 +21,10 @@ _WORD = re.compile(r"[\u3040-\u9fff]|[^\W_]+")
 
 
 class Wording:
-    """An entry's words and phrases, without its markup. A dataset has its headers, an archive its members' names."""
+    """An entry's words and phrases, without its markup. A dataset has its headers, an archive its members' names.
+
+    Headings give no phrases, since all the documents of a series share them.
+    """
 
     def __init__(self, entry: Entry) -> None:
         self.words: set[str] = set()
@@ -30,6 +33,8 @@ class Wording:
             for line in _lines(entry):
                 if words := _WORD.findall(line.casefold()):
                     self.words.update(words)
+                    if line.startswith("#") and entry.kind == "paged":
+                        continue
                     runs = (" ".join(words[start : start + RUN]) for start in range(max(1, len(words) - RUN + 1)))
                     self.phrases.update(zlib.crc32(run.encode()) for run in runs)
 
@@ -49,9 +54,9 @@ def words_of(text: str) -> list[str]:
 
 def _lines(entry: Entry) -> Iterator[str]:
     for sheet in entry.description.get("sheets", []):
-        yield from sheet["headers"]
+        yield from (f"column {name}" for name in sheet["headers"])
     for member in entry.description.get("entries", []):
-        yield member["path"]
+        yield f"member {member['path']}"
     left = LONGEST
     for section in entry.sections:
         if left <= 0:

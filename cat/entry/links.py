@@ -18,12 +18,14 @@ from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.entry.likeness import words_of
 from cat.entry.withheld import Withheld
-from cat.errors import DamagedFileError
-from cat.files import dump_graph, load_json, sha256, shown, write_atomically
+from cat.errors import ConflictError, DamagedFileError
+from cat.files import dump_graph, load_json, refuse_conflict, sha256, shown, write_atomically
 from rungs.reading import Box
 
 GRAPH = "documents"
 EDITION_DIGITS = 12
+QUEUE = "link-queue-{}.jsonl"
+"""The cache of what waits for review, for each graph."""
 Kind = Literal["code", "clause", "document", "item"]
 
 
@@ -93,6 +95,7 @@ def _load(path: Path) -> _Graph:
     try:
         return msgspec.json.decode(path.read_bytes(), type=_Graph)
     except (msgspec.DecodeError, UnicodeError) as error:
+        refuse_conflict(path.read_bytes(), shown(path))
         raise DamagedFileError(f"{shown(path)}: {error}; run `cat link:documents` to write it again") from None
 
 
@@ -127,15 +130,19 @@ def storable(nodes: list[Node], entries: list[Entry], withheld: Withheld) -> lis
     return [node for node in nodes if node.id not in gone]
 
 
-def outdated(library: Library, nodes: list[Node] | None = None) -> set[str]:
-    """The ids of the nodes that quote an entry as it no longer is, and of the mentions that lead to them."""
+def outdated(library: Library, nodes: list[Node] | None = None, entries: list[Entry] | None = None) -> set[str]:
+    """The ids of the nodes that quote an entry as it no longer is, and of the mentions that lead to them.
+
+    With `entries`, only those are looked at.
+    """
     nodes = read(library) if nodes is None else nodes
+    only = None if entries is None else {entry.slug for entry in entries}
     by_entry: defaultdict[str, list[_Quoting]] = defaultdict(list)
     for node in nodes:
-        if isinstance(node, _Quoting):
+        if isinstance(node, _Quoting) and (only is None or node.entry in only):
             by_entry[node.entry].append(node)
     gone: set[str] = set()
-    for entry in library.entries() if by_entry else ():
+    for entry in (entries or library.entries()) if by_entry else ():
         with contextlib.suppress(DamagedFileError):
             if entry.slug in by_entry:
                 gone.update(_outdated_in(entry, by_entry[entry.slug]))
@@ -167,66 +174,70 @@ def _with_mentions(nodes: list[Node], gone: set[str]) -> set[str]:
     return gone | {node.id for node in nodes if isinstance(node, DocMention) and node.target in gone}
 
 
-def forget_barred(library: Library) -> None:
-    """Take out of the graphs what earlier editions said, and the values of withheld tables. Hold the lock."""
+def forget_barred(library: Library, entries: list[Entry]) -> None:
+    """Take out of the graphs what earlier editions of `entries` said, and withheld tables' values. Hold the lock."""
     if (path := library.graph_path(GRAPH)).exists():
         with contextlib.suppress(DamagedFileError):
             graph = _load(path)
-            stale = outdated(library, graph.nodes)
-            if gone := _with_mentions(graph.nodes, stale | _cells(graph.nodes, library.entries(), Withheld(library))):
+            stale = outdated(library, graph.nodes, entries)
+            if gone := _with_mentions(graph.nodes, stale | _cells(graph.nodes, entries, Withheld(library))):
                 _rewrite(path, graph.context, (node for node in graph.nodes if node.id not in gone))
+            if stale:
+                library.drop_cache(QUEUE.format(GRAPH))
     if (path := library.graph_path(record_links.GRAPH)).exists():
         with contextlib.suppress(DamagedFileError):
             records = load_json(path, _RecordGraph)
             if barred := record_links.barred_tables(library, records.nodes):
                 _rewrite(path, records.context, record_links.without(records.nodes, barred))
+                library.drop_cache(QUEUE.format(record_links.GRAPH))
 
 
-def forget(library: Library, entry: Entry) -> None:
-    """Take out an entry's lines and values, and the links to them. Hold the lock, and drop the library's caches too.
+def forget(library: Library, *entries: Entry) -> None:
+    """Take out entries' lines and values, and the links to them. Hold the lock, and drop the library's caches too.
 
-    The entry may be one that is about to be installed, whose source was linked before the library held it.
+    An entry may be one that is about to be installed, whose source was linked before the library held it.
     """
-    _forget_lines(library, entry.slug)
-    _forget_values(library, entry)
+    _forget_lines(library, {entry.slug for entry in entries})
+    _forget_values(library, entries)
 
 
-def _forget_values(library: Library, entry: Entry) -> None:
+def _forget_values(library: Library, entries: Iterable[Entry]) -> None:
     path = library.graph_path(record_links.GRAPH)
     try:
         graph = load_json(path, _RecordGraph) if path.exists() else None
+    except ConflictError:
+        raise
     except DamagedFileError:
         path.unlink()
         graph = None
     # A large table may have no node in the graph yet.
     tables = record_links.origins(library) | record_links.tables(library, graph.nodes if graph else [])
-    if not tables:
-        return
-    slug, held = entry.slug, library.find(entry.slug)
-
-    def is_its(origin: record_links.Origin) -> bool:
-        return origin.is_of(entry) or (origin.is_of(held) if held else origin.is_named(slug))
-
-    if its := {name for name, origin in tables.items() if is_its(origin)}:
+    noted: dict[str, record_links.Origin] = {}
+    for entry in entries if tables else ():
+        held = library.find(entry.slug)
+        for name, origin in tables.items():
+            if origin.is_of(entry) or (origin.is_of(held) if held else origin.is_named(entry.slug)):
+                noted[name] = replace(origin, entries=sorted({*noted.get(name, origin).entries, entry.slug}))
+    if noted:
         # Noted, so that a run or a review which is under way cannot publish them again.
-        noted = {name: replace(tables[name], entries=sorted({*tables[name].entries, slug})) for name in its}
         record_links.note_origins(library, noted)
         if graph:
-            _rewrite(path, graph.context, record_links.without(graph.nodes, its))
+            _rewrite(path, graph.context, record_links.without(graph.nodes, noted))
 
 
-def _forget_lines(library: Library, slug: str) -> None:
-    path = library.graph_path(GRAPH)
-    if not path.exists() or msgspec.json.encode(slug) not in path.read_bytes():
+def _forget_lines(library: Library, slugs: set[str]) -> None:
+    if not (path := library.graph_path(GRAPH)).exists():
         return
     try:
         graph = _load(path)
+    except ConflictError:
+        raise
     except DamagedFileError:
         path.unlink()  # Its lines cannot be told apart, and the next run makes it again.
         return
-    gone = {node.id for node in graph.nodes if isinstance(node, _Quoting) and node.entry == slug}
-    gone |= {node.id for node in graph.nodes if isinstance(node, DocMention) and node.target in gone}
-    _rewrite(path, graph.context, (node for node in graph.nodes if node.id not in gone))
+    own = {node.id for node in graph.nodes if isinstance(node, _Quoting) and node.entry in slugs}
+    if gone := _with_mentions(graph.nodes, own):
+        _rewrite(path, graph.context, (node for node in graph.nodes if node.id not in gone))
 
 
 def _rewrite(path: Path, context: msgspec.Raw, nodes: Iterable[object]) -> None:

@@ -2,15 +2,15 @@
 
 from typing import Literal
 
-from cat.entry import schemas
+from cat.entry import schemas, summaries_file
 from cat.entry.entry import Entry, Json
 from cat.entry.images import IMAGES
 from cat.errors import DamagedFileError
-from cat.files import shown
+from cat.files import dump_json, shown
 
 Kind = Literal["summary", "image", "figure", "dataset"]
 
-SUMMARIES = "summaries.json"
+SUMMARIES = summaries_file.SUMMARIES
 DRAWN = "vector-figures.json"
 DATASETS = ("tabular.jsonld", "tabular.csvw.json")
 KINDS: dict[str, Kind] = {SUMMARIES: "summary", IMAGES: "image", DRAWN: "figure", **dict.fromkeys(DATASETS, "dataset")}
@@ -19,7 +19,7 @@ _LISTS = {SUMMARIES: ("summaries", "block"), IMAGES: ("images", "id"), DRAWN: ("
 
 def load(entry: Entry, name: str) -> Json | None:
     """One of KINDS' files, checked; None if it is not there."""
-    content: Json | None = entry.json(name, Json)
+    content: Json | None = summaries_file.load(entry) if name == SUMMARIES else entry.json(name, Json)
     if content is None:
         return None
     if name not in DATASETS:
@@ -28,7 +28,13 @@ def load(entry: Entry, name: str) -> Json | None:
         problem = schemas.problem("narrative", content["narrative"]) if "narrative" in content else None
     if problem:
         raise DamagedFileError(f"{shown(entry.path)}/{name} is invalid at {problem}; correct it or restore it from git")
+    if name == SUMMARIES:
+        content["summaries"] = summaries_file.one_for_each_block(content["summaries"])
     return content
+
+
+def save(entry: Entry, name: str, content: Json) -> None:
+    entry.write(name, summaries_file.dump(content) if name == SUMMARIES else dump_json(content))
 
 
 def holders(name: str, content: Json | None) -> dict[str, Json]:

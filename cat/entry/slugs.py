@@ -5,6 +5,7 @@ import unicodedata
 from pathlib import PurePath
 
 DOCUMENT_LIMIT = 60
+QUALIFIED_LIMIT = 120
 SECTION_LIMIT = 48
 NAME_BYTES = 200
 """Well inside the 255 bytes that file systems allow, so that a suffix always fits."""
@@ -31,6 +32,16 @@ def document_slug(file_name: str) -> str:
 def slug_of_words(words: str) -> str:
     slug = unicode_slug(words.replace("/", " "), DOCUMENT_LIMIT)
     return f"{slug}-document" if _RESERVED.fullmatch(slug) else slug
+
+
+def slug_in_folders(slug: str, folders: list[str]) -> str:
+    """With as many of its nearest folders' names as fit."""
+    for name in reversed(folders):
+        longer = f"{unicode_slug(name.replace('.', ' ').strip(' -_'))}-{slug}"
+        if len(longer) > QUALIFIED_LIMIT or len(longer.encode()) > NAME_BYTES:
+            break
+        slug = longer
+    return slug
 
 
 def arxiv_slug(identifier: str, version: str | None) -> str:

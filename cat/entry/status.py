@@ -6,6 +6,7 @@ from cat.entry import identity
 from cat.entry.entry import Entry
 from cat.entry.identity import SourceState
 from cat.entry.library import Library
+from cat.entry.sources import Sources, displayed
 from cat.entry.withheld import Withheld
 from cat.errors import DamagedFileError
 
@@ -27,11 +28,14 @@ class Statuses:
     """A library as it is now. Make one for each command, and do not keep its answers."""
 
     def __init__(self, library: Library) -> None:
-        self.withheld = Withheld(library)
+        self.withheld, self._sources = Withheld(library), Sources(library)
 
     def of(self, entry: Entry) -> Status:
         try:
             document = identity.stored(entry)
         except DamagedFileError:
             document = None
-        return Status(self.withheld.covers(entry), document.state if document else "current")
+        if document is None:
+            return Status(self.withheld.covers(entry))
+        file = displayed(document.path) if document.path else None
+        return Status(self.withheld.covers(entry), self._sources.state(entry, document), file)

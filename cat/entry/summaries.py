@@ -1,5 +1,6 @@
 """summaries.json, and each block's status, which is derived and never stored."""
 
+import contextlib
 from typing import Literal
 
 from msgspec import Struct
@@ -9,6 +10,7 @@ from cat.entry.entry import Entry, Json, SectionInfo
 from cat.entry.section_file import source_hash
 from cat.entry.sidecars import SUMMARIES
 from cat.entry.structure import NO_TEXT, UNREAD
+from cat.errors import DamagedFileError
 
 Status = Literal["unreadable", "empty", "not-summarised", "rejected", "stale", "confirmed", "draft"]
 BACKLOG = ("not-summarised", "stale", "rejected")
@@ -62,7 +64,17 @@ class Summaries:
     def save(self) -> None:
         records = [self.records[block] for block in sorted(self.records)]
         content = {"$schema": "folio-block-summaries/v1", "entry": self.entry.slug, "summaries": records}
-        self.entry.write_json(SUMMARIES, content)
+        sidecars.save(self.entry, SUMMARIES, content)
+
+
+def tidy(entry: Entry) -> None:
+    """Make what a merge has left valid JSON again, for other tools. Hold the lock."""
+    with contextlib.suppress(DamagedFileError):
+        if content := sidecars.load(entry, SUMMARIES):
+            with contextlib.suppress(DamagedFileError):
+                if entry.json(SUMMARIES) == content:
+                    return
+            sidecars.save(entry, SUMMARIES, content)
 
 
 def version(record: Json) -> Json:

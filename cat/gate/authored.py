@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 
-from cat.entry import datasets, narrative, schemas
+from cat.entry import datasets, narrative, schemas, sidecars
 from cat.entry.entry import Entry, Json
 from cat.entry.images import IMAGES, is_described, undescribed, wants_description
 from cat.entry.sidecars import DRAWN, SUMMARIES
@@ -33,7 +33,7 @@ def narrative_review(subject: Subject) -> Verdict:
 
 def block_summaries(subject: Subject) -> Verdict:
     prose = {str(node.get("@id")): node for node in subject.blocks.values() if node.get("kind") == "prose"}
-    if (sidecar := subject.valid(SUMMARIES, "summaries")) is None:
+    if (sidecar := sidecars.load(subject.entry, SUMMARIES)) is None:
         return nothing_to_check(f"none of the {len(prose)} blocks has a summary yet")
     if sidecar["entry"] != subject.entry.slug:
         return unmet(f"summaries.json is for {sidecar['entry']}, not this entry; correct it or move it out")

@@ -1,21 +1,33 @@
-"""An archive's members as sources of their own. Runs in a worker."""
+"""A container's members as sources of their own: an archive's files, or a message's attachments."""
 
 import shutil
 from pathlib import Path
 
 from cat.entry.record import Membership
 from cat.ingest.collect import Source, is_hidden
+from cat.ingest.probe import Probe
 from cat.workers.worker import heartbeat
+from rungs import READER_VERSION
 from rungs.limits import Limits
 from rungs.request import Request
 
+RUNGS = ("archive",)
+"""Those whose files have members."""
 
-def members(archive: Source, digest: str, folder: Path, limits: Limits) -> list[Source]:
+
+def stamp(probe: Probe) -> str:
+    """Changes whenever expanding again could give other entries."""
+    return f"{probe.stamp} {READER_VERSION}"
+
+
+def members(container: Source, digest: str, lineage: tuple[str, ...], folder: Path, limits: Limits) -> list[Source]:
+    """Runs in a worker."""
     from rungs.members import copies, plain_path
 
     shutil.rmtree(folder, ignore_errors=True)
-    return [
-        Source(copy, archive.origin / plain_path(member), True, membership=Membership(archive.name, digest, member))
-        for member, copy in copies(Request(archive.path, folder, limits=limits, heartbeat=heartbeat))
-        if not is_hidden(plain_path(member))
-    ]
+    found = []
+    for member, copy in copies(Request(container.path, folder, limits=limits, heartbeat=heartbeat)):
+        if not is_hidden(path := plain_path(member)):
+            membership = Membership(container.name, digest, member)
+            found.append(Source(str(copy), f"{container.place}/{path}", True, None, membership, lineage))
+    return found

@@ -10,7 +10,8 @@ from cat.errors import CatError
 from cat.gate.finding import Finding
 from cat.workers.worker import failure_of
 
-Status = Literal["promoted", "staged", "planned", "refreshed", "unchanged", "skipped", "refused"]
+Status = Literal["promoted", "staged", "planned", "refreshed", "unchanged", "skipped", "refused", "gone", "pruned"]
+Change = Literal["added", "changed", "moved", "gone"]
 Progress = Callable[[int, int], None]
 """Told how many files are done, and of how many."""
 
@@ -32,6 +33,10 @@ class Outcome(Struct, omit_defaults=True):
     """What could not be read, and what became of earlier work on the entry."""
     undetermined: bool = False
     """Refused because its type could not be determined."""
+    change: Change | None = None
+    """How the file differs from what the library had."""
+    was: str | None = None
+    """Where it was before it moved."""
 
 
 def exit_code(outcomes: list[Outcome]) -> int:

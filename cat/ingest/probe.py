@@ -1,28 +1,36 @@
 """A first look at a file, enough to plan with: its digest, its rung and its slug. Runs in a worker."""
 
+import os
 import time
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
 from cat.entry import slugs
+from cat.entry.sources import stamp_of
 from cat.files import file_sha256, sha256
 from cat.ingest.collect import Bundle, Source
+from cat.workers.worker import failure_of
 from rungs import READER_VERSION, routing
 from rungs.limits import Limits
 from rungs.refusal import UnrecognisedError
 from rungs.request import Options, Request
 from rungs.routing import Route
 
+TextUse = Literal["never", "otherwise", "always"]
+"""When a file is read as text. `otherwise` takes just those that no other rung does."""
 
-class Probe(Struct, frozen=True):
+
+class Probe(Struct, frozen=True, array_like=True, gc=False):
     sha256: str
     bytes: int
     mtime: str | None
     route: Route | None
-    """None only for a referenced source, which may be of any type."""
     slug: str
     stamp: str
+    unrecognised: str | None = None
+    """Why it has no route. It may still be referenced, or be the source of an entry that was read as text."""
 
     @property
     def rung(self) -> str | None:
@@ -31,39 +39,37 @@ class Probe(Struct, frozen=True):
 
 def stamp(source: Source) -> str:
     """Changes whenever the file does."""
-    files = source.bundle.files + source.bundle.images if source.bundle else [source.path]
-    return " ".join(f"{s.st_size}:{s.st_mtime_ns}:{s.st_ctime_ns}" for s in map(Path.stat, files))
+    if source.bundle:
+        return " ".join(stamp_of(file.stat()) for file in source.bundle.files + source.bundle.images)
+    return stamp_of(os.stat(source.file))
 
 
-def cache_key(source: Source, file_stamp: str, text: bool) -> str:
-    """Changes whenever probing again could give another answer."""
-    return f"{file_stamp} {READER_VERSION} {text} {source.found}"
+def cache_key(text: TextUse) -> str:
+    """Changes whenever probing the same file again could give another answer."""
+    return f"{READER_VERSION} {text}"
 
 
-def probe(source: Source, text: bool, referenced: bool, limits: Limits) -> Probe:
-    before = stamp(source)
+def probe(source: Source, text: TextUse, limits: Limits) -> Probe:
+    before, route, unrecognised = stamp(source), None, None
     try:
         route = _route(source, text, limits)
-    except UnrecognisedError:
-        if not referenced:
-            raise
-        route = None
+    except UnrecognisedError as error:
+        unrecognised = failure_of(error).reason
     slug = _arxiv_slug(source.path) if route and route.rung == "pdf" else None
     slug = slug or slugs.document_slug(source.name)
-    if source.bundle and source.origin == source.bundle.base:
+    if source.bundle and source.place == str(source.bundle.base):
         return Probe(*_listing(source.bundle), None, route, slug, before)
     status = source.path.stat()
     # A copy's time is ours, not the member's; the archive's listing has that.
     mtime = None if source.membership else time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(status.st_mtime))
-    return Probe(file_sha256(source.path), status.st_size, mtime, route, slug, before)
+    return Probe(file_sha256(source.path), status.st_size, mtime, route, slug, before, unrecognised)
 
 
-def _route(source: Source, text: bool, limits: Limits) -> Route:
-    """Among files that were only found, --text takes just those that no other rung does."""
+def _route(source: Source, text: TextUse, limits: Limits) -> Route:
     try:
-        return routing.route(Request(source.path, Path(), Options(text=text and not source.found), limits))
+        return routing.route(Request(source.path, Path(), Options(text=text == "always"), limits))
     except UnrecognisedError:
-        if not text:
+        if text == "never":
             raise
         return routing.route(Request(source.path, Path(), Options(text=True), limits))
 

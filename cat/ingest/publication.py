@@ -2,25 +2,24 @@
 
 from pathlib import Path
 
-from cat.entry import slugs
+from cat.entry import identity, slugs
 from cat.entry.entry import NewEntry
 from cat.entry.referenced import load_checked, write_published
 from cat.entry.sources import Sources
-from cat.entry.staging import Staging
 from cat.errors import CatError
 from cat.files import shown
 from cat.ingest.outcome import Outcome
 from cat.ingest.prepare import prepare
-from cat.ingest.promote import Candidate, Promoter
+from cat.ingest.promote import Pending, Promoter
 from cat.ingest.settings import Settings
 from cat.workspace import Workspace
 
 
 def register(workspace: Workspace, record: Path, settings: Settings) -> Outcome:
-    path = workspace.root / record
+    path = workspace.here / record
     given = load_checked(path, "publication")
     slug = settings.doc_id or slugs.slug_of_words(given["identity"].get("title", ""))
-    library, staging = workspace.library(settings.library), Staging(workspace.root / settings.staging)
+    library, staging = workspace.library(settings.library), workspace.staging(settings.staging)
     current = library.find(slug)
     with staging.work_folder() as folder:
         entry = NewEntry(folder / slug)
@@ -34,5 +33,7 @@ def register(workspace: Workspace, record: Path, settings: Settings) -> Outcome:
             raise CatError(f"{shown(current.path)} holds something else; add --replace, or --doc-id SLUG to keep both")
         held = {slugs.folded(slug): current} if current else {}
         replaces = current.source.get("sha256", "") if current else None
-        promoter = Promoter(workspace, library, staging, Sources(library), (), held)
-        return promoter.promote(Candidate(entry, path, "", replaces, "a publication, recorded", findings))
+        promoter = Promoter(workspace, library, staging, Sources(library), held)
+        return promoter.promote(
+            Pending(entry, path, identity.implied(entry), replaces, (), "a publication, recorded", findings)
+        )

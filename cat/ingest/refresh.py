@@ -6,18 +6,19 @@ from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
-from cat.entry import title
+from cat.entry import identity, title
+from cat.entry.authored import source_of
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.entry.nodes import write_nodes
 from cat.entry.section_file import front_matter
 from cat.entry.sources import Sources
 from cat.files import shown
+from cat.ingest.build import source_block
 from cat.ingest.collect import Source, collect
 from cat.ingest.outcome import Outcome
 from cat.ingest.probe import Probe, probe
 from cat.ingest.settings import Settings
-from cat.ingest.stage import source_block
 from cat.workers.pool import supervised
 from cat.workers.worker import Failure
 from cat.workspace import Workspace
@@ -26,20 +27,22 @@ from rungs.limits import Limits
 
 def refresh_meta(workspace: Workspace, paths: Sequence[Path | str], settings: Settings) -> list[Outcome]:
     entries = workspace.entries(library=settings.library)
-    collected = collect(workspace.root, paths, settings, {library.path for library, _ in entries})
-    outcomes = [item for item in collected if isinstance(item, Outcome)]
-    sources = [item for item in collected if isinstance(item, Source)]
+    collected = collect(workspace, paths, settings, {library.path for library, _ in entries})
+    outcomes, sources = collected.passed_over, collected.sources
+    by_digest = {source_of(entry).get("sha256"): (library, entry) for library, entry in reversed(entries)}
+    by_slug = {entry.slug: (library, entry) for library, entry in reversed(entries)}
     tasks = [partial(_inspect, source, settings.text, workspace.limits) for source in sources]
     for source, result in zip(sources, supervised(tasks, workspace.limits, settings.jobs), strict=True):
         if isinstance(result, Failure):
             outcomes.append(Outcome(source.label, "refused", reason=result.reason))
         else:
-            outcomes.append(_refresh(source, *result, entries, settings))
+            held = None if settings.doc_id else by_digest.get(result[0].sha256)
+            outcomes.append(_refresh(source, *result, held or by_slug.get(settings.doc_id or result[0].slug), settings))
     return sorted(outcomes, key=lambda outcome: outcome.file)
 
 
 def _inspect(source: Source, text: bool, limits: Limits) -> tuple[Probe, dict[str, str] | None]:
-    found = probe(source, text, True, limits)
+    found = probe(source, "never" if not text else "otherwise" if source.found else "always", limits)
     if found.rung != "pdf":
         return found, None
     from rungs.pdf.source.metadata import identify
@@ -51,16 +54,14 @@ def _refresh(
     source: Source,
     found: Probe,
     docinfo: dict[str, str] | None,
-    entries: list[tuple[Library, Entry]],
+    held: tuple[Library, Entry] | None,
     settings: Settings,
 ) -> Outcome:
-    by_digest = [pair for pair in entries if pair[1].source.get("sha256") == found.sha256 and not settings.doc_id]
-    matches = by_digest or [pair for pair in entries if pair[1].slug == (settings.doc_id or found.slug)]
-    if not matches or not matches[0][1].marker:
+    if not held or not held[1].marker:
         return Outcome(
             source.label, "refused", reason="no entry was read from it; name one with --doc-id, or ingest it"
         )
-    library, entry = matches[0]
+    library, entry = held
     if not found.sha256.startswith(_recorded_digest(entry)):
         reason = (
             f"its digest differs from the one in {shown(entry.path)}; ingest it with --replace if it is a new edition"
@@ -75,9 +76,11 @@ def _refresh(
         entry = Entry(entry.path)
         if changed := _filled(entry, block, docinfo):
             _write(entry, library, changed)
-    sources = Sources(library)
-    sources.note_origin(entry.slug, source.origin, found.sha256)
-    sources.save()
+        sources, document = Sources(library), identity.of(entry)
+        if not document.path:
+            document.path = sources.spell(source.place)
+            identity.write(entry, document)
+    sources.save(files=False)
     return Outcome(source.label, "refreshed" if changed else "unchanged", entry.slug, entry.path)
 
 

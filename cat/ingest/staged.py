@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from cat.entry import identity
 from cat.entry.slugs import folded
 from cat.entry.sources import Sources
 from cat.entry.staging import Staged, Staging
@@ -9,7 +10,7 @@ from cat.errors import CatError
 from cat.files import shown
 from cat.ingest.outcome import Outcome, Progress, attempt
 from cat.ingest.promote import Promoter
-from cat.ingest.settings import Settings
+from cat.ingest.settings import Settings, standing
 from cat.workspace import Workspace
 
 
@@ -17,7 +18,7 @@ def promote_staged(
     workspace: Workspace, settings: Settings, progress: Progress = lambda done, total: None
 ) -> list[Outcome]:
     """Each entry goes to the library that it was staged for."""
-    staging = Staging(workspace.root / settings.staging)
+    staging = workspace.staging(settings.staging)
     if not settings.dry_run:
         staging.tidy()
     only = workspace.library(settings.library).path if settings.library else None
@@ -25,6 +26,7 @@ def promote_staged(
     if not waiting:
         where = shown(staging.path) + (f" for {settings.library}" if only else "")
         raise CatError(f"nothing is staged in {where}; stage a file with `cat ingest FILE`")
+    waive = (*settings.waive, *standing(workspace).waive)
     total, outcomes = len(waiting), list[Outcome]()
     if not only:
         waiting, outcomes = _admitted(workspace, staging, waiting)
@@ -33,13 +35,16 @@ def promote_staged(
     with staging.work_folder() as folder:
         for library in map(workspace.library, sorted({staged.library for staged in waiting})):
             held = {folded(entry.slug): entry for entry in library.entries()}
-            promoter = Promoter(workspace, library, staging, Sources(library), settings.waive, held)
-            for staged in (staged for staged in waiting if staged.library == library.path):
-                step = partial(promoter.promote_staged, staged.entry.slug, folder)
+            promoter = Promoter(workspace, library, staging, Sources(library), held)
+            own = [staged for staged in waiting if staged.library == library.path]
+            promoter.sources.meet_staged([(str(staged.source), identity.of(staged.entry).path) for staged in own])
+            for staged in own:
+                step = partial(promoter.promote_staged, staged.entry.slug, folder, waive)
                 outcomes.append(attempt(shown(staged.source), step))
                 progress(len(outcomes), total)
             if any(outcome.status == "promoted" for outcome in outcomes) and library.path.is_dir():
-                promoter.sources.save()
+                promoter.finish([])
+                promoter.sources.save(files=False)
     return outcomes
 
 

@@ -1,5 +1,6 @@
 """A few words on what an entry holds, for the end of a run."""
 
+from cat.entry.content import Content
 from cat.entry.entry import Entry
 from cat.wording import count, some
 
@@ -15,7 +16,8 @@ def summarise(entry: Entry) -> str:
     if entry.kind == "referenced":
         return "recorded without its text"
     sections = count(len(entry.sections), described.get("granularity", "section"))
-    return f"{sections} {_DIVISIONS.get(described.get('toc_source', ''), '')}".strip()
+    divided = f"{sections} {_DIVISIONS.get(described.get('toc_source', ''), '')}".strip()
+    return f"{divided}, {count(len(doubts), 'doubt')}" if (doubts := Content(entry).doubts) else divided
 
 
 def unread_notes(entry: Entry) -> list[str]:

@@ -10,6 +10,7 @@ from typing import Literal
 import msgspec
 
 from cat.entry.library import Library
+from cat.entry.links import QUEUE
 from cat.errors import DamagedFileError
 from cat.files import write_atomically
 
@@ -43,7 +44,7 @@ class Proposal(msgspec.Struct, frozen=True, gc=False):
 
 
 def file(library: Library, source: Source) -> Path:
-    return library.cache(f"link-queue-{source}.jsonl")
+    return library.cache(QUEUE.format(source))
 
 
 def read(library: Library, source: Source) -> list[Proposal]:

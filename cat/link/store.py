@@ -8,7 +8,7 @@ from urllib.parse import quote
 import msgspec
 
 from cat.entry.library import LINKS, Library
-from cat.files import dump_graph, load_json, write_atomically
+from cat.files import dump_graph, load_json, refuse_conflict, shown, write_atomically
 
 Node = dict[str, Any]
 
@@ -60,5 +60,6 @@ def write(library: Library, name: str, nodes: Iterable[object]) -> None:
         return
     text = dump_graph(encode(CONTEXT), lines)
     if not (path.exists() and path.stat().st_size == len(text) and path.read_bytes() == text):
+        refuse_conflict(path.read_bytes() if path.exists() else b"", shown(path))
         path.parent.mkdir(exist_ok=True)
         write_atomically(path, text)

@@ -41,7 +41,7 @@ def _exchange(entry: Entry, item: Waiting, old: Json, new: Json) -> None:
     if old not in narratives:
         raise CatError(f"{entry.slug}: the {item.label} has been redrafted since, so that decision stands")
     holder["narrative"] = [new if one == old else one for one in narratives]
-    entry.write_json(item.file, content)
+    sidecars.save(entry, item.file, content or {})
     # A figure's node repeats its narrative.
     name = f"blocks/figure-{item.place}.jsonld"
     if item.is_picture and (node := entry.json(name, Json)):

@@ -1,7 +1,5 @@
 """An editor's records: a title's correction, a licence, and whether an entry's text is withheld."""
 
-from pathlib import PurePosixPath
-
 from cat.entry import narrative, schemas, set_aside
 from cat.entry.authored import LICENCE, embedded_records
 from cat.entry.editing import EditedEntry, editing
@@ -10,9 +8,8 @@ from cat.entry.library import Library
 from cat.entry.nodes import write_nodes
 from cat.entry.set_aside import SUPERSEDED, file_item
 from cat.entry.title import CORRECTION
-from cat.entry.withheld import Withheld
 from cat.errors import CatError
-from cat.files import dump_json, shown
+from cat.files import dump_json
 from rungs.document.characters import one_line
 
 
@@ -66,33 +63,6 @@ def _add_to_foreign_manifest(entry: Entry, licence: Json) -> None:
     manifest.get("meta", {}).pop("licence", None)
     stated = {"license": licence["id"]} if licence["status"] == "stated" else {}
     entry.write_json(MANIFEST, manifest | stated | {"licenceRecord": licence})
-
-
-def withhold(library: Library, entry: Entry, reason: str) -> None:
-    if not reason.strip():
-        raise CatError("an entry is withheld with a reason; give one")
-    path = f"{entry.path.relative_to(library.path).as_posix()}/"
-    with editing(library) as changes:
-        withheld = Withheld(library)
-        listed = withheld.content["paths"]
-        if (item := next((item for item in listed if item["path"] in (path, path[:-1])), None)) is None:
-            listed.append(item := {"path": path})
-        item["reason"] = reason.strip()
-        changes[withheld.path] = dump_json(withheld.content)
-
-
-def release(library: Library, entry: Entry) -> bool:
-    """False if it was not withheld."""
-    with editing(library) as changes:
-        withheld = Withheld(library)
-        items = withheld.items(entry)
-        for item in items:
-            if entry.slug.casefold() not in PurePosixPath(item["path"].casefold().replace("\\", "/")).parts:
-                raise CatError(f"{shown(withheld.path)} withholds all of {item['path']}; take that item out")
-        if items:
-            kept = [item for item in withheld.content["paths"] if item not in items]
-            changes[withheld.path] = dump_json(withheld.content | {"paths": kept})
-    return bool(items)
 
 
 def _today() -> str:

@@ -55,9 +55,9 @@ def test_no_slug_takes_the_name_of_one_of_the_librarys_files():
     assert not any(map(is_usable, ["withheld.json", "image-verdicts.json", "context.jsonld", "links"]))
 
 
-@pytest.mark.parametrize("sound", [0, 4096])
+@pytest.mark.parametrize("sound", [0, 64])
 def test_a_damaged_record_of_sources_is_made_again(ws, sound):
-    cache = ws.library / ".cat/sources.sqlite"
+    cache = ws.library / ".cat/sources-entries"
     cache.write_bytes(cache.read_bytes()[:sound].ljust(cache.stat().st_size, b"\xff"))
     assert [outcome.status for outcome in Cat(ws.root).ingest("a.pdf", promote=True)] == ["unchanged"]
     assert b"a.pdf" in cache.read_bytes()

@@ -131,7 +131,8 @@ def test_the_same_bytes_again_are_unchanged_unless_the_options_differ(ws):
 
     ws.ingest(source, "--rung", "pdf-pages", "--first-page-label", "41")
     assert [s["id"] for s in load(entry / "structure.json")["sections"]] == ["page-41", "page-42"]
-    assert "first_page_label" in ws.run("ingest", source, "--promote").stderr
+    assert statuses(ws.json("ingest", "a.pdf", "--promote")) == {"a.pdf": "unchanged"}
+    assert snapshot(ws.ingest(source, "--forget-options")).keys() == before.keys()
 
 
 def test_a_change_that_keeps_size_and_time_is_still_seen(ws):
@@ -149,13 +150,12 @@ def test_the_same_bytes_under_another_name_are_a_duplicate(ws):
     assert "a duplicate of a" in ws.json("ingest", "c.md", "--text")["files"][0]["reason"]
 
 
-def test_other_bytes_under_a_taken_slug_need_replace_or_doc_id(ws):
+def test_other_bytes_under_a_taken_doc_id_need_replace(ws):
     entry = ws.ingest(note(ws / "a.md", "first\n"), "--text")
     before = snapshot(entry)
     note(ws / "other/a.md", "second\n")
-    ws.run("ingest", "other/a.md", "--text", "--promote", code=1)
-    ws.run("ingest", "other", "--text", "--promote", "--replace", code=1)
-    ws.run("ingest", "other/a.md", "--text", "--promote", "--library", "second", code=1)
+    ws.run("ingest", "other/a.md", "--text", "--promote", "--doc-id", "a", code=1)
+    ws.run("ingest", "other/a.md", "--text", "--promote", "--doc-id", "a", "--library", "second", code=1)
     assert snapshot(entry) == before
 
     assert ws.ingest("other/a.md", "--text", "--doc-id", "b").name == "b"
@@ -170,8 +170,7 @@ def test_two_new_files_with_one_slug_both_get_in_and_stay_put(ws):
     note(ws / "in/x/Plan.md", "one\n")
     note(ws / "in/y/plan.txt", "two\n")
     first, second = (file["slug"] for file in ws.json("ingest", "in", "--text", "--promote")["files"])
-    assert first == "plan"
-    assert second == "plan-" + load(ws.library / second / "structure.json")["source"]["sha256"][:8]
+    assert (first, second) == ("x-plan", "y-plan")
     assert ws.json("ingest", "in", "--text", "--promote")["counts"] == {"unchanged": 2}
 
 
@@ -263,8 +262,7 @@ def test_replace_never_guesses_between_twins(ws):
     note(ws / "in/y/r.md", "y\n")
     _, twin = (file["slug"] for file in ws.json("ingest", "in", "--text", "--promote")["files"])
     shutil.rmtree(ws.library / ".cat")
-    assert twin in ws.run("ingest", note(ws / "in/y/r.md", "y2\n"), "--text", "--replace", code=1).stderr
-    assert ws.ingest("in/y/r.md", "--text", "--replace", "--doc-id", twin).name == twin
+    assert ws.ingest(note(ws / "in/y/r.md", "y2\n"), "--text", "--replace").name == twin
 
 
 def test_a_staged_edition_that_was_taken_back_is_not_promoted(ws):

@@ -8,7 +8,7 @@ from cat.entry import set_aside
 from cat.entry.entry import Entry
 from cat.entry.images import IMAGES
 from cat.entry.set_aside import SET_ASIDE, Item, SetAside
-from cat.errors import DamagedFileError
+from cat.errors import ConflictError, DamagedFileError
 from cat.wording import some
 
 Loaded = TypeVar("Loaded")
@@ -32,6 +32,8 @@ class Move:
         """Replacing is how a damaged entry is mended, so files that cannot be read are set aside whole."""
         try:
             return read(old)
+        except ConflictError:
+            raise
         except DamagedFileError:
             for name in names:
                 if data := old.read(name):

@@ -1,21 +1,20 @@
-"""After a refused promotion at a terminal: the numbered ways on."""
+"""Offer options after a refused promotion, at a terminal."""
 
 import contextlib
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from msgspec import structs
 
+from cat.api import Cat
 from cat.approval import NotApprovedError
 from cat.cli import keys
 from cat.cli.terminal import progress_bar, tell
 from cat.cli.viewing import open_picture, typed
 from cat.entry import narrative
-from cat.entry.staging import Staging
 from cat.gate import WAIVABLE
 from cat.ingest.outcome import Outcome
-from cat.ingest.settings import Settings
-from cat.ingest.staged import promote_staged
 from cat.model.settings import ModelSettings, configured
 from cat.review import images, verdicts
 from cat.review.documents import Document, documents
@@ -30,17 +29,17 @@ MARKS = {
 }
 
 
-def offer(outcomes: list[Outcome], settings: Settings) -> list[Outcome]:
-    """The outcomes as they stand once the person has taken any ways on. Without a terminal, as they were."""
-    workspace = Workspace()
+def offer(outcomes: list[Outcome], library: Path | None, staging: Path, waived: tuple[str, ...]) -> list[Outcome]:
+    """The outcomes as they stand once the person has chosen. Without a terminal, as they were."""
+    workspace, cat = Workspace(), Cat(library=library, staging=staging)
     while keys.at_terminal() and (held := list(filter(_is_held_up, outcomes))):
-        ways = _Ways(workspace, settings, held).ways()
+        options = _Options(workspace, staging, held).options()
         for outcome in held:
             tell(f"{outcome.file} was not promoted: {outcome.reason}")
-        if (choice := keys.choose("How do you want to go on?", list(ways))) is None:
+        if (choice := keys.choose("How do you want to go on?", list(options))) is None:
             break
-        waive = (*settings.waive, *list(ways.values())[choice]())
-        outcomes = [_promote(workspace, settings, one, waive) if one in held else one for one in outcomes]
+        waive = (*waived, *list(options.values())[choice]())
+        outcomes = [_promote(cat, one, waive) if one in held else one for one in outcomes]
     return outcomes
 
 
@@ -49,27 +48,27 @@ def _is_held_up(outcome: Outcome) -> bool:
     return outcome.status == "refused" and bool(unmet) and unmet <= set(WAIVABLE)
 
 
-def _promote(workspace: Workspace, settings: Settings, before: Outcome, waive: tuple[str, ...]) -> Outcome:
-    (after,) = promote_staged(workspace, structs.replace(settings, doc_id=before.slug, waive=waive))
-    return structs.replace(after, file=before.file, rung=before.rung)
+def _promote(cat: Cat, before: Outcome, waive: tuple[str, ...]) -> Outcome:
+    (after,) = cat.promote(waive, before.slug)
+    return structs.replace(after, file=before.file, rung=before.rung, change=before.change, was=before.was)
 
 
-class _Ways:
-    """Each way does its work, and returns the requirements that are to be waived."""
+class _Options:
+    """Each option does its work, and returns the requirements that are to be waived."""
 
-    def __init__(self, workspace: Workspace, settings: Settings, held: list[Outcome]) -> None:
-        self.workspace, self.staging, self.held = workspace, Staging(workspace.root / settings.staging), held
+    def __init__(self, workspace: Workspace, staging: Path, held: list[Outcome]) -> None:
+        self.workspace, self.staging, self.held = workspace, workspace.staging(staging), held
 
-    def ways(self) -> dict[str, Callable[[], list[str]]]:
+    def options(self) -> dict[str, Callable[[], list[str]]]:
         unmet = sorted({finding.name for outcome in self.held for finding in outcome.unmet})
-        ways = {f"Promote anyway, with {' and '.join(unmet)} left unmet": lambda: unmet}
+        options = {f"Promote anyway, with {' and '.join(unmet)} left unmet": lambda: unmet}
         if verdicts.REQUIREMENT in unmet:
-            ways["Look at each image, and say what it is with one key"] = self._look
+            options["Look at each image, and say what it is with one key"] = self._look
             with contextlib.suppress(NotApprovedError):
                 if model := configured(self.workspace):
                     send = f"Send the images to {model.name} at {model.endpoint} for drafts"
-                    ways[send] = partial(self._draft, model)
-        return ways
+                    options[send] = partial(self._draft, model)
+        return options
 
     def _documents(self) -> list[Document]:
         return [documents(self.workspace, self.staging, slug=outcome.slug)[0] for outcome in self.held]

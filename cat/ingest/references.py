@@ -9,7 +9,7 @@ from cat.entry.staging import Staging
 from cat.errors import DamagedFileError
 
 
-def references(libraries: Iterable[Library], staging: Staging) -> dict[str, Entry]:
+def by_digest(libraries: Iterable[Library], staging: Staging) -> dict[str, Entry]:
     """The entries that record a source without its text, staged ones too, by the source's digest."""
     found = [Entry(path.parent) for path in staging.path.glob(f"[!.]*/{REFERENCED}")]
     found += [entry for library in libraries for entry in library.entries() if entry.has(REFERENCED)]
