@@ -33,7 +33,7 @@ def ingest(
         Literal["auto", "never", "always"] | None, Option(help="When to read a page with Tesseract.  [default: auto]")
     ] = None,
     ocr_lang: Annotated[
-        str | None, Option(metavar="LANG", help="Tesseract's languages, such as eng+fra.  [default: eng]")
+        str | None, Option(metavar="LANG", help="auto, or Tesseract's languages, such as eng+fra.")
     ] = None,
     rung: Annotated[
         Literal["pdf-structure", "pdf-pages"] | None,

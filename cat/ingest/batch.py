@@ -32,6 +32,7 @@ from cat.wording import count
 from cat.workers.worker import Failure
 from cat.workspace import LIBRARY, Workspace
 from rungs import READER_VERSION, cycles
+from rungs.members import EXPANDABLE
 
 Job = tuple[Match, Order]
 Receiver = Callable[[Match, Order, Entry, Built], None]
@@ -263,7 +264,7 @@ class _Batch:
         containers = []
         for match in matches:
             place, facts = match.source.place, match.known.facts if match.known else None
-            if match.probe.rung not in expand.RUNGS:
+            if match.probe.rung not in EXPANDABLE:
                 self.matcher.looked_into.update([] if place in self._unread else [place])
             elif place in self._unread or match.relation == "copy":
                 continue

@@ -9,10 +9,8 @@ from cat.ingest.probe import Probe
 from cat.workers.worker import heartbeat
 from rungs import READER_VERSION
 from rungs.limits import Limits
+from rungs.members import copies, plain_path
 from rungs.request import Request
-
-RUNGS = ("archive",)
-"""Those whose files have members."""
 
 
 def stamp(probe: Probe) -> str:
@@ -22,8 +20,6 @@ def stamp(probe: Probe) -> str:
 
 def members(container: Source, digest: str, lineage: tuple[str, ...], folder: Path, limits: Limits) -> list[Source]:
     """Runs in a worker."""
-    from rungs.members import copies, plain_path
-
     shutil.rmtree(folder, ignore_errors=True)
     found = []
     for member, copy in copies(Request(container.path, folder, limits=limits, heartbeat=heartbeat)):
