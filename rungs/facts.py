@@ -53,6 +53,19 @@ class VectorPage(Struct, rename="camel", omit_defaults=True):
     """Identifies the drawing, on whichever page it stands."""
 
 
+class FigureBox(Struct):
+    """A figure as the page shows it: its pictures, drawing and lettering together."""
+
+    page: int
+    box: tuple[float, float, float, float]
+    caption: str | None
+    pictures: list[str]
+    """The digests of the placed pictures in it, largest first."""
+    is_one_picture: bool
+    digest: str = ""
+    """Identifies a figure that has no placed picture."""
+
+
 class Findings(Struct):
     count: int
     items: list[str]
@@ -129,6 +142,7 @@ class Paged(Struct):
     ocr_pages: list[OcrPage] = []
     vector_pages: list[VectorPage] | None = None
     """None where there is no text layer to take labels from."""
+    figures: list[FigureBox] = []
     web_capture: bool = False
     """Printed from a browser, so that its smallest pictures are the site's chrome."""
 

@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from cat.entry import locations
+from cat.entry.compact import dump_list, dump_mapping
 from cat.entry.entry import Entry, NewEntry, SectionInfo
 from cat.entry.locations import TITLE_OFFSET, Location, Locator
 from cat.entry.record import LOCATIONS
@@ -64,9 +64,9 @@ def write_content(entry: NewEntry, reading: Reading, ids: list[str], image_files
         notes[key] = [note for note in found if note]
     for name, by_section in ((LOCATIONS, origins), (NOTES, notes)):
         if kept := {key: value for key, value in by_section.items() if value}:
-            entry.write(name, locations.dump(kept))
+            entry.write(name, dump_mapping(kept))
     if reading.doubts:
-        entry.write(DOUBTS, b"[\n" + b",\n".join(map(msgspec.json.encode, reading.doubts)) + b"\n]\n")
+        entry.write(DOUBTS, dump_list(reading.doubts))
     return texts
 
 

@@ -39,8 +39,19 @@ def write_images(entry: NewEntry, reading: Reading, record: Record) -> dict[str,
             files |= {image.digest: file} if listed[-1]["role"] != "furniture" else {}
         record.images[image_id] = image.digest
         record.linked += [image_id] if image.linked else []
+    if isinstance(reading.facts, Paged):
+        _tie_parts({image.digest: row for image, row in zip(reading.images, listed, strict=True)}, reading.facts)
     entry.write_json(IMAGES, sidecar | {"images": listed})
     return files
+
+
+def _tie_parts(rows: dict[str, Json], facts: Paged) -> None:
+    """The strips and tiles of one figure share the description of the largest, which is shown as the whole figure."""
+    leads = {figure.pictures[0] for figure in facts.figures if figure.pictures}
+    for figure in facts.figures:
+        for digest in figure.pictures[1:]:
+            if digest not in leads and rows[digest]["role"] == rows[figure.pictures[0]]["role"] == "figure":
+                rows[digest].setdefault("same_as", rows[figure.pictures[0]]["id"])
 
 
 def is_thresholded(entry: Entry) -> bool:
@@ -53,10 +64,6 @@ def drop_furniture(entry: Entry) -> None:
         for image in (entry.json(IMAGES, Json) or {}).get("images") or []:
             if image["role"] == "furniture":
                 entry.remove(image["file"])
-
-
-def drawing_id(page: int) -> str:
-    return f"vfig-p{page:03}"
 
 
 def page_of(image: Json) -> int:
@@ -77,8 +84,10 @@ def wants_description(image: Json) -> bool:
 def undescribed(images: Collection[Json]) -> list[str]:
     """The ids of those that want a description and have none, of their own or of the picture that they repeat."""
     described = {image["id"] for image in images if is_described(image)}
-    wanting = filter(wants_description, images)
-    return [image["id"] for image in wanting if not {image["id"], image.get("same_as")} & described]
+    wanting = [image for image in images if wants_description(image)]
+    # The one that it is the same as is listed in its place.
+    covered = described | {image["id"] for image in images if "same_as" not in image}
+    return [image["id"] for image in wanting if image["id"] not in described and image.get("same_as") not in covered]
 
 
 def _role(image: Image, reading: Reading, threshold: float | None) -> Json:

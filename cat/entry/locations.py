@@ -1,7 +1,6 @@
 """Where any stretch of a section came from: page, printed label, line and box."""
 
 from bisect import bisect_right
-from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
@@ -62,12 +61,6 @@ def on_pages(labels: dict[int, str], slides: bool, first: int, last: int | None 
         location.page_end, location.label_end = last, labels.get(last)
     location.unnumbered = bool(labels) and not (first in labels and (last or first) in labels)
     return location
-
-
-def dump(by_section: Mapping[str, object]) -> bytes:
-    """A section to a line, so that a change in one shows as one line in a diff."""
-    encode = msgspec.json.encode
-    return b"{\n" + b",\n".join(encode(key) + b":" + encode(value) for key, value in by_section.items()) + b"\n}\n"
 
 
 class Locator:

@@ -4,10 +4,12 @@ from functools import cached_property
 
 from cat.entry import narrative, shapes, sidecars
 from cat.entry.entry import Entry, Json
-from cat.entry.images import AUTHOR, DESCRIBABLE, IMAGES, drawing_id, page_of
+from cat.entry.figures import ListedFigure, drawing_id, listed_figures
+from cat.entry.images import AUTHOR, DESCRIBABLE, IMAGES, is_described, page_of, undescribed
 from cat.entry.sidecars import DRAWN
 from cat.errors import DamagedFileError
 from cat.files import sha256
+from rungs.document.boxes import holds_middle
 
 
 class Pictures:
@@ -24,9 +26,38 @@ class Pictures:
         return {drawing_id(page["page"]): page for page in pages}
 
     @cached_property
+    def _listed(self) -> list[ListedFigure] | None:
+        return listed_figures(self.entry)
+
+    @cached_property
+    def figures(self) -> dict[str, ListedFigure]:
+        """By id. A picture that is shown several times has its first place."""
+        return {figure.id: figure for figure in reversed(self._listed or [])}
+
+    def lettering(self, picture_id: str) -> list[str]:
+        """The words in a figure, or on the page of a drawing whose box is not known."""
+        figure = self.figures.get(picture_id)
+        page = self.drawings.get(drawing_id(figure.page) if figure else picture_id, {})
+        labels = page.get("labels", [])
+        return [label["text"] for label in labels if not figure or holds_middle(figure.box, label["bbox"])]
+
+    def undescribed(self) -> list[str]:
+        """Those that wait for a description. A whole page is not asked for where its figures are known."""
+        linked = record.linked if (record := self.entry.record) else []
+        return [
+            key
+            for key in undescribed(self.rows.values())
+            if key not in linked
+            and (key in self.placed or key in self.figures or self._listed is None)
+            and (key in self.placed or not is_described(self.rows.get(drawing_id(self.page(key)), {})))
+        ]
+
+    @cached_property
     def rows(self) -> dict[str, Json]:
         """Every picture's record by id, with a blank one for each drawn figure that nobody has looked at."""
         blank = {key: {"id": key, "page": page["page"]} for key, page in self.drawings.items()}
+        drawn = [figure for figure in self._listed or [] if figure.id not in self.placed]
+        blank |= {figure.id: {"id": figure.id, "page": figure.page} for figure in drawn}
         return self.placed | blank | self.described_drawings
 
     @cached_property

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import msgspec
 
-from cat.entry import content, images, section_file, structure, tables
+from cat.entry import content, figures, images, section_file, structure, tables
+from cat.entry.compact import dump_list
 from cat.entry.entry import Json, NewEntry
 from cat.entry.record import FURNITURE, RECORD, Record
 from cat.files import sha256
@@ -52,10 +53,11 @@ def _write_page_files(entry: NewEntry, facts: Paged, reading: Reading, record: R
         labels["undetermined_reason"] = "The source has no text layer to take labels from."
     else:
         labels["pages"] = [msgspec.structs.replace(page, digest="") for page in facts.vector_pages]
-        record.images |= {images.drawing_id(page.page): page.digest for page in facts.vector_pages}
+        record.images |= {figures.drawing_id(page.page): page.digest for page in facts.vector_pages}
+    figures.write_figures(entry, facts.figures, {digest: key for key, digest in record.images.items()}, record)
     entry.write_json("vector-labels.json", labels)
     if reading.furniture:
-        entry.write(FURNITURE, b"[\n" + b",\n".join(map(msgspec.json.encode, reading.furniture)) + b"\n]\n")
+        entry.write(FURNITURE, dump_list(reading.furniture))
 
 
 def _accessibility(facts: Deck, slides: int, source: Json) -> Json:

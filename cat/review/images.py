@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from cat.entry import bindings, images, narrative
+from cat.entry import bindings, narrative
 from cat.entry.entry import Json
 from cat.entry.pictures import Pictures
 from cat.entry.successors import followed
@@ -39,7 +39,7 @@ def tasks(document: Document, views: Views, passed_over: Callable[[str], None]) 
     # A verdict that was written with an editor counts, though no ingest has laid it yet.
     verdicts = Verdicts(document.library)
     bindings.lay(pictures, verdicts, followed(bindings.bind(document.library, verdicts, copies), copies[1:], pictures))
-    for picture_id in undescribed(pictures):
+    for picture_id in pictures.undescribed():
         try:
             file = views.file(document, pictures, picture_id)
         except CatError as error:
@@ -51,27 +51,23 @@ def tasks(document: Document, views: Views, passed_over: Callable[[str], None]) 
             source_hash=pictures.identity(picture_id),
             staged=document.staged is not None,
             file=file,
-            shows="image" if stored_file(pictures, picture_id) else "page",
+            shows="image" if picture_id in pictures.figures or stored_file(pictures, picture_id) else "page",
             page=pictures.page(picture_id),
             title=document.entry.title,
             captions=captions(pictures, picture_id),
-            labels=[label["text"] for label in pictures.drawings.get(picture_id, {}).get("labels", [])],
+            labels=pictures.lettering(picture_id),
             rejected=narrative.rejection(pictures.rows[picture_id].get("narrative")),
         )
 
 
-def undescribed(pictures: Pictures) -> list[str]:
-    """Not those that the source only links to, which leave nothing to look at."""
-    linked = record.linked if (record := pictures.entry.record) else []
-    return [key for key in images.undescribed(pictures.rows.values()) if key not in linked]
-
-
 def captions(pictures: Pictures, picture_id: str) -> list[str]:
-    """Those on its page. Which of them is its own is not known."""
+    """Its own, or where its box is not known, all those on its page."""
+    if figure := pictures.figures.get(picture_id):
+        return [figure.caption] if figure.caption else []
     if picture_id in pictures.drawings:
         return list(pictures.drawings[picture_id]["captionCandidates"])
     return [
-        f"{figure['kind'].capitalize()} {figure['number']}. {figure['title']}"
-        for figure in pictures.entry.structure.get("figures") or []
-        if figure["page"] == pictures.page(picture_id) and figure["kind"] != "table"
+        f"{caption['kind'].capitalize()} {caption['number']}. {caption['title']}"
+        for caption in pictures.entry.structure.get("figures") or []
+        if caption["page"] == pictures.page(picture_id) and caption["kind"] != "table"
     ]

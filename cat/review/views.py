@@ -43,11 +43,12 @@ class Views(contextlib.ExitStack):
         return self.enter_context(contextlib.closing(Pool(1, self._limits, folder)))
 
     def file(self, document: Document, pictures: Pictures, picture_id: str) -> Path:
-        """The picture itself where the entry holds it, else the page that it is on."""
-        stored = stored_file(pictures, picture_id)
+        """The picture's own file where that shows the whole figure, else a crop of its page, or else the page."""
+        stored, figure = stored_file(pictures, picture_id), pictures.figures.get(picture_id)
+        stored = None if figure and not figure.whole else stored
         if stored and stored.suffix in OPENED_ANYWHERE:
             return stored
-        name = sha256(f"{pictures.source_digest} {pictures.identity(picture_id)}".encode())
+        name = sha256(f"{pictures.source_digest} {pictures.identity(picture_id)} {figure and figure.box}".encode())
         made = document.library.cache("pictures") / f"{name}.png"
         if not made.exists():
             data = self.shrunk(stored) if stored else self._page(document, pictures, picture_id)
@@ -65,12 +66,14 @@ class Views(contextlib.ExitStack):
 
     def _page(self, document: Document, pictures: Pictures, picture_id: str) -> bytes:
         basis = pictures.rows[picture_id].get("basis", {})
-        alone = picture_id not in pictures.placed or basis.get("imagesOnPage", 1) == 1
+        figure = pictures.figures.get(picture_id)
+        alone = figure or picture_id not in pictures.placed or basis.get("imagesOnPage", 1) == 1
         if not alone or pictures.entry.source.get("mimetype_sniffed") != "application/pdf":
             raise CatError("the entry does not hold its bytes; ingest the source again without --no-image-files")
         seen_at = document.staged.source if document.staged else None
         with source_file(document.library, pictures.entry, seen_at) as source:
-            return self._run(partial(render_page, source, pictures.page(picture_id)))
+            page, box = (figure.page, figure.box) if figure else (pictures.page(picture_id), None)
+            return self._run(partial(render_page, source, page, box))
 
     def _run(self, task: Callable[[], bytes]) -> bytes:
         ((_, result),) = self._pool.run([task])

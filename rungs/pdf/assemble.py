@@ -42,6 +42,7 @@ def assemble(
         captions.captions(pages, labels, spelling),
         ocr_pages=recognised,
         vector_pages=drawn.vector_pages(pages),
+        figures=drawn.figure_boxes(pages),
     )
     reading = Reading(facts, note=_note(tree), furniture=_furniture(pages))
     reading.unread = [unread for page in pages for unread in page.unread]

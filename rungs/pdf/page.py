@@ -81,6 +81,23 @@ class TaggedCell(Struct, gc=False):
     is_heading: bool
 
 
+class PageFigure(Struct, eq=False):
+    box: Box
+    pictures: list[Picture]
+    paths: int
+    caption: list[Line]
+    lettering: list[Line] = []
+
+    @property
+    def caption_text(self) -> str | None:
+        return plain(" ".join([line.text for line in self.caption])) or None
+
+    @property
+    def is_one_picture(self) -> bool:
+        """Whether a picture's own file shows all of it. Four paths are a frame."""
+        return len(self.pictures) == 1 and self.paths <= 4 and not self.lettering
+
+
 class Aside(Struct, gc=False):
     """What the page carries without printing it."""
 
@@ -121,6 +138,7 @@ class Page(Struct):
     asides: list[Aside] = []
     turn: int = 0
     """Degrees clockwise by which the displayed page was turned to make its text upright."""
+    figures: list[PageFigure] = []
     doubts: list[Doubt] = []
     declined: list[Declined] = []
     tagged_tables: list[list[list[TaggedCell]]] = []

@@ -5,6 +5,7 @@ import pymupdf
 from rungs import cycles
 from rungs.facts import OcrPage
 from rungs.pdf.assemble import assemble, describe_file
+from rungs.pdf.figures.finding import find_figures
 from rungs.pdf.headings import find_tree
 from rungs.pdf.labels.printed import page_labels
 from rungs.pdf.layout.columns import put_in_order
@@ -64,8 +65,10 @@ def read_page(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
 
 def lay_out(pages: list[Page]) -> Spelling:
     """From pages as they were drawn to pages as they are read. Returns their spelling, which is costly to learn."""
-    strip_furniture(pages, body_size(pages))
+    size = body_size(pages)
+    strip_furniture(pages, size)
     take_lone_rows(pages)
+    find_figures(pages, size)
     for page in pages:
         put_in_order(page)
     spelling = Spelling(pages)

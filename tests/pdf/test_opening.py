@@ -86,5 +86,5 @@ def test_a_page_of_many_paths_and_pictures_keeps_its_text(read, tmp_path):
         document.update_stream(page.get_contents()[-1], "\n".join(paths + pictures).encode())
 
     reading = read(edited(pdf.save(), scatter))
-    assert reading.sections[0].text == prose(8) + "\n\nFigure 1. Every well in the district."
+    assert [block.text for block in reading.blocks] == [prose(8), "", "Figure 1. Every well in the district."]
     assert not reading.tables

@@ -128,8 +128,8 @@ def test_verdicts_are_recorded_all_or_nothing(ws):
 def test_a_drawn_figure_is_rendered_and_its_description_follows_the_drawing(ws):
     entry = ws.ingest(guide(ws / "guide.pdf", bars=[10, 50, 30]))
     (task,) = ws.json("images:next")
-    assert (task["image"], task["shows"], task["captions"]) == ("vfig-p002", "page", ["Figure 1. Yields by year"])
-    assert Image.open(ws / task["file"]).height > 1000
+    assert (task["image"], task["shows"], task["captions"]) == ("vfig-p002", "image", ["Figure 1. Yields by year"])
+    assert Image.open(ws / task["file"]).height < 400
     record(ws, "images", [verdict(task, "Yields peak in the middle.")])
     assert [item["kind"] for item in ws.json("narratives")] == ["figure"]
 

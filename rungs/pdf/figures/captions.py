@@ -42,7 +42,7 @@ def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling) -> 
             listed |= {(kind_of(match["word"]), match["number"]) for _, match in starts}
         else:
             openings += filter(None, (_opening(page, index, match, spelling) for index, match in starts))
-        openings += _table_captions(page)
+        openings += _settled_captions(page, spelling)
     if not openings:
         return []
     _corroborate(openings, listed, pages)
@@ -92,9 +92,14 @@ def _opening(page: Page, index: int, match: re.Match[str], spelling: Spelling) -
     )
 
 
-def _table_captions(page: Page) -> Iterator[Opening]:
-    for table in page.tables:
-        if match := CAPTION.match(" ".join((table.caption or "").split())):
+def _settled_captions(page: Page, spelling: Spelling) -> Iterator[Opening]:
+    """Those that were matched with a table or a figure."""
+    texts = [table.caption or "" for table in page.tables]
+    texts += [
+        _whole_title(figure.caption, 0, figure.caption[0].text, spelling) for figure in page.figures if figure.caption
+    ]
+    for text in texts:
+        if match := CAPTION.match(" ".join(text.split())):
             caption = Caption(kind_of(match["word"]), match["number"], match["title"], page.number, 0, ["graphic"])
             yield Opening(caption, match["word"], True)
 
@@ -118,12 +123,20 @@ def _whole_title(lines: list[Line], index: int, title: str, spelling: Spelling) 
     for above, below in zip(
         lines[index : index + CAPTION_LINES - 1], lines[index + 1 : index + CAPTION_LINES], strict=False
     ):
-        starts_below = not title and -above.size * 1.5 < below.y0 - above.y1 < above.size
-        if CAPTION.match(below.text) or title.endswith(".") or not (starts_below or _runs_on(above, below)):
+        starts_below = _is_bare(title) and -above.size * 1.5 < below.y0 - above.y1 < above.size
+        if (
+            CAPTION.match(below.text)
+            or (title.endswith(".") and not _is_bare(title))
+            or not (starts_below or _runs_on(above, below))
+        ):
             break
         broken = title.endswith(tuple(HYPHENS))
         title = (spelling.join(title, below.text) if broken else f"{title} ".lstrip()) + below.text
     return " ".join(title.replace("\xad ", "").split())
+
+
+def _is_bare(title: str) -> bool:
+    return not title or bool((match := CAPTION.match(title)) and not match["title"])
 
 
 def _beside_graphic(page: Page, line: Line) -> bool:

@@ -1,14 +1,15 @@
-"""Figures that are drawn rather than placed: their lettering, and their page as a picture."""
+"""Figures that are drawn rather than placed: their lettering, and what identifies each."""
 
 import hashlib
 from collections.abc import Sequence
 
 import msgspec
 
+from rungs.document.boxes import area, hull
 from rungs.document.marking import plain
-from rungs.facts import VectorLabel, VectorPage
+from rungs.facts import FigureBox, VectorLabel, VectorPage
 from rungs.pdf.lines.captions import CAPTION, LEADER, caption_starts, kind_of
-from rungs.pdf.page import Line, Page
+from rungs.pdf.page import Line, Page, PageFigure
 from rungs.reading import Box
 
 LETTERING_REACH = 24
@@ -25,26 +26,41 @@ def vector_pages(pages: list[Page]) -> list[VectorPage] | None:
     return [found for page in embedded if (page.drawings or page.curves) and (found := _vector_page(page))]
 
 
+def figure_boxes(pages: list[Page]) -> list[FigureBox]:
+    return [_figure_box(figure, page) for page in pages for figure in page.figures]
+
+
+def _figure_box(figure: PageFigure, page: Page) -> FigureBox:
+    pictures = [picture.digest for picture in sorted(figure.pictures, key=lambda picture: -area(picture.box))]
+    found = FigureBox(page.number, page.place(figure.box), figure.caption_text, pictures, figure.is_one_picture)
+    if not pictures:
+        left, top, right, bottom = figure.box
+        paths = [box for box in page.drawings + page.curves if top <= box[1] <= bottom and left <= box[0] <= right]
+        found.digest = _drawing_digest(figure.lettering, paths or [figure.box])
+    return found
+
+
 def _vector_page(page: Page) -> VectorPage | None:
+    lines = page.lines + [line for figure in page.figures for line in figure.caption + figure.lettering]
     candidates = [
         plain(match.string)
-        for _, match in caption_starts(page.lines)
+        for _, match in caption_starts(lines)
         if kind_of(match["word"]) == "figure" and not LEADER.search(match.string)
     ]
     if not candidates:
         return None
     paths = page.drawings + page.curves
     groups = [paths[start : start + GROUP] for start in range(0, len(paths), GROUP)]
-    hulls = [(_hull(group), group) for group in groups]
-    labels = [_label(line, page, hulls) for line in (*page.lines, *page.furniture)]
+    hulls = [(hull(group), group) for group in groups]
+    labels = [_label(line, page, hulls) for line in (*lines, *page.furniture)]
     labels.sort(key=lambda label: (label.bbox[1], label.bbox[0]))
-    digest = _drawing_digest(page.lines, paths)
+    digest = _drawing_digest(lines, paths)
     return VectorPage(page.number, page.rotation, len(paths), len(page.pictures), candidates, labels, digest)
 
 
 def _drawing_digest(lines: Sequence[Line], paths: list[Box]) -> str:
     """Of the paths' places among themselves and of the lettering around them, captions apart."""
-    left, top, right, bottom = _hull(paths)
+    left, top, right, bottom = hull(paths)
     tenths = [
         (round(10 * (x0 - left)), round(10 * (y0 - top)), round(10 * (x1 - left)), round(10 * (y1 - top)))
         for x0, y0, x1, y1 in paths
@@ -56,11 +72,6 @@ def _drawing_digest(lines: Sequence[Line], paths: list[Box]) -> str:
         and not CAPTION.match(line.text)
     ]
     return hashlib.sha256(msgspec.json.encode((tenths, lettering))).hexdigest()
-
-
-def _hull(boxes: list[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _label(line: Line, page: Page, hulls: list[tuple[Box, list[Box]]]) -> VectorLabel:

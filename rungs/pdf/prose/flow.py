@@ -2,16 +2,19 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
+from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from rungs.document.blocks import Origin
+from rungs.document.marking import plain
 from rungs.pdf.layout.typography import typography
-from rungs.pdf.page import Page, PageTable
+from rungs.pdf.page import Page, PageFigure, PageTable
 from rungs.pdf.prose.asides import place_asides
+from rungs.pdf.prose.figure_parts import figure_parts, line_after
 from rungs.pdf.prose.footnotes import Footnote, find_footnotes
-from rungs.pdf.prose.group import Part
+from rungs.pdf.prose.group import Group, Part
 from rungs.pdf.prose.paragraphs import group_lines
 from rungs.pdf.prose.table_parts import place_table
 from rungs.pdf.tree import Heading
@@ -36,6 +39,7 @@ class Flow:
         self._style = typography(pages)
         self._linked: set[str] = set()
         self._labels: set[str] = set()
+        self._figures: list[tuple[int, PageFigure]] = []
 
     def begin(self, page: Page) -> None:
         """Start a section that has no heading."""
@@ -44,6 +48,10 @@ class Flow:
     def pour(self, page: Page, headings: list[Heading]) -> None:
         origins, row_origins = _origins(page)
         notes = find_footnotes(page, {index for heading in headings for index in _printed_lines(heading)}, self._labels)
+        # Last first, to be taken from the end.
+        self._figures = sorted(
+            [(line_after(figure.box, page.lines), figure) for figure in page.figures], key=itemgetter(0)
+        )[::-1]
         first, done = len(self.sections) - 1, 0
         for at, stop in _stops(page, headings, notes):
             self._add_text(page, origins, done, at)
@@ -62,8 +70,20 @@ class Flow:
             place_asides(page, [section.parts for section in self.sections[first:]], self._linked)
 
     def _add_text(self, page: Page, origins: list[Origin], start: int, end: int) -> None:
-        if start < end:
-            self.sections[-1].parts += group_lines(page.lines[start:end], origins[start:end], self._style)
+        """And the figures up to `end`. One that stands beside or within a paragraph follows it."""
+        parts, at = self.sections[-1].parts, start
+        for group in group_lines(page.lines[start:end], origins[start:end], self._style):
+            if self._figures:
+                self._add_figures(page, at)
+            if page.tables and group.kind == "prose" and _captions_a_table(group, page):
+                group.kind = "caption"
+            parts.append(group)
+            at += len(group.lines)
+        self._add_figures(page, end)
+
+    def _add_figures(self, page: Page, before: int) -> None:
+        while self._figures and self._figures[-1][0] <= before:
+            self.sections[-1].parts += figure_parts(self._figures.pop()[1], page)
 
     def _begin_at(self, heading: Heading, page: Page, origins: list[Origin], done: int) -> int:
         """Start the heading's section, and return the index of the first line of its text."""
@@ -77,6 +97,11 @@ class Flow:
             else:
                 end += 1
         return max(done, end)
+
+
+def _captions_a_table(group: Group, page: Page) -> bool:
+    opening = plain(group.lines[0].text).split()[:2]
+    return any(table.caption and plain(table.caption).split()[:2] == opening for table in page.tables)
 
 
 def _printed_lines(heading: Heading) -> range:

@@ -1,0 +1,231 @@
+"""Figures: each one box that holds its pictures, drawing and lettering, with its own caption if it has one."""
+
+from collections import Counter
+from math import inf
+from typing import Literal
+
+from rungs.document.blocks import Box
+from rungs.document.boxes import area, gap, holds_middle, hull
+from rungs.pdf.figures.graphics import Cluster, clusters_of
+from rungs.pdf.figures.lettering import LARGE, take_lettering
+from rungs.pdf.figures.page_text import PrintedCaption, printed_captions, prose_lines
+from rungs.pdf.lines.rows import join_neighbours, join_rows
+from rungs.pdf.page import Line, Page, PageFigure
+from rungs.pdf.picture import Picture
+from rungs.pdf.source.strips import WHOLE_PAGE
+
+Side = Literal["below", "above", "beside"]
+"""Where a caption stands."""
+Matching = dict[PrintedCaption, list[Cluster]]
+
+CAPTION_REACH = 90.0
+"""Points between a caption and its figure, or between a figure's parts: room for ticks, axis titles and a legend."""
+SMALLEST_SIDE = 24.0
+"""Points. Anything smaller is an icon, a bullet or a rule."""
+SMALLEST_DRAWING = 4000.0
+"""Square points, about an inch square. A smaller drawing without a caption is a logo or an ornament."""
+FEWEST_CURVES = 8
+"""In a drawing without a caption. A box with rounded corners around text has four."""
+FEWEST_RECTANGLES = 5
+"""In a captioned drawing with no curves. A listing or a quotation in a frame has four sides."""
+SMALL_PRINT = 0.85
+"""Times the body's size."""
+FEWEST_TEXT_LINES = 3
+"""Lines of prose or code that make a drawing their frame."""
+REPEATS = 3
+"""What stands in the same place on this many pages is the pages' decoration."""
+
+
+def find_figures(pages: list[Page], body_size: float) -> None:
+    """Moves each figure's lettering and caption out of its page's lines."""
+    places = Counter([_place(picture.box) for page in pages for picture in page.placed])
+    digests = Counter([digest for page in pages for digest in {picture.digest for picture in page.placed}])
+    for page in pages:
+        pictures = [
+            picture
+            for picture in page.placed
+            if not _is_scan(picture, page) and min(digests[picture.digest], places[_place(picture.box)]) < REPEATS
+        ]
+        captions = printed_captions(page) if pictures or page.curves or page.drawings or page.placed else []
+        if pictures or len(page.curves) >= FEWEST_CURVES or any(caption.of_figure for caption in captions):
+            page.figures = _figures(page, pictures, captions, body_size)
+    drawn = Counter([(_place(figure.box), figure.paths) for page in pages for figure in page.figures])
+    for page in pages:
+        page.figures = [
+            figure
+            for figure in page.figures
+            if figure.caption or figure.pictures or drawn[_place(figure.box), figure.paths] < REPEATS
+        ]
+        if taken := {id(line) for figure in page.figures for line in figure.lettering + figure.caption}:
+            drawn_at = {id(line): index for index, line in enumerate(page.lines)}
+            page.lines = [line for line in page.lines if id(line) not in taken]
+            for figure in page.figures:
+                figure.caption = join_rows(figure.caption)
+                figure.lettering = join_neighbours(sorted(figure.lettering, key=lambda line: drawn_at[id(line)]))
+        page.figures.sort(key=lambda figure: (round(figure.box[1] / CAPTION_REACH), figure.box[0]))
+
+
+def _place(box: Box) -> tuple[int, ...]:
+    return tuple([round(edge / SMALLEST_SIDE) for edge in box])
+
+
+def _is_scan(picture: Picture, page: Page) -> bool:
+    return picture.is_scan or (area(picture.box) >= WHOLE_PAGE * page.width * page.height and bool(page.lines))
+
+
+def _figures(page: Page, pictures: list[Picture], captions: list[PrintedCaption], body_size: float) -> list[PageFigure]:
+    in_captions = {id(line) for caption in captions for line in caption.lines}
+    lines = [line for line in page.lines if id(line) not in in_captions]
+    prose = prose_lines(lines, body_size)
+    in_prose = set(map(id, prose))
+    loose = [line for line in lines if id(line) not in in_prose]
+    # Sentences in small print may be a figure's own notes.
+    body = [line for line in prose if line.size > SMALL_PRINT * body_size]
+    small_print = [line for line in prose if line.size <= SMALL_PRINT * body_size]
+    clusters = [cluster for cluster in clusters_of(page, pictures, body) if not _frames_code(cluster, lines)]
+    barriers = [line.box for line in body] + [table.box for table in page.tables] + [one.box for one in captions]
+    own = [caption for caption in captions if caption.of_figure]
+    figures = []
+    for caption, parts in _match(own, clusters, barriers).items():
+        clusters = [cluster for cluster in clusters if cluster not in parts]
+        figures.append(_figure(parts, caption.lines))
+        own.remove(caption)
+    if any(_is_scan(picture, page) for picture in page.placed) or page.ocr_reason:
+        figures += filter(None, [_space_above(caption, barriers) for caption in own])
+    headlines = [line for line in loose if line.size >= LARGE * body_size]
+    figures += _uncaptioned(clusters, figures, prose, headlines)
+    take_lettering(figures, loose, small_print, body_size)
+    return figures
+
+
+def _figure(parts: list[Cluster], caption: list[Line]) -> PageFigure:
+    pictures = [picture for part in parts for picture in part.pictures]
+    paths = sum([part.curves + part.rectangles for part in parts])
+    left, top, right, bottom = box = hull([part.box for part in parts])
+    if caption and holds_middle(box, caption[0].box):  # One frame holds both.
+        if caption[0].y0 > (top + bottom) / 2:
+            bottom = caption[0].y0
+        elif caption[-1].y1 < (top + bottom) / 2:
+            top = caption[-1].y1
+    return PageFigure((left, top, right, bottom), pictures, paths, caption)
+
+
+def _match(captions: list[PrintedCaption], clusters: list[Cluster], barriers: list[Box]) -> Matching:
+    """A page has its captions all below or all above. The side that leaves fewest without a figure is taken."""
+    if not captions:
+        return {}
+    below, above = (_matched(captions, clusters, barriers, side) for side in ("below", "above"))
+    best = above if _worth(above) > _worth(below) else below
+    for side in ("below", "above", "beside"):
+        free = [cluster for cluster in clusters if not any(cluster in parts for parts in best.values())]
+        best |= _matched([caption for caption in captions if caption not in best], free, barriers, side)
+    return best
+
+
+def _worth(matching: Matching) -> tuple[int, float]:
+    return len(matching), sum([area(part.box) for parts in matching.values() for part in parts])
+
+
+def _matched(captions: list[PrintedCaption], clusters: list[Cluster], barriers: list[Box], side: Side) -> Matching:
+    claimed: Matching = {}
+    for cluster in clusters if captions else ():
+        facing = [caption for caption in captions if _faces(caption.box, cluster.box, side)]
+        for caption in sorted(facing, key=lambda caption: _distance(caption.box, cluster.box))[:1]:
+            between = hull([caption.box, cluster.box])
+            crossed = [box for box in barriers if holds_middle(between, box) and box is not caption.box]
+            if all(holds_middle(cluster.box, box) for box in crossed):
+                claimed.setdefault(caption, []).append(cluster)
+    chains = {caption: _chained(caption.box, parts, side) for caption, parts in claimed.items()}
+    return {caption: parts for caption, parts in chains.items() if _is_substantial(parts)}
+
+
+def _faces(caption: Box, box: Box, side: Side) -> bool:
+    middle = (box[1] + box[3]) / 2
+    if side == "beside":
+        return gap(caption, box) < CAPTION_REACH and box[1] - CAPTION_REACH < caption[1] < box[3] + CAPTION_REACH
+    return middle < caption[1] if side == "below" else middle > caption[3]
+
+
+def _distance(caption: Box, box: Box) -> float:
+    """One in the same column is nearer than any in another."""
+    across, down = max(caption[0] - box[2], box[0] - caption[2], 0), max(caption[1] - box[3], box[1] - caption[3], 0)
+    return down + 10 * across + abs(caption[0] + caption[2] - box[0] - box[2]) / 10
+
+
+def _chained(caption: Box, parts: list[Cluster], side: Side) -> list[Cluster]:
+    """Those that can be reached from the caption by short steps."""
+    reached: list[Cluster] = []
+    # A caption may be set flush left, and its figure centred.
+    region = caption if side == "beside" else (-inf, caption[1], inf, caption[3])
+    while near := [part for part in parts if part not in reached and gap(region, part.box) < CAPTION_REACH]:
+        reached += near
+        region = hull([region, *[part.box for part in near]])
+    return reached
+
+
+def _is_substantial(parts: list[Cluster]) -> bool:
+    if not any(part.pictures or part.curves for part in parts):
+        return sum([part.rectangles for part in parts]) >= FEWEST_RECTANGLES and _is_large(hull([p.box for p in parts]))
+    return _is_large(hull([part.box for part in parts]))
+
+
+def _is_large(box: Box) -> bool:
+    return min(box[2] - box[0], box[3] - box[1]) >= SMALLEST_SIDE
+
+
+def _frames_code(cluster: Cluster, lines: list[Line]) -> bool:
+    if cluster.pictures or cluster.curves >= FEWEST_CURVES:
+        return False
+    return sum([line.mono and holds_middle(cluster.box, line.box) for line in lines]) >= FEWEST_TEXT_LINES
+
+
+def _uncaptioned(
+    clusters: list[Cluster], captioned: list[PageFigure], prose: list[Line], headlines: list[Line]
+) -> list[PageFigure]:
+    """Each large picture, and each drawing with the smaller ones around it."""
+    free = [cluster for cluster in clusters if not any(holds_middle(one.box, cluster.box) for one in captioned)]
+    text = [line.box for line in prose + headlines]
+    figures = []
+    while free:
+        parts = [free.pop(0)]
+        if not _is_picture(parts[0]) and parts[0].curves:
+            while (part := _next_part(hull([part.box for part in parts]), free, text)) is not None:
+                parts.append(part)
+                free.remove(part)
+        figure = _figure(parts, [])
+        if _is_picture(parts[0]) or _is_drawing(figure.box, parts, prose, headlines):
+            figures.append(figure)
+    return figures
+
+
+def _next_part(box: Box, free: list[Cluster], text: list[Box]) -> Cluster | None:
+    for cluster in free:
+        if gap(box, cluster.box) < SMALLEST_SIDE and not _is_picture(cluster):
+            both = hull([box, cluster.box])
+            if not any(holds_middle(both, line) for line in text):
+                return cluster
+    return None
+
+
+def _is_picture(cluster: Cluster) -> bool:
+    is_tiled = len(cluster.pictures) > FEWEST_CURVES and _is_large(cluster.box)
+    return is_tiled or any(_is_large(picture.box) for picture in cluster.pictures)
+
+
+def _is_drawing(box: Box, parts: list[Cluster], prose: list[Line], headlines: list[Line]) -> bool:
+    return (
+        sum([part.curves for part in parts]) >= FEWEST_CURVES
+        and _is_large(box)
+        and area(box) >= SMALLEST_DRAWING
+        and sum([holds_middle(box, line.box) for line in prose]) < FEWEST_TEXT_LINES
+        and not any(holds_middle(box, line.box) for line in headlines)
+    )
+
+
+def _space_above(caption: PrintedCaption, barriers: list[Box]) -> PageFigure | None:
+    """A scan has no paths, so its figure is the space between the caption and the text above it."""
+    left, bottom, right, _ = caption.box
+    in_column = [box for box in barriers if box[0] < right and left < box[2]]
+    top = max([box[3] for box in in_column if box[3] <= bottom], default=0.0)
+    left, _, right, _ = hull([box for box in in_column if box[2] - box[0] < 2 * (right - left) + CAPTION_REACH])
+    return PageFigure((left, top, right, bottom), [], 0, caption.lines) if bottom - top > 2 * SMALLEST_SIDE else None
