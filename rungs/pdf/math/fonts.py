@@ -110,7 +110,7 @@ class Font:
         return text, None
 
     def _by_shape(self, number: int, claimed: str) -> str:
-        from rungs.pdf.math.shapes import known_shapes, shape_of
+        from rungs.pdf.math.shapes import NEAR, known_shapes, shape_of
 
         if not (shape := shape_of(self._font, number, self._is_flipped)):
             return (
@@ -118,7 +118,11 @@ class Font:
                 if claimed != " " and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 > 0.01
                 else " "
             )
-        return known_shapes().nearest(shape, self.em, claimed) or UNKNOWN
+        if self._is_suspect or self._family.is_math or self._family.has_signs:
+            return known_shapes().nearest(shape, self.em, claimed) or UNKNOWN
+        # In a font for text it may be any ligature or letter of any script, so only a very like sign is believed.
+        sign = known_shapes().nearest(shape, self.em, within=NEAR)
+        return sign if sign in latex.SYMBOLS else UNKNOWN
 
     def _made(self, text: str, alphabet: str | None, read: str, ink: tuple[float, float, float, float]) -> Glyph:
         family = self._family

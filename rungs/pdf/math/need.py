@@ -29,6 +29,10 @@ def may_hold_mathematics(page: Page) -> bool:
             elif family.has_signs:
                 if _SIGN.search(run.text):
                     return True
-            elif run.font != line.font and len(run.text) <= _SHORT and is_nameless(run.font):
+            elif (
+                run.font != line.font
+                and len(run.text) <= _SHORT
+                and (is_nameless(run.font) or (run is not line.spans[0] and "\ufffd" in run.text))
+            ):
                 return True
     return False

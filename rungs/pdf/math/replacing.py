@@ -158,8 +158,6 @@ class _Writer:
                 [placed[0].text for atom in sorted(atoms, key=lambda atom: atom.first) for placed in atom.placed]
             )
             return flagged(NOT_READ, _PARTS.sub("", characters))
-        if UNKNOWN in formula.latex:
-            self._page.doubt("formula", f"a formula has a sign that could not be identified, shown as {UNKNOWN}", box)
         return marked("math", formula.latex)
 
     def _pieces(self, setting: Setting, colour: int) -> Iterator[list[Raw]]:

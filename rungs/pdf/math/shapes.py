@@ -25,8 +25,8 @@ LEVELS = 15
 _DRAWN, _LARGEST_EM = 96, 250
 """Pixels: the side at which a glyph is drawn, and the size of font beyond which MuPDF draws none."""
 _ASPECT_WEIGHT, _PLACE_WEIGHT = 0.35, 1.6
-FAR = 0.3
-"""The distance beyond which a glyph is like none that we know."""
+NEAR, FAR = 0.08, 0.3
+"""The distance within which a glyph is all but the same as one that we know, and beyond which it is like none."""
 MARGIN = 0.12
 """By how much another character must be nearer before it is believed over the one that the font claims."""
 _SIGN_BIAS = 0.025
@@ -102,7 +102,7 @@ class Shapes:
         # Rounded, so that the order in which a processor adds cannot change the choice.
         return np.asarray(np.round(distances, 3), np.float32)
 
-    def nearest(self, shape: Shape, em: float, claimed: str = "") -> str:
+    def nearest(self, shape: Shape, em: float, claimed: str = "", within: float = FAR) -> str:
         """The character, in the alphabet that it is drawn in, or "" if none is like it.
 
         That is `claimed` unless another is clearly more like it.
@@ -118,7 +118,9 @@ class Shapes:
             if distances[closest] < distances[best] + MARGIN:
                 return self._labels[closest]
         rival = np.min((distances + self._bias)[self._kin != self._kin[best]])
-        return self._labels[best] if distances[best] < FAR and rival - distances[best] > _LEAD * distances[best] else ""
+        return (
+            self._labels[best] if distances[best] < within and rival - distances[best] > _LEAD * distances[best] else ""
+        )
 
     def encoding_of(self, shapes: dict[int, Shape]) -> tuple[str, float]:
         """The TeX encoding, or "", that fits these glyphs under their codes, and how many units their em has."""

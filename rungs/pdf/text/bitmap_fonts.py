@@ -2,9 +2,10 @@
 
 from collections import defaultdict
 
-from rungs.pdf.text.lines import Raw
+from rungs.pdf.text.lines import LEVEL, Raw
 
 TINY = 3.0
+"""Points. No text is meant to be read at a smaller size."""
 
 
 def resize_bitmap_fonts(blocks: list[Raw]) -> bool:
@@ -13,7 +14,7 @@ def resize_bitmap_fonts(blocks: list[Raw]) -> bool:
     if not any(spans[0]["size"] < TINY for lines in text_blocks if lines and (spans := lines[0]["spans"])):
         return False
     by_font: dict[tuple[str, float], list[Raw]] = defaultdict(list)
-    for span in [span for lines in text_blocks for line in lines if line["dir"][0] > 0.98 for span in line["spans"]]:
+    for span in [span for lines in text_blocks for line in lines if line["dir"][0] > LEVEL for span in line["spans"]]:
         if span["size"] < TINY:
             by_font[span["font"], span["size"]].append(span)
     resized = False

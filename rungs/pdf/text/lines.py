@@ -17,6 +17,14 @@ _FILLED_AND_STROKED = 48
 """MuPDF's character flags for text made bold by drawing its outline too."""
 _WORD = re.compile(r"[^\W\d]{2}|[AI] ")
 """A word after a note's mark is parted from it by a space, but not the C of I²C or ¹⁴C."""
+LEVEL = 0.98
+"""The cosine of the steepest angle at which a line still counts as upright."""
+SCRIPT_SIZE = 0.9
+"""A script is smaller than this share of its line's size."""
+RAISED, LOWERED = 0.2, 0.08
+"""Ems by which a superscript and a subscript leave the baseline, at the least."""
+SENTENCE = 30
+"""Characters in a run that is surely the line's own text."""
 
 
 def read_lines(blocks: list[Raw]) -> list[Line]:
@@ -39,12 +47,12 @@ def _line(raw: Raw, block: int) -> Line | None:
         main = _weightiest(runs)
     x0, y0, x1, y1 = raw["bbox"]
     size, baseline, face = main["size"], main["origin"][1], face_of(main["font"], main["flags"])
-    upright, mono = raw["dir"][0] > 0.98, face.mono
+    upright, mono = raw["dir"][0] > LEVEL, face.mono
     if upright:
         y0, y1 = baseline - ASCENT * size, baseline + DESCENT * size
     spans: tuple[Span, ...] = ()
     if is_mixed:
-        spans = _spans(runs, main, baseline - 0.2 * size if upright else -inf)
+        spans = _spans(runs, main, baseline - RAISED * size if upright else -inf)
         padded = "".join([span.text for span in spans])
         mono = mono and all(face_of(run["font"], run["flags"]).mono or len(run["text"].strip()) < 3 for run in runs)
     else:
@@ -80,20 +88,20 @@ def _weightiest(runs: list[Raw]) -> Raw:
     main, most = runs[0], 0.0
     for run in runs:
         length = len(run["text"].strip())
-        if (weight := length * run["size"] ** 4 * (8 if length > 30 else 1)) > most:
+        if (weight := length * run["size"] ** 4 * (8 if length > SENTENCE else 1)) > most:
             main, most = run, weight
     return runs[0] if main is runs[1] and _is_long_superscript(main, runs[0]) else main
 
 
 def _is_long_superscript(run: Raw, base: Raw) -> bool:
     size = base["size"]
-    is_raised = 0.2 * size < base["origin"][1] - run["origin"][1] < 0.5 * size
+    is_raised = RAISED * size < base["origin"][1] - run["origin"][1] < 0.5 * size
     return bool(is_raised and 0.6 * size < run["size"] < 0.8 * size and len(run["text"]) < 12)
 
 
 def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
     """Text that is smaller than `small` and has its baseline above `high` is a superscript."""
-    small, low = 0.9 * main["size"], main["origin"][1] + 0.08 * main["size"]
+    small, low = SCRIPT_SIZE * main["size"], main["origin"][1] + LOWERED * main["size"]
     spans: list[Span] = []
     superscripts: list[int] = []
     for run in runs:

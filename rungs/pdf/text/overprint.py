@@ -7,6 +7,8 @@ from rungs.pdf.page import Line
 
 SHIFT = 0.15
 """Of the size: the most by which a second impression is moved."""
+SQUEEZED = 0.3
+"""Ems. Only an i or an l is narrower."""
 
 
 def without_overprints(lines: list[Line]) -> list[Line]:
@@ -26,7 +28,7 @@ def _blank_repeats(row: list[Line]) -> None:
     for over in sorted(row, key=attrgetter("x0")):
         if under and under.text[:1] == "•" and _echoes_bullet(under, over):
             over.text = ""
-        elif under and over.x0 < under.x1 - 0.15 * over.size and abs(over.size - under.size) < 1:
+        elif under and over.x0 < under.x1 - SHIFT * over.size and abs(over.size - under.size) < 1:
             _trim_repeat(under, over)
         if over.text and (not under or not under.text or over.x1 > under.x1):
             under = over
@@ -53,7 +55,7 @@ def _ends(under: Line, over: Line) -> bool:
 
 def _echoes_bullet(under: Line, over: Line) -> bool:
     """InDesign follows an ornament with the letter under which its font keeps it, squeezed into no room."""
-    is_squeezed = len(over.text) == 1 and over.x1 - over.x0 < 0.3 * over.size
+    is_squeezed = len(over.text) == 1 and over.x1 - over.x0 < SQUEEZED * over.size
     return is_squeezed and over.x0 < under.x0 + over.size and over.text not in "iIl"
 
 

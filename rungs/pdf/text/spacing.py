@@ -22,6 +22,10 @@ TIGHT_SPACE = 0.11
 """Ems. MuPDF sees a space from 0.15 on, TeX may squeeze one a little below that, and kerning stays under 0.1."""
 LETTER_GAP = 0.26
 """Ems. A listing spreads its letters by less than this to fill its columns, and its words by over twice as much."""
+LONGEST_WORD = 25
+"""Letters. A longer run means that the page does not draw its spaces after all."""
+OVERDRAWN = 0.08
+"""Of a word's height: a gap this small between two words is no space."""
 
 
 def mend_spaces(source: pymupdf.Page, page: Page, text: str, words: Callable[[], list[Word]]) -> None:
@@ -39,7 +43,7 @@ def mend_spaces(source: pymupdf.Page, page: Page, text: str, words: Callable[[],
 def _close_up_overdrawn(page: Page, words: list[Word]) -> None:
     """Some typesetters pad a ligature or a kerned capital with a space, and then draw the next letter over it."""
     for (_, top, end, bottom, head), (start, _, _, _, tail) in pairwise(words):
-        if (head.endswith(("fi", "fl")) or (head + tail).isupper()) and abs(start - end) < 0.08 * (bottom - top):
+        if (head.endswith(("fi", "fl")) or (head + tail).isupper()) and abs(start - end) < OVERDRAWN * (bottom - top):
             for line in page.lines:
                 if top < (line.y0 + line.y1) / 2 < bottom:
                     line.text = line.text.replace(f"{head} {tail}", head + tail)
@@ -64,7 +68,7 @@ def _take_drawn_spaces(source: pymupdf.Page, page: Page) -> bool:
     if text.count(" ") < len(text) / 20:
         return False
     spread = [line for line in page.lines if _TWO_APART.search(line.text)]
-    _take_spaces(spread, [line for line in as_drawn if max(map(len, line.text.split())) < 25])
+    _take_spaces(spread, [line for line in as_drawn if max(map(len, line.text.split())) < LONGEST_WORD])
     return True
 
 

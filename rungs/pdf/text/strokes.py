@@ -17,15 +17,25 @@ THICKEST = 1.6
 """Points. A strike is about a sixteenth of the size."""
 SLACK = 0.45
 """Ems by which a strike may miss the end of its words: a space that it takes in, or a comma that it leaves out."""
+SHORTEST = 2.5
+"""Points. A shorter stroke is a dot."""
+UNDERSCORE_LENGTH, UNDERSCORE_THICKNESS = 9, 0.9
+"""Points, at the most."""
+ON_BASELINE = 0.35
+"""Points by which an underscore's foot may miss the baseline."""
+STRIKE_LOW, STRIKE_HIGH = 0.18, 0.42
+"""Ems above the baseline between which a strike runs."""
 
 
 def read_strokes(page: Page, words: Callable[[], list[Word]]) -> None:
-    strokes = [box for box in page.drawings if box[3] - box[1] < THICKEST and box[2] - box[0] > 2.5]
+    strokes = [box for box in page.drawings if box[3] - box[1] < THICKEST and box[2] - box[0] > SHORTEST]
     if not 0 < len(strokes) <= MOST_STROKES:
         return
     cutter = Cutter(words)
     _mark_struck(page.lines, strokes, cutter)
-    if short := [box for box in strokes if box[2] - box[0] < 9 and box[3] - box[1] < 0.9]:
+    if short := [
+        box for box in strokes if box[2] - box[0] < UNDERSCORE_LENGTH and box[3] - box[1] < UNDERSCORE_THICKNESS
+    ]:
         page.lines = _with_underscores(page.lines, short, cutter)
 
 
@@ -53,7 +63,9 @@ def _mark_struck(lines: list[Line], strokes: list[Box], cutter: Cutter) -> None:
         strikes = [
             (x0, x1)
             for x0, y0, x1, y1 in near[int(line.y1 - 0.5 * line.size)]
-            if line.x0 - slack < x0 and x1 < line.x1 + slack and 0.18 < (baseline - (y0 + y1) / 2) / line.size < 0.42
+            if line.x0 - slack < x0
+            and x1 < line.x1 + slack
+            and STRIKE_LOW < (baseline - (y0 + y1) / 2) / line.size < STRIKE_HIGH
         ]
         if strikes := [strike for strike in strikes if not _is_fraction_bar(strike, line, lines)]:
             _strike(line, cutter.cut(line, lambda *_: True), strikes)
@@ -95,10 +107,12 @@ def _with_underscores(lines: list[Line], strokes: list[Box], cutter: Cutter) -> 
     joined: list[Line] = []
     for line in lines:
         baseline = _baseline(line)
-        if int(baseline) in near and (bars := [box for box in near[int(baseline)] if abs(box[3] - baseline) < 0.35]):
+        if int(baseline) in near and (
+            bars := [box for box in near[int(baseline)] if abs(box[3] - baseline) < ON_BASELINE]
+        ):
             if any(line.x0 < bar[0] < line.x1 for bar in bars):
                 _fill_gaps(line, bars, cutter)
-            if joined and abs(_baseline(joined[-1]) - baseline) < 0.35 and _is_bridged(joined[-1], line, bars):
+            if joined and abs(_baseline(joined[-1]) - baseline) < ON_BASELINE and _is_bridged(joined[-1], line, bars):
                 head = joined.pop()
                 text = f"{head.text}_{line.text}"
                 line = join(head, line)
