@@ -12,6 +12,7 @@ from rungs.pdf.layout.columns import put_in_order
 from rungs.pdf.layout.furniture import strip_furniture
 from rungs.pdf.layout.typography import body_size
 from rungs.pdf.lines.hyphens import Spelling
+from rungs.pdf.math import read_formulas
 from rungs.pdf.ocr import recognise
 from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
 from rungs.pdf.page import Page
@@ -21,9 +22,11 @@ from rungs.pdf.source.hairlines import hairlines
 from rungs.pdf.source.opening import open_pdf
 from rungs.pdf.source.tags import read_tags
 from rungs.pdf.tables import find_tables, join_tables, read_check_boxes, take_lone_rows
+from rungs.pdf.text.bullets import adopt_bullets
 from rungs.pdf.text.extraction import extract_text
-from rungs.pdf.text.strays import adopt_bullets, adopt_scripts
+from rungs.pdf.text.scripts import adopt_scripts
 from rungs.pdf.text.strokes import read_strokes
+from rungs.pdf.text.unknown import doubt_unknown_glyphs
 from rungs.pdf.title import name
 from rungs.pdf.tree import Tree
 from rungs.reading import Reading
@@ -49,6 +52,7 @@ def read(request: Request) -> Reading:
 def read_page(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
     """The steps that need only one page, and so can run on several cores."""
     page, words = extract_text(source, request)
+    words = read_formulas(source, page, words)
     if request.wanted_pages is None or page.number in request.wanted_pages:
         page.ocr_reason = reason_for(page, request.options)
     if tagged:
@@ -57,6 +61,7 @@ def read_page(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
     if page.ocr_reason not in (REQUESTED, GARBLED):
         read_strokes(page, words)
         adopt_scripts(page, words)
+        doubt_unknown_glyphs(page)
         read_check_boxes(page, words)
         find_tables(page, words, lambda: hairlines(source, page))
         adopt_bullets(page)
