@@ -16,6 +16,7 @@ install: .venv/installed  ## The tool, as .venv/bin/cat, and Tesseract
 
 dev: install .venv/installed-dev  ## And what the tests and linters need
 	@scripts/install-program chromium
+	@scripts/install-program tesseract-deu
 
 test: dev
 	$(BIN)/pytest -n auto

@@ -20,7 +20,7 @@ class Options(Struct, frozen=True, omit_defaults=True):
     """Every choice that changes what is read. The same bytes and options give the same Reading."""
 
     ocr: Ocr = "auto"
-    ocr_lang: str = "eng"
+    ocr_lang: str = "auto"
     by_page: bool = False
     first_page_label: str | None = None
     text: bool = False

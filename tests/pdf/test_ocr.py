@@ -171,7 +171,7 @@ def test_print_in_a_script_that_the_language_lacks_is_recorded_as_unread(read, t
     page = document.new_page(width=scans.WIDTH, height=scans.HEIGHT)
     page.insert_font("embedded", fontbuffer=pymupdf.Font(font).buffer)
     write(page, lines * 2, font="embedded")
-    (unread,) = read(saved(scanned(scans.photographed(document)), tmp_path)).unread
+    (unread,) = read(saved(scanned(scans.photographed(document)), tmp_path), ocr_lang="eng").unread
     assert unread.coverage == "unmet"
     assert "--ocr-lang" in unread.why
 

@@ -6,7 +6,6 @@ from rungs.facts import OcrPage
 from rungs.pdf.ocr import need
 from rungs.pdf.ocr.rendering import Rasters
 from rungs.pdf.page import Page
-from rungs.reading import Unread
 from rungs.refusal import RefusalError
 from rungs.request import Request
 
@@ -27,5 +26,4 @@ def _go_without(rasters: Rasters, pages: list[Page]) -> None:
     if not any(page.tables or need.sound_lines(page) for page in pages):
         raise RefusalError("it has no text that can be read without OCR; ingest it without `--ocr never`")
     for page, _ in rasters:
-        page.unread.append(Unread(f"page {page.number}", f"{page.ocr_reason}, and OCR is turned off", "not-derivable"))
-        need.settle_without_ocr(page)
+        need.go_without(page, "OCR is turned off", "not-derivable")

@@ -12,6 +12,8 @@ LINE_CLASSES = {"ocr_line", "ocr_header", "ocr_textfloat", "ocr_caption"}
 SURE, PLAUSIBLE = 80, 55
 """Tesseract's confidence, out of 100: above 90 on clean print, and 30 to 50 on print that is upside down."""
 REAL_WORD = re.compile(r"\w[\w.,]\w|[\u3040-\u9fff\uac00-\ud7af]")
+BAR_FOR_I = re.compile(r"^[|!](?=/[A-Z]|['’](?:m|ve|ll|d)\b)")
+"""In type without serifs, a capital I is only a stroke."""
 
 
 class Word(Struct, array_like=True, gc=False):
@@ -40,6 +42,14 @@ class Report(Struct):
         """In upright words: the measure by which readings of one page are compared."""
         words = [word for line in self.lines if line.upright for word in line.words]
         return sum(len(word.text) for word in words if word.confidence >= SURE and REAL_WORD.search(word.text))
+
+    @property
+    def text(self) -> str:
+        return " ".join(word.text for line in self.lines for word in line.words)
+
+    @property
+    def sure_share(self) -> float:
+        return self.sure_characters / max(self._characters, 1)
 
     @property
     def is_plainly_good(self) -> bool:
@@ -79,7 +89,11 @@ def without_noise(lines: list[TextLine]) -> list[TextLine]:
     for line in lines:
         paragraphs.setdefault(line.paragraph, []).extend(line.words)
     sound = {number for number, words in paragraphs.items() if _reads_as_text(words)}
-    kept = {index for index, line in enumerate(lines) if line.paragraph in sound or _reads_as_text(line.words)}
+    kept = {
+        index
+        for index, line in enumerate(lines)
+        if (line.paragraph in sound and not _is_only_strokes(line)) or _reads_as_text(line.words)
+    }
     if not any(
         word.confidence >= SURE and REAL_WORD.search(word.text) for index in kept for word in lines[index].words
     ):
@@ -98,6 +112,11 @@ def _reads_as_text(words: list[Word]) -> bool:
     return confidence >= (PLAUSIBLE if characters >= 6 else SURE) and any(REAL_WORD.search(word.text) for word in words)
 
 
+def _is_only_strokes(line: TextLine) -> bool:
+    """The lines of a diagram, read as signs."""
+    return not any(word.text.strip("|\\/_—-=~{}[]") for word in line.words)
+
+
 def _is_short_but_sure(line: TextLine) -> bool:
     """A page number, or a small figure in a table."""
     return any(word.confidence >= SURE and re.search(r"[^\W_]", word.text) for word in line.words)
@@ -108,7 +127,7 @@ def _line(element: etree._Element, paragraph: int) -> TextLine:
     for child in element:
         if text := "".join(map(str, child.itertext())).strip():
             properties = _properties(child)
-            words.append(Word(text, _box(properties), float(properties["x_wconf"][0])))
+            words.append(Word(BAR_FOR_I.sub("I", text), _box(properties), float(properties["x_wconf"][0])))
     properties = _properties(element)
     x0, y0, x1, y1 = _box(properties)
     slope, lift = map(float, properties.get("baseline", ("0", "0")))

@@ -6,11 +6,11 @@ from itertools import pairwise
 from statistics import median
 
 from rungs.pdf.ocr.hocr import TextLine, Word
+from rungs.pdf.ocr.need import OCR_FONT
 from rungs.pdf.page import Line
 from rungs.pdf.page import Word as PageWord
 from rungs.reading import Box
 
-FONT = "OCR"
 FIRST_BLOCK = 100_000
 """Clear of the blocks of any embedded text on the same page."""
 HEIGHT_OF_TYPE = 0.92
@@ -36,7 +36,7 @@ def lay_out(recognised: list[TextLine], scale: float) -> tuple[list[Line], list[
             boxes = [in_points(_box_on_line(word, source, size), scale) for word in run]
             words += [(*box, word.text) for box, word in zip(boxes, run, strict=True)]
             x0s, y0s, x1s, y1s = zip(*boxes, strict=True)
-            line = Line(_joined(run), min(x0s), min(y0s), max(x1s), max(y1s), round(size / scale, 1), FONT)
+            line = Line(_joined(run), min(x0s), min(y0s), max(x1s), max(y1s), round(size / scale, 1), OCR_FONT)
             line.bold = weight > BOLD_STROKE * usual
             line.block, line.upright = FIRST_BLOCK + source.paragraph, source.upright
             lines.append(line)

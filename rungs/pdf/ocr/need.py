@@ -3,9 +3,10 @@
 import re
 from collections import defaultdict
 from itertools import pairwise
+from typing import Literal
 
 from rungs.pdf.page import Line, Page
-from rungs.reading import Box
+from rungs.reading import Box, Unread
 from rungs.request import Options
 
 REQUESTED = "OCR was asked for"
@@ -13,6 +14,11 @@ NO_TEXT = "no text layer"
 STAMPED = "only a stamp over a scan"
 OUTLINES = "text drawn as outlines"
 GARBLED = "a font with no usable Unicode map"
+POOR_LAYER = "a poor OCR layer"
+PASTED = "a scan pasted into the page"
+OPTIONAL = (POOR_LAYER, PASTED)
+"""Such a page has text of its own, which stands if OCR cannot be run."""
+OCR_FONT = "OCR"
 
 STAMP_CHARACTERS = 300
 LARGE_PICTURE, WHOLE_PAGE = 0.3, 0.8
@@ -53,7 +59,20 @@ def sound_lines(page: Page) -> list[Line]:
     return _legible_lines(page) if page.ocr_reason == GARBLED else page.lines
 
 
+def go_without(page: Page, why: str, coverage: Literal["unmet", "not-derivable"]) -> None:
+    """Record what is lost as the page cannot be read by OCR."""
+    if page.ocr_reason == POOR_LAYER:
+        page.doubt("ocr", f"The text is the scan's own OCR layer, which is poor, and {why}.")
+    elif page.ocr_reason == PASTED:
+        page.unread.append(Unread(f"part of page {page.number}", f"{PASTED}, and {why}"))
+    else:
+        page.unread.append(Unread(f"page {page.number}", f"{page.ocr_reason}, and {why}", coverage))
+    settle_without_ocr(page)
+
+
 def settle_without_ocr(page: Page) -> None:
+    for picture in page.placed:
+        picture.is_scan = False
     page.lines, page.ocr_reason = sound_lines(page), None
 
 

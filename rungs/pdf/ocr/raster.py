@@ -18,6 +18,8 @@ SPECKS = 20
 STRIP = 120
 """Pixels across: narrow enough that two columns of text seldom share one."""
 LEAST_SKEW, MOST_SKEW = 0.3, 15
+LEANS_APART = 0.8
+PAGE_OF_LINES = 10
 TURNS = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_90}
 
 Ink = NDArray[np.bool_]
@@ -83,6 +85,59 @@ def lean(ink: Ink) -> tuple[bool, float]:
     return sideways, angle if abs(angle) >= LEAST_SKEW else 0.0
 
 
+def levelled(image: Image.Image) -> tuple[Image.Image, bool, float]:
+    """The page with its lines level, whether they run down it, and the angle by which it was straightened."""
+    ink = glance(image)
+    sideways, skew = lean(ink)
+    upright = turned(image, 90 * sideways)
+    if upright.width > upright.height and (spread := _levelled_spread(upright)):
+        return turned(spread[0], 270 * sideways), sideways, spread[1]
+    return straightened(image, skew), sideways, skew
+
+
+def _levelled_spread(image: Image.Image) -> tuple[Image.Image, float] | None:
+    """The two pages of an open book lean apart, so each is straightened by itself. None if they lean alike."""
+    ink = glance(image)
+    width = ink.shape[1]
+    strokes = np.convolve((ink[1:] != ink[:-1]).sum(axis=0), np.ones(width // 60 + 1), "same")
+    first, last = round(0.4 * width), round(0.6 * width) + 1
+    bare = _bands(strokes[first:last] <= strokes[first:last].min() + 0.02 * strokes.max())
+    start, end = max(bare, key=lambda band: band[1] - band[0])
+    gutter = first + (start + end) // 2
+    if not 0 < gutter < width or strokes[gutter] > 0.1 * strokes.max():
+        return None
+    (left_sideways, left), (right_sideways, right) = lean(ink[:, :gutter]), lean(ink[:, gutter:])
+    if left_sideways or right_sideways or abs(left - right) < LEANS_APART:
+        return None
+    cut, whole = gutter * image.width // width, image.copy()
+    whole.paste(straightened(image.crop((0, 0, cut, image.height)), left), (0, 0))
+    whole.paste(straightened(image.crop((cut, 0, image.width, image.height)), right), (cut, 0))
+    return whole, max(left, right, key=abs)
+
+
+def is_page_of_print(image: Image.Image) -> bool:
+    """Of a level page: many lines of text, or a few and nothing else."""
+    ink = glance(image)
+    return max(_text_lines(ink), _text_lines(ink.T)) >= PAGE_OF_LINES or (_text_lines(ink) >= 4 and is_print(image))
+
+
+def is_print(image: Image.Image) -> bool:
+    """Bare paper with rows of words and little else, unlike a chart or a photograph."""
+    ink = glance(image)
+    if not 0.01 < ink.mean() < 0.3 or background(image) < 170:
+        return False
+    if not _is_in_rows(ink) and (angle := lean(ink)[1]):
+        ink = glance(straightened(image, angle))
+    return _is_in_rows(ink)
+
+
+def _is_in_rows(ink: Ink) -> bool:
+    strokes = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1)
+    rows = [(top, bottom) for top, bottom in _bands(strokes >= 8) if 4 <= bottom - top <= 0.06 * ink.shape[1]]
+    full = [(top, bottom) for top, bottom in rows if strokes[top:bottom].max() >= 35]
+    return len(full) >= 3 and bool(sum(ink[top:bottom].sum() for top, bottom in rows) > 0.7 * ink.sum())
+
+
 def looks_inverted(ink: Ink) -> bool:
     """Of level lines. Most alphabets have more ink above the body of their small letters than below it."""
     above = below = 0
@@ -98,6 +153,11 @@ def looks_inverted(ink: Ink) -> bool:
 
 def straightened(image: Image.Image, angle: float) -> Image.Image:
     return image.rotate(angle, Image.Resampling.BILINEAR, fillcolor=background(image)) if angle else image
+
+
+def whitened(image: Image.Image) -> Image.Image:
+    paper = max(background(image), 1)
+    return image.point([min(255, 255 * shade // paper) for shade in range(256)])
 
 
 def background(image: Image.Image) -> int:

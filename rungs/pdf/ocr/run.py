@@ -5,19 +5,23 @@ import re
 from rapidfuzz import fuzz
 
 from rungs.facts import OcrPage
-from rungs.pdf.ocr import hocr, layout, need
+from rungs.pdf.ocr import doubts, hocr, layer, layout, need
+from rungs.pdf.ocr.formulas import mark_formulas
 from rungs.pdf.ocr.hocr import TextLine
-from rungs.pdf.ocr.reader import Recognition, read_rasters
+from rungs.pdf.ocr.reader import read_rasters
+from rungs.pdf.ocr.recognition import Recognition
 from rungs.pdf.ocr.rendering import Rasters
-from rungs.pdf.ocr.tesseract import OcrError, find_engine
+from rungs.pdf.ocr.tesseract import Engine, OcrError, find_engine
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables import find_tables
-from rungs.reading import Box, Unread
+from rungs.reading import Box
 from rungs.refusal import RefusalError
 from rungs.request import Request
 
 AGREEMENT = 70
 """Out of 100: how alike two readings of the same words are at the least."""
+PASTED_WORDS = 10
+"""A pasted picture with fewer sure words is a figure after all."""
 
 
 def run_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[OcrPage]:
@@ -30,55 +34,74 @@ def run_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[OcrPa
     for page, result in read_rasters(rasters, engine, request):
         request.heartbeat()
         if isinstance(result, OcrError):
-            _leave_unread(page, failure := result)
-        elif recorded := _apply(page, result, engine.language):
+            need.go_without(page, str(failure := result), "unmet")
+        elif recorded := _apply(page, result, engine):
             read.append(recorded)
     if failure and not read and not _has_text(pages):
         raise RefusalError(f"none of its pages could be read: {failure}")
-    layout.settle_sizes([line for page in pages for line in page.lines if line.font == layout.FONT])
+    layout.settle_sizes([line for page in pages for line in page.lines if line.font == need.OCR_FONT])
     return read
 
 
 def _go_without_engine(rasters: Rasters, pages: list[Page], error: OcrError) -> None:
     """Refuse a scan. A document that is mostly text is kept, with its other pages recorded as unread."""
     inked = sum(bool(page.lines or page.tables or page.ocr_reason) for page in pages)
-    for count, (page, _) in enumerate(rasters, 1):
+    count = 0
+    for page, _ in rasters:
+        count += page.ocr_reason not in need.OPTIONAL
         if 2 * count >= inked:
             raise RefusalError(f"it needs OCR ({page.ocr_reason}), but {error}")
-        _leave_unread(page, error)
+        need.go_without(page, str(error), "unmet")
 
 
 def _has_text(pages: list[Page]) -> bool:
     return any(page.lines or page.tables for page in pages)
 
 
-def _leave_unread(page: Page, error: OcrError) -> None:
-    page.unread.append(Unread(f"page {page.number}", f"{page.ocr_reason}, and {error}", "unmet"))
-    need.settle_without_ocr(page)
-
-
-def _apply(page: Page, recognition: Recognition, language: str) -> OcrPage | None:
+def _apply(page: Page, recognition: Recognition, engine: Engine) -> OcrPage | None:
     """Add the recognised lines to the page. None where it had text, and OCR found no more."""
     reason = page.ocr_reason or ""
     if reason == need.GARBLED and _confirms_text_layer(page, recognition):
         page.ocr_reason = None
         find_tables(page, lambda: _words_of(page.lines))
         return None
-    page.lines = need.sound_lines(page)
     kept = hocr.without_noise(recognition.report.lines)
+    if reason in need.OPTIONAL and not _is_gain(page, recognition, kept):
+        if recognition.script:
+            need.go_without(page, doubts.why_unread(recognition, engine), "unmet")
+        elif reason == need.POOR_LAYER:
+            need.go_without(page, "a second reading was no better", "unmet")
+        need.settle_without_ocr(page)
+        return None
+    page.lines = need.sound_lines(page)
     if recognition.illegible:
         kept = [] if page.lines else [line for line in kept if all(word.confidence >= hocr.SURE for word in line.words)]
-    page.unread += _losses(page, recognition, kept, language)
     lines, words = layout.lay_out(kept, recognition.scale)
-    if reason == need.REQUESTED and lines:
-        page.lines = []
+    if reason in (need.REQUESTED, need.POOR_LAYER) and lines:
+        page.lines, page.tables, page.declined, page.has_ocr_layer = [], [], [], False
+        page.doubts = [doubt for doubt in page.doubts if doubt.kind == "hidden-text"]
     lines = [line for line in lines if not _repeats(line, page.lines)]
+    recorded = OcrPage(page.number, reason, "\n".join(line.text for line in lines))
     if lines:
         _merge(page, lines, words, recognition)
-    elif page.lines:
+        mark_formulas(page, lines)
+    doubts.record(page, recognition, kept, engine)
+    if not lines and page.lines:
         page.ocr_reason = None
         return None
-    return OcrPage(page.number, reason, "\n".join(line.text for line in lines))
+    return recorded
+
+
+def _is_gain(page: Page, recognition: Recognition, kept: list[TextLine]) -> bool:
+    """Whether the reading is worth having on a page that has text of its own."""
+    words = [word for line in kept for word in line.words]
+    if recognition.illegible or not recognition.report.is_plainly_good:
+        return False
+    if recognition.wanted and page.has_ocr_layer:
+        return False
+    if page.ocr_reason == need.PASTED:
+        return recognition.turn == page.turn and sum(word.confidence >= hocr.SURE for word in words) >= PASTED_WORDS
+    return layer.is_improved_by(page, [word.text for word in words])
 
 
 def _confirms_text_layer(page: Page, recognition: Recognition) -> bool:
@@ -93,22 +116,11 @@ def _merge(page: Page, lines: list[Line], words: list[Word], recognition: Recogn
     _turn(page, recognition.turn)
     words = words + _words_of(page.lines)
     page.lines = _in_place(lines, page.lines)
-    if not page.drawings or recognition.skew:
+    if not page.drawings or (recognition.skew and page.ocr_reason != need.PASTED):
         page.drawings = [layout.in_points(rule, recognition.scale) for rule in recognition.report.rules]
         page.fills = [None] * len(page.drawings)
-    page.curves = []
+    page.curves = page.curves if page.ocr_reason == need.PASTED else []
     find_tables(page, lambda: words)
-
-
-def _losses(page: Page, recognition: Recognition, kept: list[TextLine], language: str) -> list[Unread]:
-    if recognition.illegible:
-        advice = f"OCR could make out little of it in the language {language}; name its language with --ocr-lang"
-        return [Unread(f"page {page.number}", f"{page.ocr_reason}, and {advice}", "unmet")]
-    if not kept and page.ocr_reason == need.GARBLED:
-        return [Unread(f"part of page {page.number}", f"{page.ocr_reason}, in which OCR found no words")]
-    if kept and (doubtful := hocr.rows_of_words(recognition.report.lines) - hocr.rows_of_words(kept)):
-        return [Unread(f"part of page {page.number}", f"OCR could not make out {doubtful} of its lines")]
-    return []
 
 
 def _repeats(line: Line, embedded: list[Line]) -> bool:

@@ -15,8 +15,11 @@ from msgspec import Struct
 from rungs.refusal import RefusalError
 
 INSTALL = "`sudo apt-get install tesseract-ocr` or `brew install tesseract`"
+AUTO = "auto"
 WHOLE_PAGE, SPARSE_TEXT = 3, 11
 """Tesseract's page segmentation modes."""
+SURE_SCRIPT = 0.25
+"""Low, as Chinese scores little more than Japanese. The script is asked for only after a poor reading."""
 
 
 class OcrError(Exception):
@@ -27,20 +30,23 @@ class Engine(Struct, frozen=True):
     version: str
     language: str
     detects_orientation: bool
+    choices: tuple[str, ...] = ()
+    """The packs that may be tried in place of `language`; none if the user chose that."""
 
-    def hocr(self, image: Path, dpi: int, deadline: float, mode: int = WHOLE_PAGE) -> bytes:
-        return _run(image, "hocr", self.language, f"--dpi {dpi} --psm {mode} -c tessedit_create_hocr=1", deadline)
+    def hocr(self, image: Path, packs: str, dpi: int, deadline: float, mode: int = WHOLE_PAGE) -> bytes:
+        return _run(image, "hocr", packs, f"--dpi {dpi} --psm {mode} -c tessedit_create_hocr=1", deadline)
 
-    def orientation(self, image: Path, dpi: int, deadline: float) -> int | None:
-        """The clockwise turn that would set the text upright; None if there is too little text to tell."""
+    def orientation(self, image: Path, dpi: int, deadline: float) -> tuple[int | None, str | None]:
+        """The clockwise turn that would set the text upright, and its script; None if there is too little to tell."""
         if not self.detects_orientation:
-            return None
+            return None, None
         try:
-            report = _run(image, "osd", "osd", f"--dpi {dpi} --psm 0", deadline)
+            report = _run(image, "osd", "osd", f"--dpi {dpi} --psm 0", deadline).decode(errors="replace")
         except OcrError:
-            return None
-        turn = re.search(rb"Rotate: (\d+)", report)
-        return int(turn[1]) if turn else None
+            return None, None
+        turn = re.search(r"Rotate: (\d+)", report)
+        script = re.search(r"Script: (\w+)\s+Script confidence: ([\d.]+)", report)
+        return int(turn[1]) if turn else None, script[1] if script and float(script[2]) >= SURE_SCRIPT else None
 
 
 def find_engine(language: str) -> Engine:
@@ -49,23 +55,28 @@ def find_engine(language: str) -> Engine:
     if program is None:
         raise OcrError(f"Tesseract is not installed; install it with {INSTALL}")
     installed = _ask(program, "--list-langs")[1:]
+    choices = tuple(sorted(set(installed) - {"osd"})) if language == AUTO else ()
+    if language == AUTO:
+        language = "eng" if "eng" in choices or not choices else choices[0]
     if missing := [code for code in language.split("+") if code not in installed]:
         raise RefusalError(_how_to_install(missing, installed))
     pytesseract.pytesseract.tesseract_cmd = program
     # One page to a process is faster than Tesseract's own threads. pytesseract passes on only this environment.
     os.environ["OMP_THREAD_LIMIT"] = "1"
-    return Engine(" ".join(_ask(program, "--version")[:1]), language, "osd" in installed)
+    return Engine(" ".join(_ask(program, "--version")[:1]), language, "osd" in installed, choices)
 
 
 def _how_to_install(missing: list[str], installed: list[str]) -> str:
     choices = ", ".join(code for code in installed if code != "osd") or "none"
     if not all(re.fullmatch(r"[a-z]{3}(_[a-z]+)*", code) for code in missing):
         return f"{'+'.join(missing)!r} is no Tesseract language; give --ocr-lang a code like fra (installed: {choices})"
-    packages = " ".join(f"tesseract-ocr-{code.replace('_', '-')}" for code in missing)
-    return (
-        f"it needs OCR, and Tesseract lacks the language {', '.join(missing)} (installed: {choices}); "
-        f"install it with `sudo apt-get install {packages}` or `brew install tesseract-lang`"
-    )
+    lacking = f"it needs OCR, and Tesseract lacks the language {', '.join(missing)} (installed: {choices})"
+    return f"{lacking}; install it with {install_command(missing)}"
+
+
+def install_command(codes: list[str]) -> str:
+    packages = " ".join(f"tesseract-ocr-{code.replace('_', '-')}" for code in codes)
+    return f"`sudo apt-get install {packages}` or `brew install tesseract-lang`"
 
 
 @cache

@@ -5,7 +5,7 @@ from msgspec import Struct
 from pymupdf import mupdf
 
 from rungs.pdf.page import Page
-from rungs.pdf.source.hidden.suspects import TEXT, VECTOR, Paint, Raw, survey
+from rungs.pdf.source.hidden.suspects import TEXT, VECTOR, Paint, Raw, Survey, Suspect, survey
 from rungs.pdf.source.strips import hull
 from rungs.pdf.source.textpage import FAR, erase
 from rungs.reading import Box
@@ -43,6 +43,8 @@ def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_p
     blocks = text.extractDICT()["blocks"]
     has_gaps = has_pictures or (blocks and blocks[-1]["number"] >= len(blocks))
     found = survey(blocks, _pictures(text, width * height) if has_gaps else [], width, height)
+    if found.suspects and not turn and not source.rotation:
+        _clear_highlighted(source, found)
     characters = text.extractRAWDICT()["blocks"] if found.suspects else []
     sheet.x0, sheet.y0, sheet.x1, sheet.y1 = 0, 0, width, height
     shown = Shown(blocks, width, height, has_ocr_layer=found.has_ocr_layer)
@@ -57,6 +59,22 @@ def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_p
     if found.bleeds:
         shown.blocks = [block for block in shown.blocks if block["type"] != VECTOR or _trim(block, width, height)]
     return shown
+
+
+def _clear_highlighted(source: pymupdf.Page, found: Survey) -> None:
+    """A highlight is painted over its text, but lets it show. Annotated papers have one on most pages."""
+    annotation, marks = mupdf.pdf_first_annot(mupdf.pdf_page_from_fz_page(source.this)), []
+    while annotation.m_internal:
+        if mupdf.pdf_annot_type(annotation) == mupdf.PDF_ANNOT_HIGHLIGHT:
+            marks.append(mupdf.fz_expand_rect(mupdf.pdf_bound_annot(annotation), 1))
+        annotation = mupdf.pdf_next_annot(annotation)
+
+    def is_highlight(suspect: Suspect) -> bool:
+        x0, y0, x1, y1 = suspect.box
+        return suspect.is_bright and any(m.x0 <= x0 and m.y0 <= y0 and x1 <= m.x1 and y1 <= m.y1 for m in marks)
+
+    kept = {line: [one for one in suspects if not is_highlight(one)] for line, suspects in found.suspects.items()}
+    found.suspects = {line: suspects for line, suspects in kept.items() if suspects}
 
 
 def _pictures(text: pymupdf.TextPage, page_area: float) -> list[Paint]:

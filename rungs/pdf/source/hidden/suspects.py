@@ -17,7 +17,7 @@ TEXT, VECTOR = 0, 3
 WHITE = 0xFFFFFF
 SAME_SHADE = 12
 """Of 255 in each channel, and of opacity: the palest watermarks in use differ from the paper by more."""
-OPAQUE = 240
+OPAQUE, BRIGHT = 240, 200
 LEAST_COVER = 3
 """Points each way. Anything thinner is a rule or an underline."""
 LEAST_SHAPE = 12
@@ -42,6 +42,8 @@ class Suspect(Struct, gc=False):
     how: How
     box: Box
     """The part of the page in which the line's characters are suspected."""
+    is_bright: bool = False
+    """It is covered in a colour such as a highlighter has."""
 
 
 class Survey(Struct):
@@ -53,8 +55,8 @@ class Survey(Struct):
     bleeds: bool = False
     """Some path runs off the page."""
 
-    def add(self, block: int, line: int, how: How, box: Box) -> None:
-        self.suspects.setdefault((block, line), []).append(Suspect(how, box))
+    def add(self, block: int, line: int, how: How, box: Box, is_bright: bool = False) -> None:
+        self.suspects.setdefault((block, line), []).append(Suspect(how, box, is_bright))
 
 
 def survey(blocks: list[Raw], pictures: list[Paint], width: float, height: float) -> Survey:
@@ -146,7 +148,7 @@ def _suspect_overlaps(texts: list[Raw], paints: list[Paint], colours: set[int], 
             if (x0 := max(x0, left)) + 1 >= (x1 := min(x1, right)):
                 continue
             if how := _how(paint, paints, order, line, ((x0 + x1) / 2, middle), found.has_ocr_layer):
-                found.add(order, index, how, paint.box)
+                found.add(order, index, how, paint.box, how == "covered" and _is_bright(paint.colour or 0))
 
 
 def _how(
@@ -181,6 +183,10 @@ def _ground(paints: list[Paint], order: int, x: float, y: float) -> Paint | None
         if y0 <= y <= y1 and x0 <= x <= x1:
             return paints[index]
     return None
+
+
+def _is_bright(colour: int) -> bool:
+    return max(colour.to_bytes(3)) > BRIGHT and not _alike(colour, WHITE)
 
 
 def _alike(one: int, other: int) -> bool:
