@@ -8,8 +8,8 @@ from rungs.pdf.picture import Picture
 
 LEAST_WIDTH, LEAST_HEIGHT = 0.35, 40
 """A share of the page's width, and points: three lines of a column."""
-LEAST_DPI = 120
-"""Scanners start at 150, and screenshots, which are figures, have about 96."""
+LEAST_DPI = 145
+"""Scanners start at 150, and screenshots, which are figures, have 96 to 144."""
 CAPTION_REACH = 45
 """Points."""
 

@@ -20,6 +20,8 @@ STRIP = 120
 LEAST_SKEW, MOST_SKEW = 0.3, 15
 LEANS_APART = 0.8
 PAGE_OF_LINES = 10
+LINE_STROKES = 35
+"""About as many as five words have."""
 TURNS = {90: Image.Transpose.ROTATE_270, 180: Image.Transpose.ROTATE_180, 270: Image.Transpose.ROTATE_90}
 
 Ink = NDArray[np.bool_]
@@ -126,15 +128,16 @@ def is_print(image: Image.Image) -> bool:
     ink = glance(image)
     if not 0.01 < ink.mean() < 0.3 or background(image) < 170:
         return False
-    if not _is_in_rows(ink) and (angle := lean(ink)[1]):
-        ink = glance(straightened(image, angle))
-    return _is_in_rows(ink)
+    if ((ink[:, 1:] & ~ink[:, :-1]).sum(axis=1) >= LINE_STROKES).mean() < 0.03:
+        return False
+    sideways, angle = lean(ink)
+    return not sideways and _is_in_rows(glance(straightened(image, angle)) if angle else ink)
 
 
 def _is_in_rows(ink: Ink) -> bool:
     strokes = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1)
     rows = [(top, bottom) for top, bottom in _bands(strokes >= 8) if 4 <= bottom - top <= 0.06 * ink.shape[1]]
-    full = [(top, bottom) for top, bottom in rows if strokes[top:bottom].max() >= 35]
+    full = [(top, bottom) for top, bottom in rows if strokes[top:bottom].max() >= LINE_STROKES]
     return len(full) >= 3 and bool(sum(ink[top:bottom].sum() for top, bottom in rows) > 0.7 * ink.sum())
 
 
@@ -166,8 +169,8 @@ def background(image: Image.Image) -> int:
 
 
 def _text_lines(ink: Ink) -> int:
-    """Bands of rows that cross about as many strokes as five words have."""
-    busy = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1) >= 35
+    """Bands of rows that cross as many strokes as a line of text."""
+    busy = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1) >= LINE_STROKES
     return sum(bottom - top >= 3 for top, bottom in _bands(busy))
 
 
