@@ -10,9 +10,9 @@ from cat.link.decisions import IDENTIFYING, Decisions
 from cat.link.proposals import Proposal, Reason, Side
 from cat.link.records import pools
 from cat.link.records.engine.arrays import Flags, Floats, Ints, pack
-from cat.link.records.engine.comparing import differences
+from cat.link.records.engine.conflicts import DOUBTS
 from cat.link.records.engine.fields import MISSING, Field
-from cat.link.records.engine.grouping import Links
+from cat.link.records.engine.grouping import UNSURE_BITS, Links
 from cat.link.records.engine.matching import Given, Matching, match
 from cat.link.records.reading.records import Records
 
@@ -20,8 +20,6 @@ LEAST_DOUBT = 0.1
 """A pair less likely than this is not worth a person's time."""
 MOST_SURE = 0.9999
 """Only a person's word makes a link certain."""
-MOST_FOR_ANOTHER_NAME = 0.98
-"""Below the band that is accepted unseen: where twins are few, they cannot be told from a name entered wrongly."""
 
 
 class Identities(msgspec.Struct):
@@ -41,7 +39,7 @@ def find(
         if len(members) < 2 or not fields:
             continue
         _, firsts, joined = np.unique(accepted[members], return_index=True, return_inverse=True)
-        given = Given(firsts[joined], _within(members, apart))
+        given = Given(firsts[joined], _within(members, apart), pool.tables(), pool.row)
         matching = match(fields, given, _bits(gate))
         found.groups[members] = found.groups[members[matching.grouping.groups]]
         found.compared += matching.candidates
@@ -98,11 +96,11 @@ def _proposals(
         )
     ]
     rest = (links.bits - bits.sum(axis=0)).round(1).tolist()
-    another_name = differences(fields, pairs.levels)[0] & (fields[0].label == "given name")
-    total = np.where(another_name, np.minimum(links.bits, _bits(MOST_FOR_ANOTHER_NAME)), links.bits)
+    doubts = matching.doubts[links.pairs]
+    total = np.where(doubts != MISSING, np.minimum(links.bits, UNSURE_BITS), links.bits)
     held_back = [
-        Reason("held back", "another given name may be a twin's or a relative's", lost) if lost else None
-        for lost in (total - links.bits).round(1).tolist()
+        Reason("held back", DOUBTS[doubt], round(lost, 1)) if doubt != MISSING else None
+        for doubt, lost in zip(doubts.tolist(), (total - links.bits).tolist(), strict=True)
     ]
     # Rounded down, so that nothing below the gate reads as if it had reached it.
     confidences = np.minimum(np.floor(10_000 / (1 + np.exp2(-total))) / 10_000, MOST_SURE).tolist()

@@ -9,11 +9,11 @@ import numpy as np
 
 from cat.link.records.engine import scales
 from cat.link.records.engine.arrays import Ints
-from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.engine.fields import GENERATION, MISSING, Field, Wholes
 from cat.link.records.reading.records import REFERENCE_HEADER, Records, Sheet
 from cat.link.records.reading.roles import header_words, singular
 from cat.link.records.reading.tables import SEVERAL
-from cat.link.records.values import kinds, names, normal
+from cat.link.records.values import kinds, names, normal, placeholders
 
 PEOPLE = frozenset(["person", "people", "contact", "employee", "staff", "patient", "student", "voter"])
 SYNONYMS = {
@@ -38,6 +38,14 @@ class Pool(msgspec.Struct):
 
     def records(self) -> Ints:
         return np.concatenate([np.arange(sheet.first, sheet.first + len(sheet)) for sheet in self.sheets])
+
+    def tables(self) -> Ints:
+        return np.repeat(np.arange(len(self.sheets)), list(map(len, self.sheets)))
+
+    def row(self, place: int) -> list[str]:
+        """Of a pool that is one sheet."""
+        (sheet,) = self.sheets
+        return [sheet.columns[column][place] for column in sheet.having("name", "key:", "context", "text")]
 
 
 def gather(records: Records) -> list[Pool]:
@@ -92,6 +100,7 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
     if pool.kind == "person":
         given, family = zip(*(sheet.name_parts for sheet in pool.sheets), strict=True)
         found += kinds.name_fields(list(chain(*given)), list(chain(*family)))
+        found.append(kinds.field(GENERATION, "context", [list(chain(*(sheet.generations for sheet in pool.sheets)))]))
     # The engine takes the first field for the name, and the first sheet may have none.
     for (label, role), slots in sorted(_line_up(pool, records).items(), key=lambda item: item[0] != ("name", "name")):
         by_sheet = [slots.get(sheet.name, []) for sheet in pool.sheets]
@@ -105,9 +114,12 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
         if len(columns) > MOST_VALUES:
             notes.append(f"Only the first {MOST_VALUES} values of a record's {label} are compared.")
         found.append(kinds.field(label, role, columns[:MOST_VALUES]))
+    placeholders.blank(found)
     found = [field for field in found if (field.codes != MISSING).any()]
-    for field in found[1:] if found and found[0].scale is scales.TITLE else ():
-        field.in_name = not field.identifies and kinds.is_part_of(field, found[0])
+    if found and found[0].scale is scales.TITLE:
+        found[0].wholes = Wholes([field for field in found if field.scale in (scales.TITLE, scales.PHRASE, scales.ADDRESS, scales.WORD)])
+        for field in found[1:]:
+            field.in_name = not field.identifies and kinds.is_part_of(field, found[0])
     if least_telling := sorted(found, key=lambda field: (not field.identifies, -len(field.vocabulary)))[MOST_FIELDS:]:
         labels = ", ".join(field.label for field in least_telling)
         notes.append(

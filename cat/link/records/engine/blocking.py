@@ -9,7 +9,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
-from cat.link.records.engine.arrays import Ints, distinct, pack, run_lengths, run_starts, spread
+from cat.link.records.engine.arrays import Ints, distinct, pack, run_lengths, run_starts, spread, unpack
 from cat.link.records.engine.fields import MISSING, Field, Vocabulary
 
 STOP_KEY = 200
@@ -18,6 +18,8 @@ PAIRS_PER_RECORD = 5  # For each of the two kinds of key.
 LEAST_PAIRS = 120_000  # Costs a fraction of a second, so small files are searched more widely.
 RARE_TERMS = 12  # Of one record.
 COMMON_TERMS = 6  # Of one record, which makes 15 keys.
+STEPS = (1, 2, 5, 17, 67)  # Places apart. None is a multiple of another but of the first.
+DIFFERENT_NAMES = 0.7  # For each record. With more, repeats hide little.
 
 Blocks = tuple[Ints, Ints]
 """Records, block after block, and the size of each block."""
@@ -36,8 +38,8 @@ def candidates(fields: Sequence[Field], size: int) -> Ints:
     rare = _largest_block(single, budget)
     common = holders > rare
     double = _blocks(*_double_keys(records[common], terms[common], size))
-    found = chain(_pairs(single, rare), _pairs(double, _largest_block(double, budget)), [_next_in_order(fields)])
-    return distinct(np.concatenate(list(found)))
+    found = chain(_pairs(single, rare), _pairs(double, _largest_block(double, budget)))
+    return distinct(np.concatenate([*found, *_next_in_order(fields), *_between_names(fields[0])]))
 
 
 def _terms(fields: Sequence[Field]) -> tuple[Ints, Ints]:
@@ -109,7 +111,23 @@ def _pairs(blocks: Blocks, largest: int) -> Iterator[Ints]:
             yield pack(members[:, lower].ravel(), members[:, higher].ravel())
 
 
-def _next_in_order(fields: Sequence[Field]) -> Ints:
-    """Each record and the next alphabetically, which chains copies too many for any block."""
+def _next_in_order(fields: Sequence[Field]) -> Iterator[Ints]:
+    """Each record and the next alphabetically, which chains copies too many for any block.
+
+    Things of one name are also paired further apart, so that one odd record does not break the chain.
+    """
     order = np.lexsort([field.codes[0] for field in reversed(fields)])
-    return pack(np.minimum(order[:-1], order[1:]), np.maximum(order[:-1], order[1:]))
+    names = fields[0].codes[0, order]
+    for step in STEPS if fields[0].wholes else STEPS[:1]:
+        chosen = (step == 1) | ((names[:-step] == names[step:]) & (names[step:] != MISSING))
+        one, other = order[:-step][chosen], order[step:][chosen]
+        yield pack(np.minimum(one, other), np.maximum(one, other))
+
+
+def _between_names(name: Field) -> Iterator[Ints]:
+    """Where many records repeat a name, its words seem common. So each name is also searched for just once."""
+    codes, firsts = np.unique(name.codes[0], return_index=True)
+    if name.wholes and 1 < len(codes) < DIFFERENT_NAMES * name.codes.shape[1]:
+        once = Field(name.label, name.scale, name.vocabulary, codes[None], True)
+        one, other = (firsts[side] for side in unpack(candidates([once], len(codes))))
+        yield pack(np.minimum(one, other), np.maximum(one, other))

@@ -57,7 +57,7 @@ def _closest(one: Field, other: Field, left: Ints, right: Ints) -> tuple[Ints, I
     for our_codes, their_codes in product(one.codes, other.codes):
         ours, theirs = our_codes[left], their_codes[right]
         pairs = np.flatnonzero((ours != MISSING) & (theirs != MISSING))
-        levels = one.scale.grade(one.vocabulary, ours[pairs], theirs[pairs])
+        levels = one.scale.grade(one, ours[pairs], theirs[pairs], np.stack([left[pairs], right[pairs]]))
         better = (best[pairs] == MISSING) | (levels < best[pairs])
         pairs = pairs[better]
         best[pairs], best_ours[pairs], best_theirs[pairs] = levels[better], ours[pairs], theirs[pairs]

@@ -39,30 +39,40 @@ def of_words(values: Values) -> list[Flags]:
 
 
 def of_phrases(values: Values) -> list[Flags]:
-    cosine, contained = values.vocabulary.trigrams.overlap(values.left, values.right)
-    typo = values.edits(2) <= np.minimum(values.shorter // 4, 2)
+    cosine, contained = values.overlap()
+    typo = _mistyped(values)
     numbered = np.logical_and(*values.have(variants.numbers)) & ~values.share(variants.numbers)
     conflict = values.test(variants.numbers_conflict, numbered & (typo | (cosine >= 0.45)))
-    ours, theirs = values.have(variants.model_code)
-    same_model = values.test(variants.share_a_code, (ours | theirs) & (cosine >= 0.15))
-    conflict |= values.test(variants.codes_conflict, ours & theirs & ~same_model & (cosine >= 0.3))
+    alike = typo | (cosine >= 0.9), (cosine >= 0.75) | ((contained >= 0.9) & (cosine >= 0.5)), cosine >= 0.6
+    return [*(~conflict & level for level in (*alike, cosine >= 0.45)), conflict, cosine >= 0.3, cosine >= 0.15]
+
+
+def of_titles(values: Values) -> list[Flags]:
+    cosine, contained = values.overlap()
+    typo = _mistyped(values)
+    sibling = values.test(variants.are_siblings, typo | (cosine >= 0.3))
+    coded = np.logical_or(*values.have(variants.model_codes))
+    same_model = values.test(variants.share_a_code, coded & ~sibling & (cosine >= 0.15))
+    one_word = values.test(variants.differ_in_a_word, ~sibling & ~typo & (cosine >= 0.45) & (cosine < 0.98))
+    plain = ~sibling & ~one_word
+    respelt = values.test(variants.have_the_same_words, plain & ~typo & (cosine >= 0.45) & (cosine < 0.9))
     return [
-        ~conflict & (typo | (cosine >= 0.9)),
+        plain & (typo | (cosine >= 0.9)),
         same_model,
-        ~conflict & ((cosine >= 0.75) | ((contained >= 0.9) & (cosine >= 0.5))),
-        ~conflict & (cosine >= 0.6),
-        ~conflict & (cosine >= 0.45),
-        conflict,
+        respelt | (plain & (contained >= 0.9) & (cosine >= 0.45)),
+        plain & (cosine >= 0.72),
+        plain & (cosine >= 0.6),
+        one_word,
+        plain & (cosine >= 0.45),
+        sibling,
         cosine >= 0.3,
         cosine >= 0.15,
     ]
 
 
-def of_titles(values: Values) -> list[Flags]:
-    *closer, conflict, a_little, barely = of_phrases(values)
-    numbered = np.logical_and(*values.have(variants.numbers))
-    siblings = values.test(variants.are_siblings, ~np.any(closer, axis=0) & (conflict | (a_little & numbered)))
-    return [*closer, siblings, conflict, a_little, barely]
+def _mistyped(values: Values) -> Flags:
+    mistyped: Flags = values.edits(2) <= np.minimum(values.shorter // 4, 2)
+    return mistyped
 
 
 def of_digits(values: Values) -> list[Flags]:

@@ -6,13 +6,16 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from cat.link.records.engine.arrays import Ints, Texts
+from cat.link.records.engine.arrays import Floats, Ints, Texts
 from cat.link.records.engine.trigrams import Trigrams
 
 if TYPE_CHECKING:
     from cat.link.records.engine.levels import Scale
 
 MISSING = -1
+GENERATION = "Sr., Jr. or numeral"
+"""The label of the field that tells a father from a son."""
+SHORT_VALUE = 70  # Characters, on average. A longer one is prose, which would drown the name.
 
 
 class Vocabulary:
@@ -62,3 +65,25 @@ class Field:
         """Whether it is a name or a key, as against context."""
         self.in_name = False
         """Whether its values are mostly words of the record's name, as a product's maker is."""
+        self.exclusive = False
+        """Whether a thing has only one, as it has one tax number, size or colour."""
+        self.wholes: Wholes | None = None
+        """For the name of a thing."""
+
+
+class Wholes:
+    """Each record's short values as one text. What one source puts in a column, another runs into the name."""
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        short = [fields[0], *(field for field in fields[1:] if field.vocabulary.lengths.mean() <= SHORT_VALUE)]
+        columns = (np.append(field.vocabulary.values, "")[field.codes[0]] for field in short)
+        texts = [" ".join(filter(None, values)) or "0" for values in zip(*columns, strict=True)]
+        self._first = len(fields[0].vocabulary)
+        self._trigrams = Trigrams(np.append(fields[0].vocabulary.values, np.array(texts, dtype=object)))
+
+    def holding(self, names: Ints, records: Ints) -> Floats:
+        """How much of each name is anywhere in the record."""
+        return self._trigrams.overlap(records + self._first, names)[1]
+
+    def likeness(self, left: Ints, right: Ints) -> Floats:
+        return self._trigrams.cosine(left + self._first, right + self._first)

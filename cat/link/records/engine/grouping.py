@@ -10,6 +10,7 @@ import msgspec
 import numpy as np
 
 from cat.link.records.engine.arrays import Flags, Floats, Ints, pack, run_starts, unpack
+from cat.link.records.engine.sources import Sources
 
 Prior = Callable[[Ints, Ints], Floats]
 """From the sizes of two groups, the odds in bits that they are one thing, before their values are seen."""
@@ -18,10 +19,17 @@ PRESUMED = (30, 4)
 """Things of one record and of two that every file is taken to have besides, so that a few records decide little."""
 LEAST_GROWTH = -8
 """Bits. Strong evidence can always make a group of a size not yet seen."""
+LARGE_GROUP = 20
 BOTH_GROUPS = -3
 """Bits. Two groups that each hold together by themselves are the likelier to be relatives."""
 ORDINARY_CHANGE = 2
 """Bits. A disagreement that costs no more, such as a change of address, is no mistake and lasts in later records."""
+DOUBTFUL_BITS = -1
+"""One chance in three: enough to be asked about."""
+UNSURE_BITS = 5.62
+"""0.98, which is below the band that is accepted in bulk."""
+STRAY_CONFLICTS = 0.1
+"""Of the pairs between two groups. In large groups, so few come of typing mistakes."""
 SCATTER = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -30,14 +38,16 @@ class Edges(msgspec.Struct, frozen=True):
 
     left: Ints
     right: Ints
+    best: Ints
+    """The first of those pairs, which are numbered from the most alike."""
     bits: Floats
     compared: Floats
     """These two have a row for each field."""
     pairs: Floats
-    barred: Flags
-    """A person keeps a record of one group apart from a record of the other."""
-    best: Ints
-    """The first of those pairs, which are numbered from the most alike."""
+    grounds: Floats
+    """How many of the pairs may join their groups."""
+    conflicts: Floats
+    """How many cannot be one thing. Infinite if a person keeps two of the records apart."""
 
     def __getitem__(self, chosen: Ints | Flags) -> "Edges":
         return Edges(*(column[..., chosen] for column in msgspec.structs.astuple(self)))
@@ -47,12 +57,10 @@ class Edges(msgspec.Struct, frozen=True):
         apart = np.flatnonzero(left != right)
         keys = pack(np.minimum(left, right), np.maximum(left, right))
         order = apart[np.argsort(keys[apart], kind="stable")]
-        starts, kept = run_starts(keys[order]), self[order]
-        if len(starts) == len(order):
-            return Edges(*unpack(keys[order]), kept.bits, kept.compared, kept.pairs, kept.barred, kept.best)
-        bits, compared, pairs = (np.add.reduceat(sums, starts, -1) for sums in (kept.bits, kept.compared, kept.pairs))
-        barred, best = np.logical_or.reduceat(kept.barred, starts), np.minimum.reduceat(kept.best, starts)
-        return Edges(*unpack(keys[order[starts]]), bits, compared, pairs, barred, best)
+        starts, (_, _, best, *sums) = run_starts(keys[order]), msgspec.structs.astuple(self[order])
+        if len(starts) < len(order):
+            best, sums = np.minimum.reduceat(best, starts), [np.add.reduceat(column, starts, -1) for column in sums]
+        return Edges(*unpack(keys[order[starts]]), best, *sums)
 
 
 class Links(msgspec.Struct, frozen=True):
@@ -85,23 +93,26 @@ def size_prior(groups: Ints) -> Prior:
     low, high = possible - possible // 5 - 1, np.minimum(possible + possible // 5, len(groups))
     of_size = np.log2(np.append(1, (at_least[low] - at_least[high]) / (high - low)))
     usual_size = (sizes**2).sum() / len(groups)
+    # Where most records are in large groups, any two may be the first to meet of one.
+    large = np.median(sizes[groups])
+    any_two = np.log2(large / len(groups)) if large >= LARGE_GROUP else -np.inf
 
     def prior(one: Ints, other: Ints) -> Floats:
         lesser, greater = np.minimum(one, other), np.maximum(one, other)
         growth = of_size[one + other] - of_size[greater] + np.log2(one + other)
         # Unbounded, a group that outgrew all others would draw in every record with few values.
         bits: Floats = np.clip(growth, LEAST_GROWTH, np.log2(2 * usual_size)) - of_size[lesser]
-        return bits + BOTH_GROUPS * (lesser > 1)
+        return np.maximum(bits, any_two) + BOTH_GROUPS * (lesser > 1)
 
     return prior
 
 
-def join(edges: Edges, groups: Ints, prior: Prior, least_bits: float) -> Grouping:
+def join(edges: Edges, groups: Ints, prior: Prior, sources: Sources, least_bits: float) -> Grouping:
     """In rounds, join the groups that are each other's best, until no two reach `least_bits`."""
     made, settled = [], []
     edges = edges.regrouped(groups)
     while len(edges.left):
-        bits = _odds(edges, np.bincount(groups), prior)
+        bits = _odds(edges, groups, prior, sources)
         good = np.flatnonzero(bits >= least_bits)
         # Edges that no chain of good ones can change are set aside, so that late rounds cost little.
         live = np.zeros(len(groups), dtype=bool)
@@ -110,7 +121,7 @@ def join(edges: Edges, groups: Ints, prior: Prior, least_bits: float) -> Groupin
             live[edges.left[reached]] = live[edges.right[reached]] = True
         active = live[edges.left]
         settled.append(Links(edges.best[~active], bits[~active]))
-        chosen = _mutually_best(edges, good, bits, len(groups))
+        chosen = good[mutually_best(edges.left[good], edges.right[good], bits[good], len(groups))]
         made.append(Links(edges.best[chosen], bits[chosen]))
         into = np.arange(len(groups), dtype=np.int32)
         into[edges.right[chosen]] = edges.left[chosen]
@@ -118,20 +129,29 @@ def join(edges: Edges, groups: Ints, prior: Prior, least_bits: float) -> Groupin
     return Grouping(groups, _together(made), _together(settled))
 
 
-def _odds(edges: Edges, sizes: Ints, prior: Prior) -> Floats:
+def _odds(edges: Edges, groups: Ints, prior: Prior, sources: Sources) -> Floats:
+    sizes = np.bincount(groups)
     ours, theirs = sizes[edges.left], sizes[edges.right]
     by_field = edges.bits / np.maximum(edges.compared, 1)
     # A mistake is one record's. For two groups to disagree throughout, it must have been made twice.
     twice = np.minimum(by_field + ORDINARY_CHANGE, 0) * (np.minimum(ours, theirs) > 1) * (edges.compared > 3)
-    coverage = np.log2(np.maximum(edges.pairs, 1) / (ours * theirs))
-    return np.where(edges.barred, -np.inf, (by_field + twice).sum(axis=0) + coverage + prior(ours, theirs))
+    coverage = np.log2(np.clip(edges.pairs, 1, ours * theirs) / (ours * theirs))
+    bits = (by_field + twice).sum(axis=0) + coverage + prior(ours, theirs)
+    doubtful = (edges.conflicts > STRAY_CONFLICTS * edges.pairs) | (edges.grounds == 0)
+    for source in np.flatnonzero(sources.repeats):
+        held = np.bincount(groups[sources.of_record == source], minlength=len(groups)) > 0
+        repeated = held[edges.left] & held[edges.right]
+        bits += repeated * sources.repeats[source]
+        doubtful |= repeated & sources.once[source]
+    ceilings = np.isinf(edges.conflicts), doubtful, edges.conflicts > 0
+    return np.minimum(bits, np.select(ceilings, (-np.inf, DOUBTFUL_BITS, UNSURE_BITS), np.inf))
 
 
-def _mutually_best(edges: Edges, good: Ints, bits: Floats, size: int) -> Ints:
+def mutually_best(left: Ints, right: Ints, scores: Floats, size: int) -> Ints:
+    """The pairs whose two ends have no better."""
     # Ties fall in a scattered order; in record order, a chain of copies would shorten by one link a round.
-    ties = pack(edges.left[good], edges.right[good]).astype(np.uint64) * SCATTER
-    ranked = good[np.lexsort((ties, -bits[good]))]
-    left, right, ranks = edges.left[ranked], edges.right[ranked], np.arange(len(ranked))
+    ranked = np.lexsort((pack(left, right).astype(np.uint64) * SCATTER, -scores))
+    left, right, ranks = left[ranked], right[ranked], np.arange(len(ranked))
     best = np.full(size, len(ranked))
     np.minimum.at(best, left, ranks)
     np.minimum.at(best, right, ranks)

@@ -8,7 +8,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import OSA, JaroWinkler, Prefix
 
 from cat.link.records.engine.arrays import Flags, Floats, Ints
-from cat.link.records.engine.fields import MISSING, Vocabulary
+from cat.link.records.engine.fields import MISSING, Field
 
 SAME = 0
 """The first level of every scale. The last is for values that have nothing in common."""
@@ -27,8 +27,9 @@ class Level(msgspec.Struct, frozen=True):
 class Values:
     """Pairs of unequal values, and the measures that scales take of them."""
 
-    def __init__(self, vocabulary: Vocabulary, left: Ints, right: Ints) -> None:
-        self.vocabulary, self.left, self.right = vocabulary, left, right
+    def __init__(self, field: Field, left: Ints, right: Ints, records: Ints) -> None:
+        self.field, self.left, self.right, self.records = field, left, right, records
+        self.vocabulary = vocabulary = field.vocabulary
         self._texts = vocabulary.values[left].tolist(), vocabulary.values[right].tolist()
         self.shorter: Ints = np.minimum(vocabulary.lengths[left], vocabulary.lengths[right])
 
@@ -37,6 +38,14 @@ class Values:
 
     def jaro_winkler(self) -> Floats:
         return process.cpdist(*self._texts, scorer=JaroWinkler.similarity)
+
+    def overlap(self) -> tuple[Floats, Floats]:
+        """The cosine of two phrases, and how much of the lesser is in the other, or in the other's whole record."""
+        if wholes := self.field.wholes:
+            ours, theirs = wholes.holding(self.left, self.records[1]), wholes.holding(self.right, self.records[0])
+        else:
+            ours, theirs = self.vocabulary.trigrams.overlap(self.left, self.right)
+        return np.sqrt(ours * theirs), np.maximum(ours, theirs)
 
     def one_begins_other(self) -> Flags:
         begins: Flags = process.cpdist(*self._texts, scorer=Prefix.similarity) == self.shorter
@@ -68,9 +77,10 @@ class Scale(msgspec.Struct, frozen=True):
     key: bool = False
     """Whether a value is meant to belong to one thing."""
 
-    def grade(self, vocabulary: Vocabulary, left: Ints, right: Ints) -> Ints:
+    def grade(self, field: Field, left: Ints, right: Ints, records: Ints) -> Ints:
+        """`left` and `right` are codes, and `records` has a row of their holders for each."""
         levels = np.full(len(left), SAME, dtype=np.int8)
         if (unequal := left != right).any():
-            conditions = self.conditions(Values(vocabulary, left[unequal], right[unequal]))
-            levels[unequal] = np.select(conditions, range(1, len(self.levels) - 1), len(self.levels) - 1)
+            conditions = self.conditions(Values(field, left[unequal], right[unequal], records[:, unequal]))
+            levels[unequal] = np.select([*conditions, np.True_], range(1, len(self.levels)))
         return levels

@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from cat.link.records.engine import blocking, grouping, relatives
+from cat.link.records.engine import blocking, conflicts, grouping, sources, titles
 from cat.link.records.engine.arrays import Flags, Floats, Ints, batches, distinct, pack, unpack
 from cat.link.records.engine.comparing import Comparisons, compare
 from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.engine.sources import Rows
 from cat.link.records.engine.weights import Weights, learn
 
 RANDOM_PAIRS = 40_000
@@ -21,8 +22,6 @@ CLOSE = 4
 # The first round is generous, since later ones learn to part what it joins more readily than to join what it parts.
 FIRST_BITS = -3
 LEARNING_BITS = 0.5
-DOUBTFUL_BITS = -1  # One chance in three: enough to be asked about.
-ALONE = np.ones(1, dtype=int)
 TRUST_BY_ROUND = (0.5, 1, 1, 1, 1)
 
 
@@ -33,6 +32,9 @@ class Given(msgspec.Struct, frozen=True):
     """For each record, the lowest record that a person has joined it to, or itself."""
     apart: Ints
     """Packed pairs that must not end in one group."""
+    tables: Ints
+    """For each record, the number of its table."""
+    rows: Rows
 
 
 class Matching(msgspec.Struct, frozen=True):
@@ -41,6 +43,7 @@ class Matching(msgspec.Struct, frozen=True):
     """Those that the grouping's links are numbered by."""
     bits: Floats
     related: Flags
+    doubts: Ints
     candidates: int
 
 
@@ -50,31 +53,30 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     candidates = blocking.candidates(fields, size)
     pairs, stands_for = _evidence(fields, candidates, size)
 
-    weights = learn(fields, pairs, stands_for, np.arange(size), trust=0)
+    by_name = titles.first_groups(fields)
+    weights = learn(fields, pairs, stands_for, np.arange(size) if by_name is None else by_name, trust=0)
     expected = weights.bits(pairs)
     first_bits = expected.sum(axis=0)
     alike = first_bits > one_in_all + CLOSE
-    related = relatives.find(fields, pairs.levels, alike)
-    doubtful = relatives.doubtful(fields, pairs.levels, expected, alike)
-    if (related[0] & alike).any():
-        doubtful |= relatives.unnamed(fields, pairs.levels)
-    twins = relatives.twins(fields, pairs.levels, alike & ~related.any(axis=0), size)
-    kin = related.copy()
-    kin[0] |= twins
+    if fields[0].wholes:
+        origins, standing = titles.standing(fields[0].wholes, pairs, given.tables, given.rows)
+    else:
+        plain = pairs[alike]
+        origins, standing = sources.find(given.tables, None, plain.left, plain.right), np.full(len(pairs), -np.inf)
+    marks = conflicts.find(fields, pairs, expected, alike, standing > one_in_all, size)
+    counts = titles.pairs_meant(fields[0], pairs)
 
     def regroup(weights: Weights, prior: grouping.Prior, least_bits: float) -> Matching:
         bits = weights.bits(pairs)
+        bits[0] = np.maximum(bits[0], standing - np.maximum(bits[1:], 0).sum(axis=0))
         total = bits.sum(axis=0)
         # A pair that once looked joinable stays in, so that its disagreement still counts between groups.
         kept = np.flatnonzero(np.maximum(total, first_bits) > one_in_all + JOINABLE)
         kept = kept[np.argsort(-total[kept], kind="stable")]
-        close, bits = pairs[kept], _without_kinship(bits[:, kept], related[:, kept])
-        even_odds = -prior(ALONE, ALONE)
-        bits = _held_to(bits, np.where(doubtful[kept], even_odds + DOUBTFUL_BITS, np.inf))
-        # Charged to the given name, so that a record without one is no bridge between twins.
-        bits[0] -= twins[kept] * np.maximum(bits.sum(axis=0) - even_odds - DOUBTFUL_BITS, 0)
-        found = grouping.join(_edges(close, bits, given.apart), given.groups, prior, least_bits)
-        return Matching(found, close, bits, kin[:, kept], len(candidates))
+        close, bits = pairs[kept], _without_kinship(bits[:, kept], marks.related[:, kept])
+        edges = _edges(close, bits, counts[kept], ~marks.doubtful[kept], marks.conflicting[kept], given.apart)
+        found = grouping.join(edges, given.groups, prior, origins, least_bits)
+        return Matching(found, close, bits, marks.related[:, kept], marks.doubts[kept], len(candidates))
 
     matching = regroup(weights, grouping.even_prior(size), FIRST_BITS)
     for number, trust in enumerate(TRUST_BY_ROUND, 1):
@@ -115,19 +117,12 @@ def _without_kinship(bits: Floats, related: Flags) -> Floats:
     return kept
 
 
-def _held_to(bits: Floats, most: Floats) -> Floats:
-    """Scale down each pair's agreements so that its total is at most `most`."""
-    agreement = np.maximum(bits, 0)
-    excess = np.maximum(bits.sum(axis=0) - most, 0)
-    held: Floats = (bits - agreement * excess / np.maximum(agreement.sum(axis=0), 1)).astype(np.float32)
-    return held
-
-
-def _edges(pairs: Comparisons, bits: Floats, apart: Ints) -> grouping.Edges:
+def _edges(
+    pairs: Comparisons, bits: Floats, counts: Floats, grounds: Flags, conflicting: Flags, apart: Ints
+) -> grouping.Edges:
     """An edge for each pair, then an empty one for each pair kept apart."""
     left, right = (np.concatenate(sides) for sides in zip((pairs.left, pairs.right), unpack(apart), strict=True))
-    barred, padding = np.arange(len(left)) >= len(pairs), ((0, 0), (0, len(apart)))
-    compared = np.pad(pairs.levels != MISSING, padding).astype(np.float32)
-    return grouping.Edges(
-        left, right, np.pad(bits, padding), compared, (~barred).astype(np.float32), barred, np.arange(len(left))
-    )
+    sums = (column * counts for column in (bits, pairs.levels != MISSING, 1, grounds))
+    padded = (np.pad(column, [(0, 0)] * (column.ndim - 1) + [(0, len(apart))]) for column in sums)
+    against = np.append(conflicting * counts, np.full(len(apart), np.inf, dtype=np.float32))
+    return grouping.Edges(left, right, np.arange(len(left)), *padded, conflicts=against)

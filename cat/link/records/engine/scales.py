@@ -3,13 +3,14 @@
 from cat.link.records.engine import conditions, terms
 from cat.link.records.engine.levels import Level, Scale
 
+INITIAL = Level("the same initial", 0.03, 0.003)
 NAME = Scale(
     (
         Level("the same", 0.72, 0.004),
         Level("another spelling", 0.1, 0.001),
         Level("a short form", 0.04, 0.001),
         Level("one part the same", 0.03, 0.001),
-        Level("the same initial", 0.03, 0.003),
+        INITIAL,
         Level("alike", 0.03, 0.002),
         Level("a little alike", 0.015, 0.008, differs=True),
         Level("different", 0.035, 0.98, differs=True),
@@ -28,12 +29,12 @@ WORD = Scale(
     conditions.of_words,
     terms.ends,
 )
+CHOICE = Scale((Level("the same", 0.95, 0.4), Level("different", 0.05, 0.6, differs=True)), lambda _: [])
 PHRASE = Scale(
     (
         Level("the same", 0.5, 0.002),
         Level("nearly the same", 0.14, 0.0003),
-        Level("the same model number", 0.02, 0.0001),
-        Level("very alike", 0.1, 0.0005),
+        Level("very alike", 0.12, 0.0005),
         Level("alike", 0.07, 0.001),
         Level("partly alike", 0.05, 0.002),
         Level("alike but for a number", 0.015, 0.001, differs=True),
@@ -44,19 +45,27 @@ PHRASE = Scale(
     conditions.of_phrases,
     str.split,
 )
+ADDRESS = Scale(PHRASE.levels, conditions.of_phrases, terms.words)
+ONE_WORD = Level("alike but for a word", 0.01, 0.001)
 SIBLING = Level("another model, size or part", 0.005, 0.001, differs=True)
 # A phrase that names the thing. Two shops' names for a product often share little but its model number.
 TITLE = Scale(
     (
         *PHRASE.levels[:2],
-        Level("the same model number", 0.15, 0.0001),
-        *PHRASE.levels[3:6],
+        Level("the same model number", 0.1, 0.0001),
+        Level("the same words, or more", 0.08, 0.0005),
+        Level("very alike", 0.06, 0.0005),
+        Level("alike", 0.04, 0.001),
+        ONE_WORD,
+        Level("partly alike", 0.03, 0.002),
         SIBLING,
-        *PHRASE.levels[6:],
+        *PHRASE.levels[-3:],
     ),
     conditions.of_titles,
     str.split,
 )
+UNLIKE = TITLE.levels.index(ONE_WORD)
+"""From this level on, two titles are no reason to join their records."""
 NUMBER = Scale(
     (
         Level("the same", 0.85, 0.02),

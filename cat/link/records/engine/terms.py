@@ -7,6 +7,10 @@ def words_and_sounds(name: str) -> list[str]:
     return [term for word in name.split() for term in (word, "~" + names.sound(word))]
 
 
+def words(text: str) -> list[str]:
+    return text.split()
+
+
 def ends(text: str) -> list[str]:
     """One typo leaves one of these as it was."""
     return [text[:4] + "~", "~" + text[-4:]] if len(text) > 4 else []

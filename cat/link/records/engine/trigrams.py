@@ -25,7 +25,7 @@ class Trigrams:
         self._totals = np.add.reduceat(self._weights[self._triples], self._starts)
 
     def overlap(self, left: Ints, right: Ints) -> tuple[Floats, Floats]:
-        """For each pair of phrases: their cosine, and how much of the lesser is in the other."""
+        """For each pair of phrases: how much of the left is in the right, and how much of the right in the left."""
         shared = np.empty(len(left), dtype=np.float32)
         held = np.zeros(PAIRS_AT_ONCE * TRIPLES, dtype=bool)
         for batch in batches(len(left), PAIRS_AT_ONCE):
@@ -36,8 +36,11 @@ class Trigrams:
             lengths = self._lengths[right[batch]]
             shared[batch] = np.add.reduceat(held[probes] * self._weights[triples], np.cumsum(lengths) - lengths)
             held[marks] = False
-        ours, theirs = self._totals[left], self._totals[right]
-        return shared / np.sqrt(ours * theirs), shared / np.minimum(ours, theirs)
+        return shared / self._totals[left], shared / self._totals[right]
+
+    def cosine(self, left: Ints, right: Ints) -> Floats:
+        cosines: Floats = np.sqrt(np.multiply(*self.overlap(left, right)))
+        return cosines
 
     def _cells(self, phrases: Ints, rows: Ints) -> tuple[Ints, Ints]:
         lengths = self._lengths[phrases]

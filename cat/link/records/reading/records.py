@@ -74,6 +74,12 @@ class Sheet:
         given, family = zip(*map(names.split, self.names), strict=True)
         return given, family
 
+    @cached_property
+    def generations(self) -> list[str]:
+        """`Jr.` and the like, from the name or from a column of their own."""
+        suffixes = [column for column in self.having("context") if header_words(column).endswith("suffix")]
+        return list(map(names.generation, self.joined(self.name_columns + suffixes)))
+
 
 class Records:
     """Records are numbered from 0, sheet after sheet."""

@@ -8,7 +8,7 @@ import numpy as np
 from cat.link.records.engine import scales
 from cat.link.records.engine.fields import MISSING, Field, encode
 from cat.link.records.engine.levels import Scale
-from cat.link.records.values import normal
+from cat.link.records.values import names, normal, variants
 
 Column = Sequence[str]
 Form = Callable[[str], str]
@@ -16,6 +16,8 @@ Form = Callable[[str], str]
 SAMPLE = 500
 KNOWN_WORDS = 0.3
 DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,](\d\d|[1-9])\D{0,4}")
+ONE_OF = re.compile(r"size|colou?r|taille|couleur|talla|grosse|groesse|farbe")
+STREET = re.compile(r"\d{1,5}[a-z]? .*[a-z]{2}.*|[a-z ]{5,} \d{1,3}[a-z]?( .*)?")
 COMPACT_DATE = re.compile(r"(1[5-9]|20)\d\d[01]\d[0-3]\d")
 
 
@@ -53,7 +55,7 @@ def is_date(text: str) -> bool:
 
 
 def name_fields(given: Column, family: Column) -> list[Field]:
-    vocabulary, codes = encode([given, family], normal.words)
+    vocabulary, codes = encode([given, family], names.bare)
     labels = "given name", "family name"
     return [Field(label, scales.NAME, vocabulary, codes[row : row + 1], True) for row, label in enumerate(labels)]
 
@@ -61,9 +63,22 @@ def name_fields(given: Column, family: Column) -> list[Field]:
 def field(label: str, role: str, columns: Sequence[Column]) -> Field:
     """One field from the columns that hold its first value, its second, and so on."""
     form, scale = KEYS.get(role) or _by_values(sample(columns[0]))
-    if role == "name" and scale is scales.PHRASE:
+    if role == "name" and scale in (scales.PHRASE, scales.ADDRESS):
         form, scale = normal.title, scales.TITLE
-    return Field(label, scale, *encode(columns, form), identifies=role.startswith(("name", "key:")))
+    choice = _choice(sample(columns[0])) if role == "context" else None
+    if choice:
+        form, scale = choice, scales.CHOICE
+    found = Field(label, scale, *encode(columns, form), identifies=role.startswith(("name", "key:")))
+    found.exclusive = role == "key:code" or bool(choice) or bool(ONE_OF.fullmatch(label))
+    return found
+
+
+def _choice(values: list[str]) -> Form | None:
+    """The normal form of a column of sizes, colours, sexes or the like."""
+    words = list(map(normal.code, values))
+    fitting = (meanings for meanings in variants.MEANINGS.values() if share(words, meanings.__contains__) > 0.8)
+    meanings = next(fitting, None)
+    return (lambda text: meanings.get(normal.code(text), "")) if meanings else None
 
 
 def is_part_of(part: Field, whole: Field) -> bool:
@@ -81,6 +96,8 @@ def _by_values(values: list[str]) -> tuple[Form, Scale]:
         return normal.amount, scales.AMOUNT
     if share(values, lambda text: 2 * sum(map(str.isdigit, text)) >= len(normal.code(text))) > 0.8:
         return normal.code, scales.NUMBER
+    if share(values, lambda text: STREET.fullmatch(normal.words(text))) > 0.6:
+        return normal.address, scales.ADDRESS
     if share(values, lambda text: " " in normal.words(text)) > 0.2:
         return normal.words, scales.PHRASE
     return normal.words, scales.WORD

@@ -7,7 +7,9 @@ from cat.link.records.values import normal
 from cat.wording import word_set
 
 TITLES = word_set("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir")
-SUFFIXES = word_set("esq ii iii iv jr md phd sr")
+SUFFIXES = word_set("esq ii iii iv jnr jr md phd snr sr")
+AROUND_A_NAME = TITLES | SUFFIXES
+GENERATIONS = re.compile(r"\w\.?[ ,(]+([js]n?r|(?:jun|sen)ior(?=\W*$)|iii?|iv|2nd|3rd)\b", re.IGNORECASE)
 PARTICLES = word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
 FEMININE = word_set("a e la le ine ina ette etta")
 LEGAL_FORMS = word_set("ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa")
@@ -31,8 +33,20 @@ def split(name: str) -> tuple[str, str]:
     return " ".join(words[:family]), " ".join(words[family:])
 
 
+def generation(name: str) -> str:
+    """`jr` in `Tillery, Robert Jr.` A first word is none: `Sr.` is also Señor, and Junior a given name."""
+    found = GENERATIONS.search(name)
+    return found[1] if found else ""
+
+
+def bare(part: str) -> str:
+    """A given or family name in normal form, without a title or a suffix."""
+    words = normal.words(part)
+    return " ".join(_without_titles(words.split())) or words if " " in words else words
+
+
 def _without_titles(words: list[str]) -> list[str]:
-    return [word for word in words if word.lower().replace(".", "") not in TITLES | SUFFIXES]
+    return [word for word in words if word.lower().replace(".", "") not in AROUND_A_NAME]
 
 
 @lru_cache(50_000)

@@ -18,6 +18,39 @@ DESKS = word_set(
     "marketing no-reply noemail none noreply office orders post postmaster press reception sales service support "
     "team webmaster"
 )
+SMALL_WORDS = word_set("a an and at by de for in of on the to with")
+# By spelling: the unit that a quantity is brought to, and how many of those it is.
+UNITS = {
+    spelling: (unit, times)
+    for unit, times, spellings in [
+        ("ml", 1, "ml millilitre milliliter"),
+        ("ml", 10, "cl"),
+        ("ml", 1000, "l ltr litre liter"),
+        ("g", 1, "g gr gram gramm"),
+        ("g", 1000, "kg kilo kilogram"),
+        ("mm", 1, "mm"),
+        ("mm", 10, "cm"),
+        ("mm", 1000, "m metre meter"),
+        ("gb", 1, "gb gig gigabyte"),
+        ("gb", 1000, "tb terabyte"),
+        ("w", 1, "watt"),
+        ("w", 1000, "kw"),
+        ("v", 1, "volt"),
+        ("oz", 1, "ounce"),
+        ("lb", 1, "lb pound"),
+        ("in", 1, "inch inche"),
+        ("pack", 1, "pk pc piece ct"),
+    ]
+    for spelling in spellings.split()
+}
+NUMERALS = dict(zip("ii iii iv vi vii viii ix xi xii".split(), "2 3 4 6 7 8 9 11 12".split(), strict=True))  # noqa: SIM905
+STREET_WORDS = dict(
+    pair.split("=")
+    for pair in word_set(
+        "street=st avenue=ave av=ave road=rd drive=dr boulevard=blvd lane=ln place=pl court=ct highway=hwy suite=ste "
+        "north=n south=s east=e west=w first=1st second=2nd third=3rd fourth=4th fifth=5th strasse=str"
+    )
+)
 MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
 LONGEST_PHRASE = 400  # Characters. The rest of a long text costs time and tells little more.
 PHONE_DIGITS = 9  # The end of a number is the same with and without its country code or trunk zero.
@@ -25,6 +58,8 @@ PHONE_DIGITS = 9  # The end of a number is the same with and without its country
 WORD = re.compile(r"[a-z0-9]+")
 NUMBER = re.compile(r"\d+")
 JOINER_IN_CODE = re.compile(r"(?<=[a-z])[-/](?=[a-z]*\d)|(?<=\d)[-/](?=[a-z])|'")
+MEASURE = re.compile(rf"(?<![\w.,])(\d{{1,9}}(?:[.,]\d{{1,3}})?)[ -]?({'|'.join(UNITS)})s?\b")
+THOUSANDS = re.compile(r"(?<=[1-9]),(?=\d{3})|(?<=\d0),(?=\d{3})")
 QUANTITY = re.compile(r"\b(\d+)(?=[a-z]+\b)")
 NUMBER_SIGN = re.compile(r"\b(?:no|nr|number|v|version) ?(?=\d+\b)")
 POINT_ZERO = re.compile(r"(?<=\d)\.0(?![\d.])")
@@ -51,8 +86,18 @@ def words(text: str) -> str:
 
 
 def title(text: str) -> str:
-    """As `words`, with `900W` as `900 w`, and `No. 2`, `v2` and `2.0` as `2`."""
-    return NUMBER_SIGN.sub("", QUANTITY.sub(r"\1 ", words(POINT_ZERO.sub("", text))))
+    """As `words`, with `1.5L` as `1500 ml`, and `No. 2`, `v2`, `II` and `2.0` as `2`."""
+    plain = words(POINT_ZERO.sub("", MEASURE.sub(_in_one_unit, fold(text)[:LONGEST_PHRASE])))
+    return " ".join(NUMERALS.get(word, word) for word in NUMBER_SIGN.sub("", QUANTITY.sub(r"\1 ", plain)).split())
+
+
+def _in_one_unit(measure: re.Match[str]) -> str:
+    unit, times = UNITS[measure[2]]
+    return f"{float(THOUSANDS.sub('', measure[1]).replace(',', '.')) * times:.10g} {unit}"
+
+
+def address(text: str) -> str:
+    return " ".join(STREET_WORDS.get(word, word) for word in words(text).split())
 
 
 def code(text: str) -> str:

@@ -1,24 +1,48 @@
-"""The numbers and model codes in a phrase, by which one member of a series is told from the next."""
+"""How one member of a series is told from the next: by a number, a model code, a size, a colour or another word."""
 
 import re
 from collections import Counter
 from functools import lru_cache
 from itertools import product
 
+from rapidfuzz import fuzz
 from rapidfuzz.distance import Hamming
 
 from cat.link.records.values import normal
+from cat.wording import word_set
 
 MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+")
-ROMAN = {numeral: str(value) for value, numeral in enumerate(["i", "ii", "iii", "iv", "v", "vi", "vii", "viii"], 1)}
-NUMERAL = re.compile(rf"\b(part|vol|volume|book|mark|mk|phase|type) ({'|'.join(ROMAN)})\b")
 NUMBERS_BETWEEN_WORDS = re.compile(r"(?<![a-z])([a-z]*) ?(\d[\d ]*)(?=([a-z]*))")
 YEAR = re.compile(r"(?:19|20)\d\d")
 STOCK_NUMBER = 5  # Digits. A shop's own number for an item stands anywhere in its name.
+ONE_WORD = 70  # Percent of letters in common, from which two words are one misspelt.
+MOST_REPLACED = 2  # Words. Names that differ in more were written apart, and not one from the other.
+LETTER_NUMERALS = {"i": "1", "v": "5", "x": "10"}
+
+# A thing is one of each line. `=` joins the spellings of one choice.
+CHOICES = {
+    "size": "xxs xs s=small=sm m=medium=med l=large=lg xl xxl=2xl xxxl=3xl",
+    "bed": "single=twin double queen king",
+    "sex": "men=mens=man=male=m=herren=homme=hombre women=womens=woman=female=f=ladies=damen=femme=mujer "
+    "boys=boy girls=girl kids",
+    "colour": "black=blk=schwarz=noir=negro white=wht=weiss=blanc=blanco red=rot=rouge=rojo blue=blau=bleu=azul "
+    "green=grun=vert=verde yellow=gelb=jaune grey=gray=grau=gris silver gold pink purple orange brown beige navy "
+    "cyan magenta",
+    "side": "left=lh=links=gauche right=rh=rechts=droit",
+    "end": "front rear=back",
+    "height": "upper lower",
+    "direction": "north south east west",
+    "generation": "sr=senior=snr jr=junior=jnr ii=2nd iii=3rd iv",
+}
+MEANINGS = {
+    kind: {word: choice for choice in line.split() for word in choice.split("=")} for kind, line in CHOICES.items()
+}
+# Added to a name, these make it another thing's.
+EDITIONS = word_set("2 3 4 acoustic instrumental lite live max mini plus pro remix ultra upgrade")
 
 
 def numbers(text: str) -> str:
-    return " ".join(sorted(normal.NUMBER.findall(text) + [ROMAN[numeral] for _, numeral in NUMERAL.findall(text)]))
+    return " ".join(sorted(normal.NUMBER.findall(text)))
 
 
 def numbers_conflict(one: str, other: str) -> bool:
@@ -26,32 +50,70 @@ def numbers_conflict(one: str, other: str) -> bool:
     return not (ours <= theirs or theirs <= ours)
 
 
-def model_code(text: str) -> str:
-    return max(MODEL_CODE.findall(text), key=len, default="")
+@lru_cache(50_000)
+def model_codes(text: str) -> str:
+    return " ".join(MODEL_CODE.findall(text))
 
 
 def share_a_code(one: str, other: str) -> bool:
-    """Whether a model number of one is in the other, even if spaces break it there."""
+    """Whether all the model codes of one are in the other, even if spaces break them there.
+
+    One in common is not enough: a cartridge names the printers that it fits.
+    """
     return any(
-        re.search(rf"\b{' ?'.join(code)}\b", text)
-        for coded, text in ((one, other), (other, one))
-        for code in MODEL_CODE.findall(coded)
-        if code in text.replace(" ", "")
+        codes and all(code in text.replace(" ", "") and re.search(rf"\b{' ?'.join(code)}\b", text) for code in codes)
+        for codes, text in ((model_codes(one).split(), other), (model_codes(other).split(), one))
     )
 
 
-def codes_conflict(one: str, other: str) -> bool:
-    pairs = product(MODEL_CODE.findall(one), MODEL_CODE.findall(other))
-    return not any(ours in theirs or theirs in ours for ours, theirs in pairs)
-
-
 def are_siblings(one: str, other: str) -> bool:
-    """Whether each has its own number in one place, as `8 GB` and `16GB` do, or their codes differ in one letter."""
-    ours, theirs = Counter(numbers(one).split()), Counter(numbers(other).split())
-    if _places(one, ours - theirs) & _places(other, theirs - ours):
-        return True
-    pairs = product(MODEL_CODE.findall(one), MODEL_CODE.findall(other))
-    return any(len(code) == len(rival) and Hamming.distance(code, rival) == 1 for code, rival in pairs)
+    """Whether each has its own choice of one kind, or its own number or letter in one place."""
+    ours, theirs = _own_words(one, other), _own_words(other, one)
+    if not (ours and theirs):
+        return False
+    for meanings in MEANINGS.values():
+        if not meanings.keys().isdisjoint(ours) and not meanings.keys().isdisjoint(theirs):
+            chosen, rivals = ({meanings.get(word) for word in text.split()} for text in (one, other))
+            if chosen - rivals and rivals - chosen:
+                return True
+    if len(ours) == len(theirs) == 1 and not any(word.isalpha() and len(word) > 1 for word in ours + theirs):
+        return len({LETTER_NUMERALS.get(word, word).lstrip("0") for word in ours + theirs}) > 1
+    if share_a_code(one, other):
+        return False
+    counted, others = Counter(numbers(one).split()), Counter(numbers(other).split())
+    codes = product(model_codes(" ".join(ours)).split(), model_codes(" ".join(theirs)).split())
+    return bool(_places(one, counted - others) & _places(other, others - counted)) or any(
+        len(code) == len(rival) and Hamming.distance(code, rival) == 1 for code, rival in codes
+    )
+
+
+def differ_in_a_word(one: str, other: str) -> bool:
+    """Whether one has a word where the other has another, as `still` for `sparkling`, or adds one such as `pro`."""
+    ours, theirs = _unexplained(one, other), _unexplained(other, one)
+    if not (ours and theirs):
+        return len(ours + theirs) == 1 and not EDITIONS.isdisjoint(ours + theirs)
+    return max(len(ours), len(theirs)) <= MOST_REPLACED and not any("".join(own).isdigit() for own in (ours, theirs))
+
+
+def have_the_same_words(one: str, other: str) -> bool:
+    return not (_unexplained(one, other) or _unexplained(other, one))
+
+
+def _own_words(text: str, other: str) -> list[str]:
+    theirs = other.split()
+    return [word for word in text.split() if word not in theirs]
+
+
+@lru_cache(200_000)
+def _unexplained(text: str, other: str) -> list[str]:
+    """Words that the other has in no form: not misspelt, shortened, split or run together."""
+    theirs, unspaced = _own_words(other, text), other.replace(" ", "")
+    return [
+        word
+        for word in _own_words(text, other)
+        if word not in normal.SMALL_WORDS and (len(word) < 3 or word not in unspaced)
+        if not any(word.startswith(own) or own.startswith(word) or fuzz.ratio(word, own) >= ONE_WORD for own in theirs)
+    ]
 
 
 def _places(text: str, chosen: Counter[str]) -> set[str]:
@@ -62,8 +124,7 @@ def _places(text: str, chosen: Counter[str]) -> set[str]:
 def _placed_numbers(text: str) -> list[tuple[str, str]]:
     """Each number with the word before it, with the word after it, and as a year if it may be one."""
     placed = []
-    in_digits = NUMERAL.sub(lambda found: f"{found[1]} {ROMAN[found[2]]}", text)
-    for before, run, after in NUMBERS_BETWEEN_WORDS.findall(in_digits):
+    for before, run, after in NUMBERS_BETWEEN_WORDS.findall(text):
         for number in run.split():
             length = len(number) * (len(number) >= STOCK_NUMBER)
             places = before and f"{before} {length}", after and f"{length} {after}", YEAR.fullmatch(number) and "year"

@@ -1,0 +1,74 @@
+"""What is particular to things that go by one name or title: firms, products, papers, songs."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cat.link.records.engine import scales, sources
+from cat.link.records.engine.arrays import Flags, Floats, Ints, pack
+from cat.link.records.engine.comparing import Comparisons
+from cat.link.records.engine.fields import MISSING, Field, Wholes
+from cat.link.records.engine.grouping import mutually_best
+
+# How far two records must stand out to be as likely one thing as not, and the bits for a lead of 1 beyond that.
+LEAD_ACROSS, LEAD_WITHIN, BITS_BY_LEAD = 0.15, 0.25, 14
+RIVAL = 0.5  # How much of the next closest record's likeness is taken off.
+SAME_SOURCE = 0.5  # What is left of the likeness of two records of one source, where there are several.
+
+
+def first_groups(fields: Sequence[Field]) -> Ints | None:
+    """Records of one name, if nothing else could tell namesakes apart as a key or an address does a chain's shops.
+
+    Learning starts from these, and so finds out how large groups are and which fields vary within one.
+    """
+    if not fields[0].wholes or any(field.scale.key or field.scale in (scales.DATE, scales.ADDRESS) for field in fields):
+        return None
+    names = fields[0].codes[0]
+    _, firsts, places = np.unique(names, return_index=True, return_inverse=True)
+    return np.where(names == MISSING, np.arange(len(names)), firsts[places])
+
+
+def pairs_meant(name: Field, pairs: Comparisons) -> Floats:
+    """How many pairs each stands for. Of all those between the holders of two like names, only a few are compared."""
+    if not name.wholes:
+        return np.ones(len(pairs), dtype=np.float32)
+    holders = np.append(np.bincount(name.codes[0][name.codes[0] != MISSING], minlength=len(name.vocabulary)), 0)
+    ours, theirs = name.codes[0, pairs.left], name.codes[0, pairs.right]
+    alike = (pairs.levels[0] != MISSING) & (pairs.levels[0] < scales.UNLIKE)
+    both = pack(np.minimum(ours, theirs) + 1, np.maximum(ours, theirs) + 1)
+    _, places, compared = np.unique(both, return_inverse=True, return_counts=True)
+    possible = holders[ours] * np.where(ours == theirs, (holders[ours] - 1) / 2, holders[theirs])
+    counts: Floats = np.maximum(alike * possible / compared[places], 1).astype(np.float32)
+    return counts
+
+
+def standing(wholes: Wholes, pairs: Comparisons, tables: Ints, rows: sources.Rows) -> tuple[sources.Sources, Floats]:
+    """The sources, and the bits that two records earn by being each other's closest, with no other near.
+
+    Two shops' names for a product may share few words, and still far more than either shares with any other.
+    """
+    near = np.flatnonzero((pairs.levels[0] != MISSING) & (pairs.levels[0] < len(scales.TITLE.levels) - 1))
+    left, right, levels, size = pairs.left[near], pairs.right[near], pairs.levels[0, near], len(tables)
+    likeness = wholes.likeness(left, right)
+    best, lead = _leads(left, right, likeness, levels != scales.TITLE.levels.index(scales.SIBLING), size)
+    plain = best[lead >= np.median(lead)] if len(best) else best
+    found = sources.find(tables, rows, left[plain], right[plain])
+
+    within = found.of_record[left] == found.of_record[right]
+    likeness *= np.where(within & found.of_record.any(), SAME_SOURCE, 1)
+    # Two sources choose other words for one thing; one source does so for another thing.
+    best, lead = _leads(left, right, likeness, ~within | (levels != scales.TITLE.levels.index(scales.ONE_WORD)), size)
+    bits = np.full(len(pairs), -np.inf, dtype=np.float32)
+    bits[near[best]] = np.log2(size) + BITS_BY_LEAD * (lead - np.where(within[best], LEAD_WITHIN, LEAD_ACROSS))
+    return found, bits
+
+
+def _leads(left: Ints, right: Ints, likeness: Floats, possible: Flags, size: int) -> tuple[Ints, Floats]:
+    """Those of the `possible` pairs that are each other's closest, and how far they stand out."""
+    best = mutually_best(left, right, likeness, size)
+    others, rivals = likeness.copy(), np.zeros(size, dtype=likeness.dtype)
+    others[best] = 0
+    np.maximum.at(rivals, left, others)
+    np.maximum.at(rivals, right, others)
+    best = best[possible[best]]
+    return best, likeness[best] - RIVAL * (rivals[left[best]] + rivals[right[best]]) / 2

@@ -1,0 +1,64 @@
+"""Values that fill a field which could not be left empty. Those who share one have nothing in common."""
+
+import re
+from collections.abc import Sequence
+
+import numpy as np
+
+from cat.link.records.engine import scales
+from cat.link.records.engine.arrays import Flags, distinct, pack
+from cat.link.records.engine.fields import MISSING, Field
+from cat.wording import word_set
+
+# A value is a placeholder if it has a word of the first kind, and no word of neither.
+TELLING = word_set(
+    "anonym anonyme anonimo anonymous available barverkauf client cliente customer deleted desconocido doe dummy "
+    "guest inconnu kunde laufkunde laufkundschaft missing none noname placeholder provided redacted specified test "
+    "unbekannt unknown unnamed untitled unspecified user various walk walkin xxx sale sales"
+)
+FILLING = word_set("account address cash counter de default general given in jane john name new no not online retail")
+WORDS = TELLING | FILLING
+# Where spreadsheets, databases and clerks begin and end time.
+DATE = re.compile(r"(0000|0001|1753|1800|1900|1901|1970|9999)0[01]0[01]|189912(30|31)|(9999|2099|2999)1231|(\d)\4+")
+KEY = re.compile(r"(no|none|noemail|nomail|noreply|na|test|unknown|dummy|x+)@.*|[a-z]{0,2}(\d)\2{3,}|0?1?234567890?")
+STRANGERS = 6  # With so many unlike names, and TIMES_USUAL the usual number, a date or a key is nobody's own.
+TIMES_USUAL = 10
+
+
+def blank(fields: Sequence[Field]) -> None:
+    """Take them out. The names come first."""
+    parts = [field for field in fields if field.scale is scales.NAME]
+    if parts:
+        given, family = parts
+        words, codes = np.append(given.vocabulary.values, ""), (given.codes[0], family.codes[0])
+        possible = np.array([WORDS.issuperset(text.split()) for text in words])
+        for record in np.flatnonzero(possible[codes[0]] & possible[codes[1]]):
+            # `John Doe` is nobody, and `Jane Guest` somebody.
+            first, last = (words[part[record]] for part in codes)
+            if _is_filler(f"{first} {last}") and (last == "doe" or first not in ("john", "jane")):
+                given.codes[0, record] = family.codes[0, record] = MISSING
+    for field in fields[len(parts) :]:
+        pattern = DATE if field.scale is scales.DATE else KEY if field.scale.key else None
+        test = pattern.fullmatch if pattern else _is_filler
+        void = np.array([bool(test(value)) for value in field.vocabulary.values] + [False])
+        if pattern and field is not fields[0] and fields[0].identifies:
+            void[:-1] |= _held_by_strangers(field, fields[0])
+        field.codes[void[field.codes]] = MISSING
+
+
+def _is_filler(text: str) -> bool:
+    words = text.split()
+    return WORDS.issuperset(words) and not TELLING.isdisjoint(words)
+
+
+def _beginning(name: str) -> str:
+    return name[:2]
+
+
+def _held_by_strangers(field: Field, name: Field) -> Flags:
+    beginnings = np.append(name.vocabulary.derived(_beginning), MISSING)[name.codes[0]]
+    held = (field.codes[0] != MISSING) & (beginnings != MISSING)
+    holders = np.bincount(distinct(pack(field.codes[0, held], beginnings[held])) >> 32, minlength=len(field.vocabulary))
+    usual = np.median(holders) if len(holders) else 0
+    shared: Flags = holders >= max(STRANGERS, TIMES_USUAL * usual * (field.scale is scales.DATE))
+    return shared
