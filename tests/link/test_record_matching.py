@@ -27,7 +27,12 @@ def fields_of(rows, roles):
 
 def grouped(rows, roles=("context", "context", "context", "key:email"), apart=()):
     barred = pack(*np.array(apart, dtype=int).reshape(-1, 2).T)
-    return match(fields_of(rows, roles), Given(np.arange(len(rows)), barred), gate_bits=2).grouping.groups.tolist()
+    return matched(fields_of(rows, roles), barred).grouping.groups.tolist()
+
+
+def matched(fields, barred):
+    size = fields[0].codes.shape[1]
+    return match(fields, Given(np.arange(size), barred, np.zeros(size, dtype=int), lambda _: []), gate_bits=2)
 
 
 def f1(found, truth):
@@ -68,7 +73,7 @@ def test_a_rare_name_counts_for_more_than_a_common_one():
         row[1] = "Smith"
     rows += [rows[0], rows[-1]]
     fields = fields_of(rows, ["context", "context"])
-    found = match(fields, Given(np.arange(len(rows)), np.empty(0, dtype=int)), gate_bits=2)
+    found = matched(fields, np.empty(0, dtype=int))
     pairs = zip(found.pairs.left.tolist(), found.pairs.right.tolist(), strict=True)
     family_bits = dict(zip(pairs, found.bits[1], strict=True))
     assert family_bits[399, 401] > family_bits[0, 400] + 4
@@ -99,7 +104,7 @@ def test_trigram_overlap_is_the_weighted_cosine(phrases):
     def weight(triples):
         return sum(np.log1p(len(sets) / sum(triple in held for held in sets)) ** 2 for triple in triples)
 
-    cosines, _ = vocabulary.trigrams.overlap(np.zeros(len(sets), dtype=int), np.arange(len(sets)))
+    cosines = vocabulary.trigrams.cosine(np.zeros(len(sets), dtype=int), np.arange(len(sets)))
     expected = [weight(sets[0] & other) / (weight(sets[0]) * weight(other)) ** 0.5 for other in sets]
     assert np.allclose(cosines, expected, atol=1e-5)
 
@@ -164,13 +169,17 @@ def test_in_a_file_of_households_a_record_with_no_given_name_and_its_own_birthda
         ("Orvel Stow drive 500GB", "Orvel Stow drive 1TB", "another model, size or part"),
         ("Orvel television KD40V", "Orvel television KD40W", "another model, size or part"),
         ("Harbour Lodge No. 1", "Harbour Lodge 2", "another model, size or part"),
-        ("Orvel 48213377 Photo Studio", "Orvel 4 Photo Studio", "alike but for a number"),
+        ("Orvel Growth Fund I", "Orvel Growth Fund II", "another model, size or part"),
+        ("Orvel Merino Shirt Men's, Large", "Orvel Merino Shirt Women Large", "another model, size or part"),
+        ("Orvel Highland Spring Water Still", "Orvel Highland Spring Water Fizzy", "alike but for a word"),
+        ("Orvel Water 1.5 L", "Orvel Water 1,500ml", "the same"),
+        ("Orvel Stow drive 1TB", "Orvel Stow drive 1000 gigabytes", "the same"),
         ("Orvel Whisk v2 900W", "Orvel Whisk 2.0 900 W", "the same"),
     ],
 )
 def test_a_number_in_the_same_place_tells_titles_apart(one, other, finding):
     field = kinds.field("name", "name", [(one, other)])
-    (level,) = field.scale.grade(field.vocabulary, field.codes[0, :1], field.codes[0, 1:])
+    (level,) = field.scale.grade(field, field.codes[0, :1], field.codes[0, 1:], np.array([[0], [1]]))
     assert field.scale.levels[level].label == finding
 
 

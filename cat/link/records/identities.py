@@ -27,6 +27,8 @@ class Identities(msgspec.Struct):
     """For each record, the first record of its group: what people accepted, and what reaches the gate."""
     proposals: list[Proposal]
     compared: int = 0
+    links: list[Proposal] = []
+    """Those that made the groups."""
 
 
 def find(
@@ -45,8 +47,9 @@ def find(
         found.compared += matching.candidates
         made, refused = matching.grouping.made, matching.grouping.refused
         doubtful = refused.bits >= _bits(LEAST_DOUBT)
-        for links in (made, Links(refused.pairs[doubtful], refused.bits[doubtful])):
-            found.proposals += _proposals(links, matching, fields, members, records)
+        found.links += _proposals(made, matching, fields, members, records)
+        found.proposals += _proposals(Links(refused.pairs[doubtful], refused.bits[doubtful]), matching, fields, members, records)
+    found.proposals += found.links
     return found
 
 
@@ -58,6 +61,7 @@ def join(found: Identities, chosen: Iterable[Proposal], records: Records, decide
         joined = np.where(found.groups == gone, kept, found.groups)
         if not (joined[apart[:, 0]] == joined[apart[:, 1]]).any():
             found.groups = joined
+            found.links.append(proposal)
 
 
 def _bits(probability: float) -> float:

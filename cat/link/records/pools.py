@@ -151,14 +151,14 @@ def _line_up(pool: Pool, records: Records) -> dict[tuple[str, str], Slots]:
             if role == "ref":
                 values = [SEVERAL.join(map(records.title, targets)) for targets in sheet.references[column]]
             role = role if role in ("name", "key:code") else "context"
-            label = "name" if column in sheet.name_columns else _label(column, sheet.roles[column])
+            label = "name" if column in sheet.name_columns else label_of(column, sheet.roles[column])
             if (label, role) not in lined:
                 label = _same_values(values, role, sheet, lined) or label
             lined.setdefault((label, role), {}).setdefault(sheet.name, []).append(values)
     return lined
 
 
-def _label(column: str, role: str) -> str:
+def label_of(column: str, role: str) -> str:
     label = header_words(column.rpartition(".")[2]) or column
     label = re.sub(REFERENCE_HEADER, r"\1", label) if role == "ref" else label
     return next((name for name, pattern in SYNONYMS.items() if re.fullmatch(pattern, label)), label)
@@ -166,7 +166,7 @@ def _label(column: str, role: str) -> str:
 
 def _same_values(values: Sequence[str], role: str, sheet: Sheet, lined: dict[tuple[str, str], Slots]) -> str | None:
     """The field of an earlier sheet that holds what this column holds, under another header."""
-    own = {_label(column, its) for column, its in sheet.roles.items()}
+    own = {label_of(column, its) for column, its in sheet.roles.items()}
     shares = dict[str, float]()
     for (label, its_role), slots in lined.items():
         if its_role == role and sheet.name not in slots and label not in own:

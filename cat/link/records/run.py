@@ -13,7 +13,7 @@ from cat.errors import CatError
 from cat.files import shown
 from cat.link import decisions, proposals
 from cat.link.proposals import Proposal
-from cat.link.records import graph, groups_csv, identities, pools
+from cat.link.records import graph, identities, outputs, pools
 from cat.link.records.assistant import Assistant
 from cat.link.records.reading import inputs, renamed, tables
 from cat.link.records.reading.records import Records
@@ -30,9 +30,11 @@ GATE = 0.8
 
 
 class Settings(msgspec.Struct, frozen=True):
-    id_column: str | None = None
+    id_columns: Sequence[str] = ()
     fields: Path | None = None
     out: Path | None = None
+    rows: Path | None = None
+    merged: Path | None = None
     gate: float = GATE
     limits: Limits = Limits()
 
@@ -67,7 +69,8 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
     _check(paths, settings)
     notes: list[str] = []
     decided, gate = decisions.read(library), settings.gate
-    records = Records(tables.read(paths, settings.limits, notes), settings.fields, settings.id_column, notes)
+    keys = (key for _, *both in decided.standing for key in both)
+    records = Records(tables.read(paths, settings.limits, notes), settings.fields, settings.id_columns, notes, keys)
     renamed.restore_names(records, decided, notes)
     origins = inputs.origins(library, records.sheets)
     gathered = pools.gather(records)
@@ -84,8 +87,13 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
     queue.sort(key=lambda proposal: (-proposal.confidence, proposal.left.key, proposal.right.key))
 
     _store(library, origins, records, gathered, mentioned, queue, gate)
-    if settings.out:
-        groups_csv.write(settings.out, records, found.groups)
+    if settings.out or settings.rows or settings.merged:
+        made = outputs.Outputs(records, found, decided)
+        targets = _targets(mentioned, records, decided, gate) if settings.rows else {}
+        files = (settings.out, made.groups()), (settings.rows, made.rows(targets)), (settings.merged, made.merged(gathered))
+        for path, rows in files:
+            if path:
+                outputs.write(path, rows)
     if len(records) > graph.WHOLE_UP_TO:
         notes.append(f"Of more than {graph.WHOLE_UP_TO:,} records, the graph holds only those that are in a link.")
 
@@ -152,10 +160,29 @@ def _judge_mentions(
 def _check(paths: Sequence[Path], settings: Settings) -> None:
     if not 0.5 <= settings.gate <= 1:
         raise CatError(f"--gate {settings.gate}: give a probability from 0.5 to 1")
-    if settings.out and settings.out.exists():
-        read = (path for path in (*paths, settings.fields) if path and path.exists())
-        if not settings.out.is_file() or any(map(settings.out.samefile, read)):
-            raise CatError(f"{shown(settings.out)}: it is a folder, a device or an input; give --out a file of its own")
+    taken = [path for path in (*paths, settings.fields) if path]
+    for option, path in {"--out": settings.out, "--rows": settings.rows, "--merged": settings.merged}.items():
+        if not path:
+            continue
+        same = (path.samefile(one) if path.exists() and one.exists() else path.resolve() == one.resolve() for one in taken)
+        if any(same) or (path.exists() and not path.is_file()):
+            raise CatError(f"{shown(path)}: it is a folder, a device, an input or another output; give {option} a file of its own")
+        taken.append(path)
+
+
+def _targets(mentioned: list[Mention], records: Records, decided: decisions.Decisions, gate: float) -> dict[int, list[int]]:
+    """The records that each one names in a column of references. Mentions in its prose are left to the graph."""
+    targets: dict[int, list[int]] = {}
+    for sheet in records.sheets:
+        for column in (column for column in sheet.references if column not in sheet.parties):
+            for record, named in enumerate(sheet.references[column], sheet.first):
+                targets.setdefault(record, []).extend(named)
+    for mention in mentioned:
+        if mention.field in records.place(mention.record)[0].parties and _is_linked(mention, records, decided, gate):
+            accepted = decided.targets.get(("SAME_THING_AS", mention.key))
+            if (target := records.number(accepted) if accepted else mention.candidates[0].record) is not None:
+                targets.setdefault(mention.record, []).append(target)
+    return targets
 
 
 def _is_linked(mention: Mention, records: Records, decided: decisions.Decisions, gate: float) -> bool:

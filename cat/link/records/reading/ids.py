@@ -3,40 +3,78 @@
 import hashlib
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Container, Iterator, Sequence
 
 from cat.errors import CatError
 from cat.link.records.reading import roles
 from cat.link.records.reading.roles import Roles, header_words, singular
 from cat.link.records.reading.tables import Table
+from cat.link.records.values import kinds, normal
 
+DIGEST = "row-"
 ID_HEADERS = ("id", "record id", "rec id", "unique id", "uid", "uuid", "iri", "key")
 # Not a person's codes, such as a passport's: ids stay in the log of decisions after their table is removed.
 CATALOGUE_CODE = re.compile(r"(.+ )?(sku|isbn|doi|ean|gtin|upc)( id| no| number)?")
+ID_HEADER = re.compile(r"(.+ )?(id|no|nr|num|number|numero|code|codigo|ref|key)( de)?( \w+)?|\w+(nummer|nr|id)|n \w+|")
+NOT_AN_ID = re.compile(r"(.+ )?(zip|post|postal|area|country|house|street|year|phone|paid|valid).*")
+SERIAL = re.compile(r"([A-Za-z]*)[-_ ]?(\d+)")
+LEAST_SERIALS = 5  # Fewer numbers are in order by chance.
 
 
-def columns(tables: Sequence[Table], all_roles: list[Roles], asked: str | None, notes: list[str]) -> list[str | None]:
-    """Each table's column of ids. The one `asked` for is passed over in a table where it only refers to another's."""
-    found = list(map(_own_column, tables, all_roles))
-    if not asked:
-        return found
-    holders = {place: column for place, table in enumerate(tables) if (column := roles.column_named(table, asked))}
+def columns(tables: Sequence[Table], all_roles: list[Roles], asked: Sequence[str], notes: list[str]) -> list[str | None]:
+    """Each table's column of ids. Each of `asked` is COLUMN or TABLE=COLUMN."""
+    found = [_own_column(table, given) for table, given in zip(tables, all_roles, strict=True)]
+    for place, table in enumerate(tables):
+        found[place] = found[place] or _first_column(table, all_roles[place], tables)
+    chosen: dict[int, str] = {}
+    for name in sorted(asked, key=lambda name: "=" not in name):
+        holders = _holders(name, tables)
+        free = {place: column for place, column in holders.items() if place not in chosen}
+        fitting = [place for place in free if _fits(tables[place], all_roles[place], free[place], found[place])]
+        for place, column in free.items():
+            # In the other tables it only refers to these.
+            if place in (fitting or (free if free == holders else ())):
+                chosen[place] = column
+            elif len(asked) == 1:
+                cause = f"it has its own in `{found[place]}`" if found[place] else "its values repeat or are missing"
+                notes.append(f"{tables[place].name}: `{column}` is not taken as its ids, since {cause}.")
+    return [chosen.get(place, column) for place, column in enumerate(found)]
+
+
+def _holders(asked: str, tables: Sequence[Table]) -> dict[int, str]:
+    owner, _, name = asked.partition("=")
+    meant = [table for table in tables if name and roles.is_called(table, owner)]
+    name, meant = (name, meant) if meant else (asked, list(tables))
+    holders = {
+        place: column for place, table in enumerate(tables) if table in meant and (column := roles.column_named(table, name))
+    }
     if not holders:
-        raise roles.no_such_column("--id", asked, tables)
+        raise roles.no_such_column("--id", name, meant)
+    return holders
 
-    def fits(place: int) -> bool:
-        table, column = tables[place], holders[place]
-        named = any(role.startswith("name") for role in all_roles[place].values()) and not roles.holds_events(table)
-        return _is_unique(table, column) and (named or found[place] in (None, column))
 
-    fitting = list(filter(fits, holders)) or list(holders)
-    for place, column in holders.items():
-        if place in fitting:
-            found[place] = column
-        else:
-            cause = f"it has its own in `{found[place]}`" if found[place] else "its values repeat or are missing"
-            notes.append(f"{tables[place].name}: `{column}` is not taken as its ids, since {cause}.")
-    return found
+def _fits(table: Table, given: Roles, column: str, own: str | None) -> bool:
+    named = any(role.startswith("name") for role in given.values()) and not roles.holds_events(table)
+    return _is_unique(table, column) and (named or own in (None, column))
+
+
+def _first_column(table: Table, given: Roles, tables: Sequence[Table]) -> str | None:
+    """One that is headed like an id or holds serial numbers, unless it is another table's, as in a list of orders."""
+    column, values = next(iter(table.columns.items()))
+    header = header_words(column)
+    if given[column] not in ("context", "ignore") or NOT_AN_ID.fullmatch(header) or not _is_unique(table, column):
+        return None
+    borrowed = any(roles.column_named(other, column) for other in tables if other is not table)
+    if borrowed and (roles.holds_events(table) or not any(role.startswith("name") for role in given.values())):
+        return None
+    sample = kinds.sample(values)
+    serials = [SERIAL.fullmatch(text.strip()) for text in sample]
+    numbers = [int(serial[2][-18:]) for serial in serials if serial]
+    prefixes = {serial[1] for serial in serials if serial}
+    counted = len(sample) == len(numbers) >= LEAST_SERIALS and len(prefixes) == 1
+    counted &= prefixes != {""} or numbers == sorted(numbers)
+    headed = ID_HEADER.fullmatch(header) and kinds.share(sample, normal.NUMBER.search) > 0.5
+    return column if (headed or counted) and kinds.share(sample, kinds.is_date) < 0.5 else None
 
 
 def _own_column(table: Table, given: Roles) -> str | None:
@@ -58,8 +96,11 @@ def _is_unique(table: Table, column: str) -> bool:
     return len(set(filled)) == len(filled) > len(table) / 2
 
 
-def of_rows(table: Table, column: str | None, notes: list[str]) -> list[str]:
-    """A record without an id is known by a digest of its values, and a number if it has copies."""
+def of_rows(table: Table, column: str | None, decided: Container[str], notes: list[str]) -> tuple[list[str], list[str]]:
+    """Each row's id in the library, and as it is shown.
+
+    A row without one is shown by its number. The library knows it by a digest of its values, which outlasts sorting.
+    """
     ids = [text.strip() for text in table.columns[column]] if column else [""] * len(table)
     counts = Counter(ids)
     if repeated := next((name for name, count in counts.items() if name and count > 1), None):
@@ -67,16 +108,22 @@ def of_rows(table: Table, column: str | None, notes: list[str]) -> list[str]:
             f"{table.file}: {counts[repeated]} records have `{repeated}` in `{column}`; "
             "name a column of unique values with --id, or leave --id out"
         )
+    shown = [name or (f"row {row}" if column else str(row)) for row, name in enumerate(ids, 1)]
     if counts[""]:
         lacking = f"{counts['']:,} records have nothing in `{column}`" if column else "no column gives the records' ids"
         notes.append(
-            f"{table.name}: {lacking}. Such a record is named by a digest, in --out too, and a decision on it holds "
+            f"{table.name}: {lacking}. Such a record is named by its row number, and a decision on it holds "
             "only until one of its values changes. Name a column of unique values with --id."
         )
-        columns, copies = [table.columns[name] for name in sorted(table.columns)], Counter[str]()
-        for row in (row for row, name in enumerate(ids) if not name):
-            values = "\0".join(filter(None, (values[row].strip() for values in columns)))
-            digest = "row-" + hashlib.sha256(values.encode()).hexdigest()[:14]
-            copies[digest] += 1
-            ids[row] = digest if copies[digest] == 1 else f"{digest}-{copies[digest]}"
-    return ids
+    if counts[""] or decided:
+        # A row that was decided on before its table had a column of ids is still known by its digest.
+        ids = [digest if not name or digest in decided else name for name, digest in zip(ids, _digests(table), strict=True)]
+    return ids, shown
+
+
+def _digests(table: Table) -> Iterator[str]:
+    copies = Counter[str]()
+    for values in zip(*(table.columns[name] for name in sorted(table.columns)), strict=True):
+        digest = DIGEST + hashlib.sha256("\0".join(filter(None, map(str.strip, values))).encode()).hexdigest()[:14]
+        copies[digest] += 1
+        yield digest if copies[digest] == 1 else f"{digest}-{copies[digest]}"

@@ -1,12 +1,12 @@
 """The records of a run: each with a key that outlasts its place in the file, a role for each value, and neighbours."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import product
 from pathlib import Path
 
-from cat.link.records.reading import ids, referrers, roles
+from cat.link.records.reading import guessing, ids, referrers, roles
 from cat.link.records.reading.roles import Roles, header_words, singular
 from cat.link.records.reading.tables import SEVERAL, Columns, Table
 from cat.link.records.values import kinds, names
@@ -21,15 +21,15 @@ class Sheet:
     """A table made ready: its rows in order of id, so that nothing depends on their order in the file."""
 
     def __init__(
-        self, table: Table, its_roles: Roles, proposed: bool, id_column: str | None, first: int, notes: list[str]
+        self, table: Table, its_roles: Roles, proposed: bool, id_column: str | None, first: int, row_ids: list[str], shown_ids: list[str]
     ) -> None:
         self.name, self.subject, self.file, self.first = table.name, table.subject, table.file, first
         self.sha256 = table.sha256
         self.roles, self.proposed, self.id_column = its_roles, proposed, id_column
         self.holds_events = roles.holds_events(table)
-        row_ids = ids.of_rows(table, id_column, notes)
         order = sorted(range(len(row_ids)), key=row_ids.__getitem__)
         self.ids = [row_ids[row] for row in order]
+        self.shown_ids = [shown_ids[row] for row in order]
         self.file_rows = order
         self.columns: Columns = {name: [values[row] for row in order] for name, values in table.columns.items()}
         # A key stays one, since another catalogue may hold the same codes.
@@ -37,6 +37,8 @@ class Sheet:
             self.roles[id_column] = "id"
         self.references: dict[str, list[list[int]]] = {}
         """By column and row: the records that it names."""
+        self.parties: dict[str, str] = {}
+        """In a table of orders or the like, the columns that name other records, and by what: `name`, `email`."""
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -44,7 +46,8 @@ class Sheet:
     @cached_property
     def numbers(self) -> dict[str, int]:
         """Each record's number in the run, by id."""
-        return {name: self.first + row for row, name in enumerate(self.ids)}
+        spellings = (self.shown_ids if self.id_column else []), self.ids
+        return {name: record for written in spellings for record, name in enumerate(written, self.first)}
 
     def having(self, *prefixes: str) -> list[str]:
         return [column for column, role in self.roles.items() if role.startswith(prefixes)]
@@ -84,14 +87,17 @@ class Sheet:
 class Records:
     """Records are numbered from 0, sheet after sheet."""
 
-    def __init__(self, tables: Sequence[Table], fields: Path | None, id_name: str | None, notes: list[str]) -> None:
+    def __init__(self, tables: Sequence[Table], fields: Path | None, id_names: Sequence[str], notes: list[str], decided: Iterable[str] = ()) -> None:
+        """`decided` are the keys that people have decided on."""
         given = roles.from_file(fields, tables) if fields else {}
-        all_roles = [given.get(table.name) or roles.propose(table) for table in tables]
-        id_columns = ids.columns(tables, all_roles, id_name, notes)
+        all_roles = [given.get(table.name) or guessing.propose(table) for table in tables]
+        id_columns = ids.columns(tables, all_roles, id_names, notes)
+        digests = {name for key in decided if (name := re.split("[/#]", key + "/")[1]).startswith(ids.DIGEST)}
         self.sheets: list[Sheet] = []
         self._owners: list[Sheet] = []
         for table, its_roles, id_column in zip(tables, all_roles, id_columns, strict=True):
-            self.sheets.append(Sheet(table, its_roles, table.name not in given, id_column, len(self), notes))
+            row_ids = ids.of_rows(table, id_column, digests, notes)
+            self.sheets.append(Sheet(table, its_roles, table.name not in given, id_column, len(self), *row_ids))
             self._owners += [self.sheets[-1]] * len(table)
         for sheet in self.sheets:
             _resolve_references(sheet, self.sheets, notes)

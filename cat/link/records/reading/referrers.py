@@ -1,13 +1,15 @@
 """Find the tables whose names and keys are other tables' things, as an order's `sku` is a product's."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from cat.link.records.reading.roles import header_words, singular
-from cat.link.records.values import kinds
+from cat.link.records.values import kinds, names, normal
 
 if TYPE_CHECKING:
     from cat.link.records.reading.records import Sheet
 
+KNOWN_NAMES = 0.3  # A column with so many of another table's names holds them, whatever its header.
 MOST_HOLDERS = 10  # Of one key. A switchboard may have thousands.
 
 
@@ -18,11 +20,30 @@ def resolve(sheets: "list[Sheet]") -> None:
         if not named or not sheet.proposed or sheet in named:
             continue
         if sheet.holds_events or any(_only_points_at(sheet, other) for other in named):
-            for column in sheet.having("name", "key:"):
-                targets = _holders(sheet, column, named)
-                sheet.roles[column] = "ref" if any(targets) else "context"
-                if any(targets):
-                    sheet.references[column] = targets
+            sheet.parties = dict.fromkeys(sheet.references, "code")
+            for column in sheet.having("name", "key:", "context"):
+                role, targets = sheet.roles[column], _holders(sheet, column, named)
+                if any(targets) or _holds_names(sheet, column, named):
+                    sheet.roles[column], sheet.references[column] = "ref", targets or [[]] * len(sheet)
+                    sheet.parties[column] = role.removeprefix("key:") if targets else "name"
+                elif not role.startswith("name:"):
+                    sheet.roles[column] = "context"
+            if sheet.having("name:"):
+                # Its given and family names are read together, before they become context.
+                sheet.parties["+".join(sheet.name_columns)], _ = "name", sheet.names
+                sheet.roles.update(dict.fromkeys(sheet.name_columns, "context"))
+
+
+def _holds_names(sheet: "Sheet", column: str, others: "list[Sheet]") -> bool:
+    if sheet.roles[column] != "context":
+        return sheet.roles[column] == "name"
+    known = {_in_any_order(name) for other in others for name in other.names}
+    return kinds.share(kinds.sample(sheet.columns[column]), lambda text: _in_any_order(text) in known) > KNOWN_NAMES
+
+
+@lru_cache(100_000)
+def _in_any_order(name: str) -> frozenset[str]:
+    return frozenset(normal.words(name).split()) - names.LEGAL_FORMS
 
 
 def _only_points_at(sheet: "Sheet", other: "Sheet") -> bool:

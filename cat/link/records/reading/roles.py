@@ -1,4 +1,4 @@
-"""What each column is for: as a fields file says, or as its header and values suggest."""
+"""What a column may be for, and the fields file that says so."""
 
 import re
 from collections.abc import Sequence
@@ -9,7 +9,7 @@ from typing import Any, Literal, get_args
 from cat.errors import CatError
 from cat.files import load_json, shown
 from cat.link.records.reading.tables import Table
-from cat.link.records.values import kinds, names, normal
+from cat.link.records.values import normal
 
 Role = Literal[
     "name",
@@ -30,30 +30,12 @@ Role = Literal[
 Roles = dict[str, Role]
 """By column."""
 
-# Matched against the whole header, as lower-case words. The first that fits decides.
-BY_HEADER: dict[Role, str] = {
-    "name:given": r"(.+ )?((first|given|fore|f) ?names?( \w?\d)?|vorname|prenom)|first|given",
-    "name:family": r"(.+ )?((last|family|sur|l) ?name( \w?\d)?|nachname|apellidos?)|last|family",
-    "key:email": r"(.+ )?e ?mails?( address)?( \d)?",
-    "key:phone": r"(.+ )?(phones?|telephone|telefon|tel|mobile|cell)( number| no)?( \d)?",
-    "key:web": r"(.+ )?(web ?site|web|url|domain|home ?page)",
-    "key:handle": r"(.+ )?(handle|twitter|linkedin|github|user ?name)",
-    "key:code": r"(.+ )?(ssn|soc sec|vat|tax|isbn|doi|sku|ean|gtin|upc|orcid|passport|duns|lei|iban)( id| no| number)?",
-    "text": r"(.+ )?(notes?|body|text|description|comments?|summary|message|abstract|authors|remarks?)",
-    "ignore": r"(created|updated|modified|imported)( at| on| date| by)?",
-}
-BY_VALUES: dict[Role, str] = {
-    "key:email": r"[^@\s]+@[^@\s]+\.\w+",
-    "key:web": r"(https?://|www\.)\S+",
-    "key:phone": r"(\+\d|\(\d{2,4}\))[\d ()./-]{6,}",
-}
-OWN_NAME = re.compile(r"(.+ )?(name|label)|((full|display) ?name)|nom|nombre")
-OTHER_NAME = re.compile(r"(middle|street|city|town|state|country|county|file|company|organi[sz]ation|account) name")
-NAME_AT_A_PINCH = re.compile(r"title|(company|organi[sz]ation|account|business|product|vendor|supplier)( name)?")
-EVENTS = "order|invoice|loan|payment|sale|purchase|transaction|shipment|booking|reservation|rental|receipt|refund|visit"
+EVENTS = (
+    "order|invoice|loan|payment|sale|purchase|transaction|shipment|booking|reservation|rental|receipt|refund|visit"
+    "|rechnung(en)?|bestellung(en)?|factur[ae]|commande|pedido"
+)
 EVENT_TABLE = re.compile(rf"(.+ )?(?<!\bfor )(?<!\bon )({EVENTS})s?( (lines?|items?|history|export|q?\d+))*")
-EVENT_ID = re.compile(rf"({EVENTS}) (id|no|number|ref)")
-TEXT_WORDS = 12
+EVENT_ID = re.compile(rf"({EVENTS})s? ?(id|no|nr|number|nummer|ref)")
 
 
 def header_words(header: str) -> str:
@@ -74,44 +56,14 @@ def column_named(table: Table, name: str) -> str | None:
     return next(spelt, None)
 
 
+def is_called(table: Table, name: str) -> bool:
+    return singular(name) in map(singular, (table.name, table.subject, Path(table.file).name))
+
+
 def holds_events(table: Table) -> bool:
     """Whether its name or its first header says that it lists orders, loans or the like."""
     first = next(iter(table.columns))
     return bool(EVENT_TABLE.fullmatch(header_words(table.subject)) or EVENT_ID.fullmatch(header_words(first)))
-
-
-def propose(table: Table) -> Roles:
-    samples = {column: kinds.sample(values) for column, values in table.columns.items()}
-    roles = {column: _by_look(header_words(column), sample) for column, sample in samples.items()}
-    if not any(role.startswith("name") for role in roles.values()):
-        unclaimed = [column for column, role in roles.items() if role == "context"]
-        if name := _name_column(unclaimed, samples):
-            roles[name] = "name"
-    return roles
-
-
-def _by_look(header: str, sample: list[str]) -> Role:
-    if not sample:
-        return "ignore"
-    for role, pattern in BY_HEADER.items():
-        if re.fullmatch(pattern, header):
-            return role
-    for role, pattern in BY_VALUES.items():
-        if kinds.share(sample, re.compile(pattern).fullmatch) > 0.7:
-            return role
-    is_long = sum(text.count(" ") + 1 for text in sample) > TEXT_WORDS * len(sample)
-    return "text" if is_long and header not in ("name", "title") else "context"
-
-
-def _name_column(columns: list[str], samples: dict[str, list[str]]) -> str | None:
-    headers = {column: header_words(column) for column in columns}.items()
-    ranked = [
-        *(column for column, header in headers if header == "name"),
-        *(column for column, header in headers if OWN_NAME.fullmatch(header) and not OTHER_NAME.match(header)),
-        *(column for column, header in headers if names.are_people(samples[column]) and header != "author"),
-        *(column for column, header in headers if NAME_AT_A_PINCH.fullmatch(header)),
-    ]
-    return next(iter(ranked), None)
 
 
 def from_file(path: Path, tables: Sequence[Table]) -> dict[str, Roles]:
@@ -122,7 +74,7 @@ def from_file(path: Path, tables: Sequence[Table]) -> dict[str, Roles]:
     found: dict[str, Roles] = {}
     _assign(shared, tables, found, file)
     for name, part in by_table.items():
-        named = [table for table in tables if singular(name) in (singular(table.name), singular(table.subject))]
+        named = [table for table in tables if is_called(table, name)]
         # One file may describe a whole system, of which a run takes some tables.
         _assign(part if named else {}, named, found, file)
     if not found:

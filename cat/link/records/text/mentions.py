@@ -1,5 +1,6 @@
 """Mentions in text fields, each with the records that it may name and how likely each is."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -9,7 +10,7 @@ import msgspec
 from cat.link.proposals import Proposal, Reason, Side
 from cat.link.records.identities import MOST_SURE, side
 from cat.link.records.pools import Pool
-from cat.link.records.reading.records import Records
+from cat.link.records.reading.records import Records, Sheet
 from cat.link.records.text import keys, spans
 from cat.link.records.text.gazetteer import EACH_SOURCE, NEIGHBOUR, NOBODY, STRONG_KEY, Fit, Gazetteer
 from cat.link.records.values import names
@@ -48,7 +49,7 @@ def find(
 ) -> list[Mention]:
     """`extra` holds names that a model saw, by record and column."""
     texts = [(sheet, column) for sheet in records.sheets for column in sheet.having("text")]
-    if not texts:
+    if not texts and not any(sheet.parties for sheet in records.sheets):
         return []
     gazetteer, found, cut = Gazetteer(records, pools), list[Mention](), 0
     for sheet, column in texts:
@@ -56,6 +57,7 @@ def find(
             seen = _mentions(record, column, text, extra.get((record, column), []), gazetteer, groups)
             found += islice(seen, MOST_MENTIONS)
             cut += next(seen, None) is not None
+    found += (mention for sheet in records.sheets for mention in _parties(sheet, gazetteer, groups))
     occurrences = Counter[tuple[str, str, str]]()
     for mention in found:
         name = records.key(mention.record), mention.field, mention.span
@@ -64,6 +66,21 @@ def find(
     if cut:
         notes.append(f"{cut:,} texts have more than {MOST_MENTIONS} mentions; the rest of each was not linked.")
     return found
+
+
+def _parties(sheet: Sheet, gazetteer: Gazetteer, groups: list[int]) -> Iterator[Mention]:
+    """Each cell of an order or an invoice that names a record is one mention, by a key or by a name."""
+    for column, kind in sheet.parties.items():
+        for row, text in enumerate(map(str.strip, sheet.columns.get(column) or sheet.names)):
+            if kind == "name":
+                near = {record for targets in sheet.references.values() for record in targets[row]}
+                fits = _any_name(text, gazetteer, near)
+            else:
+                fits = [Fit(record, f"the same {kind}", STRONG_KEY) for record in sheet.references[column][row]]
+            # A cell of several ids means them all; the holders of one key are rivals.
+            for meant in ([[fit] for fit in fits] if kind == "code" and re.search("[;,|]", text) else [fits]):
+                if meant:
+                    yield Mention("", sheet.first + row, column, text, 0, kind, text, _weigh(meant, groups))
 
 
 def _mentions(

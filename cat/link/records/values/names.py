@@ -13,6 +13,16 @@ GENERATIONS = re.compile(r"\w\.?[ ,(]+([js]n?r|(?:jun|sen)ior(?=\W*$)|iii?|iv|2n
 PARTICLES = word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
 FEMININE = word_set("a e la le ine ina ette etta")
 LEGAL_FORMS = word_set("ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa")
+# Common given names that the English list of nicknames lacks.
+GIVEN = word_set(
+    "ahmed aisha alejandro alessandro ali amit ana andrea andreas andrzej anja anne antonio bernd birgit camille "
+    "carlos carmen chiara claudia cristina diego dirk dmitri elena eva fatima felix fernando francesca francesco "
+    "francisco francois giovanni giulia giuseppe hans hassan heike hiroshi ines ingrid isabel isabelle ivan jacques "
+    "jan javier jean jens joao jonas jorge jose juan julien jurgen karin katarzyna katrin klaus lars laura laurent "
+    "lena luca lucia luis lukas manuel marco maria marie marta mehmet michel miguel mohamed mohammed monika nathalie "
+    "nicolas nina olga omar pablo paolo pedro petra philippe pierre pieter pilar piotr priya rahul raj ralf rosa "
+    "sabine sergei sofia sophie stefan sven sylvie tobias ursula ute uwe wei wolfgang yuki yusuf"
+)
 
 # Pairs of spellings that transliteration leaves to the writer: Jürgen, Juergen; Yusuf, Jusuf; Aleksandr, Alexandr.
 SPELLINGS = {"ae": "a", "oe": "o", "ue": "u", "ou": "u", "ph": "f", "ck": "k", "x": "ks", "w": "v", "y": "i", "j": "i"}
@@ -86,11 +96,20 @@ def are_counterparts(one: str, other: str) -> bool:
     return full.removeprefix(short) in FEMININE and short in known and full in known and full not in known[short]
 
 
+def is_given(text: str) -> bool:
+    first = normal.words(text).partition(" ")[0]
+    return first in GIVEN or first in nicknames()
+
+
+def has_legal_form(text: str) -> bool:
+    return " " in text and normal.words(text.replace(".", "")).rpartition(" ")[2] in LEGAL_FORMS
+
+
 def are_people(values: list[str]) -> bool:
     """Whether nearly all of these have the shape of a person's name, and a fair share a known given name."""
     parts = [(normal.words(given).split(), normal.words(family).split()) for given, family in map(split, values)]
     shaped = [given for given, family in parts if 0 < len(given) < 4 and all(map(_could_be_name, given + family))]
-    known = sum(given[0] in nicknames() or len(given[0]) == 1 for given in shaped)
+    known = sum(is_given(given[0]) or len(given[0]) == 1 for given in shaped)
     return len(shaped) > 0.8 * len(values) and known > 0.2 * len(values)
 
 

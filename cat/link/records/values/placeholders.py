@@ -8,6 +8,7 @@ import numpy as np
 from cat.link.records.engine import scales
 from cat.link.records.engine.arrays import Flags, distinct, pack
 from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.values import normal
 from cat.wording import word_set
 
 # A value is a placeholder if it has a word of the first kind, and no word of neither.
@@ -44,6 +45,13 @@ def blank(fields: Sequence[Field]) -> None:
         if pattern and field is not fields[0] and fields[0].identifies:
             void[:-1] |= _held_by_strangers(field, fields[0])
         field.codes[void[field.codes]] = MISSING
+
+
+def is_one(text: str) -> bool:
+    """Of a value as it was written, in a column of any kind."""
+    folded = normal.fold(text)
+    dated = normal.date_parts(text) and DATE.fullmatch(normal.date(text))
+    return bool(not folded or dated or ("@" in folded and KEY.fullmatch(folded)) or _is_filler(normal.words(text)))
 
 
 def _is_filler(text: str) -> bool:

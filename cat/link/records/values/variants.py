@@ -73,7 +73,7 @@ def are_siblings(one: str, other: str) -> bool:
         return False
     for meanings in MEANINGS.values():
         if not meanings.keys().isdisjoint(ours) and not meanings.keys().isdisjoint(theirs):
-            chosen, rivals = ({meanings.get(word) for word in text.split()} for text in (one, other))
+            chosen, rivals = ({meanings[word] for word in own if word in meanings} for own in (ours, theirs))
             if chosen - rivals and rivals - chosen:
                 return True
     if len(ours) == len(theirs) == 1 and not any(word.isalpha() and len(word) > 1 for word in ours + theirs):
