@@ -7,14 +7,14 @@ from typing import Annotated
 
 import typer
 
+from cat.api import Cat
 from cat.cli.keys import ask, choose, reviewer
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import say, say_json, tell
 from cat.link.decisions import Decision
-from cat.link.proposals import Proposal, Reason
-from cat.link.review import SURE, Sitting, unqueued, waiting
+from cat.link.proposals import HELD_BACK, Proposal, Reason
+from cat.link.review import SURE, ReviewSession, weakest
 from cat.wording import count
-from cat.workspace import Workspace
 from rungs.document.characters import one_line
 
 QUESTIONS = {
@@ -25,7 +25,6 @@ QUESTIONS = {
 }
 LABEL_WIDTH = 16
 LINES_PER_VALUE = 6
-BAND_EXAMPLES = 5
 
 
 def review(
@@ -34,38 +33,35 @@ def review(
     as_json: JsonOption = False,
 ) -> None:
     """Each decision is saved as it is made, and holds in every later run."""
-    homes = Workspace().libraries(library)
-    for home in homes:
-        for source in unqueued(home):
-            tell(f"{home.name}: the queue of {source} is not here, so more may wait; run `cat link:{source}` again.")
-    if listed or as_json:
-        queue = [proposal for home in homes for proposal in waiting(home)]
-        if as_json:
-            say_json({"proposals": queue})
-        else:
-            say("\n".join([*map(brief, queue), f"{count(len(queue), 'proposal')} waiting."]))
-        return
-    name = reviewer()
-    _sit([Sitting(home, name) for home in homes])
+    cat = Cat(library=library)
+    queue = cat.link_proposals()
+    for note in cat.notes:
+        tell(note)
+    if as_json:
+        say_json({"proposals": queue})
+    elif listed:
+        say("\n".join([*map(brief, queue), f"{count(len(queue), 'proposal')} waiting."]))
+    else:
+        _review_each(cat._link_reviews(reviewer()))
 
 
-def _sit(sittings: list[Sitting]) -> None:
-    busy = [sitting for sitting in sittings if sitting.queue or sitting.decided.standing]
+def _review_each(sessions: list[ReviewSession]) -> None:
+    busy = [session for session in sessions if session.queue or session.decided.standing]
     if not busy:
         tell("Nothing waits. `cat link:documents` and `cat link:records` fill the queue.")
-    for sitting in busy:
+    for session in busy:
         try:
-            _menu(sitting)
+            _menu(session)
         finally:
-            sitting.finish()
+            session.finish()
         tell(
-            f"{sitting.library.name}: {count(len(sitting.made), 'decision')} saved, {len(sitting.waiting()):,} waiting."
+            f"{session.library.name}: {count(len(session.made), 'decision')} saved, {len(session.waiting()):,} waiting."
         )
 
 
-def _menu(sitting: Sitting) -> None:
+def _menu(session: ReviewSession) -> None:
     while True:
-        queue = sitting.waiting()
+        queue = session.waiting()
         sure = [proposal for proposal in queue if proposal.confidence >= SURE]
         actions = {
             f"Go through {count(len(queue), 'proposal')}, likeliest first": (_walk, queue),
@@ -73,23 +69,23 @@ def _menu(sitting: Sitting) -> None:
             f"Go through only the {len(queue) - len(sure):,} below {SURE}": (_walk, sure and queue[len(sure) :]),
         }
         choices = [label for label, (_, proposals) in actions.items() if proposals]
-        choices += ["Look again at earlier decisions"] if sitting.decided.standing else []
-        chosen = choose(f"\n{sitting.library.name}: {count(len(queue), 'proposal')} waiting.", choices)
+        choices += ["Look again at earlier decisions"] if session.decided.standing else []
+        chosen = choose(f"\n{session.library.name}: {count(len(queue), 'proposal')} waiting.", choices)
         if chosen is None:
             return
         if choices[chosen] not in actions:
-            _reconsider(sitting)
+            _reconsider(session)
             continue
         action, proposals = actions[choices[chosen]]
-        action(sitting, proposals)
+        action(session, proposals)
 
 
-def _walk(sitting: Sitting, queue: list[Proposal]) -> None:
+def _walk(session: ReviewSession, queue: list[Proposal]) -> None:
     answered: list[tuple[int, list[Decision]]] = []
     place = 0
     while place < len(queue):
         proposal = queue[place]
-        if not sitting.decided.is_open(proposal):
+        if not session.decided.is_open(proposal):
             place += 1
             continue
         tell(f"\n{place + 1:,} of {len(queue):,}, confidence {proposal.confidence:.4g}\n{_screen(proposal)}")
@@ -99,18 +95,18 @@ def _walk(sitting: Sitting, queue: list[Proposal]) -> None:
             return
         if key == "4":
             place, made = answered.pop()
-            sitting.withdraw(made)
+            session.withdraw(made)
             continue
         answered.append(
-            (place, [] if key == "3" else sitting.decide([proposal], "accepted" if key == "1" else "rejected"))
+            (place, [] if key == "3" else session.decide([proposal], "accepted" if key == "1" else "rejected"))
         )
         place += 1
 
 
-def _band(sitting: Sitting, sure: list[Proposal]) -> None:
-    tell("\nThe least sure of them:\n" + "\n".join(map(brief, sure[-BAND_EXAMPLES:])))
+def _band(session: ReviewSession, sure: list[Proposal]) -> None:
+    tell("\nThe least sure of them, and those with most against them:\n" + "\n".join(map(brief, weakest(sure))))
     if ask(f"Accept all {len(sure):,}?   1 Yes   0 No", "10") == "1":
-        made = sitting.decide(sure, "accepted", band=SURE)
+        made = session.decide(sure, "accepted", band=SURE)
         passed = len(sure) - len(made)
         tell(
             f"Accepted {len(made):,}."
@@ -118,8 +114,8 @@ def _band(sitting: Sitting, sure: list[Proposal]) -> None:
         )
 
 
-def _reconsider(sitting: Sitting) -> None:
-    for made in sitting.occasions():
+def _reconsider(session: ReviewSession) -> None:
+    for made in session.occasions():
         first = made[0]
         what = (
             f"a band of {len(made):,}" if first.band else " ~ ".join(first.titles) + f"  ({first.left}, {first.right})"
@@ -128,12 +124,16 @@ def _reconsider(sitting: Sitting) -> None:
         if key == "0":
             return
         if key == "2":
-            sitting.withdraw(made)
+            session.withdraw(made)
 
 
 def brief(proposal: Proposal) -> str:
     sides = " ~ ".join(f"{one_line(side.title)} ({one_line(side.key)})" for side in (proposal.left, proposal.right))
-    telling = (reason for reason in proposal.reasons if reason.bits is None or abs(reason.bits) >= 1)
+    telling = (
+        reason
+        for reason in proposal.reasons
+        if reason.bits is None or abs(reason.bits) >= 1 or reason.about == HELD_BACK
+    )
     reasons = "; ".join(f"{reason.about}: {reason.finding} {_worth(reason)}".strip() for reason in telling)
     return f"  {proposal.confidence:.4f}  {sides}\n          {one_line(reasons)}"
 

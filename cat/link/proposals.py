@@ -17,6 +17,8 @@ from cat.files import write_atomically
 Relation = Literal["SAME_AS", "SAME_THING_AS", "REFERS_TO", "SAME_ITEM_AS"]
 """Record to record; mention in a record's text to record; and the two from a document's mention to a definition."""
 Source = Literal["records", "documents"]
+ODDS, HELD_BACK = "odds beforehand", "held back"
+"""The reasons that are about no one field."""
 SOURCES: tuple[Source, ...] = ("documents", "records")
 
 

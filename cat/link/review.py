@@ -1,4 +1,4 @@
-"""One person's sitting at a library's review queue."""
+"""One person's session at a library's review queue."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime
@@ -12,6 +12,8 @@ from cat.link.proposals import Proposal
 
 SURE = 0.99
 """From this confidence up, proposals may be accepted as one band."""
+PREVIEW = 4
+"""Proposals of each of two kinds that are shown before a band is accepted; more would not fit on a screen."""
 
 
 def _queued(library: Library) -> list[Proposal]:
@@ -24,13 +26,23 @@ def waiting(library: Library) -> list[Proposal]:
     return list(filter(decisions.read(library).is_open, _queued(library)))
 
 
+def weakest(band: list[Proposal]) -> list[Proposal]:
+    """The least sure of a band, then those with most against them: many tie at the top, whatever they differ in."""
+
+    def against(proposal: Proposal) -> float:
+        return sum(min(reason.bits or 0, 0) for reason in proposal.reasons if reason.about != proposals.ODDS)
+
+    ranked = sorted(band, key=lambda proposal: (proposal.confidence, against(proposal)))
+    return ranked[:PREVIEW] + sorted((one for one in ranked[PREVIEW:] if against(one)), key=against)[:PREVIEW]
+
+
 def unqueued(library: Library) -> list[proposals.Source]:
     """The linkers that left a graph but no queue, as in a fresh clone. What waits of theirs is not known."""
     linked = (source for source in proposals.SOURCES if library.graph_path(source).exists())
     return [source for source in linked if not proposals.file(library, source).exists()]
 
 
-class Sitting:
+class ReviewSession:
     """Each decision is on disk before the next question is asked."""
 
     def __init__(self, library: Library, reviewer: str) -> None:

@@ -7,7 +7,7 @@ import subprocess
 import pytest
 
 from cat.link.documents.scanning import scans
-from cat.link.review import Sitting
+from cat.link.review import ReviewSession
 from cat.workspace import Workspace as Opened
 from tests.builders import tender
 from tests.builders.tender import between
@@ -42,7 +42,7 @@ def held(ws):
 
 
 def decide(ws, span, verdict):
-    sitting = Sitting(Opened(ws.root).library(), "A reviewer")
+    sitting = ReviewSession(Opened(ws.root).library(), "A reviewer")
     assert sitting.decide([one for one in sitting.waiting() if one.left.title.startswith(span)], verdict)
     sitting.finish()
 

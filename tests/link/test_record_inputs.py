@@ -118,8 +118,8 @@ def test_a_later_run_replaces_only_its_own_tables(link, tmp_path):
 @pytest.mark.parametrize(
     ("rows", "settings", "cause"),
     [
-        (PEOPLE, {"id_column": "ident"}, "no column `ident`"),
-        ([*PEOPLE, PEOPLE[1]], {"id_column": "id"}, "2 records have `1` in `id`"),
+        (PEOPLE, {"id_columns": ["ident"]}, "no column `ident`"),
+        ([*PEOPLE, PEOPLE[1]], {"id_columns": ["id"]}, "2 records have `1` in `id`"),
         (PEOPLE, {"fields": {"emial": "key:email"}}, "did you mean `email`"),
         (PEOPLE, {"fields": {"email": "mail"}}, "`mail`, given for `email`, is not a role"),
         (PEOPLE, {"fields": {"other": {"name": "name"}}}, "gives no role to any column"),

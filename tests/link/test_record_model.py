@@ -4,6 +4,7 @@ import json
 
 import pytest
 
+from cat.api import Cat
 from tests.builders.endpoint import Endpoint
 from tests.builders.records import CRM_FILES, copy_crm, groups_in, nodes_of, write_csv
 
@@ -34,6 +35,7 @@ def judge(request):
 def endpoint(ws):
     with Endpoint(judge, embed=lambda text: [1.0, 0.0] if text.startswith("N") else [0.0, 1.0]) as server:
         (ws / "cat.toml").write_text(f'[model]\nendpoint = "{server.url}"\nname = "judge"\n')
+        Cat(ws.root).approve(Cat(ws.root).unapproved())
         copy_crm(ws.root)
         yield server
 

@@ -10,7 +10,7 @@ import pytest
 
 from cat.entry import record_links
 from cat.link.proposals import Proposal, Side
-from cat.link.review import Sitting
+from cat.link.review import ReviewSession
 from cat.workspace import Workspace as Opened
 from tests.builders.records import nodes_of, read_csv, write_csv
 from tests.workspace import Workspace
@@ -93,7 +93,7 @@ def test_a_decision_publishes_nothing_once_another_file_takes_the_tables_name(ws
 def test_a_review_that_outlasts_a_removal_keeps_its_decision_and_brings_no_name_back(ws, in_graph):
     if not in_graph:  # As after a large run.
         (ws.library / "links/records.jsonld").unlink()
-    sitting = Sitting(Opened(ws.root).library(), "A reviewer")
+    sitting = ReviewSession(Opened(ws.root).library(), "A reviewer")
     ws.run("library:remove", "clients", "--yes")
     proposal = Proposal("SAME_AS", Side("copy/secret-2", "Tom Bilby"), Side("leads/l2", "Joan Reed"), 0.9, [])
     sitting.decide([proposal], "accepted")

@@ -7,7 +7,7 @@ import msgspec
 import numpy as np
 
 from cat.link.decisions import IDENTIFYING, Decisions
-from cat.link.proposals import Proposal, Reason, Side
+from cat.link.proposals import HELD_BACK, ODDS, Proposal, Reason, Side
 from cat.link.records import pools
 from cat.link.records.engine.arrays import Flags, Floats, Ints, pack
 from cat.link.records.engine.conflicts import DOUBTS
@@ -48,7 +48,9 @@ def find(
         made, refused = matching.grouping.made, matching.grouping.refused
         doubtful = refused.bits >= _bits(LEAST_DOUBT)
         found.links += _proposals(made, matching, fields, members, records)
-        found.proposals += _proposals(Links(refused.pairs[doubtful], refused.bits[doubtful]), matching, fields, members, records)
+        found.proposals += _proposals(
+            Links(refused.pairs[doubtful], refused.bits[doubtful]), matching, fields, members, records
+        )
     found.proposals += found.links
     return found
 
@@ -103,14 +105,14 @@ def _proposals(
     doubts = matching.doubts[links.pairs]
     total = np.where(doubts != MISSING, np.minimum(links.bits, UNSURE_BITS), links.bits)
     held_back = [
-        Reason("held back", DOUBTS[doubt], round(lost, 1)) if doubt != MISSING else None
+        Reason(HELD_BACK, DOUBTS[doubt], round(lost, 1)) if doubt != MISSING else None
         for doubt, lost in zip(doubts.tolist(), (total - links.bits).tolist(), strict=True)
     ]
     # Rounded down, so that nothing below the gate reads as if it had reached it.
     confidences = np.minimum(np.floor(10_000 / (1 + np.exp2(-total))) / 10_000, MOST_SURE).tolist()
     ends = members[pairs.left].tolist(), members[pairs.right].tolist()
     for left, right, confidence, before, *reasons in zip(*ends, confidences, rest, *by_field, held_back, strict=True):
-        odds = Reason("odds beforehand", "from the number of records and their groups", before)
+        odds = Reason(ODDS, "from the number of records and their groups", before)
         yield Proposal("SAME_AS", side(records, left), side(records, right), confidence, [*filter(None, reasons), odds])
 
 

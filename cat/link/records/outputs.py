@@ -31,10 +31,14 @@ class Outputs:
     def __init__(self, records: Records, found: Identities, decided: Decisions) -> None:
         self._records, self._found, self._decided = records, found, decided
         self._ids = [name for sheet in records.sheets for name in sheet.shown_ids]
-        if len(records.sheets) > 1 and (len(set(self._ids)) < len(records) or not all(s.id_column for s in records.sheets)):
+        if len(records.sheets) > 1 and (
+            len(set(self._ids)) < len(records) or not all(s.id_column for s in records.sheets)
+        ):
             self._ids = [f"{sheet.name}/{name}" for sheet in records.sheets for name in sheet.shown_ids]
         self._order = [
-            sheet.first + row for sheet in records.sheets for row in sorted(range(len(sheet)), key=sheet.file_rows.__getitem__)
+            sheet.first + row
+            for sheet in records.sheets
+            for row in sorted(range(len(sheet)), key=sheet.file_rows.__getitem__)
         ]
         # Digests are in no order that a reader could see, so those rows go by their place in the file.
         groups, firsts = found.groups.tolist(), dict[int, int]()

@@ -114,10 +114,12 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
         if len(columns) > MOST_VALUES:
             notes.append(f"Only the first {MOST_VALUES} values of a record's {label} are compared.")
         found.append(kinds.field(label, role, columns[:MOST_VALUES]))
-    placeholders.blank(found)
     found = [field for field in found if (field.codes != MISSING).any()]
+    placeholders.blank(found)
     if found and found[0].scale is scales.TITLE:
-        found[0].wholes = Wholes([field for field in found if field.scale in (scales.TITLE, scales.PHRASE, scales.ADDRESS, scales.WORD)])
+        found[0].wholes = Wholes(
+            [field for field in found if field.scale in (scales.TITLE, scales.PHRASE, scales.ADDRESS, scales.WORD)]
+        )
         for field in found[1:]:
             field.in_name = not field.identifies and kinds.is_part_of(field, found[0])
     if least_telling := sorted(found, key=lambda field: (not field.identifies, -len(field.vocabulary)))[MOST_FIELDS:]:

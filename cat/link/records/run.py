@@ -90,7 +90,11 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
     if settings.out or settings.rows or settings.merged:
         made = outputs.Outputs(records, found, decided)
         targets = _targets(mentioned, records, decided, gate) if settings.rows else {}
-        files = (settings.out, made.groups()), (settings.rows, made.rows(targets)), (settings.merged, made.merged(gathered))
+        files = (
+            (settings.out, made.groups()),
+            (settings.rows, made.rows(targets)),
+            (settings.merged, made.merged(gathered)),
+        )
         for path, rows in files:
             if path:
                 outputs.write(path, rows)
@@ -164,13 +168,19 @@ def _check(paths: Sequence[Path], settings: Settings) -> None:
     for option, path in {"--out": settings.out, "--rows": settings.rows, "--merged": settings.merged}.items():
         if not path:
             continue
-        same = (path.samefile(one) if path.exists() and one.exists() else path.resolve() == one.resolve() for one in taken)
+        same = (
+            path.samefile(one) if path.exists() and one.exists() else path.resolve() == one.resolve() for one in taken
+        )
         if any(same) or (path.exists() and not path.is_file()):
-            raise CatError(f"{shown(path)}: it is a folder, a device, an input or another output; give {option} a file of its own")
+            raise CatError(
+                f"{shown(path)}: it is a folder, a device, an input or another output; give {option} a file of its own"
+            )
         taken.append(path)
 
 
-def _targets(mentioned: list[Mention], records: Records, decided: decisions.Decisions, gate: float) -> dict[int, list[int]]:
+def _targets(
+    mentioned: list[Mention], records: Records, decided: decisions.Decisions, gate: float
+) -> dict[int, list[int]]:
     """The records that each one names in a column of references. Mentions in its prose are left to the graph."""
     targets: dict[int, list[int]] = {}
     for sheet in records.sheets:

@@ -24,7 +24,6 @@ TIMES_CHANCE = 4
 ENOUGH = 50  # Close pairs. With fewer to learn from, a first name that differs is taken at its word.
 TELLING_BITS = 3  # More than a shared state or year gives.
 MOST_TWINS = 0.1  # Pairs for each record. One person in thirty is a twin, and each may be entered several times.
-NEARLY_SAME = 1  # The level of a title.
 MISTAKES = 10  # Pairs. So many show that a column is often entered wrongly.
 FEW = 2  # Pairs. So few show no pattern.
 
@@ -61,7 +60,7 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
 
     others = np.array([field.scale.key or not field.identifies for field in fields])
     related = _relatives(fields, levels, differs, close)
-    doubtful = _namesakes(fields, differs, bits, close)
+    doubtful = _namesakes(fields, differs, bits, close | (levels[0] == SAME) & (name.scale is scales.TITLE))
     unequal, conflicting = _exclusive(fields, levels, differs, close)
     unlike, elsewhere = np.zeros_like(close), differs[having(scales.DATE)].any(axis=0)
     if name.scale is scales.TITLE:
@@ -71,7 +70,7 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
         # An album, a maker or an author says where a thing belongs, and not which one it is.
         unnamed = (levels[0] >= scales.UNLIKE) | (levels[0] == MISSING)
         doubtful |= unnamed & ~closest & ~_share_any(levels, [field.scale.key for field in fields])
-        unlike = (unnamed | (levels[0] > NEARLY_SAME)) & ~_share_any(levels, list(map(_is_own_key, fields)))
+        unlike = (unnamed | (levels[0] > scales.NEARLY_SAME)) & ~_share_any(levels, list(map(_is_own_key, fields)))
         elsewhere |= differs[having(scales.ADDRESS)].any(axis=0) | (levels[having(scales.NUMBER)] > SAME).any(axis=0)
     elif name.scale is scales.NAME:
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))

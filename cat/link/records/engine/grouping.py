@@ -135,7 +135,7 @@ def _odds(edges: Edges, groups: Ints, prior: Prior, sources: Sources) -> Floats:
     by_field = edges.bits / np.maximum(edges.compared, 1)
     # A mistake is one record's. For two groups to disagree throughout, it must have been made twice.
     twice = np.minimum(by_field + ORDINARY_CHANGE, 0) * (np.minimum(ours, theirs) > 1) * (edges.compared > 3)
-    coverage = np.log2(np.clip(edges.pairs, 1, ours * theirs) / (ours * theirs))
+    coverage = np.log2(np.clip(edges.grounds, 1, ours * theirs) / (ours * theirs))
     bits = (by_field + twice).sum(axis=0) + coverage + prior(ours, theirs)
     doubtful = (edges.conflicts > STRAY_CONFLICTS * edges.pairs) | (edges.grounds == 0)
     for source in np.flatnonzero(sources.repeats):

@@ -53,7 +53,7 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     candidates = blocking.candidates(fields, size)
     pairs, stands_for = _evidence(fields, candidates, size)
 
-    by_name = titles.first_groups(fields)
+    by_name = titles.first_groups(fields, pairs)
     weights = learn(fields, pairs, stands_for, np.arange(size) if by_name is None else by_name, trust=0)
     expected = weights.bits(pairs)
     first_bits = expected.sum(axis=0)

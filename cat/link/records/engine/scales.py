@@ -64,6 +64,7 @@ TITLE = Scale(
     conditions.of_titles,
     str.split,
 )
+NEARLY_SAME = 1
 UNLIKE = TITLE.levels.index(ONE_WORD)
 """From this level on, two titles are no reason to join their records."""
 NUMBER = Scale(

@@ -16,16 +16,20 @@ RIVAL = 0.5  # How much of the next closest record's likeness is taken off.
 SAME_SOURCE = 0.5  # What is left of the likeness of two records of one source, where there are several.
 
 
-def first_groups(fields: Sequence[Field]) -> Ints | None:
-    """Records of one name, if nothing else could tell namesakes apart as a key or an address does a chain's shops.
+def first_groups(fields: Sequence[Field], pairs: Comparisons) -> Ints | None:
+    """Records of nearly one name, unless a key, a date or an address could tell them apart, as a chain's shops.
 
     Learning starts from these, and so finds out how large groups are and which fields vary within one.
     """
     if not fields[0].wholes or any(field.scale.key or field.scale in (scales.DATE, scales.ADDRESS) for field in fields):
         return None
-    names = fields[0].codes[0]
-    _, firsts, places = np.unique(names, return_index=True, return_inverse=True)
-    return np.where(names == MISSING, np.arange(len(names)), firsts[places])
+    same = (pairs.levels[0] != MISSING) & (pairs.levels[0] <= scales.NEARLY_SAME)
+    left, right, groups = pairs.left[same], pairs.right[same], np.arange(fields[0].codes.shape[1])
+    while (groups[left] != groups[right]).any():
+        np.minimum.at(groups, np.maximum(groups[left], groups[right]), np.minimum(groups[left], groups[right]))
+        while (groups[groups] != groups).any():
+            groups = groups[groups]
+    return groups
 
 
 def pairs_meant(name: Field, pairs: Comparisons) -> Floats:

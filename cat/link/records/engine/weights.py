@@ -25,7 +25,7 @@ UNSEEN = 0.2
 UNSEEN_KEY = 0.02
 # Characters. The longer a title, the less likely it is to recur by chance, until it is as good as a key.
 SHORT_TITLE = 16
-HALVING = 6
+HALVING = 4
 LEAST_THINGS = 20  # A value is not common merely because the file is tiny.
 AGREEING_BITS = 1.0
 UNTRIED_BITS = 12.0  # The most that they count against a pair together; an export has many, such as a status.

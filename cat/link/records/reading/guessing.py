@@ -17,7 +17,7 @@ BY_VALUES: dict[Role, str] = {
 }
 # Matched against the whole header, as lower-case words. The first that fits decides.
 BY_HEADER: dict[Role, str] = {
-    "name:given": r"(.+ )?((first|given|fore|f) ?names?( \w?\d)?|vorname|prenoms?|voornaam|imie|forna[mv]n)|first|given",
+    "name:given": r"(.+ )?((first|given|fore|f) ?names?( \w?\d)?|vorname|prenoms?|voornaam|forna[mv]n)|first|given",
     "name:family": r"(.+ )?((last|family|sur|l) ?name( \w?\d)?|(nach|familien)name|apellidos?( \w+)?|cognome|sobrenome"
     r"|achternaam|nazwisko|efterna[mv]n|nom de famille)|last|family",
     "key:email": r"(.+ )?e ?mails?( address)?( \d)?",
@@ -83,7 +83,9 @@ def _complete_the_name(table: Table, roles: Roles, samples: Samples) -> None:
     shaped = [
         column
         for column, role in roles.items()
-        if role == "context" and not PLACE.fullmatch(header_words(column)) and not OTHER_NAME.match(header_words(column))
+        if role == "context"
+        and not PLACE.fullmatch(header_words(column))
+        and not OTHER_NAME.match(header_words(column))
         if kinds.share(samples[column], lambda text: NAME_WORDS.fullmatch(normal.words(text))) > MOSTLY
     ]
     headed = [column for column in shaped if OWN_NAME.fullmatch(header_words(column))]

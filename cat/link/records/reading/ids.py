@@ -15,13 +15,17 @@ DIGEST = "row-"
 ID_HEADERS = ("id", "record id", "rec id", "unique id", "uid", "uuid", "iri", "key")
 # Not a person's codes, such as a passport's: ids stay in the log of decisions after their table is removed.
 CATALOGUE_CODE = re.compile(r"(.+ )?(sku|isbn|doi|ean|gtin|upc)( id| no| number)?")
-ID_HEADER = re.compile(r"(.+ )?(id|no|nr|num|number|numero|code|codigo|ref|key)( de)?( \w+)?|\w+(nummer|nr|id)|n \w+|")
+ID_HEADER = re.compile(
+    r"(.+ )?(id|no|nr|num|number|numero|code|codigo|ref|key)( de)?( \w+)?|\w+(nummer|nr|id)|n(deg|o)? \w+|"
+)
 NOT_AN_ID = re.compile(r"(.+ )?(zip|post|postal|area|country|house|street|year|phone|paid|valid).*")
 SERIAL = re.compile(r"([A-Za-z]*)[-_ ]?(\d+)")
 LEAST_SERIALS = 5  # Fewer numbers are in order by chance.
 
 
-def columns(tables: Sequence[Table], all_roles: list[Roles], asked: Sequence[str], notes: list[str]) -> list[str | None]:
+def columns(
+    tables: Sequence[Table], all_roles: list[Roles], asked: Sequence[str], notes: list[str]
+) -> list[str | None]:
     """Each table's column of ids. Each of `asked` is COLUMN or TABLE=COLUMN."""
     found = [_own_column(table, given) for table, given in zip(tables, all_roles, strict=True)]
     for place, table in enumerate(tables):
@@ -46,7 +50,9 @@ def _holders(asked: str, tables: Sequence[Table]) -> dict[int, str]:
     meant = [table for table in tables if name and roles.is_called(table, owner)]
     name, meant = (name, meant) if meant else (asked, list(tables))
     holders = {
-        place: column for place, table in enumerate(tables) if table in meant and (column := roles.column_named(table, name))
+        place: column
+        for place, table in enumerate(tables)
+        if table in meant and (column := roles.column_named(table, name))
     }
     if not holders:
         raise roles.no_such_column("--id", name, meant)
@@ -117,7 +123,9 @@ def of_rows(table: Table, column: str | None, decided: Container[str], notes: li
         )
     if counts[""] or decided:
         # A row that was decided on before its table had a column of ids is still known by its digest.
-        ids = [digest if not name or digest in decided else name for name, digest in zip(ids, _digests(table), strict=True)]
+        ids = [
+            digest if not name or digest in decided else name for name, digest in zip(ids, _digests(table), strict=True)
+        ]
     return ids, shown
 
 

@@ -37,14 +37,16 @@ def origins(library: Library, sheets: Sequence[Sheet]) -> dict[str, Origin]:
 
 
 @contextlib.contextmanager
-def located(names: Sequence[Path], workspace: Workspace, library: Path | None) -> Iterator[list[Path]]:
+def located(
+    names: Sequence[Path | str], root: Path, workspace: Workspace, library: Path | None
+) -> Iterator[list[Path]]:
     """Each file itself or, for the name of an entry, the source that it was read from."""
     with contextlib.ExitStack() as stack:
         paths = []
         for name in names:
             try:
-                found = None if name.is_file() else workspace.entry(str(name), library)
+                found = None if (root / name).is_file() else workspace.entry(str(name), library)
             except CatError:
                 found = None
-            paths.append(stack.enter_context(source_file(*found)) if found else name)
+            paths.append(stack.enter_context(source_file(*found)) if found else root / name)
         yield paths

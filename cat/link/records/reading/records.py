@@ -21,7 +21,14 @@ class Sheet:
     """A table made ready: its rows in order of id, so that nothing depends on their order in the file."""
 
     def __init__(
-        self, table: Table, its_roles: Roles, proposed: bool, id_column: str | None, first: int, row_ids: list[str], shown_ids: list[str]
+        self,
+        table: Table,
+        its_roles: Roles,
+        proposed: bool,
+        id_column: str | None,
+        first: int,
+        row_ids: list[str],
+        shown_ids: list[str],
     ) -> None:
         self.name, self.subject, self.file, self.first = table.name, table.subject, table.file, first
         self.sha256 = table.sha256
@@ -87,7 +94,14 @@ class Sheet:
 class Records:
     """Records are numbered from 0, sheet after sheet."""
 
-    def __init__(self, tables: Sequence[Table], fields: Path | None, id_names: Sequence[str], notes: list[str], decided: Iterable[str] = ()) -> None:
+    def __init__(
+        self,
+        tables: Sequence[Table],
+        fields: Path | None,
+        id_names: Sequence[str],
+        notes: list[str],
+        decided: Iterable[str] = (),
+    ) -> None:
         """`decided` are the keys that people have decided on."""
         given = roles.from_file(fields, tables) if fields else {}
         all_roles = [given.get(table.name) or guessing.propose(table) for table in tables]

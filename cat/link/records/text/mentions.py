@@ -78,7 +78,7 @@ def _parties(sheet: Sheet, gazetteer: Gazetteer, groups: list[int]) -> Iterator[
             else:
                 fits = [Fit(record, f"the same {kind}", STRONG_KEY) for record in sheet.references[column][row]]
             # A cell of several ids means them all; the holders of one key are rivals.
-            for meant in ([[fit] for fit in fits] if kind == "code" and re.search("[;,|]", text) else [fits]):
+            for meant in [[fit] for fit in fits] if kind == "code" and re.search("[;,|]", text) else [fits]:
                 if meant:
                     yield Mention("", sheet.first + row, column, text, 0, kind, text, _weigh(meant, groups))
 

@@ -60,6 +60,7 @@ NUMBER = re.compile(r"\d+")
 JOINER_IN_CODE = re.compile(r"(?<=[a-z])[-/](?=[a-z]*\d)|(?<=\d)[-/](?=[a-z])|'")
 MEASURE = re.compile(rf"(?<![\w.,])(\d{{1,9}}(?:[.,]\d{{1,3}})?)[ -]?({'|'.join(UNITS)})s?\b")
 THOUSANDS = re.compile(r"(?<=[1-9]),(?=\d{3})|(?<=\d0),(?=\d{3})")
+DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
 QUANTITY = re.compile(r"\b(\d+)(?=[a-z]+\b)")
 NUMBER_SIGN = re.compile(r"\b(?:no|nr|number|v|version) ?(?=\d+\b)")
 POINT_ZERO = re.compile(r"(?<=\d)\.0(?![\d.])")
@@ -87,7 +88,7 @@ def words(text: str) -> str:
 
 def title(text: str) -> str:
     """As `words`, with `1.5L` as `1500 ml`, and `No. 2`, `v2`, `II` and `2.0` as `2`."""
-    plain = words(POINT_ZERO.sub("", MEASURE.sub(_in_one_unit, fold(text)[:LONGEST_PHRASE])))
+    plain = words(POINT_ZERO.sub("", MEASURE.sub(_in_one_unit, DOTTED.sub("", fold(text)[:LONGEST_PHRASE]))))
     return " ".join(NUMERALS.get(word, word) for word in NUMBER_SIGN.sub("", QUANTITY.sub(r"\1 ", plain)).split())
 
 

@@ -13,12 +13,12 @@ from cat.wording import word_set
 
 # A value is a placeholder if it has a word of the first kind, and no word of neither.
 TELLING = word_set(
-    "anonym anonyme anonimo anonymous available barverkauf client cliente customer deleted desconocido doe dummy "
+    "anonym anonyme anonimo anonymous available barverkauf client cliente customer deleted desconocido dummy "
     "guest inconnu kunde laufkunde laufkundschaft missing none noname placeholder provided redacted specified test "
     "unbekannt unknown unnamed untitled unspecified user various walk walkin xxx sale sales"
 )
-FILLING = word_set("account address cash counter de default general given in jane john name new no not online retail")
-WORDS = TELLING | FILLING
+FILLING = word_set("account address cash counter de default general given in name new no not online retail")
+WORDS = TELLING | FILLING | {"john", "jane", "doe"}
 # Where spreadsheets, databases and clerks begin and end time.
 DATE = re.compile(r"(0000|0001|1753|1800|1900|1901|1970|9999)0[01]0[01]|189912(30|31)|(9999|2099|2999)1231|(\d)\4+")
 KEY = re.compile(r"(no|none|noemail|nomail|noreply|na|test|unknown|dummy|x+)@.*|[a-z]{0,2}(\d)\2{3,}|0?1?234567890?")
@@ -30,14 +30,12 @@ def blank(fields: Sequence[Field]) -> None:
     """Take them out. The names come first."""
     parts = [field for field in fields if field.scale is scales.NAME]
     if parts:
-        given, family = parts
-        words, codes = np.append(given.vocabulary.values, ""), (given.codes[0], family.codes[0])
+        words = np.append(parts[0].vocabulary.values, "")
         possible = np.array([WORDS.issuperset(text.split()) for text in words])
-        for record in np.flatnonzero(possible[codes[0]] & possible[codes[1]]):
-            # `John Doe` is nobody, and `Jane Guest` somebody.
-            first, last = (words[part[record]] for part in codes)
-            if _is_filler(f"{first} {last}") and (last == "doe" or first not in ("john", "jane")):
-                given.codes[0, record] = family.codes[0, record] = MISSING
+        for record in np.flatnonzero(np.all([possible[part.codes[0]] for part in parts], axis=0)):
+            name = " ".join(words[part.codes[0, record]] for part in parts)
+            for part in parts if _is_filler(name) else ():
+                part.codes[0, record] = MISSING
     for field in fields[len(parts) :]:
         pattern = DATE if field.scale is scales.DATE else KEY if field.scale.key else None
         test = pattern.fullmatch if pattern else _is_filler
@@ -56,7 +54,9 @@ def is_one(text: str) -> bool:
 
 def _is_filler(text: str) -> bool:
     words = text.split()
-    return WORDS.issuperset(words) and not TELLING.isdisjoint(words)
+    if "doe" in words:
+        return words in (["john", "doe"], ["jane", "doe"])
+    return not TELLING.isdisjoint(words) and all(word in TELLING or word in FILLING for word in words)
 
 
 def _beginning(name: str) -> str:

@@ -80,6 +80,7 @@ def are_siblings(one: str, other: str) -> bool:
         return len({LETTER_NUMERALS.get(word, word).lstrip("0") for word in ours + theirs}) > 1
     if share_a_code(one, other):
         return False
+    one, other = (re.sub(r" [iv]\b", lambda found: " " + LETTER_NUMERALS[found[0][1]], text) for text in (one, other))
     counted, others = Counter(numbers(one).split()), Counter(numbers(other).split())
     codes = product(model_codes(" ".join(ours)).split(), model_codes(" ".join(theirs)).split())
     return bool(_places(one, counted - others) & _places(other, others - counted)) or any(

@@ -1,0 +1,190 @@
+"""Look-alikes are never joined with confidence, and what an analyst gets out."""
+
+import csv
+import random
+from itertools import islice
+
+import pytest
+
+from benchmarks import records as made_up
+from cat.link import decisions
+from cat.link.proposals import Proposal, Reason, Side
+from cat.link.records import identities, pools
+from cat.link.records.reading.records import Records
+from cat.link.records.reading.tables import Table
+from cat.link.review import SURE, weakest
+
+
+def table(name, text, more=()):
+    header, *rows = csv.reader(text.strip().splitlines(), skipinitialspace=True)
+    return Table(name, f"{name}.csv", dict(zip(header, zip(*rows, *more, strict=True), strict=True)), "")
+
+
+def linked(*tables):
+    """The groups of two or more, and the confidence of each proposal, by ids."""
+    records = Records(tables, None, (), [])
+    found = identities.find(records, pools.gather(records), decisions.Decisions(), 0.8, [])
+    groups = {}
+    for record, group in enumerate(found.groups):
+        groups.setdefault(group, []).append(records.key(record).partition("/")[2])
+    ends = [sorted(side.key.partition("/")[2] for side in (one.left, one.right)) for one in found.proposals]
+    confidences = {" ".join(pair): one.confidence for pair, one in zip(ends, found.proposals, strict=True)}
+    return {" ".join(sorted(group)) for group in groups.values() if len(group) > 1}, confidences
+
+
+def crowd(count):
+    """Other people, every third entered twice."""
+    chance = random.Random(1)
+    people = [
+        [*person, f"555-{chance.randrange(100, 999)}-{chance.randrange(1000, 9999)}"]
+        for person in islice(made_up.people(chance), count)
+    ]
+    return [[f"z{number}", *person] for number, person in enumerate(people + people[::3])]
+
+
+def among_people(text, count):
+    groups, confidences = linked(
+        table("people", "id,given,family,born,street,town,email,phone\n" + text.strip(), crowd(count))
+    )
+    return {group for group in groups if not group.startswith("z")}, confidences
+
+
+HOME = "14 Quarry Rd, Dayton, , 937-410-2231"
+
+
+@pytest.mark.parametrize("count", [0, 300])
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"a, Robert, Tillery Sr., , {HOME}\nb, Robert, Tillery Jr., , {HOME}",
+        f"a, Henry II, Voskamp, , {HOME}\nb, Henry, Voskamp III, , {HOME}",
+        f"a, Will, Harkness, , {HOME}\nb, Will, Harkness Jr, , {HOME}",
+        f"a, Walk-in, Customer, 1900-01-01, {HOME}\nb, Walk-in, Customer, 1900-01-01, {HOME}",
+        "a, Ann, Smith, 1900-01-01, , , none@none.com, 000-000-0000\nb, Bo, Smith, 01/01/1900, 2 Elm St, Ely, none@none.com, 000-000-0000",
+    ],
+)
+def test_different_people_who_share_much_are_not_joined(text, count):
+    assert among_people(text, count)[0] == set()
+
+
+def test_a_record_with_no_suffix_is_no_bridge_between_father_and_son():
+    rest = "14 Quarry Rd, Dayton, rt@home.example, 937-410-2231"
+    text = "\n".join(
+        f"{key}, Robert, Tillery {suffix}, , {rest}" for key, suffix in zip("abc", ["Sr", "Jr", ""], strict=True)
+    )
+    assert among_people(text, 300)[0] in ({"a c"}, {"b c"})
+
+
+@pytest.mark.parametrize("other", [", Tillery, 1951-04-02", "R, Tillery, 1951-04-02", "Robert, Tillery, 1979-09-17"])
+def test_no_one_is_sure_without_the_whole_name_or_with_another_birthday(other):
+    rest = "14 Quarry Rd, Dayton, rt@home.example, 937-410-2231"
+    assert 0.1 < among_people(f"a, Robert, Tillery, 1951-04-02, {rest}\nb, {other}, {rest}", 300)[1]["a b"] < SURE
+
+
+FIRMS = """id, name, vat, address, phone
+a, Orvel Trading Ltd, GB123456789, 4 Quay Street, 020 7946 0100
+b, Orvel Trading Limited, GB123456780, 4 Quay Street, 020 7946 0100
+c, Tarn Growth Fund I LP, , 9 Mill Lane, 020 7946 0222
+d, Tarn Growth Fund II LP, , 9 Mill Lane, 020 7946 0222
+e, Tarn Growth Fund 2 L.P., , 9 Mill Ln, 020 7946 0222
+f, Brisk Holdings North Ltd, , 1 Dock Road, 020 7946 0333
+g, Brisk Holdings South Ltd, , 1 Dock Road, 020 7946 0333
+h, Quill & Marsh Ltd, GB555000111, 7 High Street, 020 7946 0444
+i, Quill and Marsh, GB 555 0001 11, 7 High St, 020 7946 0444
+"""
+SHIRTS = """id, name, size, colour, price
+a, Trailon Merino Shirt, M, Blue, 39.00
+b, Trailon Merino Shirt, L, Blue, 39.00
+c, Trailon Merino Shirt, M, Teal, 39.00
+d, Trailon Merino Shirt, Large, Blue, 39.00
+e, Norvik Rain Jacket, M, Red, 89.00
+"""
+GOODS = """id, title, brand, price
+a, Norvik Cordless Drill CD-180 18V, Norvik, 89.99
+b, NORVIK CD180 18 V cordless drill, Norvik, 87.50
+c, Norvik Cordless Drill CD-120 12V, Norvik, 59.99
+d, Pellix Phone 12 128GB Black, Pellix, 699
+e, Pellix Phone 12 (128 GB) - Black, Pellix, 689
+f, Pellix Phone 12 Pro 128GB Black, Pellix, 899
+g, Aquafont Still Water 1.5 L, Aquafont, 0.89
+h, Aquafont Still Water 1500 ml, Aquafont, 0.89
+i, Aquafont Sparkling Water 1.5 L, Aquafont, 0.89
+j, Trailon Merino Shirt Men Size M, Trailon, 39.00
+k, Trailon Merino Shirt Women Size M, Trailon, 39.00
+l, Trailon Merino Shirt Men Size L, Trailon, 39.00
+"""
+
+
+@pytest.mark.parametrize(
+    ("text", "groups"), [(FIRMS, {"d e", "h i"}), (SHIRTS, {"b d"}), (GOODS, {"a b", "d e", "g h"})]
+)
+def test_things_are_joined_however_spelt_and_their_siblings_are_not(text, groups):
+    assert linked(table("things", text))[0] == groups
+
+
+def test_a_few_firms_with_hundreds_of_spellings_are_found():
+    chance = random.Random(2)
+    words = made_up.Words(chance, 100_000)
+    firms = [f"{words.pick()} {words.pick()} Industries" for _ in range(8)]
+    truth = chance.choices(range(8), [40, 20, 10, 5, 5, 3, 2, 1], k=600)
+    spelt = [made_up.mistyped(chance, firms[firm]) if chance.random() < 0.4 else firms[firm] for firm in truth]
+    rows = [[str(row), name, words.pick()] for row, name in enumerate(spelt)]
+    groups = [list(map(int, group.split())) for group in linked(table("patents", "id,company,topic", rows))[0]]
+    assert all(len({truth[row] for row in group}) == 1 for group in groups)
+    assert sum(len(group) * (len(group) - 1) / 2 for group in groups) > 0.9 * made_up.pairs(truth)
+
+
+def test_two_lists_that_each_hold_a_thing_once_are_matched_one_to_one():
+    words = made_up.Words(random.Random(3), 100_000)
+    names = [f"{words.pick()} {words.pick()} Works" for _ in range(20)]
+    ours = [[f"a{row}", name] for row, name in enumerate([*names, names[0] + " Holdings"])]
+    theirs = [[f"b{row}", name] for row, name in enumerate(names)]
+    groups, _ = linked(table("ours", "id,company", ours), table("theirs", "id,company", theirs))
+    assert groups == {f"a{row} b{row}" for row in range(20)}
+
+
+PEOPLE = [("Tuula", "Virtanen"), ("Aino", "Korhonen"), ("Eino", "Laine"), ("Veikko", "Niemi"), ("Sirpa", "Heino")]
+KNOWN = list(zip(["Maria", "Pierre", "Katrin", "John", "Carmen"], [family for _, family in PEOPLE], strict=True))
+
+
+@pytest.mark.parametrize(
+    ("header", "people", "mailed"),
+    [
+        ("Nombre,Apellidos", PEOPLE, False),
+        ("Prénom,Nom", PEOPLE, False),
+        ("Vorname,Name", PEOPLE[:2], False),
+        ("Etunimi,Sukunimi", PEOPLE, True),
+        ("x,y", KNOWN, False),
+    ],
+)
+def test_both_parts_of_a_name_are_found_under_any_header(header, people, mailed):
+    rows = [[given, family, f"{given}.{family}@a.example" if mailed else ""] for given, family in people]
+    (sheet,) = Records([table("list", header + ",z", rows)], None, (), []).sheets
+    assert [sheet.roles[column] for column in header.split(",")] == ["name:given", "name:family"]
+
+
+@pytest.mark.parametrize(
+    ("header", "values", "is_id"),
+    [
+        ("customer_id", "7 3", True),
+        ("Kundennummer", "7 3", True),
+        ("N° client", "7 3", True),
+        ("Asiakas", "K5 K1 K9 K2 K7", True),
+        ("zip code", "10115 20095", False),
+        ("age", "31 7 54 12 40", False),
+        ("customer_id", "7 7", False),
+    ],
+)
+def test_a_unique_first_column_is_the_id(header, values, is_id):
+    rows = [[value, "Ann Lowe"] for value in values.split()]
+    assert Records([table("export", f"{header},name", rows)], None, (), []).sheets[0].id_column == (
+        header if is_id else None
+    )
+
+
+def test_the_preview_of_a_band_shows_the_pair_with_most_against_it():
+    def proposal(bits):
+        return Proposal("SAME_AS", Side("a", "a"), Side("b", "b"), 0.9999, [Reason("email", "different", bits)])
+
+    lowest = [Proposal("SAME_AS", Side("c", "c"), Side("d", "d"), SURE, [])] * 10
+    assert proposal(-6) in weakest([*map(proposal, [0] * 20 + [-6] + [0] * 20), *lowest])
