@@ -50,6 +50,7 @@ def among_people(text, count):
 
 
 HOME = "14 Quarry Rd, Dayton, , 937-410-2231"
+FILLERS = ", , none@none.com, 000-000-0000"
 
 
 @pytest.mark.parametrize("count", [0, 300])
@@ -60,7 +61,7 @@ HOME = "14 Quarry Rd, Dayton, , 937-410-2231"
         f"a, Henry II, Voskamp, , {HOME}\nb, Henry, Voskamp III, , {HOME}",
         f"a, Will, Harkness, , {HOME}\nb, Will, Harkness Jr, , {HOME}",
         f"a, Walk-in, Customer, 1900-01-01, {HOME}\nb, Walk-in, Customer, 1900-01-01, {HOME}",
-        "a, Ann, Smith, 1900-01-01, , , none@none.com, 000-000-0000\nb, Bo, Smith, 01/01/1900, 2 Elm St, Ely, none@none.com, 000-000-0000",
+        f"a, Ann, Smith, 1900-01-01, {FILLERS}\nb, Bo, Smith, 01/01/1900, {FILLERS}",
     ],
 )
 def test_different_people_who_share_much_are_not_joined(text, count):
