@@ -9,6 +9,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from cat.entry.content import Content
 from cat.entry.entry import Entry
 from cat.entry.slugs import ascii_slug
 from cat.entry.tables import TABLES
@@ -16,6 +17,8 @@ from cat.errors import CatError
 from cat.files import dump_json, load_json, locked, shown, write_atomically
 from cat.ledgers import EXPORT_LEDGER
 from cat.spreadsheet import inert
+from rungs.document.blocks import Table
+from rungs.document.tables import Rows, flattened, plain_rows
 
 INDEX = "index.csv"
 
@@ -39,15 +42,29 @@ def as_csv(rows: Iterable[Sequence[str | None]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def _complete_rows(entry: Entry) -> dict[str, Rows]:
+    """By id, each table as it stands in the text: one row of complete headings, and every row with its labels."""
+    found: dict[str, Rows] = {}
+    for _, blocks in Content(entry).sections():
+        for block in blocks:
+            if isinstance(block, Table) and block.id:
+                headings, *rows = plain_rows(flattened(block))
+                found.setdefault(block.id, [headings] if any(headings) else []).extend(rows)
+    return found
+
+
 def _files(entries: Iterable[Entry], notes: list[str]) -> Iterator[tuple[str, bytes]]:
     index: list[Sequence[str | None]] = [("file", "entry", "section", "caption", "pages", "rows")]
     for entry in entries:
         if entry.kind == "paged" and not entry.has(TABLES) and entry.record is None:
             notes.append(f"{shown(entry.path)}: its tables were not recorded; ingest it again to find them")
-        for table in (entry.json(TABLES, _Tables) or _Tables()).tables or []:
+        tables = (entry.json(TABLES, _Tables) or _Tables()).tables or []
+        complete = _complete_rows(entry) if tables else {}
+        for table in tables:
+            rows = complete.get(table.id, table.rows)
             name, pages = f"{entry.slug}/{ascii_slug(table.id)}.csv", " ".join(map(str, table.pages))
-            index.append((name, entry.slug, table.section_id, table.caption, pages, str(len(table.rows))))
-            yield name, as_csv(table.rows)
+            index.append((name, entry.slug, table.section_id, table.caption, pages, str(len(rows))))
+            yield name, as_csv(rows)
     yield INDEX, as_csv(index)
 
 

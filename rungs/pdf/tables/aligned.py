@@ -119,7 +119,8 @@ def _cut_headings(head: list[Band], columns: Columns, rules: Rules, pieces: Piec
             x0, x1 = rules.under(piece) or (0.0, 0.0)
             is_whole = lower and x0 - SNAP < piece.x0 and piece.x1 < x1 + SNAP and x0 > columns.rights[0]
             parts = [piece] if is_whole else _cut_at_gutters(piece, columns, pieces, False)
-            lines += parts if is_whole else _cut_over(parts, lower, 2 if has_stacked else 3, pieces)
+            fewest = 2 if has_stacked or len(parts) > 1 else 3
+            lines += parts if is_whole else [one for part in parts for one in _cut_over(part, lower, fewest, pieces)]
         cut.insert(0, Band(band.middle, band.size, lines))
     return cut
 
@@ -128,18 +129,18 @@ def _is_over_only(piece: Line, line: Line, lower: list[Line]) -> bool:
     return [low for low in lower if low.x0 < piece.x1 and low.x1 > piece.x0] == [line]
 
 
-def _cut_over(parts: list[Line], lower: list[Line], fewest: int, pieces: Pieces) -> list[Line]:
+def _cut_over(piece: Line, lower: list[Line], fewest: int, pieces: Pieces) -> list[Line]:
     """Headings may be only a space apart. Then each is flush or centred with its own next line.
 
     Two words may be so by chance, unless other headings on that line plainly go on in the next.
     """
-    under = [line for line in lower if line.x0 < parts[0].x1 and line.x1 > parts[0].x0]
-    if len(parts) > 1 or len(under) < fewest or " " not in parts[0].text:
-        return parts
+    under = [line for line in lower if line.x0 < piece.x1 and line.x1 > piece.x0]
+    if len(under) < fewest or " " not in piece.text:
+        return [piece]
     gutters = [one.x1 + other.x0 for one, other in pairwise(under)]
-    cut = pieces.cut_at(parts[0], [gutter / 2 for gutter in gutters])
+    cut = pieces.cut_at(piece, [gutter / 2 for gutter in gutters])
     is_aligned = len(cut) == len(under) and all(offset(*pair) < SNAP for pair in zip(cut, under, strict=True))
-    return cut if is_aligned else parts
+    return cut if is_aligned else [piece]
 
 
 def _cut_at_gutters(piece: Line, columns: Columns, pieces: Pieces, is_label: bool) -> list[Line]:

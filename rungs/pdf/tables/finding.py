@@ -11,6 +11,7 @@ from rungs.pdf.tables.between_rules import beside_rule, labels_start, ruled_regi
 from rungs.pdf.tables.captions import add_captions, captioned_as
 from rungs.pdf.tables.cells import Layout, finished
 from rungs.pdf.tables.doubts import doubt_cells, doubt_missing, doubt_surroundings
+from rungs.pdf.tables.graphics import touching
 from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.lookalikes import is_led_to_pages
 from rungs.pdf.tables.pieces import Pieces
@@ -135,6 +136,9 @@ class _Search:
         left, top, right, bottom = layout.box
         lines, across = self._page.lines, self._rules.across
         if hides_columns(layout) or labels_start(layout.lines, beside_rule((top, left, right), lines, across)):
+            return True
+        tagged = [row for table in self._page.tagged_tables for row in table if len(row) > layout.width]
+        if any(len(touching([cell.box for cell in row], layout.box)) == len(row) for row in tagged):
             return True
         if len(layout.rows) >= FEWEST_ROWS:
             return False

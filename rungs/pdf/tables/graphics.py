@@ -5,9 +5,9 @@ from itertools import pairwise
 
 from rungs.pdf.page import Page
 from rungs.pdf.tables.bands import most, share
-from rungs.pdf.tables.cells import Layout
+from rungs.pdf.tables.cells import Layout, in_order
 from rungs.pdf.tables.thresholds import CURVES_TO_A_LINE, FEW, FEWEST_ROWS, INDENT, NEARLY_ALL, SNAP, TOUCH
-from rungs.pdf.tables.wording import is_year
+from rungs.pdf.tables.wording import is_number, is_year
 from rungs.reading import Box
 
 
@@ -84,11 +84,20 @@ def _crosses_columns(curves: list[Box], layout: Layout) -> bool:
 
 
 def _has_axis(layout: Layout) -> bool:
-    """Numbers down the first column that fall by equal steps."""
-    texts = [row[0].text.rstrip("%").replace(",", "").replace(".", "") for row in layout.rows if 0 in row]
-    ticks = [float(text) for text in texts if text.isdecimal() and not is_year(text)]
-    steps = {above - below for above, below in pairwise(ticks)}
-    return len(ticks) >= FEWEST_ROWS and len(steps) == 1 and ticks[0] > ticks[1]
+    """Numbers that fall by equal steps down the first column, or rise so along a row that has no label."""
+    down = _ticks([row[0].text for row in layout.rows if 0 in row])[::-1]
+    along = [
+        _ticks([cell.text for cell in in_order(row)]) for row in layout.rows if 0 in row and is_number(row[0].text)
+    ]
+    return any(
+        len(ticks) >= FEWEST_ROWS and ticks[0] < ticks[1] and len({after - one for one, after in pairwise(ticks)}) == 1
+        for ticks in (down, *along)
+    )
+
+
+def _ticks(texts: list[str]) -> list[float]:
+    digits = [word.rstrip("%").replace(",", "").replace(".", "") for text in texts for word in text.split()]
+    return [float(text) for text in digits if text.isdecimal() and not is_year(text)]
 
 
 def _is_scattered(layout: Layout) -> bool:

@@ -135,12 +135,14 @@ def _goes_on(above: Line, piece: Line, beside: Line | None, has_label: bool, rul
 def _makes_sense(rows: list[Row]) -> bool:
     """Whether the rows follow each other down the page, and no cell holds the labels of several."""
     lowest: dict[int, Line] = {}
-    level = float("-inf")
+    level = top = float("-inf")
     for row in rows:
         previous, level = level, median([cell.middle for cell in row.values()])
-        first = row[min(row)].pieces[0]
-        if level < previous + SAME_LINE * first.size:
+        tops = [middle_of(cell.pieces[0]) for cell in row.values()]
+        slack = SAME_LINE * row[min(row)].pieces[0].size
+        if level < previous + slack or median(tops) < top + slack:
             return False
+        top = min(tops)
         if any(column in lowest and middle_of(lowest[column]) > cell.pieces[0].y0 for column, cell in row.items()):
             return False
         is_unlabelled = 0 not in row and 0 in lowest and all(is_figure(cell.text) for cell in row.values())

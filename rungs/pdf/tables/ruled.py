@@ -84,7 +84,7 @@ def with_headings_above(layout: Layout, lines: list[Line]) -> Layout:
         floor, reach = band.middle, LINE_STEP * size
     above = pieces_in(heads)
     is_enough = len(heads) >= max(2, layout.width - 1) and (layout.width > 2 or all(line.bold for line in above))
-    if not is_enough or not heads.keys() <= set().union(*layout.rows):
+    if not is_enough or is_record(heads) or not heads.keys() <= set().union(*layout.rows):
         return layout
     box = (left, box_of(above)[1], right, bottom)
     return Layout(box, [heads, *layout.rows], 1, layout.edges, above + layout.lines, "lines", layout.walled)

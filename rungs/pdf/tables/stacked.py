@@ -8,7 +8,7 @@ from rungs.pdf.tables.cells import Layout
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.signs import is_title
-from rungs.pdf.tables.thresholds import NEARLY_ALL, RULED_ROW_STEP
+from rungs.pdf.tables.thresholds import INDENT, NEARLY_ALL, RULED_ROW_STEP
 from rungs.pdf.tables.wording import is_figure, is_number
 
 
@@ -52,14 +52,23 @@ def _is_header(run: list[Band], table: list[Band], records: list[Band], rules: R
     figures = [line for band in (above[-1], records[0]) for line in band.lines[1:] if is_figure(line.text)]
     start = min([line.x0 for line in figures])
     heads = [line for line in lines_of(run) if line.x1 > start and line.x0 > records[0].lines[0].x1]
-    if len(heads) < 2 or not any(sum(line in heads for line in band.lines) > 1 for band in run):
+    values = [line for line in records[0].lines[1:] if is_figure(line.text)]
+    if not most(any(_is_over(head, value) for head in heads) for value in values):
         return False
     known = {line.text for line in lines_of(table)}
-    if all(line.text in known for line in heads) or len({line.text for line in heads}) == 1:
+    if all(line.text in known for line in heads) or (len(heads) > 1 and len({line.text for line in heads}) == 1):
         return False
+    if len(heads) == 1 and len(run) == 1 and len(run[0].lines) == 1:
+        return False  # A group's label, set in the middle.
     first = records[0].lines[-1]
-    is_bold = most(line.bold for line in heads) and not most(line.bold for line in lines_of(records))
+    is_bold = most(line.bold for line in heads) and not all(line.bold for line in lines_of(records))
     return is_bold or (_is_ruled(heads[-1], first, rules) and _is_ruled(above[-1].lines[-1], heads[-1], rules))
+
+
+def _is_over(head: Line, value: Line) -> bool:
+    """Headings are often centred over figures that are set flush right."""
+    reach = 2 * INDENT * head.size
+    return head.x0 - reach < value.x1 and value.x0 < head.x1 + reach
 
 
 def _is_ruled_throughout(records: list[Band], run: list[Band], rules: Rules) -> bool:
