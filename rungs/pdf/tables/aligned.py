@@ -13,7 +13,16 @@ from rungs.pdf.tables.pieces import Pieces, are_two_figures
 from rungs.pdf.tables.rows import rows_of, without_broken_labels
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.spans import deepen_labels, widen_labels
-from rungs.pdf.tables.thresholds import INDENT, NEARLY_ALL, PROSE_WIDTH, SENTENCE, SNAP, TYPED_SPACE, WORD_SPACE
+from rungs.pdf.tables.thresholds import (
+    ALIGNED,
+    INDENT,
+    NEARLY_ALL,
+    PROSE_WIDTH,
+    SENTENCE,
+    SNAP,
+    TYPED_SPACE,
+    WORD_SPACE,
+)
 from rungs.pdf.tables.wording import has_leader, is_number, is_typed_rule
 
 
@@ -139,7 +148,8 @@ def _cut_over(piece: Line, lower: list[Line], fewest: int, pieces: Pieces) -> li
         return [piece]
     gutters = [one.x1 + other.x0 for one, other in pairwise(under)]
     cut = pieces.cut_at(piece, [gutter / 2 for gutter in gutters])
-    is_aligned = len(cut) == len(under) and all(offset(*pair) < SNAP for pair in zip(cut, under, strict=True))
+    slack = ALIGNED * piece.size if len(under) > 2 else SNAP
+    is_aligned = len(cut) == len(under) and all(offset(*pair) < slack for pair in zip(cut, under, strict=True))
     return cut if is_aligned else [piece]
 
 

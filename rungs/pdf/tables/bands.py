@@ -78,8 +78,3 @@ def share(tests: Iterable[object]) -> float:
 
 def most(tests: Iterable[object]) -> bool:
     return 2 * share(tests) > 1
-
-
-def side_by_side(lines: list[Line]) -> int:
-    """Roughly how many lines stand beside another or hold a run of spaces. Most pages of prose have none."""
-    return len(lines) - len({line.y1 // 4 for line in lines if "   " not in line.text})

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import Band, bands_of, lines_of, median, share, side_by_side, text_size
+from rungs.pdf.tables.bands import Band, bands_of, lines_of, median, share, text_size
 from rungs.pdf.tables.growing import grown
 from rungs.pdf.tables.rules import Rule
-from rungs.pdf.tables.signs import is_parted, is_title, second_column
+from rungs.pdf.tables.signs import is_parted, is_title, second_column, signs_of_rows
 from rungs.pdf.tables.thresholds import (
     FEW,
     HEADING_STEP,
@@ -43,12 +43,14 @@ def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> I
     (top, left, right), bottom = stack[0], stack[-1][0]
     level = [line for line in lines if top < line.y1 and line.y0 < bottom]
     within = [line for line in level if line.x1 > left and line.x0 < right]
-    if not side_by_side(within):
+    if len(within) < 2 or not signs_of_rows(within):
         return
     if len(within) < len(level):
         unruled = beside_rule(stack[0], level, across)
         labels = labels_start(within, unruled)
         left, right = labels or left, _figures_end(within, level if labels else unruled, right)
+    if _is_page_of_prose(stack, within):
+        return
     bands = bands_of([line for line in lines if line.x1 > left and line.x0 < right and line.upright])
     floor = 0
     for start, stop in _runs(bands, [rule[0] for rule in stack], left, right):
@@ -56,6 +58,12 @@ def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> I
         if any(map(is_parted, bands[start:stop])):
             start, floor = grown(bands, floor, start, stop, (left, right), across)
             yield bands[start:floor]
+
+
+def _is_page_of_prose(stack: list[Rule], lines: list[Line]) -> bool:
+    """Two rules with lines of nearly their length between them frame a page or a note."""
+    width = NEARLY_ALL * (stack[0][2] - stack[0][1])
+    return len(stack) == 2 and sum([line.x1 - line.x0 > width and "   " not in line.text for line in lines]) > 2
 
 
 def beside_rule(top: Rule, lines: list[Line], across: list[Rule]) -> list[Line]:
@@ -98,7 +106,7 @@ def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> 
     second = second_column(ruled) or (left + right) / 2
     usual_step = median([below.middle - above.middle for above, below in pairwise(ruled)] or [0.0])
     run = None
-    for start, stop, top, bottom in strips:
+    for start, stop, top, bottom in strips if any(map(is_parted, ruled)) else ():
         if start == stop:
             continue
         strip = bands[start:stop]

@@ -22,7 +22,10 @@ class Offer(Struct):
 
 def add_captions(page: Page) -> None:
     """Each caption goes to one table, the nearest pairs first."""
-    pairs = [(offer, table) for table in page.tables for offer in offers(table.box, page) if offer.kind == "table"]
+    starts = caption_lines(page)
+    pairs = [
+        (offer, table) for table in page.tables for offer in offers(table.box, starts, page) if offer.kind == "table"
+    ]
     taken: list[Line] = []
     for offer, table in sorted(pairs, key=lambda pair: pair[0].gap):
         if table.caption is None and offer.start not in taken:
@@ -31,11 +34,11 @@ def add_captions(page: Page) -> None:
             table.caption_source = "above" if offer.start.y0 < table.box[1] else "below"
 
 
-def captioned_as(box: Box, page: Page, found: list[Box]) -> str | None:
+def captioned_as(box: Box, starts: list[Line], page: Page, found: list[Box]) -> str | None:
     """What the nearest caption calls the box, leaving out captions that are nearer to a table already found."""
     free = [
         offer
-        for offer in offers(box, page)
+        for offer in offers(box, starts, page)
         if not any((rival := _offer(offer.start, other, page)) and rival.gap < offer.gap for other in found)
     ]
     if any(offer.kind == "table" for offer in free):
@@ -43,8 +46,12 @@ def captioned_as(box: Box, page: Page, found: list[Box]) -> str | None:
     return min(free, key=lambda offer: offer.gap).kind if free else None
 
 
-def offers(box: Box, page: Page) -> list[Offer]:
-    return [offer for index, _ in caption_starts(page.lines) if (offer := _offer(page.lines[index], box, page))]
+def caption_lines(page: Page) -> list[Line]:
+    return [page.lines[index] for index, _ in caption_starts(page.lines)]
+
+
+def offers(box: Box, starts: list[Line], page: Page) -> list[Offer]:
+    return [offer for start in starts if (offer := _offer(start, box, page))]
 
 
 def _offer(start: Line, box: Box, page: Page) -> Offer | None:

@@ -6,17 +6,16 @@ from collections import Counter
 
 from rungs.document.doubts import flagged
 from rungs.document.marking import plain
-from rungs.pdf.lines.captions import caption_starts
 from rungs.pdf.page import Page, PageTable
 from rungs.pdf.tables.bands import bands_of, lines_in, most
-from rungs.pdf.tables.captions import offers
+from rungs.pdf.tables.captions import caption_lines, offers
 from rungs.pdf.tables.cells import Cell, Layout
 from rungs.pdf.tables.graphics import touching
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.signs import is_parted
 from rungs.pdf.tables.thresholds import HEADING_STEP, LARGEST_BOX, SNAP
 from rungs.pdf.tables.verdict import figure_columns
-from rungs.pdf.tables.wording import is_amount, is_figure, is_note
+from rungs.pdf.tables.wording import caption_kind, is_amount, is_figure, is_note
 from rungs.reading import Box
 
 UNCERTAIN = "table uncertain"
@@ -92,15 +91,22 @@ def doubt_surroundings(page: Page) -> None:
             page.doubt("table", "a line just above or below this table may be its heading or another row", table.box)
 
 
+def doubt_headless(page: Page) -> None:
+    """Several columns of figures say nothing without their headings."""
+    for table in page.tables:
+        if not (table.header_rows or table.continues) and len(table.column_edges) - 1 > 2:
+            page.doubt("table", "no headings were found for the columns of this table", table.box)
+
+
 def doubt_missing(page: Page) -> None:
     """A table's caption beside text that was turned down, which then reads as prose."""
     captions = {table.caption for table in page.tables}
-    if not page.declined or not caption_starts(page.lines):
+    if not (starts := [line for line in caption_lines(page) if caption_kind(line.text) == "table"]):
         return
     for declined in [declined for declined in page.declined if declined.what == "table" and declined.box]:
         box = _undisplayed(page, declined.box)
         if not touching([table.box for table in page.tables], box) and any(
-            offer.kind == "table" and offer.text not in captions for offer in offers(box, page)
+            offer.kind == "table" and offer.text not in captions for offer in offers(box, starts, page)
         ):
             reason = f"text with a table's caption was not read as a table, because {declined.reason}"
             page.doubt("table", reason, box, "table not read")

@@ -2,27 +2,28 @@
 
 from bisect import insort
 from collections.abc import Callable, Iterable
+from functools import cached_property
 from operator import attrgetter
 
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.aligned import read_aligned
-from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_in, lines_of, side_by_side
+from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_in, lines_of
 from rungs.pdf.tables.between_rules import beside_rule, labels_start, ruled_regions, stacks_of
-from rungs.pdf.tables.captions import add_captions, captioned_as
+from rungs.pdf.tables.captions import add_captions, caption_lines, captioned_as
 from rungs.pdf.tables.cells import Layout, finished
 from rungs.pdf.tables.doubts import doubt_cells, doubt_missing, doubt_surroundings
-from rungs.pdf.tables.graphics import touching
+from rungs.pdf.tables.graphics import is_crowded_with_curves, touching
 from rungs.pdf.tables.grid import Grid, grids_of
-from rungs.pdf.tables.lookalikes import is_led_to_pages
 from rungs.pdf.tables.pieces import Pieces
 from rungs.pdf.tables.ruled import hides_columns, read_grid, with_headings_above
-from rungs.pdf.tables.rules import Rules, page_rules
+from rungs.pdf.tables.rules import Rules, has_walls, page_rules
 from rungs.pdf.tables.sideways import take_sideways
+from rungs.pdf.tables.signs import signs_of_rows
 from rungs.pdf.tables.stacked import joint_region, unstacked
 from rungs.pdf.tables.tagged import read_tagged
-from rungs.pdf.tables.thresholds import FEWEST_ROWS, LINE_STEP, MOST_RULES, NEARLY_ALL
+from rungs.pdf.tables.thresholds import FEWEST_ROWS, LINE_STEP, MARGIN, MOST_RULES, NEARLY_ALL
 from rungs.pdf.tables.unruled import open_regions
-from rungs.pdf.tables.verdict import CONTENTS, grid_objection, tagged_objection, text_objection
+from rungs.pdf.tables.verdict import DRAWING, first_objection, grid_objection, tagged_objection, text_objection
 from rungs.pdf.tables.zones import zones_of
 from rungs.reading import Box, Unread
 
@@ -32,21 +33,18 @@ _is_upright = attrgetter("upright")
 def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable[[], list[Box]] = list) -> None:
     """Move each table's lines out of `page.lines` into `page.tables`.
 
-    `words` is called only to cut a line, and `hairlines` only where text stands side by side.
+    `words` is called only to cut a line, and `hairlines` only where there may be rows.
     """
     if not all(map(_is_upright, page.lines)):
         take_sideways(page, words, find_tables)
-    neighbours = side_by_side(page.lines)
-    if neighbours < 2 and len(page.drawings) + len(page.curves) < FEWEST_ROWS:
-        return
-    if neighbours > 1 and (unseen := hairlines()):
+    top, bottom = MARGIN / 2 * page.height, (1 - MARGIN / 2) * page.height  # Running heads stand side by side too.
+    body = [line for line in page.lines if top < line.y1 and line.y0 < bottom and line.upright]
+    signs = signs_of_rows(body)
+    if signs > 1 and (unseen := hairlines()):
         page.drawings += unseen
         page.fills += [None] * len(unseen)
-    _Search(page, _rules(page), Pieces(page.lines, words)).run()
-    if page.tables:
-        add_captions(page)
-        doubt_surroundings(page)
-    doubt_missing(page)
+    if signs > 2 or (signs > 1 and page.drawings) or has_walls(page):
+        _Search(page, _rules(page), Pieces(page.lines, words)).run(body if signs > 2 else [])
 
 
 def move_into_table(layout: Layout, page: Page) -> None:
@@ -69,30 +67,36 @@ def _rules(page: Page) -> Rules:
 class _Search:
     def __init__(self, page: Page, rules: Rules, pieces: Pieces) -> None:
         self._page, self._rules, self._pieces = page, rules, pieces
-        self._lines = page.lines
         self._found: list[Layout] = []
         self._refused: list[Box] = []
         """Grids that turned out to be something else, such as a chart, whose text is no table without them either."""
 
-    def run(self) -> None:
+    def run(self, body: list[Line]) -> None:
+        """`body` is where tables with no rules may be."""
         page, across = self._page, self._rules.across
         partial = [part for grid in grids_of(across, self._rules.down) for part in self._take_whole(grid)]
         for tags in page.tagged_tables:
             layout = read_tagged(tags, page.lines, self._rules, self._pieces)
-            if layout and not tagged_objection(layout, page, self._caption(layout)):
+            if layout and not tagged_objection(layout, page, self._caption(layout.box)):
                 self._accept(layout)
         for stack in stacks_of(across):
             self._take(ruled_regions(stack, page.lines, across))
         for part in partial:
             self._take_partial(part)
-        for zone in zones_of(self._lines):
-            if self._found:
-                left = set(map(id, page.lines))
-                zone = [line for line in zone if id(line) in left]
-            if side_by_side(zone) > 2:
-                self._take(open_regions(zone, page, across))
+        left = body
+        if self._found or self._refused:
+            untaken = set(map(id, page.lines))
+            left = [line for line in body if id(line) in untaken and not self._is_refused(line)]
+        for zone in zones_of(left) if left else ():
+            if len(zone) == len(body) or signs_of_rows(zone) > 2:
+                self._take(open_regions(zone, across))
         for layout in self._reunited():
             move_into_table(layout, page)
+        if page.tables:
+            add_captions(page)
+            doubt_surroundings(page)
+        if page.declined and self._captions:
+            doubt_missing(page)
 
     def _accept(self, layout: Layout) -> None:
         taken = set(map(id, layout.lines))
@@ -119,13 +123,18 @@ class _Search:
 
     def _take_whole(self, grid: Grid) -> list[Layout]:
         """Take the grid's tables. Returns those of which it draws only a part, to be read from their text."""
+        inside = len(lines_in(grid.box, self._page.lines))
+        if inside < 2:
+            return []
+        if is_crowded_with_curves(grid.box, inside, self._page):
+            self._refuse(grid.box, DRAWING)
+            return []
         partial = []
         for layout in read_grid(grid, self._page.lines, self._pieces):
             if layout.full_rows < 2:
                 continue
-            if objection := grid_objection(layout, self._page, self._caption(layout)):
-                self._refused.append(layout.box)
-                self._decline(layout.box, objection)
+            if objection := grid_objection(layout, self._page, self._caption(layout.box)):
+                self._refuse(layout.box, objection)
             elif self._is_partial(layout):
                 partial.append(layout)
             else:
@@ -163,20 +172,28 @@ class _Search:
         for region in regions:
             if self._is_refused(region[len(region) // 2].lines[0]):
                 continue
-            if is_led_to_pages(region):
-                self._decline(box_of(lines_of(region)), CONTENTS)
+            box, size = box_of(lines_of(region)), region[0].size
+            if objection := first_objection(region, self._page, self._rules_along(box, size), self._caption(box)):
+                self._decline(box, objection)
                 continue
             for part in unstacked(region, self._rules):
                 if layout := read_aligned(part, self._rules, self._pieces):
-                    if objection := text_objection(
-                        layout, self._page, self._rules_along(layout), self._caption(layout)
-                    ):
+                    rules = self._rules_along(layout.box, size)
+                    if objection := text_objection(layout, self._page, rules, self._caption(layout.box)):
                         self._decline(layout.box, objection)
                     else:
                         self._accept(layout)
 
-    def _caption(self, layout: Layout) -> str | None:
-        return captioned_as(layout.box, self._page, [found.box for found in self._found])
+    @cached_property
+    def _captions(self) -> list[Line]:
+        return caption_lines(self._page)
+
+    def _caption(self, box: Box) -> str | None:
+        return captioned_as(box, self._captions, self._page, [found.box for found in self._found])
+
+    def _refuse(self, box: Box, reason: str) -> None:
+        self._refused.append(box)
+        self._decline(box, reason)
 
     def _decline(self, box: Box, reason: str) -> None:
         if all(known.box != self._page.place(box) for known in self._page.declined):
@@ -185,8 +202,8 @@ class _Search:
     def _is_refused(self, line: Line) -> bool:
         return any(x0 < line.x1 and line.x0 < x1 and y0 < line.y0 < y1 for x0, y0, x1, y1 in self._refused)
 
-    def _rules_along(self, layout: Layout) -> int:
-        left, top, right, bottom = layout.box
-        reach = LINE_STEP * layout.lines[0].size
+    def _rules_along(self, box: Box, size: float) -> int:
+        left, top, right, bottom = box
+        reach = LINE_STEP * size
         near = [rule for rule in self._rules.across if top - reach < rule[0] < bottom + reach]
         return sum(min(x1, right) - max(x0, left) > NEARLY_ALL * (right - left) for _, x0, x1 in near)

@@ -21,8 +21,8 @@ def is_drawing(layout: Layout, page: Page) -> bool:
         (layout.walled * layout.filled_share < FEW and not is_headed) or _boxes_stand_apart(layout)
     ):
         return True
-    curves = [box for box in touching(page.curves, layout.box) if min(box[2] - box[0], box[3] - box[1]) > 2 * TOUCH]
-    if len(curves) > CURVES_TO_A_LINE * len(layout.lines) or _holds_plots(curves, layout):
+    curves = _curves(layout.box, page)
+    if _holds_plots(curves, layout):
         return True
     if layout.strategy == "text":
         return _crosses_columns(curves, layout) or (len(curves) > 2 and not is_full)
@@ -32,6 +32,15 @@ def is_drawing(layout: Layout, page: Page) -> bool:
     return ((is_busy or not is_full) and _crosses_columns(curves, layout)) or (
         len(curves) > 2 and (is_sparse or stand_apart)
     )
+
+
+def is_crowded_with_curves(area: Box, lines: int, page: Page) -> bool:
+    """So it is on a map or a plot."""
+    return len(page.curves) > CURVES_TO_A_LINE * lines and len(_curves(area, page)) > CURVES_TO_A_LINE * lines
+
+
+def _curves(area: Box, page: Page) -> list[Box]:
+    return [box for box in touching(page.curves, area) if box[2] - box[0] > 2 * TOUCH < box[3] - box[1]]
 
 
 def may_be_figure(layout: Layout, page: Page) -> bool:
@@ -87,7 +96,9 @@ def _has_axis(layout: Layout) -> bool:
     """Numbers that fall by equal steps down the first column, or rise so along a row that has no label."""
     down = _ticks([row[0].text for row in layout.rows if 0 in row])[::-1]
     along = [
-        _ticks([cell.text for cell in in_order(row)]) for row in layout.rows if 0 in row and is_number(row[0].text)
+        _ticks([piece.text for cell in in_order(row) for piece in cell.pieces])
+        for row in layout.rows
+        if 0 in row and is_number(row[0].text)
     ]
     return any(
         len(ticks) >= FEWEST_ROWS and ticks[0] < ticks[1] and len({after - one for one, after in pairwise(ticks)}) == 1

@@ -9,6 +9,7 @@ from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.lines.wrapping import wrapped
 from rungs.pdf.page import Line, Page, PageTable
 from rungs.pdf.tables.cells import finished
+from rungs.pdf.tables.doubts import doubt_headless
 from rungs.pdf.tables.finding import move_into_table
 from rungs.pdf.tables.grid import grids_of
 from rungs.pdf.tables.pieces import Pieces
@@ -41,6 +42,8 @@ def join_tables(pages: list[Page], spelling: Spelling) -> None:
         repeated = _repeated_rows(first_part, table)
         if _nothing_between(before, page, first_part) and _same_columns(last, table, repeated):
             table.continues, table.repeated_rows = True, repeated
+    for page in pages:
+        doubt_headless(page)
 
 
 def _mend_broken_words(pages: list[Page], spelling: Spelling) -> None:

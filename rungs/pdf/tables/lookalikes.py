@@ -14,6 +14,7 @@ _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}-)?(\d{1,4})|[ivxlc]{1,6}")
 _SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,4}(?:[.-]\d+)*[.:]?")
 _LED_TO_PAGE = re.compile(r"(?:\. ?\.|…) *(?:(?:[A-Z\d]{1,2}-)?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
 _PAGE_OF = re.compile(rf"{PAGE_WORD}\s*:?\s*\d+\b(?!\s*[^\W\d页頁a-z])|\b\d+(?!\s*/){OUT_OF}\b")
+_PAGE_HEADING = re.compile(PAGE_WORD + r"(?!\w)")
 _PADDED = re.compile(r"0\d")  # As in a dump of bytes.
 _MATH_FONT = re.compile(r"CM(?:MI|SY|EX)|MSBM|Math|MT(?:MI|SY|EX)|[tp]x(?:mi|sy|ex)", re.I)
 _RELATION = re.compile(r"[=≤≥≈≡∈⊢⊆→⇒↦∑∫]|::")
@@ -29,7 +30,21 @@ def is_running_box(layout: Layout, page: Page) -> bool:
 def is_led_to_pages(region: list[Band]) -> bool:
     """Dots that lead to a page number, as in a contents page or an index."""
     texts = [" ".join([line.text for line in band.lines]) for band in region]
+    if not has_leader("".join(texts)):
+        return False
     return share(has_leader(text) and _LED_TO_PAGE.search(text[-SENTENCE // 2 :]) for text in texts) > FEW
+
+
+def ends_in_pages(rows: list[list[Line]]) -> bool:
+    """Whether a long run of rows are each a title, then a page number no lower than the last."""
+    entries = [_page_numbers([line.text for line in row]) for row in rows]
+    numbers = [pages[0] for pages in entries if pages]
+    rises = len(set(numbers)) >= FEWEST_CHAPTERS and numbers == sorted(numbers)
+    return (
+        rises
+        and len(numbers) > NEARLY_ALL * len(rows)
+        and (bool(entries[0]) or bool(_PAGE_HEADING.match(rows[0][-1].text)))
+    )
 
 
 def is_contents(layout: Layout) -> bool:
@@ -41,7 +56,7 @@ def is_contents(layout: Layout) -> bool:
     if len(set(numbers)) <= 2 or len(numbers) < max(FEWEST_CHAPTERS * (layout.strategy == "lines"), len(entries) / 2):
         return False
     heads = [cell.text for cell in in_order(layout.rows[0])]
-    if len(heads) > 1 and not (any(map(_PAGE_NUMBER.fullmatch, heads)) or re.match(PAGE_WORD + r"(?!\w)", heads[-1])):
+    if len(heads) > 1 and not (any(map(_PAGE_NUMBER.fullmatch, heads)) or _PAGE_HEADING.match(heads[-1])):
         return False
     rises = share(before <= after for before, after in pairwise(numbers)) > NEARLY_ALL
     return rises and len(set(numbers)) > FEW * len(numbers)

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import bands_of, box_of, lines_in, lines_of, middle_of, text_size
+from rungs.pdf.tables.bands import bands_of, box_of, lines_in, lines_of, middle_of, most, offset, text_size
 from rungs.pdf.tables.cells import Cell, Layout, Row, add_to, pieces_in
 from rungs.pdf.tables.grid import Area, Grid, areas_of
 from rungs.pdf.tables.header import count_header_rows, is_record
@@ -24,6 +24,7 @@ from rungs.pdf.tables.thresholds import (
     SAME_LINE,
     SENTENCE,
     SNAP,
+    WIDEST_SPACE,
 )
 from rungs.pdf.tables.wording import caption_kind, is_figure, is_heading, is_note, is_number
 
@@ -41,10 +42,23 @@ def read_grid(grid: Grid, lines: list[Line], pieces: Pieces) -> list[Layout]:
 
 
 def hides_columns(layout: Layout) -> bool:
-    """Whether a drawn column holds more columns: in most of its rows, or of many figures in one tall cell."""
+    """Whether a drawn column holds more: each under a heading, or of figures in most rows or in one tall cell."""
+    for column, head in layout.rows[0].items():
+        starts = _starts_beside(head.pieces)
+        cells = [_starts_beside(row[column].pieces) for row in layout.rows[1:] if column in row] if starts else []
+        if head.right - head.left == 1 and most(
+            any(offset(one, other) < SNAP for one in starts for other in cell) for cell in cells
+        ):
+            return True
     counts = [(column, _beside(cell.pieces)) for row in layout.rows for column, cell in row.items()]
     rows = Counter([column for column, count in counts if count])
     return max(rows.values(), default=0) >= max(2, len(layout.rows) / 2) or any(n >= FEWEST_ROWS for _, n in counts)
+
+
+def _starts_beside(cell: list[Line]) -> list[Line]:
+    """The pieces of its first line that stand well apart from the one before."""
+    first = [piece for piece in cell if piece.y0 < middle_of(cell[0])]
+    return [after for before, after in pairwise(first) if after.x0 - before.x1 > WIDEST_SPACE * after.size]
 
 
 def _beside(cell: list[Line]) -> int:

@@ -69,9 +69,21 @@ class Rules(Struct):
         return any(x0 < middle < x1 and x1 - x0 > above.x1 - above.x0 + SNAP for _, x0, x1 in level)
 
 
+def has_walls(page: Page) -> bool:
+    """Whether upright rules or boxes stand side by side, as in any grid."""
+    walls = [box for box in page.drawings + page.curves if box[3] - box[1] > PADDING]
+    return len(walls) > 2 and len({round(box[0]) for box in walls}) > 1
+
+
 def page_rules(page: Page) -> Rules:
     """With dashes and cell-by-cell borders joined up."""
-    strokes = [box for box in page.curves if box[3] - box[1] < SNAP or box[2] - box[0] < SNAP]
+    if not (page.drawings or page.curves):
+        return Rules([], [])
+    strokes = [
+        (x0, y0, x1, y1)
+        for x0, y0, x1, y1 in page.curves
+        if (y1 - y0 < SNAP and x1 - x0 > PADDING) or (x1 - x0 < SNAP and y1 - y0 > PADDING)
+    ]
     outlines: list[Box] = []
     shades: dict[int, list[Box]] = defaultdict(list)
     for box, fill in zip(page.drawings, page.fills, strict=True):

@@ -1,5 +1,6 @@
 """A table that is printed on its side, on a page whose other text is upright."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 
@@ -7,7 +8,8 @@ from msgspec.structs import replace
 
 from rungs.pdf.lines.characters import is_unspaced
 from rungs.pdf.page import Line, Page, PageTable, Word
-from rungs.pdf.tables.bands import lines_in, most
+from rungs.pdf.tables.bands import box_of, lines_in, most
+from rungs.pdf.tables.graphics import is_crowded_with_curves
 from rungs.pdf.tables.thresholds import FEW, FEWEST_ROWS, SNAP
 from rungs.reading import Box
 
@@ -17,9 +19,17 @@ Search = Callable[[Page, Callable[[], list[Word]]], None]
 def take_sideways(page: Page, words: Callable[[], list[Word]], search: Search) -> None:
     """Search the turned lines as a page of their own. Headings turned over upright columns are no such table."""
     lines = [line for line in page.lines if not line.upright and _is_on_its_side(line)]
-    if len(lines) <= FEWEST_ROWS or most(is_unspaced(line.text[0]) for line in lines):  # These are written downwards.
+    if len(lines) <= FEWEST_ROWS or is_crowded_with_curves(box_of(lines), len(lines), page):
         return
-    own = [word for word in words() if any(_holds(line, word) for line in lines)]
+    if most(is_unspaced(line.text[0]) for line in lines):  # These are written downwards.
+        return
+    if len({round(one.x1) for one, after in pairwise(lines) if abs(one.x1 - after.x1) < SNAP}) < 2:
+        return
+    by_place: dict[float, list[Line]] = defaultdict(list)
+    for line in lines:
+        for place in range(int(line.x0), int(line.x1) + 1):
+            by_place[place].append(line)
+    own = [word for word in words() if any(_holds(line, word) for line in by_place.get((word[0] + word[2]) // 2, ()))]
     turned = Page(page.number, page.height, page.width, turn=90 if _reads_upwards(own) else 270)
     back = Page(page.number, page.width, page.height, turn=360 - turned.turn)
     originals = {}

@@ -12,7 +12,7 @@ from rungs.pdf.tables.header import Header, count_header_rows, is_record
 from rungs.pdf.tables.pieces import Pieces
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.spans import deepen_labels, widen_labels
-from rungs.pdf.tables.thresholds import SNAP
+from rungs.pdf.tables.thresholds import PADDING, SNAP
 
 
 def read_tagged(tags: list[list[TaggedCell]], lines: list[Line], page_rules: Rules, pieces: Pieces) -> Layout | None:
@@ -20,6 +20,9 @@ def read_tagged(tags: list[list[TaggedCell]], lines: list[Line], page_rules: Rul
 
     Tags say which text is one cell and one row. They do not say where a cell stands, so its position still does.
     """
+    tags = _without_title_and_notes(tags)
+    if len(tags) < 2:
+        return None
     x0s, y0s, x1s, y1s = zip(*[cell.box for row in tags for cell in row], strict=True)
     inside = lines_in((min(x0s), min(y0s), max(x1s), max(y1s)), lines)
     if not inside or any(line.tag for line in inside) or not (contents := _contents(tags, inside, pieces)):
@@ -44,6 +47,13 @@ def read_tagged(tags: list[list[TaggedCell]], lines: list[Line], page_rules: Rul
     widen_labels(layout)
     deepen_labels(layout, rules)
     return layout
+
+
+def _without_title_and_notes(tags: list[list[TaggedCell]]) -> list[list[TaggedCell]]:
+    """Authors put them in rows of one cell at the left edge, before the first full row and after the last."""
+    left = min([cell.box[0] for row in tags for cell in row])
+    own = [index for index, row in enumerate(tags) if len(row) > 1 or row[0].box[0] > left + PADDING]
+    return tags[own[0] : own[-1] + 1] if own else []
 
 
 def _contents(tags: list[list[TaggedCell]], lines: list[Line], pieces: Pieces) -> list[list[list[Line]]] | None:

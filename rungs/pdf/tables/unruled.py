@@ -3,49 +3,30 @@
 from collections.abc import Iterator
 from itertools import pairwise
 
-from rungs.pdf.page import Line, Page
+from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_of
 from rungs.pdf.tables.growing import grown
-from rungs.pdf.tables.lookalikes import is_code
 from rungs.pdf.tables.rules import Rule
 from rungs.pdf.tables.signs import is_parted, is_title
-from rungs.pdf.tables.thresholds import HEADING_STEP, LINES_BETWEEN_ROWS, MARGIN, ROW_STEP
-from rungs.pdf.tables.wording import caption_kind, has_leader, is_figure, is_typed_rule
+from rungs.pdf.tables.thresholds import LINES_BETWEEN_ROWS, ROW_STEP
+from rungs.pdf.tables.wording import is_typed_rule
 
 
-def open_regions(zone: list[Line], page: Page, across: list[Rule]) -> Iterator[list[Band]]:
+def open_regions(zone: list[Line], across: list[Rule]) -> Iterator[list[Band]]:
     """Runs of three parted bands or more, with the labels and wrapped lines among them."""
-    top, bottom = MARGIN / 2 * page.height, (1 - MARGIN / 2) * page.height  # Running heads are parted too.
-    bands = bands_of([line for line in zone if line.upright and line.y1 > top and line.y0 < bottom])
+    bands = bands_of(zone)
     floor = 0
     for run in _runs(bands):
         if len(run) > 2 and run[0] >= floor:
             left, _, right, _ = box_of(lines_of(bands[run[0] : run[-1] + 1]))
             start, floor = grown(bands, floor, run[0], run[-1] + 1, (left, right), across)
-            if _is_promising(region := bands[start:floor], page, across):
-                yield region
-
-
-def _is_promising(region: list[Band], page: Page, across: list[Rule]) -> bool:
-    """A quick look for anything that could bear a table out: figures, bold heads, three columns, rules or a caption."""
-    if sum(1 for band in region for line in band.lines[1:] if is_figure(line.text)) > 2:
-        return True
-    reach = HEADING_STEP * region[0].size
-    if any(region[0].middle - reach < rule[0] < region[-1].middle + reach for rule in across):
-        return True
-    lines = lines_of(region)
-    if is_code(lines):
-        return False
-    if region[0].lines[-1].bold or sum(len(band.lines) > 2 or "   " in band.lines[0].text for band in region) > 2:
-        return True
-    return any(has_leader(line.text) for line in lines) or any(caption_kind(line.text) for line in page.lines)
+            yield bands[start:floor]
 
 
 def _runs(bands: list[Band]) -> list[list[int]]:
     runs: list[list[int]] = []
-    for index, band in enumerate(bands):
-        if not is_parted(band):
-            continue
+    parted = [(index, band) for index, band in enumerate(bands) if is_parted(band)]
+    for index, band in parted if len(parted) > 2 else ():
         bridged = bool(runs) and _are_bridged(bands[runs[-1][-1] : index + 1])
         if is_title(band, bands[runs[-1][-1]].size if bridged else band.size):
             continue

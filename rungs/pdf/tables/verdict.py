@@ -1,18 +1,24 @@
 """Whether some rows and columns are a table. The less is drawn, the more the text has to show."""
 
+import re
 from collections import Counter
+from operator import itemgetter
 
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables import lookalikes
-from rungs.pdf.tables.bands import lines_in, offset, share
+from rungs.pdf.tables.bands import Band, box_of, lines_in, lines_of, offset, share
 from rungs.pdf.tables.cells import Layout
-from rungs.pdf.tables.graphics import is_drawing, is_wired, may_be_figure
+from rungs.pdf.tables.graphics import is_crowded_with_curves, is_drawing, is_wired, may_be_figure
+from rungs.pdf.tables.signs import is_parted
 from rungs.pdf.tables.thresholds import FEW, FEWEST_ROWS, NEARLY_ALL, SAME_LINE
 from rungs.pdf.tables.wording import is_figure, is_marker
 
 DRAWING = "it is the lettering of a chart or diagram"
-CONTENTS = "it is a table of contents or an index"
+_CONTENTS = "it is a table of contents or an index"
 _ONE_COLUMN = "too few of its rows have more than one cell"
+_OTHER_CAPTION = "its caption calls it something else"
+_TOO_LITTLE = "it has no caption, and too little of rules, figures or bold headings"
+_GAP = re.compile("   +")
 _SPARSE = "most of its cells would be empty"
 _LIST = "it is a list"
 _PROSE = "it is prose in columns"
@@ -39,6 +45,34 @@ def tagged_objection(layout: Layout, page: Page, caption: str | None) -> str | N
     return _PROSE if lookalikes.is_sections(layout) else _page_part(layout, page, caption)
 
 
+def first_objection(region: list[Band], page: Page, rules: int, caption: str | None) -> str | None:
+    """What a quick look at some lines rules out, before their cells are worked out."""
+    if lookalikes.is_led_to_pages(region):
+        return _CONTENTS
+    lines = lines_of(region)
+    if is_crowded_with_curves(box_of(lines), len(lines), page):
+        return DRAWING
+    if caption == "table" or (rules > 2 and not caption):
+        return None
+    rows = [band.lines for band in region if len(band.lines) > 1 or is_parted(band)]
+    counts = Counter([len(row) + sum([len(_GAP.findall(line.text)) for line in row]) for row in rows])
+    width, count = max(counts.items(), key=itemgetter(1), default=(0, 0))
+    has_figures = share(map(_has_figure, rows)) > FEW
+    if caption:
+        return None if has_figures and 2 * count > len(rows) else _OTHER_CAPTION
+    if has_figures:
+        return _CONTENTS if rules < 2 and lookalikes.ends_in_pages(rows) else None
+    if rules < 2 and lookalikes.is_code(lines):
+        return _CODE
+    is_headed = any(row[0].bold and row[-1].bold for row in rows[:2])
+    return None if is_headed or (width > 2 and count >= FEWEST_ROWS) else _TOO_LITTLE
+
+
+def _has_figure(row: list[Line]) -> bool:
+    texts = [line.text for line in row[1:]] or row[0].text.split()[1:]
+    return any(is_figure(text) and not is_marker(text) for text in texts)
+
+
 def text_objection(layout: Layout, page: Page, rules: int, caption: str | None) -> str | None:
     """The same for text that only lines up. `rules` counts those that run its width."""
     if layout.full_rows < max(2, FEW * len(layout.rows)):
@@ -63,16 +97,16 @@ def _page_part(layout: Layout, page: Page, caption: str | None) -> str | None:
     if lookalikes.is_running_box(layout, page):
         return "it is a running head or foot"
     if lookalikes.is_contents(layout) and caption != "table":
-        return CONTENTS
+        return _CONTENTS
     return None
 
 
 def _undeclared_objection(layout: Layout, rules: int, other_caption: str | None) -> str | None:
     figures, headed = figure_columns(layout), _is_headed(layout)
     if other_caption and not (figures and layout.filled_share > NEARLY_ALL):
-        return f"its caption calls it a {other_caption}"
+        return _OTHER_CAPTION
     if not _is_convincing(layout, rules, len(figures), headed):
-        return "it has no caption, and too little of rules, figures or bold headings"
+        return _TOO_LITTLE
     if lookalikes.is_listing(layout) and not figures:
         return _CODE
     if lookalikes.is_sections(layout):
