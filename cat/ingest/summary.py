@@ -15,6 +15,8 @@ def summarise(entry: Entry) -> str:
         return count(described["n_files"], "file")
     if entry.kind == "referenced":
         return "recorded without its text"
+    if entry.source.get("format") in ("eml", "mbox", "msg"):
+        return count(len(entry.sections), "message")
     sections = count(len(entry.sections), described.get("granularity", "section"))
     divided = f"{sections} {_DIVISIONS.get(described.get('toc_source', ''), '')}".strip()
     return f"{divided}, {count(len(doubts), 'doubt')}" if (doubts := Content(entry).doubts) else divided

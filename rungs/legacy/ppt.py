@@ -33,7 +33,7 @@ _SHAPE_TREE, _INNER_BOUNDS, _TEXT_BOX, _CHILD_ANCHOR, _ANCHOR, _CLIENT_DATA = (
     0xF010,
     0xF011,
 )
-_MARGIN_PLACEHOLDER = 0x0420
+_MARGIN_PLACEHOLDER, _PROOFING_DEFAULTS = 0x0420, 0x0FA9
 _IS_TABLE, _DELETED = 0x39F, 0x8
 _PLACEHOLDERS = {5: "sldImg", 7: "dt", 8: "sldNum", 9: "ftr", 10: "hdr", 11: "sldImg"}
 _ENCRYPTED = 0xF3D1C4DF
@@ -135,7 +135,9 @@ class _Translator:
             listed += f'<p:sldId r:id="{package.relate(_MAIN, "slide", part)}"/>'
         size = self._document.child(_DOCUMENT_DETAILS).data
         area = f'<p:sldSz cx="{_emu(number(size))}" cy="{_emu(number(size, 4))}"/>'
-        package.add(_MAIN, "p:presentation", f"<p:sldIdLst>{listed}</p:sldIdLst>{area}")
+        language = ppt_text.default_language(self._document.child(_ENVIRONMENT, _PROOFING_DEFAULTS))
+        style = f'<p:defaultTextStyle><a:defPPr><a:defRPr lang="{language}"/></a:defPPr></p:defaultTextStyle>'
+        package.add(_MAIN, "p:presentation", f"<p:sldIdLst>{listed}</p:sldIdLst>{area}{style}")
         return package
 
     def _pages(self, which: int) -> dict[int, _Page]:

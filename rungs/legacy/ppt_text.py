@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise
+from locale import windows_locale
 from typing import NamedTuple
 
 from rungs.legacy.compound import number
@@ -13,7 +14,7 @@ TEXT_HEADER, NUMBERING = 0x0F9F, 0x0FAC
 TITLE_TYPES, NOTES_TYPE, OTHER_TYPE = (0, 6), 2, 4
 
 _WIDE_TEXT, _NARROW_TEXT, _STYLES, _ACTION, _ACTION_RANGE = 0x0FA0, 0x0FA8, 0x0FA1, 0x0FF2, 0x0FDF
-_ACTION_DETAILS = 0x0FF3
+_ACTION_DETAILS, _PROOFING = 0x0FF3, 0x0FAA
 _FIELDS = (0x0FD8, 0x0FF7, 0x0FF8, 0x0FF9, 0x0FFA, 0x1015)
 """The slide number, dates, header and footer. An asterisk holds the place of each."""
 _BULLETED_TYPES = (1, 7, 8)
@@ -28,10 +29,12 @@ _CHARACTER_FIELDS = (
     *((_STYLE, 2), (_FONT, 2), (0x200000, 2), (0x400000, 2), (_SYMBOL_FONT, 2), (_SIZE, 2), (0x40000, 4), (_RAISED, 2)),
 )
 _IS_NUMBERED, _SCHEME = 0x2000000, 0x1000000
+_LANGUAGE = 0x2
+_PROOFING_FIELDS = ((0x1, 2), (_LANGUAGE, 2), (0x4, 2), (0x40, 2), (0x20, 4))
 _NUMBERING_FIELDS = (
     ((0x800000, 2), (_IS_NUMBERED, 2), (_SCHEME, 4)),
     ((0x100000, 4),),
-    ((0x1, 2), (0x2, 2), (0x4, 2), (0x40, 2), (0x20, 4)),
+    _PROOFING_FIELDS,
 )
 _SCHEMES = (
     *("alphaLcPeriod", "alphaUcPeriod", "arabicParenR", "arabicPeriod", "romanLcParenBoth", "romanLcParenR"),
@@ -72,6 +75,8 @@ class Text:
         styles = next((record.data for record in self.records if record.kind == _STYLES), b"")
         paragraphs, at = _stretches(styles, 0, length, _PARAGRAPH_FIELDS)
         runs, _ = _stretches(styles, at, length, _CHARACTER_FIELDS)
+        proofing = next((record.data for record in self.records if record.kind == _PROOFING), b"")
+        languages, _ = _stretches(proofing, 0, length, _PROOFING_FIELDS)
         links = [(start, end, link(target)) for start, end, target in self._links()]
         fields = {number(record.data) for record in self.records if record.kind in _FIELDS}
         cuts = {run.end for run in runs} | {edge for *span, _ in links for edge in span} | fields
@@ -83,7 +88,8 @@ class Text:
             for first, last in pairwise([start, *sorted(cut for cut in cuts if start < cut < end), end]):
                 address = next((element for low, high, element in links if low <= first < high), "")
                 text = "" if first in fields else self._units[2 * first : 2 * last].decode("utf-16-le", "replace")
-                opening = f"<a:r>{_run_properties(_at(runs, first).fields, fonts, address)}<a:t>"
+                language = _language(_at(languages, first).fields)
+                opening = f"<a:r>{_run_properties(_at(runs, first).fields, fonts, address, language)}<a:t>"
                 content += "<a:br/>".join(f"{opening}{escaped(line)}</a:t></a:r>" for line in text.split("\x0b"))
             written.append(f"<a:p>{content}</a:p>")
             start = end + 1
@@ -114,6 +120,14 @@ def texts(records: Iterable[Record]) -> list[Text]:
         elif found:
             found[-1].add(record)
     return found
+
+
+def default_language(defaults: Record) -> str:
+    return _language(_fields(defaults.data, 0, _PROOFING_FIELDS)[1])
+
+
+def _language(fields: Fields) -> str:
+    return windows_locale.get(fields.get(_LANGUAGE, 0), "").partition("@")[0].replace("_", "-")
 
 
 def _fields(data: bytes, at: int, layout: Iterable[tuple[int, int]]) -> tuple[int, Fields, int]:
@@ -148,11 +162,11 @@ def _numbering(data: bytes) -> Iterator[Fields]:
                 yield fields
 
 
-def _run_properties(fields: Fields, fonts: dict[int, str], link: str) -> str:
+def _run_properties(fields: Fields, fonts: dict[int, str], link: str, language: str) -> str:
     raised = fields.get(_RAISED, 0)
     raised -= 0x10000 if raised > 0x7FFF else 0
     size = f' sz="{100 * fields[_SIZE]}"' if _SIZE in fields else ""
     latin = escaped(fonts.get(fields.get(_FONT, -1), ""))
     symbol = escaped(fonts.get(fields.get(_SYMBOL_FONT, -1), "")) or latin
     faces = f'<a:latin typeface="{latin}"/><a:sym typeface="{symbol}"/>'
-    return f'<a:rPr b="{fields.get(_STYLE, 0) & 1}" baseline="{1000 * raised}"{size}>{faces}{link}</a:rPr>'
+    return f'<a:rPr lang="{language}" b="{fields.get(_STYLE, 0) & 1}" baseline="{1000 * raised}"{size}>{faces}{link}</a:rPr>'

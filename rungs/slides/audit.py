@@ -15,7 +15,7 @@ def audit(path: Path, limits: Limits) -> tuple[Deck, list[str]]:
     with TemporaryDirectory() as scratch:
         request = Request(path, Path(scratch), Options(image_files=False), limits)
         route = routing.route(request)
-        reading = routing.read(request, route) if route.rung in ("pptx", "odp") else None
+        reading = routing.read(request, route) if route.rung in ("pptx", "ppt", "odp") else None
     if reading is None or not isinstance(reading.facts, Deck):
-        raise RefusalError("it is not a deck; give a PPTX or ODP file")
+        raise RefusalError("it is not a deck; give a PPTX, PPT or ODP file")
     return reading.facts, [f"{unread.where}: {unread.why}" for unread in reading.unread]

@@ -117,9 +117,12 @@ def ppt(path, slides, notes=None, superseded=None):
             0xFF0, *(atom(0x3F3, numbers(first + n, 0, 0, key, 0)) for n, key in enumerate(ids)), instance=instance
         )
 
-    notes = notes or {}
+    notes, french = notes or {}, container(0x3F2, atom(0xFA9, pack("<IH", 2, 0x40C)))
     lists = listing(0, 2, range(256, 256 + len(slides))), listing(2, 2 + len(slides), [500 + index for index in notes])
-    pages = [container(0x3E8, atom(0x3E9, numbers(5760, 4320)), *lists), *map(slide, range(len(slides)), slides)]
+    pages = [
+        container(0x3E8, atom(0x3E9, numbers(5760, 4320)), french, *lists),
+        *map(slide, range(len(slides)), slides),
+    ]
     pages += [container(0x3F0, drawing([text_shape(2, text)])) for text in notes.values()]
     saves = [(1, [pages[0], slide(0, superseded), *pages[2:]]), (2, pages[1:2])] if superseded else [(1, pages)]
     data, edit = b"", 0

@@ -76,7 +76,7 @@ def test_a_ppt_gives_each_slide_as_last_saved_with_its_notes(tmp_path, read):
         [table_shape([["Cargo", "Toll"], ["Salt", "4"]])],
     ]
     reading = read(legacy.ppt(tmp_path / "a.ppt", slides, {1: "Say why."}, superseded=[text_shape(0, "Draft")]))
-    assert [section.title for section in reading.sections] == ["Tides", "Slide 2"]
+    assert [section.title for section in reading.sections] == ["Tides", "Slide 2"] and reading.language == "fr-FR"
     assert reading.sections[0].text == "- High\n- Area in m<sup>2</sup>"
     assert reading.tables[0].rows == [["Cargo", "Toll"], ["Salt", "4"]] and "Say why." in reading.sections[1].text
 
