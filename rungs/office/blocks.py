@@ -224,5 +224,5 @@ def endmatter(blocks: Iterable[AnyBlock]) -> Blocks:
         elif isinstance(block, Footnote):
             target, _, words = block.text.partition("\t")
             links[target] = words or links.get(target, "")
-    listed = [ListItem(marked("link", words or "link", target)) for target, words in links.items()]
-    return [*notes.values(), *([Paragraph("Links:"), *listed] if listed else [])]
+    listed: Blocks = [ListItem(marked("link", words or "link", target)) for target, words in links.items()]
+    return [*notes.values(), Paragraph("Links:"), *listed] if listed else [*notes.values()]

@@ -16,7 +16,7 @@ _FONTS = {"symbol": SYMBOL_FONT, "symbolmt": SYMBOL_FONT, **DINGBAT_FONTS}
 def _glyphs(font: str) -> dict[int, str]:
     if (glyphs := _FONTS.get(font.strip("'\" ").lower())) is None:
         return {}
-    table = {}
+    table: dict[int, str] = {}
     for code in range(0x20, 0x100):
         # Codes from 0x80 to 0x9F are typed as the characters that Windows has there.
         typed = ord(bytes([code]).decode("cp1252", "ignore") or chr(code))

@@ -284,7 +284,7 @@ def _stands_apart(part: _Part, core: _Part, after: bool) -> bool:
 
 def _is_menu(part: _Part) -> bool:
     if part.element.matches(_HEADINGS) or part.holds(_CONTENT):
-        return part.linked(_MOSTLY_LINKS) and part.element.tag == "div"
+        return part.linked(_MOSTLY_LINKS) and part.element.tag == "div" and not part.holds("pre")
     return part.linked(_MOSTLY_LINKS if part.prose else _MANY_LINKS) or (not part.prose and part.holds("form"))
 
 

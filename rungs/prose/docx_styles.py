@@ -1,13 +1,15 @@
 """What Word's styles and numbering definitions make of a paragraph."""
 
 import re
+from functools import lru_cache
+from typing import Any
 
 from msgspec import Struct
 
 from rungs.numerals import Counters, numeral
 from rungs.office import paragraph_styles
 from rungs.office.paragraph_styles import Role
-from rungs.office.xml import Element, attribute, child, children, integer, is_true, name, value
+from rungs.office.xml import Element, attribute, child, children, integer, is_true, value
 
 _BODY_TEXT = 9
 """The outline level that says: not a heading."""
@@ -89,15 +91,21 @@ def run_settings(properties: Element | None) -> dict[str, str]:
     """The run properties that change what the text says, or make it stand out. A switch with no value is on."""
     if properties is None:
         return {}
+    return _run_settings(tuple([(setting.tag, *setting.items()) for setting in properties]))
+
+
+@lru_cache(maxsize=1024)
+def _run_settings(properties: tuple[tuple[Any, ...], ...]) -> dict[str, str]:
+    """Most runs of a document are set in one of a few ways."""
     settings = {}
-    for setting in properties:
-        if (kind := name(setting)) in _RUN_SETTINGS:
-            settings[kind] = attribute(setting, "val", "1")
+    for tag, *attributes in properties:
+        stated = {key.rpartition("}")[2]: setting for key, setting in attributes}
+        if (kind := tag.rpartition("}")[2]) in _RUN_SETTINGS:
+            settings[kind] = stated.get("val", "1")
         elif kind == "rFonts":
             # A theme's font overrides the one that is named beside it.
-            fonts = {str(key).rpartition("}")[2]: str(font) for key, font in setting.items()}
-            stated = (key for key in ("ascii", "hAnsi") if key in fonts or key + "Theme" in fonts)
-            settings |= {key: fonts.get(key + "Theme") or fonts[key] for key in stated}
+            fonts = {key: stated.get(key + "Theme") or stated.get(key) for key in ("ascii", "hAnsi")}
+            settings |= {key: font for key, font in fonts.items() if font}
     return settings
 
 

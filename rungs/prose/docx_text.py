@@ -1,7 +1,7 @@
 """The paragraphs, tables and drawings of one Word part, as blocks."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 
 from rungs.document.blocks import (
@@ -242,10 +242,16 @@ def _symbolic(high: str, low: str, character: str) -> str:
     return low if from_symbol_font(character, high) == blocks.UNKNOWN or not high else high
 
 
+@lru_cache(maxsize=256)
+def _look(bold: str | None, half_points: str | None, underline: str | None, italic: str | None) -> Look:
+    return Look(
+        is_true(bold or ""), integer(half_points or "") / 2, underline not in (None, "none"), is_true(italic or "")
+    )
+
+
 def _add_text(line: Line, text: str, settings: dict[str, str]) -> None:
     line.parts.append(text)
-    bold, italic, underlined = is_true(settings.get("b", "")), is_true(settings.get("i", "")), settings.get("u", "none")
-    line.runs.append((Look(bold, integer(settings.get("sz", "")) / 2, underlined != "none", italic), text))
+    line.runs.append((_look(settings.get("b"), settings.get("sz"), settings.get("u"), settings.get("i")), text))
     if script := _SCRIPTS.get(settings.get("vertAlign", "")):
         line.mark(len(line.parts) - 1, script)
     if is_true(settings.get("strike", "")) or is_true(settings.get("dstrike", "")):

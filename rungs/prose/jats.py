@@ -5,7 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from rungs.document.blocks import AnyBlock, Caption, Code, Doubt, Heading, ListItem, Paragraph
 from rungs.document.characters import one_line
+from rungs.document.marking import CLOSE
 from rungs.facts import Prose
+from rungs.lexicon import BULLETS
 from rungs.numerals import numeral
 from rungs.office import blocks, xml
 from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line
@@ -247,7 +249,7 @@ class _Article:
         style = _NUMERALS.get(attribute(element, "list-type"))
         yield from self._apart(child(element, "title"))
         for number, item in enumerate(children(element, "list-item"), 1):
-            marker = self._text(child(item, "label")).strip("•") or (f"{numeral(number, style)}." if style else "-")
+            marker = self._text(child(item, "label")).strip(BULLETS) or (f"{numeral(number, style)}." if style else "-")
             for block in self._apart(item, ("label",)):
                 if isinstance(block, Paragraph):
                     yield ListItem(block.text, 0, marker, doubts=block.doubts)
@@ -263,7 +265,5 @@ def _is_raised(reference: Element, before: str) -> bool:
     parent = reference.getparent()
     if len(reference) or parent is None or name(parent) == "sup" or len(text_of(reference)) > 3:
         return False
-    joined = (
-        before[-1:].isalnum() or before[-1:] in tuple(".)%") or before[-2:] in (blocks.CLOSE + ",", blocks.CLOSE + "–")
-    )
+    joined = before[-1:].isalnum() or before[-1:] in tuple(".)%") or before[-2:] in (CLOSE + ",", CLOSE + "–")
     return joined and attribute(reference, "ref-type") in ("bibr", "fn", "table-fn", "aff")

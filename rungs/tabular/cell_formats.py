@@ -29,9 +29,6 @@ _BIFF_NUMBERS = (0x203, 0x27E, 0x06)
 
 class Formats(ABC):
     @abstractmethod
-    def __init__(self, request: Request) -> None: ...
-
-    @abstractmethod
     def cells(self, sheet: str) -> Iterator[Cell]:
         """In the order of their rows."""
 
@@ -174,5 +171,8 @@ def _shown_cells(row: xml.Element) -> Iterator[tuple[int, Show]]:
             text = " ".join(xml.text_of(child(cell, "p")).split())
             # A column too narrow for its number is saved as ###.
             if text.strip("#") and text != attribute(cell, "value"):
-                yield from ((column + across, lambda _, text=text: text) for across in range(repeats))  # type: ignore[misc]
+                yield from ((column + across, lambda _, text=text: text) for across in range(repeats))
         column += repeats
+
+
+READERS: dict[str, Callable[[Request], Formats]] = {"xlsx": Xlsx, "xls": Xls, "ods": Ods}

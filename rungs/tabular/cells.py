@@ -3,6 +3,8 @@
 import datetime
 from collections.abc import Sequence
 
+from rungs import decoding
+
 Filled = tuple[int, Sequence[object]]
 """A non-empty row: its number on the sheet, and its cells up to the last filled one."""
 
@@ -21,6 +23,8 @@ class Formatted(float):
 
 
 def trimmed(cells: Sequence[object]) -> Sequence[object]:
+    if cells and (type(last := cells[-1]) is not str or last.strip()):
+        return cells
     width = len(cells)
     while width and isinstance(last := cells[width - 1], str) and not last.strip():
         width -= 1
@@ -46,7 +50,11 @@ def value_text(cell: object) -> str:
 
 
 def shown_texts(cells: Sequence[object]) -> list[str]:
-    return [cell if type(cell) is str else cell.text if type(cell) is Formatted else value_text(cell) for cell in cells]
+    texts = [
+        cell.strip() if type(cell) is str else cell.text if type(cell) is Formatted else value_text(cell)
+        for cell in cells
+    ]
+    return texts if "".join(texts).isprintable() else list(map(decoding.plain, texts))
 
 
 def column_name(column: int) -> str:

@@ -1,7 +1,8 @@
 """One sheet's rows, from either kind of source, sorted into its tables as they stream by."""
 
 from collections import deque
-from collections.abc import Generator, Iterable, Iterator, Sequence
+from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
+from functools import cache
 from itertools import chain, islice, pairwise
 from typing import Literal
 
@@ -57,14 +58,14 @@ class Grid:
         rows: Iterable[Sequence[object]],
         request: Request,
         first_column: int = 0,
-        merges: Merges | None = None,
+        merges: Callable[[], Merges] = dict,
     ) -> None:
         self.name = name
         self.remarks: list[str] = []
         """What a reader of the record would not otherwise know, once the rows have been read."""
         self._filled = _filled_rows(rows, request)
         self._first_column = first_column
-        self._merges = merges or {}
+        self._merges = cache(merges)
         self._tables = 0
 
     def rows(self) -> Iterator[SheetRow]:
@@ -82,7 +83,10 @@ class Grid:
             if table is not current and table:
                 current, extent = table, extents.setdefault(table, _Extent(number))
             if table:
-                extent.last, extent.rows, extent.width = number, extent.rows + 1, max(extent.width, len(cells))
+                extent.last = number
+                extent.rows += 1
+                if len(cells) > extent.width:
+                    extent.width = len(cells)
             if extents and number > highest:
                 rows, highest = rows + 1, number
         tables = [extent.record(table) for table, extent in extents.items()]
@@ -111,9 +115,9 @@ class Grid:
         rows = _Lookahead(source)
         examined = _examined(rows.peek(_ROWS_EXAMINED))
         start, headed = find_header(examined)
-        merges = {(number, column - offset): span for (number, column), span in self._merges.items()}
         table = None
         while examined:
+            merges = self._merges_in(examined, start, offset)
             header = header_extent(examined, start, merges) if headed else range(start, start)
             body = _first_table(examined[header.start :], len(header))
             headings = complete_headings(body[: len(header)], merges)
@@ -128,6 +132,15 @@ class Grid:
             following = yield from _body(rows, table, body, len(header))
             examined = [] if following is None else _examined(rows.peek(_ROWS_AFTER_GAP))
             start, headed = following or 0, True
+
+    def _merges_in(self, rows: Sequence[Row], header: int, offset: int) -> Merges:
+        """Finding merged cells reads the sheet again, so it is done only where a row about the header has gaps."""
+        near = rows[max(header - MOST_TITLE_ROWS, 0) : header + 1]
+        columns = {column for row in rows[header : header + 2] for column in row.cells}
+        gapped = [row for row in near if columns - row.cells.keys() and row.cells.keys() != {min(columns)}]
+        merges = self._merges() if gapped else {}
+        cells = ((row.number, column) for row in near for column in row.cells)
+        return {(number, at): span for number, at in cells if (span := merges.get((number, at + offset)))}
 
     def _remark(self, examined: Sequence[Row], header: range) -> None:
         first, last = examined[header.start].number, examined[max(header.stop - 1, 0)].number
@@ -173,8 +186,14 @@ class _Lookahead:
     def put_back(self, row: Filled) -> None:
         self._waiting.appendleft(row)
 
-    def next(self) -> Filled | None:
-        return self._waiting.popleft() if self._waiting else next(self._rows, None)
+    def __iter__(self) -> Iterator[Filled]:
+        waiting = self._waiting
+        while waiting:
+            yield waiting.popleft()
+        for row in self._rows:
+            yield row
+            while waiting:
+                yield waiting.popleft()
 
 
 def _shape(table: Sequence[Row], header_rows: int) -> tuple[range, dict[int, Kind]]:
@@ -195,10 +214,9 @@ def _body(rows: _Lookahead, table: Table, top: Sequence[Row], header_rows: int) 
     """Yield a table's data. Return how many title rows precede the next table's header, or None at the sheet's end."""
     shape = _shape(top, header_rows)
     previous = None
-    while row := rows.next():
-        number, cells = row
+    for number, cells in rows:
         if previous is not None and number > previous + 1:
-            rows.put_back(row)
+            rows.put_back((number, cells))
             ahead = rows.peek(_ROWS_AFTER_GAP)
             if len(ahead) < _ROWS_AFTER_GAP and len(shape[0]) > 2 and all(len(r.cells) == 1 for r in _examined(ahead)):
                 yield from ((*rows.take(), "note", None) for _ in ahead)

@@ -17,6 +17,7 @@ from rungs.reading import Reading, Unread
 from rungs.refusal import RefusalError
 from rungs.request import Request
 from rungs.tabular.grid import Grid
+from rungs.tabular.headings import Merges
 
 Rows = Iterator[Sequence[object]]
 Formats = Callable[[str, Rows, int], Rows]
@@ -75,25 +76,30 @@ def _formats(request: Request) -> Formats | None:
     if kind == "xlsb":
         return None
     with _calamine_errors(request):
-        return {"xlsx": cell_formats.Xlsx, "xls": cell_formats.Xls, "ods": cell_formats.Ods}[kind](request).rows
+        return cell_formats.READERS[kind](request).rows
 
 
 def _grid(
     book: CalamineWorkbook, index: int, request: Request, unread: list[Unread], formats: Formats | None = None
 ) -> Grid | None:
     name = book.sheet_names[index]
-    has_merges = not str(book.path).endswith(".ods")
     request.heartbeat()
     try:
         with _calamine_errors(request):
-            sheet = book.get_sheet_by_index(index, load_merged_cells=has_merges)
+            sheet = book.get_sheet_by_index(index, load_merged_cells=False)
     except _CalamineError as error:
         unread.append(Unread(f"sheet {name}", str(error.__cause__)))
         return None
     request.limits.check("sheet_cells", sheet.height * sheet.width)
     first = sheet.start[1] if sheet.start else 0
-    ranges = sheet.merged_cell_ranges if has_merges else []
-    merges = {(top + 1, left - first): right - left + 1 for (top, left), (_, right) in ranges}
+
+    def merges() -> Merges:
+        if _format(request) == "ods":
+            return {}
+        with _calamine_errors(request):
+            ranges = book.get_sheet_by_index(index, load_merged_cells=True).merged_cell_ranges
+        return {(top + 1, left - first): right - left + 1 for (top, left), (_, right) in ranges}
+
     rows: Rows = sheet.iter_rows(preserve_errors=True)
     return Grid(name, formats(name, rows, first) if formats else rows, request, first, merges)
 
