@@ -169,4 +169,5 @@ def _run_properties(fields: Fields, fonts: dict[int, str], link: str, language: 
     latin = escaped(fonts.get(fields.get(_FONT, -1), ""))
     symbol = escaped(fonts.get(fields.get(_SYMBOL_FONT, -1), "")) or latin
     faces = f'<a:latin typeface="{latin}"/><a:sym typeface="{symbol}"/>'
-    return f'<a:rPr lang="{language}" b="{fields.get(_STYLE, 0) & 1}" baseline="{1000 * raised}"{size}>{faces}{link}</a:rPr>'
+    settings = f'lang="{language}" b="{fields.get(_STYLE, 0) & 1}" baseline="{1000 * raised}"{size}'
+    return f"<a:rPr {settings}>{faces}{link}</a:rPr>"
