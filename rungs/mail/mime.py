@@ -75,7 +75,8 @@ def _headers_mended(data: bytes) -> bytes:
 
 def _base64_joined(data: bytes) -> bytes:
     """The parser works line by line, and most of a mailbox's lines are attachments. As one line they cost a third."""
-    pieces, done = [], 0
+    pieces: list[bytes] = []
+    done = 0
     while found := _BASE64_PART.search(data, done):
         # The alphabet has no hyphen, so the first is the next boundary's.
         end = max(data.find(b"-", found.end()) - 1, found.end())
