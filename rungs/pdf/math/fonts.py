@@ -21,7 +21,7 @@ _IN_FORMULAS = str.maketrans("\xb5\u2126\u2206ϒ∶\u2329\u232a\u3008\u3009⧵�
 _IN_MATH_FONTS = str.maketrans("-·•◦~", "−⋅∙∘∼")
 _TALL = 1.15
 """Ems. An ordinary bracket is one em high, and the next size 1.2."""
-_SAMPLE = 16
+_SAMPLE = 10
 """Glyphs of a bitmap font that are looked at to find its encoding."""
 _MOST_FONTS = 256
 

@@ -2,6 +2,7 @@
 
 import re
 
+from rungs.document.marking import SUP
 from rungs.pdf.math.families import family_of
 from rungs.pdf.page import Page
 from rungs.pdf.text.tex_codes import is_nameless
@@ -10,29 +11,28 @@ from rungs.pdf.text.tex_codes import is_nameless
 _MATHEMATICAL = re.compile(r"[^\s•·∙◦∗*†‡§¶⋆★©⃝.,/\\<>{}|⟨⟩→⇒♦✓□■\ufdd0-\ufde2]")
 _SIGN = re.compile("[=∑∏∫√∂∇∞∈∀∃⊂⊆∩∪≡≠≈∝αβγδεζηθικλνξπρστυφϕχψω⎛-⎭\ue000-\uf0a6\uf0e6-\uf0fb\uf8e6-\uf8fe\ufffd]")
 _ANYWHERE = re.compile("[∑∏∫√∂∇∀∃∈\U0001d400-\U0001d7ff]")
+_WORD = re.compile("[A-Za-z]{4}")
 _SHORT = 3
 """Characters. A publisher's font of signs is used for one or two at a time."""
 
 
 def may_hold_mathematics(page: Page) -> bool:
+    suspects: set[str] = set()
     for line in page.lines:
         if not line.text.isascii() and _ANYWHERE.search(line.text):
             return True
         for run in line.spans or (line,):
             family = family_of(run.font)
-            if family.is_mislabelled:
-                if len(run.text.strip()) <= _SHORT and (run.font != line.font or "\ufffd" in run.text):
+            if family.is_mislabelled or not (family.is_math or family.has_signs):
+                is_sign = run.font != line.font and len(run.text.strip()) <= _SHORT
+                if is_sign and (family.is_mislabelled or is_nameless(run.font)) and not run.text.startswith(SUP):
+                    suspects.add(run.font)
+                elif is_sign and "\ufffd" in run.text and run is not line.spans[0]:
                     return True
-            elif family.is_math:
-                if _MATHEMATICAL.search(run.text):
-                    return True
-            elif family.has_signs:
-                if _SIGN.search(run.text):
-                    return True
-            elif (
-                run.font != line.font
-                and len(run.text) <= _SHORT
-                and (is_nameless(run.font) or (run is not line.spans[0] and "\ufffd" in run.text))
-            ):
+            elif (_MATHEMATICAL if family.is_math else _SIGN).search(run.text):
                 return True
-    return False
+    return bool(suspects and suspects - _fonts_of_words(page))
+
+
+def _fonts_of_words(page: Page) -> set[str]:
+    return {run.font for line in page.lines for run in line.spans or (line,) if _WORD.search(run.text)}

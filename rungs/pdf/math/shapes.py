@@ -3,6 +3,7 @@
 scripts/glyph_shapes.py makes shapes.npz. This module is imported only when a font needs it, as NumPy is slow to load.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import cache
 from math import log
@@ -83,8 +84,11 @@ class Shapes:
         self._pixels, self._labels, self.encodings = _unit(pixels), labels, encodings
         self._bottoms, self._tops = boxes[:, 1], boxes[:, 3]
         self._aspects = np.log((boxes[:, 2] - boxes[:, 0]) / (self._tops - self._bottoms))
-        self._codes = np.array([ord(label) for label in labels])
-        self._plain = np.array([ord(latex.unstyled(label)[0]) for label in labels])
+        self._by_label: dict[str, list[int]] = defaultdict(list)
+        self._by_letter: dict[str, list[int]] = defaultdict(list)
+        for index, label in enumerate(labels):
+            self._by_label[label].append(index)
+            self._by_letter[latex.unstyled(label)[0]].append(index)
         self._kin = np.array([ord(latex.unstyled(label)[0].translate(_ALIKE)) for label in labels])
         self._bias = np.array([_SIGN_BIAS * (label.isascii() and label.isalpha()) for label in labels], np.float32)
         self._is_tall = self._tops - self._bottoms > 0.85
@@ -92,7 +96,7 @@ class Shapes:
     def _distances(self, shape: Shape, em: float | None) -> Floats:
         """To every known glyph. Without the font's em, its size and place on the line do not count."""
         x0, y0, x1, y1 = shape.box
-        distances = 1 - self._pixels @ _unit(shape.pixels)
+        distances = 1 - np.einsum("ij,j", self._pixels, _unit(shape.pixels))  # Unlike @, this starts no threads.
         distances += _ASPECT_WEIGHT * np.minimum((self._aspects - log((x1 - x0) / (y1 - y0))) ** 2, 1)
         if em:
             offsets = (self._bottoms - y0 / em) ** 2 + (self._tops - y1 / em) ** 2
@@ -113,8 +117,8 @@ class Shapes:
             return claimed if claimed and claimed in "-–—−¯" else "−" if y0 < 0.42 * em else "¯"
         distances = self._distances(shape, em)
         best = int(np.argmin(distances + self._bias))
-        if len(claimed) == 1 and (own := np.flatnonzero(self._plain == ord(claimed))).size:
-            closest = int(own[np.argmin(distances[own])])
+        if own := self._by_letter.get(claimed):
+            closest = own[int(np.argmin(distances[own]))]
             if distances[closest] < distances[best] + MARGIN:
                 return self._labels[closest]
         rival = np.min((distances + self._bias)[self._kin != self._kin[best]])
@@ -125,14 +129,15 @@ class Shapes:
     def encoding_of(self, shapes: dict[int, Shape]) -> tuple[str, float]:
         """The TeX encoding, or "", that fits these glyphs under their codes, and how many units their em has."""
         distances = {code: self._distances(shape, None) for code, shape in shapes.items()}
+        limits = {code: min(own.min() + MARGIN, FAR) for code, own in distances.items()}
         fits = []
         for encoding in self.encodings:
             ems, total = [], 0.0
             for code, own in distances.items():
-                expected = np.flatnonzero(self._codes == ord(encoding[code]))
-                closest = int(expected[np.argmin(own[expected])]) if expected.size else None
+                expected = self._by_label.get(encoding[code])
+                closest = expected[int(np.argmin(own[expected]))] if expected else None
                 total += 1.0 if closest is None else float(own[closest])
-                if closest is not None and own[closest] < min(own.min() + MARGIN, FAR):
+                if closest is not None and own[closest] < limits[code]:
                     ems.append(self._em(shapes[code], closest))
             if len(ems) >= _AGREEING * len(shapes):
                 fits.append((round(total, 2), len(fits), encoding, median(ems)))
