@@ -11,12 +11,15 @@ from rungs.pdf.text.fonts import Face
 UNKNOWN = "\ufffd"
 AXIS = 0.25
 """Ems above the baseline at which fraction bars and the middles of tall signs lie."""
+CELL_GAP = 0.8
+"""Ems. A wider gap may part two cells of a table."""
 SCRIPT = 0.88
 """Anything smaller than this share of its neighbour's size may be its script."""
 
 WORD, LETTER, DIGIT, SIGN, RELATION, OPERATOR, OPENING, CLOSING, BAR, PUNCTUATION = range(10)
-LARGE, ACCENT, RADICAL, PIECE, BUILT, PROSE, SPACE = range(10, 17)
-"""A WORD is letters of a text font, a LETTER is a variable, and PROSE is a mark that formulas seldom hold."""
+LARGE, ACCENT, RADICAL, PIECE, BUILT, PROSE, NOTE, SPACE = range(10, 18)
+"""A WORD is letters of a text font, a LETTER a variable, PROSE a sign that formulas seldom hold, and a NOTE a digit
+of a footnote's mark."""
 DELIMITERS = (OPENING, CLOSING, BAR)
 
 _KINDS = {

@@ -1,6 +1,7 @@
 """What a horizontal rule makes of the atoms about it: a fraction, a root, or a bar above or below."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from msgspec.structs import replace
 
@@ -8,10 +9,13 @@ from rungs import latex
 from rungs.pdf.math.atoms import (
     ACCENT,
     BUILT,
+    CELL_GAP,
     DIGIT,
+    LARGE,
     LETTER,
-    PROSE,
+    OPERATOR,
     RADICAL,
+    RELATION,
     SCRIPT,
     SIGN,
     WORD,
@@ -132,17 +136,34 @@ def _fraction(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> At
         return None
     near = pool.within(x0 - 1.5 * size, level - size, x1 + 1.5 * size, level + size)
     neighbours = [atom for atom in near if not x0 < atom.middle < x1 and is_level(atom, level, atom.size)]
-    drawn = max(part.last for part in parts) - min(part.first for part in parts) + 1
-    if not neighbours and (
-        drawn > sum(part.last - part.first + 1 for part in parts)
-        or all(part.kind in (WORD, PROSE) and len(part.text) > 1 for part in above)
-    ):
+    if _is_ruling(above, below, neighbours, size):
         return None
     fraction = combined(f"\\frac{{{written(above)}}}{{{written(below)}}}", BUILT, parts, parts[0])
     fraction.axis, fraction.floats = level, True
     fraction.x0, fraction.x1 = x0 - MARGIN * size, x1 + MARGIN * size
     fraction.size = max(size, size_of(neighbours)) if neighbours else size
     return fraction
+
+
+def _is_ruling(above: list[Atom], below: list[Atom], neighbours: list[Atom], size: float) -> bool:
+    """A table's rule also has text above and below, but no sign of a formula on its own level."""
+    if any(atom.kind in (RELATION, OPERATOR, LARGE) or (atom.floats and atom.kind != BUILT) for atom in neighbours):
+        return False
+    parts = above + below
+    has_words = any(atom.kind == WORD and len(atom.text) > 2 and atom.text not in latex.FUNCTIONS for atom in above)
+    if _has_cells(above, size) or _has_cells(below, size):
+        # The premises of a rule of inference stand apart too, over one conclusion.
+        return _has_cells(below, size) or not any(atom.kind == RELATION for atom in parts)
+    if neighbours and (size < SCRIPT * size_of(neighbours) or not has_words):
+        return False
+    drawn = max(part.last for part in parts) - min(part.first for part in parts) + 1
+    is_only_words = has_words and not any(atom.kind in (LETTER, BUILT, OPERATOR) for atom in parts)
+    return is_only_words or drawn > sum(part.last - part.first + 1 for part in parts)
+
+
+def _has_cells(line: list[Atom], size: float) -> bool:
+    ends = accumulate([atom.x1 for atom in line], max)
+    return any(atom.x0 - end > CELL_GAP * size for end, atom in zip(ends, line[1:], strict=False))
 
 
 def _of_one_size(part: list[Atom], other: list[Atom]) -> list[Atom]:
@@ -170,7 +191,7 @@ def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom
         size, (left, right) = size_of(line), extent(line)
         gap = min(atom.top for atom in line) - y1 if side > 0 else y0 - max(atom.bottom for atom in line)
         fits = abs(left - x0) < 0.3 * size and abs(right - x1) < 0.3 * size
-        if fits and gap < BAR_GAP * size and _may_be_barred(line, side):
+        if fits and not _has_cells(line, size) and gap < BAR_GAP * size and _may_be_barred(line, side):
             choices.append((gap, side, line))
     if not choices:
         return None

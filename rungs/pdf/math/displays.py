@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rungs.pdf.math import inline
-from rungs.pdf.math.atoms import OPERATOR, RELATION
+from rungs.pdf.math.atoms import BUILT, OPERATOR, RELATION
 from rungs.pdf.math.found import Display, Setting, box_of
 from rungs.pdf.math.grids import cells_of, environment
 from rungs.pdf.math.rows import Row
@@ -103,6 +103,16 @@ def _display(
     weight = sum([len(term.atom.placed) + len(term.scripts) for term in terms if term.atom in atoms])
     if any(left in words and right.atom.text == "." for left, right in pairwise(terms[:-1])):
         return None  # A sentence ends within it.
+    cuts = sum([right.atom.x0 - left.x1 > size for left, right in pairwise(terms)])
+    if (
+        cuts > 1
+        and not is_tagged
+        and not any(
+            (term.atom.kind in (RELATION, OPERATOR, BUILT) and not term.scripts) or term.atom.text == ","
+            for term in terms
+        )
+    ):
+        return None  # A row of a table.
     if is_tagged:
         is_display = len(words) < 12 and (before > 0.5 or len(words) < 3)
     elif words:

@@ -5,18 +5,19 @@ from itertools import pairwise
 
 from rungs import latex
 from rungs.pdf.math import inline
-from rungs.pdf.math.atoms import DIGIT, OPERATOR, PROSE, PUNCTUATION, RELATION, WORD, Atom, Placed, atoms_of
+from rungs.pdf.math.atoms import CELL_GAP, DIGIT, OPERATOR, PROSE, PUNCTUATION, RELATION, WORD, Atom, Placed, atoms_of
 from rungs.pdf.math.compounds import with_compounds
 from rungs.pdf.math.displays import find_displays
 from rungs.pdf.math.found import Display, Formula, Setting, box_of
+from rungs.pdf.math.notes import find_note_marks
 from rungs.pdf.math.rows import Row, rows_in
 from rungs.pdf.math.scripts import Term, terms_of
 from rungs.pdf.math.structures import build_structures
 from rungs.pdf.math.writing import written_terms
 from rungs.reading import Box
 
-CELL_GAP = 0.8
-"""Ems. In a table, a wider gap parts two cells."""
+TABLE_RULE = 30
+"""Points. A table's rule is longer."""
 
 
 def find_formulas(
@@ -25,6 +26,7 @@ def find_formulas(
     """Every row of the page, the displays among them, and the rules that are part of no formula."""
     atoms, free = build_structures(with_compounds(atoms_of(glyphs)), rules, uprights)
     rows = rows_in(atoms)
+    find_note_marks(rows)
     ruled = _ruled_regions(free, rows)
     settings = [_setting(row, ruled) for row in rows]
     if not any(formula.evidence == inline.SURE for setting in settings for formula in setting.formulas) and not any(
@@ -75,7 +77,7 @@ def _strays_in(display: Display, settings: Sequence[Setting], displays: Sequence
 def _ruled_regions(rules: Sequence[Box], rows: Sequence[Row]) -> list[Box]:
     """Between two rules of one length, where most rows are cut into cells."""
     long = sorted(
-        [rule for rule in rules if rule[2] - rule[0] > 30],
+        [rule for rule in rules if rule[2] - rule[0] > TABLE_RULE],
         key=lambda rule: (round(rule[0] / 3), round(rule[2] / 3), rule[1]),
     )
     regions = []
@@ -84,7 +86,11 @@ def _ruled_regions(rules: Sequence[Box], rows: Sequence[Row]) -> list[Box]:
             held = [row for row in rows if upper[1] < row.axis < lower[1] and row.x0 < upper[2] and upper[0] < row.x1]
             heights = {round(row.axis) for row in held}
             cuts = len(held) - len(heights) + sum(map(_has_cells, held))
-            if held and (len(heights) < 3 or cuts > 0.6 * len(heights)):
+            has_prose = any(
+                sum([atom.kind == WORD and len(atom.text) > 2 for atom in row.atoms]) > 3 and not _has_cells(row)
+                for row in held
+            )
+            if held and (len(heights) < 3 or cuts > 0.6 * len(heights) or not has_prose):
                 regions.append((upper[0], upper[1], upper[2], lower[1]))
     return regions
 

@@ -13,6 +13,7 @@ from rungs.pdf.math.atoms import (
     DIGIT,
     LARGE,
     LETTER,
+    NOTE,
     OPENING,
     OPERATOR,
     PROSE,
@@ -38,7 +39,7 @@ _ENDINGS = re.compile(r"th|st|nd|rd|s")
 _LONG_NAMES = re.findall(
     r"\w+", "trace softmax argmax argmin coker arsinh arcosh artanh arcsec arccot arccsc cosec sigmoid"
 )
-_NOTE_MARKS = "√✓□■©*∗†‡§¶⋆∙⋄♯♭♮♣♠♡♢"
+_NOTE_MARKS = "↑↓√✓□■©*∗†‡§¶⋆∙⋄♯♭♮♣♠♡♢"
 
 Stretch = tuple[int, int]
 
@@ -88,6 +89,8 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
     """`tight` is the widest gap that is less than the line's word space."""
     before, after = terms[index - 1], terms[index]
     left, right = before.atom, after.atom
+    if NOTE in (left.kind, right.kind):
+        return False
     if PROSE in (left.kind, right.kind):
         return _is_minus(terms, index - 1) or _is_minus(terms, index)
     if (
@@ -349,7 +352,9 @@ def evidence(terms: Sequence[Term]) -> int:
         and atom.text not in _NOTE_MARKS + UNKNOWN
     ]
     if variables := [term for term in terms if is_variable(term.atom) and not term.is_prescript]:
-        return _evidence_of_variables(terms, variables, bool(signs) or (has_relation and len(bases) > 2))
+        return _evidence_of_variables(
+            terms, variables, any(atom.text not in "./," for atom in signs) or (has_relation and len(bases) > 2)
+        )
     if any(atom.kind in (LETTER, BUILT) and (atom.glyph.is_math or atom.kind == BUILT) for atom in atoms):
         return SURE
     if any(term.atom.kind != WORD and any(map(is_variable, term.scripts)) for term in terms) or (
@@ -364,6 +369,10 @@ def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has
         return NONE
     if has_sign:
         return SURE
+    if all(term.atom.glyph.face.bold and not term.scripts and term.atom.kind == WORD for term in variables) and (
+        len(terms) > 1 and terms[1].atom.kind != OPENING
+    ):
+        return NONE  # A name in a heading, such as F1.
     if any(map(is_prose, terms)) and not any(term.atom.kind == OPENING for term in terms):
         return WEAK if any(term.scripts for term in variables) else NONE
     if any(term.scripts for term in variables) or any(term.atom.kind in (OPERATOR, RELATION, BAR) for term in terms):
@@ -388,7 +397,8 @@ def _evidence_of_numbers(terms: Sequence[Term], signs: Sequence[Atom], has_relat
     if telling:
         return SURE if len(terms) > 1 or terms[0].scripts else WEAK
     is_scripted = any(
-        term.scripts and (term.atom.kind != WORD or any(atom.axis > term.axis for atom in term.scripts))
+        any(atom.text not in _NOTE_MARKS for atom in term.scripts)
+        and (term.atom.kind != WORD or any(atom.axis > term.axis for atom in term.scripts))
         for term in terms
     )
     if signs and is_scripted:
@@ -396,6 +406,10 @@ def _evidence_of_numbers(terms: Sequence[Term], signs: Sequence[Atom], has_relat
     if operands < 2 or (
         any(_is_long_word(term) for term in terms)
         and not (signs and has_relation and any(term.atom.kind == OPENING for term in terms))
+    ):
+        return NONE
+    if not signs and any(
+        term.atom.kind == WORD and term.atom.text not in latex.FUNCTIONS and not term.scripts for term in terms
     ):
         return NONE
     has_comma = any(atom.text == "," for atom in signs) and terms[0].atom.kind == OPENING

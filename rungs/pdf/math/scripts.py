@@ -5,7 +5,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from rungs.pdf.math.atoms import OPENING, OPERATOR, RELATION, SCRIPT, Atom, is_level
+from rungs.pdf.math.atoms import NOTE, OPENING, OPERATOR, RELATION, SCRIPT, Atom, is_level
 
 _BY_LEFT = attrgetter("x0", "first")
 
@@ -53,7 +53,9 @@ def terms_of(atoms: Sequence[Atom]) -> list[Term]:
         last = terms[-1] if terms else None
         if last and _is_overprint(last.atom, atom):
             continue
-        if last and atom.size > SCRIPT * size and _is_raised_by_design(atom, last):
+        if atom.kind == NOTE:
+            terms.append(Term(atom, atom.x1, is_prescript=True, axis=axis))
+        elif last and atom.size > SCRIPT * size and _is_raised_by_design(atom, last):
             last.scripts += (atom,)
             last.x1 = max(last.x1, atom.x1)
         elif is_level(atom, axis, size) and not (last and _is_nested_script(atom, last, size)):
