@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from tests.builders import scans
+from tests.builders.pdf import Pdf, edited, prose
 from tests.builders.scans import PROSE, saved, typeset, write
 
 SECRET = "Odile Marchetti"
@@ -21,6 +22,10 @@ def box(page, colour, place=PLACE, **options):
 
 def picture(page, image):
     page.insert_image(PLACE, stream=scans.encoded(image), keep_proportion=False)
+
+
+def letterhead(page):
+    page.insert_image(page.rect, stream=scans.encoded(Image.new("L", (360, 240), 255)), overlay=False)
 
 
 def square(page):
@@ -41,6 +46,8 @@ HIDINGS = {
     "white": lambda page: secret(page, color=WHITE),
     "nearly white": lambda page: secret(page, color=(0.99, 0.99, 0.98)),
     "white across the prose": lambda page: secret(page, top=72, left=50, color=WHITE),
+    "white on a letterhead": lambda page: (letterhead(page), secret(page, color=WHITE)),
+    "unpainted on a letterhead": lambda page: (letterhead(page), secret(page, render_mode=3)),
     "unpainted": lambda page: secret(page, render_mode=3),
     "unpainted across the prose": lambda page: secret(page, top=72, left=50, render_mode=3),
     "transparent": lambda page: secret(page, fill_opacity=0),
@@ -114,3 +121,26 @@ def test_an_ocr_layer_stays_except_under_a_bar(read, tmp_path, is_beneath):
     assert all(line in everything(reading) for line in PROSE)
     assert "Odile" not in everything(reading)
     assert reading.facts.ocr_pages == []
+
+
+def test_no_file_of_an_entry_holds_text_hidden_in_a_title_head_table_or_figure(ws):
+    pdf = Pdf(ws / "minutes.pdf")
+    for _ in range(3):
+        pdf.at(72, 40, f"Inquiry into {SECRET}", 8)
+        pdf.heading(f"Statement of {SECRET}", 20).paragraph(prose(6))
+        pdf.table([["Witness", "Boat"], [SECRET, "Petrel"], ["Jon Aas", "Fulmar"]])
+        pdf.canvas.circle(200, 400, 70)
+        pdf.at(165, 392, SECRET)
+        pdf.at(72, 490, "Figure 1. Who was aboard")
+        pdf.page()
+
+    def black_out(document):
+        for page in document:
+            for place in page.search_for(SECRET):
+                box(page, BLACK, place)
+
+    edited(pdf.save(), black_out)
+    ws.run("ingest", "minutes.pdf")
+    stored = b"".join(file.read_bytes() for file in (ws / "ingest-staging").rglob("*") if file.is_file())
+    assert b"Petrel" in stored
+    assert b"odile" not in stored.lower()

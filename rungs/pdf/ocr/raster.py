@@ -137,8 +137,14 @@ def is_print(image: Image.Image) -> bool:
 def _is_in_rows(ink: Ink) -> bool:
     strokes = (ink[:, 1:] & ~ink[:, :-1]).sum(axis=1)
     rows = [(top, bottom) for top, bottom in _bands(strokes >= 8) if 4 <= bottom - top <= 0.06 * ink.shape[1]]
-    full = [(top, bottom) for top, bottom in rows if strokes[top:bottom].max() >= LINE_STROKES]
+    full = [(top, bottom) for top, bottom in rows if _is_row_of_words(ink[top:bottom], int(strokes[top:bottom].max()))]
     return len(full) >= 3 and bool(sum(ink[top:bottom].sum() for top, bottom in rows) > 0.7 * ink.sum())
+
+
+def _is_row_of_words(row: Ink, strokes: int) -> bool:
+    """Several strokes to each gap, unlike a grid of single signs."""
+    gaps = sum(end - start > max(2, len(row) / 4) for start, end in _bands(np.asarray(~row.any(axis=0))))
+    return strokes >= max(LINE_STROKES, 3 * gaps)
 
 
 def looks_inverted(ink: Ink) -> bool:

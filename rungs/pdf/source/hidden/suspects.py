@@ -1,6 +1,7 @@
 """The text that may be hidden, from colours and the order of painting. Every page is asked, so this is cheap."""
 
 from bisect import bisect_left, bisect_right
+from functools import cache
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -30,7 +31,7 @@ LAYER_CHARACTERS = 200
 """More unpainted text than this, on a page that is mostly picture, is a scan's OCR layer."""
 
 
-class Paint(Struct, gc=False):
+class Paint(Struct, frozen=True, gc=False):
     order: int
     box: Box
     colour: int | None
@@ -77,7 +78,7 @@ def survey(blocks: list[Raw], pictures: list[Paint], width: float, height: float
                     colours.add(span["color"])
                     odd.append((block, line, span))
     if odd:
-        _suspect_inks(odd, {colour for colour in colours if _alike(colour, WHITE)}, paints, found)
+        _suspect_inks(odd, {colour for colour in colours if _alike(colour, WHITE)}, texts, paints, found)
     if paints and texts:
         _suspect_overlaps(texts, paints, colours | {0}, found)
     return found
@@ -98,7 +99,14 @@ def _paints(blocks: list[Raw], last_text: int, found: Survey) -> list[Paint]:
     return paints + strokes if len(strokes) <= MARKER_STROKES else paints
 
 
-def _suspect_inks(spans: list[tuple[Raw, Raw, Raw]], whites: set[int], paints: list[Paint], found: Survey) -> None:
+def _suspect_inks(
+    spans: list[tuple[Raw, Raw, Raw]], whites: set[int], texts: list[Raw], paints: list[Paint], found: Survey
+) -> None:
+    @cache
+    def may_be_white(ground: Paint | None) -> bool:
+        """Bare paper, or a picture that is mostly written on in black, as a letterhead is."""
+        return ground is None or (ground.colour is None and _has_black_text(ground.box, texts))
+
     unpainted = sum([len(span["text"]) for _, _, span in spans if span["alpha"] <= SAME_SHADE])
     if unpainted > LAYER_CHARACTERS:
         found.has_ocr_layer = _pictured_share(paints, found) > 0.5
@@ -112,12 +120,18 @@ def _suspect_inks(spans: list[tuple[Raw, Raw, Raw]], whites: set[int], paints: l
         # A bitmap font states a tiny size, but its letters have their true width.
         elif span["size"] < LEAST_SIZE and max(x1 - x0, y1 - y0) < LEAST_SIZE * (len(span["text"]) + 1) * 0.7:
             how = "too small to see"
-        elif span["color"] in whites and not _ground(paints, block["number"], (x0 + x1) / 2, (y0 + y1) / 2):
+        elif span["color"] in whites and may_be_white(_ground(paints, block["number"], (x0 + x1) / 2, (y0 + y1) / 2)):
             how = "in the colour of its background"
         else:
             continue
         if span["text"].strip():
             found.add(block["number"], block["lines"].index(line), how, box)
+
+
+def _has_black_text(box: Box, texts: list[Raw]) -> bool:
+    spans = [span for block in texts for line in block["lines"] for span in line["spans"]]
+    on_it = [span for span in spans if box[0] <= span["origin"][0] <= box[2] and box[1] <= span["origin"][1] <= box[3]]
+    return sum([len(span["text"]) * (-1 if _alike(span["color"], WHITE) else 1) for span in on_it]) > 0
 
 
 def _pictured_share(paints: list[Paint], found: Survey) -> float:
