@@ -4,7 +4,7 @@ import re
 from functools import cache
 
 from anyascii import anyascii
-from stop_words import get_stop_words
+from stop_words import get_stop_words  # type: ignore[import-untyped]
 
 NAMES = {
     "eng": "English",

@@ -7,10 +7,11 @@ from rungs.pdf.ocr.formulas import has_mathematics, mark_formulas
 from rungs.pdf.ocr.need import OCR_FONT, POOR_LAYER, STAMPED
 from rungs.pdf.page import Page
 
-GIBBERISH, CARELESS = 0.07, 0.015
-"""Shares of misread words, in a page and in a document. A good layer has under 1%, and 5% on a page of diagrams."""
+GIBBERISH, CARELESS = 0.07, 0.006
+"""Shares of misread words, in a page and in a document. A good layer has 0.3% or less, but 5% on a page of diagrams."""
 LEAST_MISREAD = 6
-MOST = 0.75
+MOST, NOISE = 0.75, 0.015
+"""A new reading must have this share of the layer's sound words, and may have this share more of odd ones."""
 
 _EDGES = "\"'‘’“”„«»()[]{}.,;:!?*•®™©†-–—"
 _WELL_FORMED = re.compile(
@@ -47,7 +48,7 @@ def is_improved_by(page: Page, words: list[str]) -> bool:
     old, words = ([word for word in reading if any(map(str.isalnum, word))] for reading in (_words(page), words))
     sound = [sum(len(word) > 3 and not is_misread(word) for word in reading) for reading in (old, words)]
     odd = [sum(map(is_misread, reading)) / max(len(reading), 1) for reading in (old, words)]
-    return odd[1] <= odd[0] + CARELESS and sound[1] >= MOST * sound[0]
+    return odd[1] <= odd[0] + NOISE and sound[1] >= MOST * sound[0]
 
 
 def _words(page: Page) -> list[str]:

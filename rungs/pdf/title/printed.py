@@ -189,7 +189,7 @@ def _with_neighbours(blocks: list[list[Line]], index: int, body: float) -> str:
     for before in reversed(blocks[:index]):
         if not (is_part(before) and _is_next(before[-1], first)):
             break
-        is_one_phrase = _UNFINISHED.search(_text(before)) or _CONTINUES.match(text)
+        is_one_phrase = bool(_UNFINISHED.search(_text(before)) or _CONTINUES.match(text))
         if not is_one_phrase and len(words(text)) >= FEW_WORDS:
             break
         is_series = not is_one_phrase and before[0].size < SUBTITLE * first.size
@@ -197,7 +197,7 @@ def _with_neighbours(blocks: list[list[Line]], index: int, body: float) -> str:
     for after in blocks[index + 1 :]:
         if not (is_part(after) and _is_next(last, after[0], 1.5)):
             break
-        is_one_phrase = _UNFINISHED.search(text) or _CONTINUES.match(_text(after))
+        is_one_phrase = bool(_UNFINISHED.search(text) or _CONTINUES.match(_text(after)))
         is_one_phrase = is_one_phrase or (len(words(_text(after))) == 1 and after[0].size > 3 * body)
         if not is_one_phrase and len(words(text)) > FEW_WORDS:
             break

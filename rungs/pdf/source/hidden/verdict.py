@@ -87,7 +87,7 @@ def _lines(blocks: list[Raw], found: Survey) -> Iterator[list[Glyph]]:
         glyphs = []
         for span in line["spans"]:
             for character in span["chars"]:
-                key = (*character["origin"], character["c"])
+                key: tuple[float, float, str] = (*character["origin"], character["c"])
                 box = _ink_box(character, span["size"], line["dir"][0] > 0.98)
                 suspect = next((one for one in suspects if _applies(one, box, span, found)), None) if suspects else None
                 glyphs.append(Glyph((*key, seen[key]), box, span, suspect))
