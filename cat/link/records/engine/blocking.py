@@ -18,7 +18,7 @@ PAIRS_PER_RECORD = 5  # For each of the two kinds of key.
 LEAST_PAIRS = 120_000  # Costs a fraction of a second, so small files are searched more widely.
 RARE_TERMS = 12  # Of one record.
 COMMON_TERMS = 6  # Of one record, which makes 15 keys.
-STEPS = (1, 2, 5, 17, 67)  # Places apart. None is a multiple of another but of the first.
+STEPS = (1, 2, 5, 17, 67)  # Places apart. Few and far between, so that the pairs stay few.
 DIFFERENT_NAMES = 0.7  # For each record. With more, repeats hide little.
 
 Blocks = tuple[Ints, Ints]

@@ -49,15 +49,15 @@ def of_phrases(values: Values) -> list[Flags]:
 
 def of_titles(values: Values) -> list[Flags]:
     cosine, contained = values.overlap()
-    typo = _mistyped(values)
+    typo = _mistyped(values) | values.share(variants.core)
     sibling = values.test(variants.are_siblings, typo | (cosine >= 0.3))
     coded = np.logical_or(*values.have(variants.model_codes))
     same_model = values.test(variants.share_a_code, coded & ~sibling & (cosine >= 0.15))
     one_word = values.test(variants.differ_in_a_word, ~sibling & ~typo & (cosine >= 0.45) & (cosine < 0.98))
     plain = ~sibling & ~one_word
-    respelt = values.test(variants.have_the_same_words, plain & ~typo & (cosine >= 0.45) & (cosine < 0.9))
+    respelt = values.test(variants.have_the_same_words, plain & ~typo & (cosine >= 0.45))
     return [
-        plain & (typo | (cosine >= 0.9)),
+        plain & (typo | (respelt & (cosine >= 0.9))),
         same_model,
         respelt | (plain & (contained >= 0.9) & (cosine >= 0.45)),
         plain & (cosine >= 0.72),

@@ -79,6 +79,9 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
         conflicting |= _twins(fields, levels, close & ~related.any(axis=0), size)
         # An address and a phone number are a household's.
         unnamed = (parts == MISSING).all(axis=0) | _one_is_junior(fields, pairs)
+        if 2 * (levels[personal] != MISSING).any(axis=0)[close].sum() <= close.sum():
+            # Without birthdays or the like, nothing can show whether another given name is a relative's.
+            unnamed |= differs[0] & (name.label == "given name")
         doubtful |= unnamed & (bits[personal] <= TELLING_BITS).all(axis=0)
         if (related[0] & close).any():
             doubtful |= (levels[0] == MISSING) & differs[personal].any(axis=0)

@@ -64,6 +64,9 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
         plain = pairs[alike]
         origins, standing = sources.find(given.tables, None, plain.left, plain.right), np.full(len(pairs), -np.inf)
     marks = conflicts.find(fields, pairs, expected, alike, standing > one_in_all, size)
+    alone = None if by_name is None or origins.of_record.any() else titles.least_bits(pairs.levels[0], weights, size)
+    if alone is not None:
+        standing = np.maximum(standing, alone)
     counts = titles.pairs_meant(fields[0], pairs)
 
     def regroup(weights: Weights, prior: grouping.Prior, least_bits: float) -> Matching:
@@ -82,7 +85,8 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     for number, trust in enumerate(TRUST_BY_ROUND, 1):
         groups = matching.grouping.groups
         least_bits = gate_bits if number == len(TRUST_BY_ROUND) else LEARNING_BITS
-        matching = regroup(learn(fields, pairs, stands_for, groups, trust), grouping.size_prior(groups), least_bits)
+        prior = grouping.size_prior(groups) if alone is None else grouping.even_prior(size)
+        matching = regroup(learn(fields, pairs, stands_for, groups, trust), prior, least_bits)
     return matching
 
 

@@ -9,9 +9,12 @@ from cat.link.records.engine.arrays import Flags, Floats, Ints, pack
 from cat.link.records.engine.comparing import Comparisons
 from cat.link.records.engine.fields import MISSING, Field, Wholes
 from cat.link.records.engine.grouping import mutually_best
+from cat.link.records.engine.weights import Weights
 
 # How far two records must stand out to be as likely one thing as not, and the bits for a lead of 1 beyond that.
 LEAD_ACROSS, LEAD_WITHIN, BITS_BY_LEAD = 0.15, 0.25, 14
+TELLING_FIELDS = 4  # Bits that the other fields give a match on average. A country or a topic gives fewer.
+BY_NAME_ALONE = (6, 4, 3, 1, 0, -2)  # The odds in bits of each level of like titles, when nothing else is known.
 RIVAL = 0.5  # How much of the next closest record's likeness is taken off.
 SAME_SOURCE = 0.5  # What is left of the likeness of two records of one source, where there are several.
 
@@ -30,6 +33,16 @@ def first_groups(fields: Sequence[Field], pairs: Comparisons) -> Ints | None:
         while (groups[groups] != groups).any():
             groups = groups[groups]
     return groups
+
+
+def least_bits(levels: Ints, weights: Weights, size: int) -> Floats | None:
+    """What like names are worth at the least, if the other fields say too little for that to be learned."""
+    told = sum((field.matches * np.log2(field.matches / field.others)).sum() for field in weights.fields[1:])
+    if told >= TELLING_FIELDS:
+        return None
+    floors = np.full(len(scales.TITLE.levels) + 1, -np.inf, dtype=np.float32)
+    floors[: scales.UNLIKE] = np.log2(size) + np.array(BY_NAME_ALONE)
+    return floors[levels]
 
 
 def pairs_meant(name: Field, pairs: Comparisons) -> Floats:

@@ -18,7 +18,6 @@ DESKS = word_set(
     "marketing no-reply noemail none noreply office orders post postmaster press reception sales service support "
     "team webmaster"
 )
-SMALL_WORDS = word_set("a an and at by de for in of on the to with")
 # By spelling: the unit that a quantity is brought to, and how many of those it is.
 UNITS = {
     spelling: (unit, times)

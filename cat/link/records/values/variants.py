@@ -8,7 +8,7 @@ from itertools import product
 from rapidfuzz import fuzz
 from rapidfuzz.distance import Hamming
 
-from cat.link.records.values import normal
+from cat.link.records.values import names, normal
 from cat.wording import word_set
 
 MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+")
@@ -32,13 +32,20 @@ CHOICES = {
     "end": "front rear=back",
     "height": "upper lower",
     "direction": "north south east west",
+    "law": "gmbh bv sarl srl oy ab ltd=limited=inc=corp=corporation=llc=plc",
     "generation": "sr=senior=snr jr=junior=jnr ii=2nd iii=3rd iv",
 }
 MEANINGS = {
     kind: {word: choice for choice in line.split() for word in choice.split("=")} for kind, line in CHOICES.items()
 }
+SLIGHT = names.LEGAL_FORMS | word_set("an and at by de for in of on the to with")
 # Added to a name, these make it another thing's.
 EDITIONS = word_set("2 3 4 acoustic instrumental lite live max mini plus pro remix ultra upgrade")
+
+
+def core(text: str) -> str:
+    """Without the order of its words, or those that come and go, such as `the` and `Ltd`."""
+    return " ".join(sorted(set(text.split()) - SLIGHT))
 
 
 def numbers(text: str) -> str:
@@ -112,7 +119,7 @@ def _unexplained(text: str, other: str) -> list[str]:
     return [
         word
         for word in _own_words(text, other)
-        if word not in normal.SMALL_WORDS and (len(word) < 3 or word not in unspaced)
+        if word not in SLIGHT and (len(word) < 3 or word not in unspaced)
         if not any(word.startswith(own) or own.startswith(word) or fuzz.ratio(word, own) >= ONE_WORD for own in theirs)
     ]
 
