@@ -58,6 +58,7 @@ def of_titles(values: Values) -> list[Flags]:
     respelt = values.test(variants.have_the_same_words, plain & ~typo & (cosine >= 0.45))
     return [
         plain & (typo | (respelt & (cosine >= 0.9))),
+        plain & (cosine >= 0.9),
         same_model,
         respelt | (plain & (contained >= 0.9) & (cosine >= 0.45)),
         plain & (cosine >= 0.72),

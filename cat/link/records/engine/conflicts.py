@@ -70,7 +70,7 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
         # An album, a maker or an author says where a thing belongs, and not which one it is.
         unnamed = (levels[0] >= scales.UNLIKE) | (levels[0] == MISSING)
         doubtful |= unnamed & ~closest & ~_share_any(levels, [field.scale.key for field in fields])
-        unlike = (unnamed | (levels[0] > scales.NEARLY_SAME)) & ~_share_any(levels, list(map(_is_own_key, fields)))
+        unlike = (unnamed | (levels[0] > scales.RESPELT)) & ~_share_any(levels, list(map(_is_own_key, fields)))
         elsewhere |= differs[having(scales.ADDRESS)].any(axis=0) | (levels[having(scales.NUMBER)] > SAME).any(axis=0)
     elif name.scale is scales.NAME:
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))

@@ -51,7 +51,9 @@ SIBLING = Level("another model, size or part", 0.005, 0.001, differs=True)
 # A phrase that names the thing. Two shops' names for a product often share little but its model number.
 TITLE = Scale(
     (
-        *PHRASE.levels[:2],
+        PHRASE.levels[0],
+        Level("another spelling", 0.1, 0.0002),
+        Level("nearly the same", 0.04, 0.0001),
         Level("the same model number", 0.1, 0.0001),
         Level("the same words, or more", 0.08, 0.0005),
         Level("very alike", 0.06, 0.0005),
@@ -64,7 +66,7 @@ TITLE = Scale(
     conditions.of_titles,
     str.split,
 )
-NEARLY_SAME = 1
+RESPELT, NEARLY_SAME = 1, 2
 UNLIKE = TITLE.levels.index(ONE_WORD)
 """From this level on, two titles are no reason to join their records."""
 NUMBER = Scale(

@@ -14,7 +14,7 @@ from cat.link.records.engine.weights import Weights
 # How far two records must stand out to be as likely one thing as not, and the bits for a lead of 1 beyond that.
 LEAD_ACROSS, LEAD_WITHIN, BITS_BY_LEAD = 0.15, 0.25, 14
 TELLING_FIELDS = 4  # Bits that the other fields give a match on average. A country or a topic gives fewer.
-BY_NAME_ALONE = (6, 4, 3, 1, 0, -2)  # The odds in bits of each level of like titles, when nothing else is known.
+BY_NAME_ALONE = (6, 4, 3, 3, 1, 0, -2)  # The odds in bits of each level of like titles, when nothing else is known.
 RIVAL = 0.5  # How much of the next closest record's likeness is taken off.
 SAME_SOURCE = 0.5  # What is left of the likeness of two records of one source, where there are several.
 
