@@ -1,5 +1,6 @@
 """What OCR lost on a page, and what it may have got wrong."""
 
+from rungs.document.boxes import hull
 from rungs.pdf.ocr import hocr, language, need
 from rungs.pdf.ocr.formulas import is_formula
 from rungs.pdf.ocr.hocr import TextLine, Word
@@ -7,7 +8,6 @@ from rungs.pdf.ocr.layout import in_points
 from rungs.pdf.ocr.recognition import Recognition
 from rungs.pdf.ocr.tesseract import Engine, install_command
 from rungs.pdf.page import Page
-from rungs.pdf.source.strips import hull
 from rungs.reading import Box, Unread
 
 UNSURE = 60

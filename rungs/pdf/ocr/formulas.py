@@ -2,10 +2,10 @@
 
 import re
 
+from rungs.document.boxes import hull
 from rungs.document.doubts import flagged
 from rungs.document.marking import unmarked
 from rungs.pdf.page import Line, Page
-from rungs.pdf.source.strips import hull
 
 FLAG = "formula not read"
 _OPERATOR = re.compile(r"[=≤≥≠≈≡∑∫√±∞∈]|(?<=[\w)] )[<>+×](?= [\w(])")

@@ -8,6 +8,7 @@ from typing import Any, Literal
 import pymupdf
 from pymupdf import mupdf
 
+from rungs.document.boxes import hull
 from rungs.pdf.picture import Picture
 from rungs.pdf.source import alt_text, image_files, strips
 from rungs.pdf.source.metadata import docinfo, is_web_capture
@@ -58,7 +59,7 @@ def take_pictures(source: pymupdf.Page, text_page: pymupdf.TextPage, request: Re
 def _one_scan(pieces: list[tuple[mupdf.FzImage, Box]], page: int, sheet_area: float, request: Request) -> Picture:
     sizes = [image.w() * image.h() for image, _ in pieces]
     request.limits.check("pixels", max(sizes))
-    x0, y0, x1, y1 = box = strips.hull([box for _, box in pieces])
+    x0, y0, x1, y1 = box = hull([box for _, box in pieces])
     digest = hashlib.sha256(" ".join(_digest(image) for image, _ in pieces).encode()).hexdigest()
     placement = Placement(page, round((x1 - x0) * (y1 - y0) / sheet_area, 4))
     return Picture(digest, image_files.extension(pieces[0][0]), sum(sizes), box, placement)

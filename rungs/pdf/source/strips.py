@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from rungs.document.boxes import area, hull
 from rungs.reading import Box
 
 WHOLE_PAGE = 0.8
@@ -10,22 +11,17 @@ SEAM = 1.5
 """Points by which neighbouring strips may miss each other, as their edges are rounded to pixels."""
 
 
-def scan_pieces(boxes: list[Box], stencils: list[bool], sheet_area: float) -> list[int]:
+def scan_pieces(boxes: list[Box], stencils: list[bool], sheet: float) -> list[int]:
     """Which of a page's pictures together are one scan of it; none if there is no such set of two or more."""
-    if sum(map(_area, boxes)) < WHOLE_PAGE * sheet_area:
+    if sum(map(area, boxes)) < WHOLE_PAGE * sheet:
         return []
-    pieces = [index for index, box in enumerate(boxes) if _area(box) >= WHOLE_PAGE * sheet_area] or _tiles(boxes)
-    if sum(_area(boxes[index]) for index in pieces) < WHOLE_PAGE * sheet_area:
+    pieces = [index for index, box in enumerate(boxes) if area(box) >= WHOLE_PAGE * sheet] or _tiles(boxes)
+    if sum(area(boxes[index]) for index in pieces) < WHOLE_PAGE * sheet:
         return []
-    if _area(hull([boxes[index] for index in pieces])) < WHOLE_PAGE * sheet_area:
+    if area(hull([boxes[index] for index in pieces])) < WHOLE_PAGE * sheet:
         return []
     pieces = sorted({*pieces, *(index for index, is_stencil in enumerate(stencils) if is_stencil)})
     return pieces if len(pieces) > 1 else []
-
-
-def hull(boxes: list[Box]) -> Box:
-    lefts, tops, rights, bottoms = zip(*boxes, strict=True)
-    return min(lefts), min(tops), max(rights), max(bottoms)
 
 
 def _tiles(boxes: list[Box]) -> list[int]:
@@ -41,7 +37,3 @@ def _tiles(boxes: list[Box]) -> list[int]:
 def _corners(box: Box) -> list[tuple[int, int]]:
     x0, y0, x1, y1 = (round(edge / SEAM) for edge in box)
     return [(x0, y0), (x1, y0), (x0, y1), (x1, y1)]
-
-
-def _area(box: Box) -> float:
-    return (box[2] - box[0]) * (box[3] - box[1])

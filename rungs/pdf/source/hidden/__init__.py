@@ -4,9 +4,9 @@ import pymupdf
 from msgspec import Struct
 from pymupdf import mupdf
 
+from rungs.document.boxes import hull
 from rungs.pdf.page import Page
 from rungs.pdf.source.hidden.suspects import TEXT, VECTOR, Paint, Raw, Survey, Suspect, survey
-from rungs.pdf.source.strips import hull
 from rungs.pdf.source.textpage import FAR, erase
 from rungs.reading import Box
 

@@ -7,9 +7,9 @@ from itertools import groupby
 import pymupdf
 from msgspec import Struct
 
+from rungs.document.boxes import hull
 from rungs.pdf.source.hidden.pixels import Pixels
 from rungs.pdf.source.hidden.suspects import SAME_SHADE, How, Raw, Survey, Suspect
-from rungs.pdf.source.strips import hull
 from rungs.pdf.source.textpage import Erasures
 from rungs.reading import Box
 
