@@ -16,7 +16,11 @@ if TYPE_CHECKING:
 
 @as_cat_errors()
 def convert(
-    source: Path | str | IO[bytes], pages: str | None = None, ocr: Ocr = "auto", ocr_lang: str | None = None
+    source: Path | str | IO[bytes],
+    pages: str | None = None,
+    ocr: Ocr = "auto",
+    ocr_lang: str | None = None,
+    whole_page: bool = False,
 ) -> "Document":
     """`source` is a path or an open binary file, and `pages` reads like "3-7,12"."""
     import shutil
@@ -30,7 +34,7 @@ def convert(
     from cat.workers.pool import available_cores, supervised
     from cat.workers.worker import Failure
 
-    job = _job(pages, ocr, ocr_lang, True)
+    job = _job(pages, ocr, ocr_lang, whole_page, True)
     with TemporaryDirectory() as folder:
         if isinstance(source, Path | str) and Path(source).is_file():
             path, name = Path(source).absolute(), shown(Path(source))
@@ -58,6 +62,7 @@ def convert_files(
     pages: str | None = None,
     ocr: Ocr = "auto",
     ocr_lang: str | None = None,
+    whole_page: bool = False,
     text: bool = False,
     as_json: bool = False,
     page_marks: bool = False,
@@ -70,11 +75,11 @@ def convert_files(
     from cat.convert import folder
 
     output = folder.Output(as_json, page_marks, explain, replace)
-    job = _job(pages, ocr, ocr_lang, text)
+    job = _job(pages, ocr, ocr_lang, whole_page, text)
     return folder.convert_files(list(map(Path, paths)), Path(out).absolute(), job, output, jobs, progress)
 
 
-def _job(pages: str | None, ocr: Ocr, ocr_lang: str | None, or_text: bool) -> "Job":
+def _job(pages: str | None, ocr: Ocr, ocr_lang: str | None, whole_page: bool, or_text: bool) -> "Job":
     from cat.convert.reading import Job
     from cat.workspace import Workspace
     from rungs.document.pages import PageRanges
@@ -83,5 +88,5 @@ def _job(pages: str | None, ocr: Ocr, ocr_lang: str | None, or_text: bool) -> "J
         ranges = None if pages is None else PageRanges(pages)
     except ValueError as error:
         raise CatError(str(error)) from None
-    options = Options(ocr, ocr_lang) if ocr_lang else Options(ocr)
+    options = Options(ocr, ocr_lang or Options().ocr_lang, whole_page=whole_page)
     return Job(Path(), "", options, Workspace().limits, ranges, or_text=or_text)

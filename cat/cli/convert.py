@@ -30,6 +30,7 @@ def convert(
     explain: Annotated[bool, Option("--explain", help="List the doubts, and what was not taken, and why.")] = False,
     ocr: Annotated[Literal["auto", "never", "always"], Option(help="When to read a page with Tesseract.")] = "auto",
     ocr_lang: Annotated[str | None, Option(metavar="LANG", help="Tesseract's languages, such as eng+fra.")] = None,
+    whole_page: Annotated[bool, Option("--whole-page", help="Keep all of a web page, not only its article.")] = False,
     text: Annotated[bool, Option("--text", help="Also convert a folder's plain text files.")] = False,
     replace: Annotated[bool, Option("--replace", help="Overwrite files in --out that differ.")] = False,
     jobs: Annotated[int | None, Option(min=1, metavar="N", help="Files read at once.  [default: every core]")] = None,
@@ -46,6 +47,7 @@ def convert(
                 pages=pages,
                 ocr=ocr,
                 ocr_lang=ocr_lang,
+                whole_page=whole_page,
                 text=text,
                 as_json=as_json,
                 page_marks=page_marks,
@@ -58,7 +60,7 @@ def convert(
         return int(any(result.status == "refused" for result in results))
     if paths and len(paths) > 1:
         raise CatError(f"{len(paths)} files were named; add --out DIR to convert each into a file of its own")
-    document = api.convert(paths[0] if paths and not from_stdin else sys.stdin.buffer, pages, ocr, ocr_lang)
+    document = api.convert(paths[0] if paths and not from_stdin else sys.stdin.buffer, pages, ocr, ocr_lang, whole_page)
     if as_json:
         say_json(document.json(explain))
         return 0

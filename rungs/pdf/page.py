@@ -161,6 +161,25 @@ class Page(Struct):
         self.furniture += lines
         self.lines = [line for line in self.lines if id(line) not in moved]
 
+    def turn_to(self, turn: int) -> None:
+        """Turn what the page already holds to another way up."""
+        for _ in range((turn - self.turn) % 360 // 90):
+            for line in self.lines:
+                line.x0, line.y0, line.x1, line.y1 = self._quarter_turned(line.box)
+                line.upright, line.spans = False, ()
+            for picture in self.placed:
+                picture.box = self._quarter_turned(picture.box)
+            for aside in self.asides:
+                aside.box = self._quarter_turned(aside.box)
+            self.pictures, self.drawings, self.curves = (
+                list(map(self._quarter_turned, boxes)) for boxes in (self.pictures, self.drawings, self.curves)
+            )
+            self.width, self.height = self.height, self.width
+        self.turn = turn
+
+    def _quarter_turned(self, box: Box) -> Box:
+        return self.height - box[3], box[0], self.height - box[1], box[2]
+
     def displayed(self, box: Box) -> Box:
         """A box of ours on the page as it is displayed."""
         x0, y0, x1, y1 = box

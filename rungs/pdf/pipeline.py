@@ -11,6 +11,7 @@ from rungs.pdf.labels.printed import page_labels
 from rungs.pdf.layout.columns import put_in_order
 from rungs.pdf.layout.furniture import strip_furniture
 from rungs.pdf.layout.typography import body_size
+from rungs.pdf.layout.vertical import read_vertical_text
 from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.math import read_formulas
 from rungs.pdf.ocr import recognise
@@ -58,7 +59,7 @@ def read_page(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
     if tagged:
         read_tags(source, page)
     add_annotations(source, page)
-    if page.ocr_reason not in (REQUESTED, GARBLED):
+    if page.ocr_reason not in (REQUESTED, GARBLED) and not read_vertical_text(page):
         read_strokes(page, words)
         adopt_scripts(page, words)
         doubt_unknown_glyphs(page)

@@ -7,9 +7,9 @@ from typing import Literal
 from rungs.document.blocks import Box
 from rungs.document.boxes import area, gap, holds_middle, hull
 from rungs.pdf.figures.graphics import Cluster, clusters_of
-from rungs.pdf.figures.lettering import LARGE, take_lettering
+from rungs.pdf.figures.lettering import LARGE, in_reading_order, take_lettering
 from rungs.pdf.figures.page_text import PrintedCaption, printed_captions, prose_lines
-from rungs.pdf.lines.rows import join_neighbours, join_rows
+from rungs.pdf.lines.rows import join_rows
 from rungs.pdf.page import Line, Page, PageFigure
 from rungs.pdf.picture import Picture
 from rungs.pdf.source.strips import WHOLE_PAGE
@@ -61,7 +61,7 @@ def find_figures(pages: list[Page], body_size: float) -> None:
             page.lines = [line for line in page.lines if id(line) not in taken]
             for figure in page.figures:
                 figure.caption = join_rows(figure.caption)
-                figure.lettering = join_neighbours(sorted(figure.lettering, key=lambda line: drawn_at[id(line)]))
+                figure.lettering = in_reading_order(sorted(figure.lettering, key=lambda line: drawn_at[id(line)]))
         page.figures.sort(key=lambda figure: (round(figure.box[1] / CAPTION_REACH), figure.box[0]))
 
 

@@ -15,6 +15,8 @@ PANEL_LINES = 3
 """A shape or picture with this many lines of prose on it is their background."""
 THIN = 2.5
 """Points. A path no thicker is a rule."""
+PADDING = 10.0
+"""Points by which a table's rules may stand outside its text."""
 LONG_RULE_SHARE = 0.6
 """Of the page's width or height. Such a rule divides the page, and would tie together all that touches it."""
 MOST_CLUSTERS = 200
@@ -36,10 +38,13 @@ class Cluster(Struct, eq=False):
 
 def clusters_of(page: Page, pictures: list[Picture], prose: list[Line]) -> list[Cluster]:
     taken = [table.box for table in page.tables] + [line.box for line in page.lines if line.formula]
-    taken = [(x0 - THIN, y0 - THIN, x1 + THIN, y1 + THIN) for x0, y0, x1, y1 in taken]
+    taken = [(x0 - PADDING, y0 - PADDING, x1 + PADDING, y1 + PADDING) for x0, y0, x1, y1 in taken]
     found = [Cluster(box, rectangles=count) for box, count in _runs(_ink(page.drawings, page, prose, taken))]
     found += [Cluster(box, curves=count) for box, count in _runs(_ink(page.curves, page, prose, taken))]
-    found += [Cluster(picture.box, [picture]) for picture in pictures if not _is_panel(picture.box, prose)]
+    # Some programs draw rules as pictures.
+    ink = set(_ink([picture.box for picture in pictures if _is_thin(picture.box)], page, prose, taken))
+    pictures = [one for one in pictures if (one.box in ink if _is_thin(one.box) else not _is_panel(one.box, prose))]
+    found += [Cluster(picture.box, [picture]) for picture in pictures]
     return _merged(found)
 
 
@@ -54,9 +59,13 @@ def _ink(paths: list[Box], page: Page, prose: list[Line], taken: list[Box]) -> l
 
 def _is_layout(box: Box, page: Page, prose: list[Line]) -> bool:
     width, height = box[2] - box[0], box[3] - box[1]
-    if min(width, height) <= THIN:
+    if _is_thin(box):
         return width > LONG_RULE_SHARE * page.width or height > LONG_RULE_SHARE * page.height
     return area(box) > BACKGROUND_SHARE * page.width * page.height or _is_panel(box, prose)
+
+
+def _is_thin(box: Box) -> bool:
+    return min(box[2] - box[0], box[3] - box[1]) <= THIN
 
 
 def _is_panel(box: Box, prose: list[Line]) -> bool:

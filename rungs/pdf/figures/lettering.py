@@ -1,6 +1,7 @@
 """The words that belong to a figure: its labels, ticks, axis titles and legend."""
 
 from rungs.document.boxes import area, gap, holds_middle, hull
+from rungs.pdf.lines.rows import join_neighbours
 from rungs.pdf.page import Line, PageFigure
 
 REACH_EM = 1.6
@@ -11,6 +12,8 @@ SMALL = 0.93
 """Times the body's size. Smaller type beside a drawing is its lettering; the body's own may be a heading."""
 LARGE = 1.2
 """Times the body's size. Larger words on a picture without a caption are a headline."""
+ROW = 12.0
+"""Points. Labels whose baselines are closer are in one row."""
 LONGEST_LABEL = 30
 """Characters, for a label in the body's size beside a figure."""
 DENSEST = 0.25
@@ -30,6 +33,18 @@ def take_lettering(figures: list[PageFigure], loose: list[Line], small_print: li
                 figure.box = hull([figure.box, *[line.box for line in own]])
                 taken = set(map(id, own))
                 loose = [line for line in loose if id(line) not in taken]
+
+
+def in_reading_order(drawn: list[Line]) -> list[Line]:
+    """Row by row, but with the lines of one label together."""
+    labels: list[list[Line]] = []
+    for line in join_neighbours(drawn):
+        if labels and line.block == labels[-1][-1].block and gap(labels[-1][-1].box, line.box) < line.size:
+            labels[-1].append(line)
+        else:
+            labels.append([line])
+    labels.sort(key=lambda label: (round(label[0].y1 / ROW), label[0].x0))
+    return [line for label in labels for line in label]
 
 
 def _within(figure: PageFigure, loose: list[Line], body_size: float) -> list[Line]:

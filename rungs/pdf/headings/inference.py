@@ -17,11 +17,14 @@ from rungs.pdf.headings.numbering import HAN_START, read_number, split_title
 from rungs.pdf.headings.runs import link_runs
 from rungs.pdf.headings.scanning import find_candidates
 from rungs.pdf.headings.typography import Style, Typography
+from rungs.pdf.headings.vetoes import without_misleading
 from rungs.pdf.headings.vocabulary import STOCK_TITLES
 from rungs.pdf.page import Page
 from rungs.pdf.tree import Heading
 
 LEAST_CONFIDENCE = 0.5
+WORTH_EXPLAINING = 0.05
+"""Nobody wonders why a line with a lower chance is no heading."""
 
 
 class Survey(Struct):
@@ -58,8 +61,13 @@ def survey(locator: Locator, contents: Contents, labels: list[PageLabel]) -> Sur
 def choose_headings(found: Survey, model: Model) -> list[Heading]:
     for candidate, chance in zip(found.candidates, model.chances(found.candidates, found.rows), strict=True):
         candidate.confidence = chance
+        if WORTH_EXPLAINING <= chance < LEAST_CONFIDENCE:
+            reason = f"its type, spacing and wording give it a chance of {chance:.2f}, under {LEAST_CONFIDENCE}"
+            found.locator.pages[candidate.place.page - 1].decline(
+                "heading", reason, candidate.first.box, candidate.text
+            )
     likely = [each for each in found.candidates if each.confidence >= LEAST_CONFIDENCE]
-    chosen = _without_title(_without_repeats(likely))
+    chosen = without_misleading(_without_title(_without_repeats(likely)), found.locator.pages)
     link_runs(chosen)
     levels = assign_levels(chosen, model.nesting)
     return [_heading(each, level, found) for each, level in zip(chosen, levels, strict=True)]

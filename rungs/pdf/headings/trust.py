@@ -1,6 +1,7 @@
 """Whether an inferred tree may be claimed. A wrong tree looks as sure as a right one, so doubt means pages."""
 
 from collections import Counter
+from operator import sub
 from statistics import fmean
 
 from rungs.pdf.headings.numbering import HAN_START
@@ -15,6 +16,9 @@ LEAST_MEAN_CONFIDENCE = 0.6
 MOST_EMPTY_SHARE = 0.25
 EMPTY_CHARACTERS = 50
 LEAST_PROSE_SHARE = 0.34
+LONG_SECTION = 10
+MOST_IN_ONE_SECTION = 0.7
+"""Of the pages. No author gives one section so many, and calls the rest its equals."""
 LINES_READ = 40
 """Of each section: enough to tell whether it is empty, and whether it has a sentence."""
 
@@ -38,7 +42,15 @@ class Trust:
 
     def objection(self) -> str | None:
         """Why the tree is refused, if it is."""
-        tests = (self._too_few, self._concentrated, self._unsure, self._hollow, self._partial, self._only_labels)
+        tests = (
+            self._too_few,
+            self._concentrated,
+            self._unsure,
+            self._hollow,
+            self._partial,
+            self._lopsided,
+            self._only_labels,
+        )
         return next((reason for test in tests if (reason := test())), None)
 
     def _too_few(self) -> str | None:
@@ -77,6 +89,14 @@ class Trust:
         first, last = self.headings[0].page, self.headings[-1].page
         if not self.listed and last - first + 1 < 0.2 * len(self.pages):
             return f"headings were found only on pages {first} to {last} of {len(self.pages)}"
+        return None
+
+    def _lopsided(self) -> str | None:
+        """Headings were missed in between, so one would claim pages that are not its own."""
+        starts = [heading.page for heading in self.headings]
+        length, start = max(zip(map(sub, [*starts[1:], len(self.pages)], starts), starts, strict=True))
+        if not self.corroborated and length > max(LONG_SECTION, MOST_IN_ONE_SECTION * len(self.pages)):
+            return f"no heading was found from page {start + 1} to page {start + length - 1} of {len(self.pages)}"
         return None
 
     def _only_labels(self) -> str | None:
@@ -118,7 +138,7 @@ class _Body:
 
 
 def _has_figure(page: Page, top: float, bottom: float) -> bool:
-    boxes = [*(table.box for table in page.tables), *page.pictures[:20], *page.curves[:20]]
+    boxes = [*(inset.box for inset in page.tables), *(inset.box for inset in page.figures), *page.curves[:20]]
     return any(top < (box[1] + box[3]) / 2 < bottom and box[3] - box[1] > 20 for box in boxes)
 
 

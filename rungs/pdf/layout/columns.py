@@ -5,30 +5,53 @@ from itertools import chain, count, pairwise
 from operator import attrgetter
 from statistics import median_low
 
+from rungs.document.boxes import hull
 from rungs.pdf.layout.choices import join_trailing_boxes
+from rungs.pdf.layout.gutters import (
+    FEWEST_COLUMN_LINES,
+    GUTTER,
+    Interval,
+    bands_of,
+    covered_by,
+    cut_around_columns,
+    cut_where_gutters_end,
+    foot,
+    gutters_in,
+)
 from rungs.pdf.lines.characters import is_right_to_left
-from rungs.pdf.lines.rows import COLUMN_WIDTH, join_neighbours, join_rows
+from rungs.pdf.lines.rows import COLUMN_WIDTH, join_drop_caps, join_neighbours, join_rows
 from rungs.pdf.page import Line, Page
 
-Interval = tuple[float, float]
-
-GUTTER = 0.6
-"""Ems. Wider than the space between words, narrower than any gap between columns."""
+NARROWEST_COLUMN_EM = 3
+"""Anything narrower is a list's bullets or numbers."""
+OTHER_SIZE = 0.12
+"""The share by which type must differ from the body's to be seen as another size."""
+CANDIDATE_GUTTERS = 4
+"""Only the widest are tried: no page has more than five columns of text."""
+FEWEST_CROSSINGS = 6
+"""Jumps from one column to the next, in drawing order, that show the page to be drawn a row at a time."""
+ROW_HEIGHT_EM = 1.8
+"""A band that is no taller holds one row, with its superscripts."""
+TALLEST_CELL_EM = 12
+"""Drawing that climbs further has gone to the top of another column, not of another cell."""
 MAX_CUTS = 24
 """How deep the cuts may nest. Text needs a handful; only scattered lettering asks for more."""
 
-_top = attrgetter("y0")
 _left = attrgetter("x0")
 
 
 def put_in_order(page: Page) -> None:
     """Order the page's lines, join the pieces of each row, and note where each table stands among them."""
-    upright = join_neighbours(join_trailing_boxes([line for line in page.lines if line.upright]))
+    upright = join_neighbours(join_drop_caps(join_trailing_boxes([line for line in page.lines if line.upright])))
     # A table takes part as one wide line with no text.
     places = [Line("", *table.box, 10.0, "", block=index, upright=False) for index, table in enumerate(page.tables)]
     for place in places:
         upright.insert(_drawn_at(place, upright), place)
-    ordered = _Order(upright).of(upright)
+    order = _Order(upright)
+    ordered = order.of(upright)
+    for lines in order.tangled:
+        reason = "Text stands side by side here, and no columns could be told apart, so it was read across."
+        page.doubt("order", reason, hull([line.box for line in lines]), "reading order uncertain")
     if places:
         ordered = _take_out_tables(ordered, page)
     page.lines = ordered + [line for line in page.lines if not line.upright]
@@ -63,6 +86,7 @@ def _take_out_tables(ordered: list[Line], page: Page) -> list[Line]:
 class _Order:
     def __init__(self, drawn: list[Line]) -> None:
         self._drawn = drawn
+        self.tangled: list[list[Line]] = []
 
     @cached_property
     def _ranks(self) -> dict[int, int]:
@@ -73,32 +97,40 @@ class _Order:
         """Ems. Where columns are drawn a row at a time, a gap that they share by chance says nothing."""
         wide = [line for line in self._drawn if line.x1 - line.x0 > COLUMN_WIDTH * line.size]
         crossings = sum([one.x1 < other.x0 and abs(one.y1 - other.y1) < one.size for one, other in pairwise(wide)])
-        return 3.0 if crossings >= 6 else 0.5
+        return 3.0 if crossings >= FEWEST_CROSSINGS else 0.5
+
+    @cached_property
+    def _jumps_about(self) -> bool:
+        """Whether the page was put together box by box, so that its drawing order says little."""
+        return sum([other.y0 < one.y0 - TALLEST_CELL_EM * one.size for one, other in pairwise(self._drawn)]) > 2
 
     def _rank(self, line: Line) -> int:
         return self._ranks[id(line)]
 
     def of(self, lines: list[Line], depth: int = 0) -> list[Line]:
-        bands = _bands(lines)
+        bands = bands_of(lines)
         if len(bands) == len(lines):
             return [band[0] for band in bands]
         if depth < MAX_CUTS and len(parts := self._cut(lines, bands)) > 1:
             return [line for part in parts for line in self.of(part, depth + 1)]
         if self._is_drawn_in_cells(bands):
             return join_rows(sorted(lines, key=self._rank))
+        if sum([_has_two_sentences(band) for band in bands]) >= FEWEST_COLUMN_LINES:
+            self.tangled.append(lines)
         return [line for band in bands for line in self._across(band)]
 
     def _cut(self, lines: list[Line], bands: list[list[Line]]) -> list[list[Line]]:
-        if len(parts := self._cut_at_gaps(bands)) > 1:
-            return parts
         em = median_low([line.size for line in lines])
-        if gutters := _gutters(_covered(lines, GUTTER * em)):
+        if len(parts := self._cut_at_gaps(bands, em)) > 1:
+            return parts
+        if gutters := gutters_in(covered_by(lines, GUTTER * em)):
             return self._cut_into_columns(lines, gutters, em)
-        return _cut_where_gutters_end(bands, em)
+        parts = cut_around_columns(bands, em)
+        return parts if len(parts) > 1 else cut_where_gutters_end(bands, em)
 
-    def _cut_at_gaps(self, bands: list[list[Line]]) -> list[list[Line]]:
+    def _cut_at_gaps(self, bands: list[list[Line]], em: float) -> list[list[Line]]:
         """Cut where space crosses the whole width, and all above it was drawn before all below."""
-        gaps = [lower[0].y0 - _foot(upper) for upper, lower in pairwise(bands)]
+        gaps = [lower[0].y0 - foot(upper) for upper, lower in pairwise(bands)]
         leading = min(gaps, default=0.0)
         lines = list(chain.from_iterable(bands))
         ranks = list(map(self._ranks.__getitem__, map(id, lines)))
@@ -106,12 +138,14 @@ class _Order:
         for gap, (upper, lower) in zip(gaps, pairwise(bands), strict=True):
             end += len(upper)
             if gap > leading + self._least_gap * lower[0].size and max(ranks[start:end]) < min(ranks[end:]):
+                if self._jumps_about and _share_columns(lines[start:end], lines[end:], em):
+                    continue
                 parts.append(lines[start:end])
                 start = end
         return [*parts, lines[start:]]
 
     def _cut_into_columns(self, lines: list[Line], gutters: list[Interval], em: float) -> list[list[Line]]:
-        for _, edge in sorted(gutters, key=lambda gutter: gutter[0] - gutter[1])[:4]:
+        for _, edge in sorted(gutters, key=lambda gutter: gutter[0] - gutter[1])[:CANDIDATE_GUTTERS]:
             left, right = [line for line in lines if line.x0 < edge], [line for line in lines if line.x0 >= edge]
             if self._are_columns(left, right, em):
                 return [right, left] if is_right_to_left("".join([line.text for line in lines[:8]])) else [left, right]
@@ -122,11 +156,13 @@ class _Order:
         if _is_prose(left, em) and _is_prose(right, em):
             return True
         narrower = min(_width(left), _width(right))
+        if _is_in_margin(left, right, em) or _is_in_margin(right, left, em):
+            return not _pair_off(left, right, em)
         if not all(line.text for line in left + right):
             return narrower > COLUMN_WIDTH * em
         left_ranks, right_ranks = [self._rank(line) for line in left], [self._rank(line) for line in right]
         drawn_apart = max(left_ranks) < min(right_ranks) or max(right_ranks) < min(left_ranks)
-        return drawn_apart and narrower >= 3 * em and not _pair_off(left, right, em)
+        return drawn_apart and narrower >= NARROWEST_COLUMN_EM * em and not _pair_off(left, right, em)
 
     def _is_drawn_in_cells(self, bands: list[list[Line]]) -> bool:
         """Whether the drawing order runs down the page, going back up only to start a cell further right."""
@@ -136,87 +172,34 @@ class _Order:
         return (
             bool(climbs)
             and not is_label_and_value
-            and all(other.x0 > one.x0 and one.y0 - other.y0 < 12 * one.size for one, other in climbs)
+            and all(other.x0 > one.x0 and one.y0 - other.y0 < TALLEST_CELL_EM * one.size for one, other in climbs)
         )
 
     def _across(self, band: list[Line]) -> list[Line]:
         if len(band) == 1:
             return band
-        height = _foot(band) - band[0].y0
-        is_row = height < 1.8 * median_low([line.size for line in band])
+        height = foot(band) - band[0].y0
+        is_row = height < ROW_HEIGHT_EM * median_low([line.size for line in band])
         return join_rows(sorted(band, key=_left if is_row else self._rank))
+
+
+def _share_columns(above: list[Line], below: list[Line], em: float) -> bool:
+    """Whether columns of text run on through the gap between them."""
+    upper, lower = (
+        {round(line.x0 / em) for line in part if line.x1 - line.x0 > COLUMN_WIDTH * em} for part in (above, below)
+    )
+    return any(left + COLUMN_WIDTH < right for left in upper & lower for right in upper & lower)
+
+
+def _has_two_sentences(band: list[Line]) -> bool:
+    wide = [line for line in band if line.x1 - line.x0 > COLUMN_WIDTH * line.size and line.text and not line.mono]
+    return len(wide) > 1 and min([line.x1 for line in wide]) < max([line.x0 for line in wide])
 
 
 def _ends_phrase(line: Line, drawn: list[Line]) -> bool:
     """Whether the line drawn before it wraps to it, so that they are not a label each."""
     above = drawn[max(drawn.index(line) - 1, 0)].text
     return line.text[:1].islower() and " " in above and not above[0].islower()
-
-
-def _bands(lines: list[Line]) -> list[list[Line]]:
-    """From the top down, the groups of lines that stand beside each other."""
-    bands: list[list[Line]] = []
-    floor = float("-inf")
-    for line in sorted(lines, key=_top):
-        # Tightly set lines overlap by up to a quarter of their size.
-        if line.y0 + 0.3 * line.size > floor:
-            bands.append([line])
-        else:
-            bands[-1].append(line)
-        if line.y1 > floor:
-            floor = line.y1
-    return bands
-
-
-def _foot(band: list[Line]) -> float:
-    return band[0].y1 if len(band) == 1 else max([line.y1 for line in band])
-
-
-def _merged(intervals: list[Interval], gap: float) -> list[Interval]:
-    intervals.sort()
-    start, end = intervals[0]
-    merged = []
-    for x0, x1 in intervals:
-        if x0 > end + gap:
-            merged.append((start, end))
-            start, end = x0, x1
-        elif x1 > end:
-            end = x1
-    return [*merged, (start, end)]
-
-
-def _covered(lines: list[Line], gap: float) -> list[Interval]:
-    return _merged([(line.x0, line.x1) for line in lines], gap)
-
-
-def _gutters(covered: list[Interval]) -> list[Interval]:
-    return [(left[1], right[0]) for left, right in pairwise(covered)]
-
-
-def _cut_where_gutters_end(bands: list[list[Line]], em: float) -> list[list[Line]]:
-    """Each part is a run of bands that one gutter passes through, or else one of bands with no gutter."""
-    parts: list[list[Line]] = []
-    covered: list[Interval] = []
-    for band in bands:
-        own = _covered(band, GUTTER * em)
-        together = _merged(covered + own, GUTTER * em)
-        if parts and (_keeps_gutter(covered, together) or len(covered) == len(own) == len(together) == 1):
-            parts[-1] += band
-            covered = together
-        else:
-            parts.append(list(band))
-            covered = own
-    return parts
-
-
-def _keeps_gutter(before: list[Interval], after: list[Interval]) -> bool:
-    """A gutter beside a stray page number or bullet does not make up for the loss of the one between the columns."""
-    if len(before) == 1 or len(after) == 1:
-        return len(after) > 1
-    middle = (before[0][0] + before[-1][1]) / 2
-    start, end = min(_gutters(before), key=lambda gutter: abs(gutter[0] + gutter[1] - 2 * middle))
-    reach = (after[-1][1] - after[0][0]) / 5
-    return any((x0 < end and start < x1) or abs(x0 + x1 - 2 * middle) < 2 * reach for x0, x1 in _gutters(after))
 
 
 def _pair_off(left: list[Line], right: list[Line], em: float) -> bool:
@@ -231,6 +214,14 @@ def _pair_off(left: list[Line], right: list[Line], em: float) -> bool:
     amounts = sum([2 * sum(map(str.isdigit, line.text)) > len(line.text) for line in right])
     fonts_differ = {line.font for line in left}.isdisjoint([line.font for line in right])
     return paired == 1 or labels >= len(left) / 2 or amounts >= len(right) / 2 or fonts_differ
+
+
+def _is_in_margin(notes: list[Line], text: list[Line], em: float) -> bool:
+    """A few words in a size of their own, beside prose: a folio or a running head, not the numbers of its items."""
+    if not all(abs(line.size - em) > OTHER_SIZE * em and any(map(str.isalnum, line.text)) for line in notes):
+        return False
+    numbers_rows = all(any(line.y1 == other.y1 for other in text) for line in notes)
+    return not numbers_rows and len(notes) < len(text) and _is_prose(text, em)
 
 
 def _width(lines: list[Line]) -> float:

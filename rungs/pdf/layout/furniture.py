@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from rungs.pdf.layout.margins import strip_line_numbers, strip_sideways
+from rungs.pdf.layout.margins import strip_line_numbers, strip_side_heads, strip_sideways
 from rungs.pdf.layout.running import ZONE, shape_of, strip_running_rows
 from rungs.pdf.page import Line, Page, PageTable
 
@@ -11,6 +11,7 @@ def strip_furniture(pages: list[Page], body_size: float) -> None:
     _strip_running_tables(pages)
     strip_line_numbers(pages, body_size)
     strip_running_rows(pages, body_size)
+    strip_side_heads(pages, body_size)
     strip_sideways(pages)
     for page in pages:
         page.furniture.sort(key=lambda line: (round(line.y1), line.x0))

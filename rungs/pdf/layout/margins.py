@@ -7,6 +7,14 @@ from rungs.pdf.layout.running import shape_of
 from rungs.pdf.page import Line, Page
 
 FEWEST_LINE_NUMBERS = 8
+"""A page numbered at every fifth line has about ten."""
+PROSE_CHARACTERS = 30
+"""A longer line belongs to the text, and shows where the margins are."""
+SIDE_SHARE = 0.2
+"""Of the page's width, at either side: the widest margin."""
+FEWEST_REPEATS = 3
+REPEATING_SHARE = 0.3
+"""Of the pages. Under a half, since left and right pages differ and chapters open without."""
 
 
 def strip_line_numbers(pages: list[Page], body_size: float) -> None:
@@ -23,7 +31,11 @@ def strip_line_numbers(pages: list[Page], body_size: float) -> None:
 
 def _line_numbers(page: Page, body_size: float) -> list[Line]:
     numbers = [line for line in page.lines if line.text.isdecimal() and len(line.text) < 6]
-    prose = [line for line in page.lines if len(line.text) > 30] if len(numbers) >= FEWEST_LINE_NUMBERS else []
+    prose = (
+        [line for line in page.lines if len(line.text) > PROSE_CHARACTERS]
+        if len(numbers) >= FEWEST_LINE_NUMBERS
+        else []
+    )
     if not prose:
         return []
     left, right = min([line.x0 for line in prose]), max([line.x1 for line in prose])
@@ -37,6 +49,33 @@ def _line_numbers(page: Page, body_size: float) -> list[Line]:
     return found
 
 
+def strip_side_heads(pages: list[Page], body_size: float) -> None:
+    """Some journals print the page's number and running head in the outer margin, beside the text."""
+    found = [(page, lines) for page in pages if (lines := _in_side_margins(page, body_size))]
+    places = Counter([place for _, lines in found for place in set(map(_place, lines))])
+    # Left and right pages each have their own.
+    often = max(FEWEST_REPEATS, REPEATING_SHARE * len(pages))
+    for page, lines in found:
+        if repeated := [line for line in lines if places[_place(line)] >= often]:
+            page.set_aside(repeated)
+
+
+def _in_side_margins(page: Page, body_size: float) -> list[Line]:
+    left, right = SIDE_SHARE * page.width, (1 - SIDE_SHARE) * page.width
+    outer = [line for line in page.lines if (line.x1 < left or line.x0 > right) and line.size != body_size]
+    prose = [line for line in page.lines if len(line.text) > PROSE_CHARACTERS] if outer else []
+    if not prose:
+        return []
+    left, right = min([line.x0 for line in prose]) - body_size, max([line.x1 for line in prose]) + body_size
+    outer = [line for line in outer if (line.x1 < left or line.x0 > right) and line.text[-1].isalnum()]
+    # The number of a heading hangs in the margin too, but in its heading's size and on its row.
+    return [
+        line
+        for line in outer
+        if not any(other.size == line.size and other.y1 == line.y1 and other is not line for other in page.lines)
+    ]
+
+
 def strip_sideways(pages: list[Page]) -> None:
     """Watermarks and notices up the margin, and the running heads of a page whose body lies on its side."""
     sideways = [(page, lines) for page in pages if (lines := [line for line in page.lines if not line.upright])]
@@ -44,7 +83,7 @@ def strip_sideways(pages: list[Page]) -> None:
         return
     running = {shape_of(line.text) for page in pages if not page.turn for line in page.furniture}
     places = Counter([place for _, lines in sideways for place in set(map(_place, lines))])
-    often = max(3, 0.3 * len(pages))
+    often = max(FEWEST_REPEATS, REPEATING_SHARE * len(pages))
     for page, lines in sideways:
         page.set_aside(
             [line for line in lines if places[_place(line)] >= often or (page.turn and shape_of(line.text) in running)]

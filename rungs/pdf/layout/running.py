@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import pairwise
 from operator import attrgetter
 
 from msgspec import Struct
@@ -16,12 +17,17 @@ ZONE = 0.2
 MARGIN = 0.085
 """The share in which body text is hardly ever set: just under an inch."""
 MAX_ROWS = 5
+SPACED_EM = 1.8
+"""From baseline to baseline. The lines of a paragraph are closer, unless it is double spaced."""
+FEW_PAGES = 5
+"""With more, the left pages and the right ones each repeat their own furniture."""
 LARGEST = 24.0
 """Points. No running head or page number is set larger."""
 LARGE = 1.15
 """Times the body's size. Larger text that repeats is a heading, such as "Chapter 3", unless most pages have it."""
 
 _DIGITS = re.compile(r"\d+")
+_WORD = re.compile(r"[^\W\d]+")
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _PAGE_NUMBER = re.compile(rf"\W*(?:{PAGE_WORD}\s*)?(\d{{1,5}}|{_ROMAN})(?:{OUT_OF})?[\W页]*", re.I)
 _OUTER_NUMBERS = re.compile(r"^\W*(\d{1,5})\b(?![.,]\d)|(?<![\d.,])(\d{1,5})\W*$|" + PAGE_WORD + r" (\d{1,5})\b")
@@ -77,17 +83,15 @@ def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
         depth = first.y1 if from_top else page.height - first.y1
         if depth > ZONE * page.height or first.size > LARGEST:
             break
-        spaced = _has_space_within(groups[index : index + 3], first.size)
+        spaced = _has_space_within(groups[index : index + 4], first.size)
         rows.append(_Row(page, [first, *others], round(depth), depth < MARGIN * page.height, spaced))
     return rows
 
 
 def _has_space_within(groups: list[list[Line]], size: float) -> bool:
-    """Whether a gap follows the first row, or the second of a head of two rows."""
-    if len(groups) == 1:
-        return True
-    pitch = abs(groups[1][0].y1 - groups[0][0].y1)
-    return pitch > 1.8 * size or (len(groups) == 3 and abs(groups[2][0].y1 - groups[1][0].y1) > 2.2 * size)
+    """Whether a gap follows the first row, or the last of a head of two or three rows."""
+    steps = [abs(inner[0].y1 - outer[0].y1) / size for outer, inner in pairwise(groups)]
+    return not steps or steps[0] > SPACED_EM or any(step > SPACED_EM + 0.2 for step in steps[1:])
 
 
 def _peel(stacks: list[list[_Row]], page_count: int, body_size: float) -> None:
@@ -117,9 +121,13 @@ def _at_one_depth(rows: list[_Row]) -> Iterator[list[_Row]]:
         by_depth[row.depth].append(row)
     for depth in sorted(by_depth, key=lambda depth: (-len(by_depth[depth]), depth)):
         # A scan's pages shift on the glass.
-        slack = 8 if depth in by_depth and by_depth[depth][0].page.ocr_reason else 2
+        slack = 8 if depth in by_depth and _is_scanned(by_depth[depth][0].page) else 2
         if depth in by_depth:
             yield [row for near in range(depth - slack, depth + slack + 1) for row in by_depth.pop(near, [])]
+
+
+def _is_scanned(page: Page) -> bool:
+    return bool(page.ocr_reason or page.has_ocr_layer)
 
 
 def _running(band: list[_Row], share: float, page_count: int, body_size: float) -> list[tuple[_Row, list[Line]]]:
@@ -164,6 +172,8 @@ class _Tally:
         self._texts = Counter([line.text for row in band for line in row.lines])
         self._shape_of = {text: shape_of(text) for text in self._texts}
         self._shapes = Counter([self._shape_of[line.text] for row in band for line in row.lines])
+        self._wording = {row: _wording(row) for row in band} if page_count <= FEW_PAGES else {}
+        self._wordings = Counter(self._wording.values())
         self._offsets = Counter([offset for row in band for offset in _offsets_in(row.lines, row.page)])
 
     def repeats(self, line: Line, row: _Row) -> bool:
@@ -180,6 +190,8 @@ class _Tally:
         if shape == "0" and _DIGITS.search(text) and not is_fixed_total:
             stands_alone = row.in_margin and row.spaced and len(row.lines) == 1
             return self._counts_pages(line, row) or (stands_alone and self._shapes[shape] > 2)
+        if len(wording := self._wording.get(row, ())) > 2 and self._wordings[wording] > 1 and row.spaced:
+            return True
         if self._texts[text] > 1:
             return len(row.lines) == 1 or any(map(str.isalnum, text))
         if _LABELLED.fullmatch(text):
@@ -191,6 +203,11 @@ class _Tally:
 
     def _counts_pages(self, line: Line, row: _Row) -> bool:
         return any(self._offsets[offset] > 1 for offset in _offsets_in([line], row.page))
+
+
+def _wording(row: _Row) -> tuple[str, ...]:
+    """What left and right pages have in common, though they mirror it."""
+    return tuple(sorted(_WORD.findall(" ".join([line.text for line in row.lines]))))
 
 
 def _offsets_in(lines: list[Line], page: Page) -> set[int]:

@@ -9,6 +9,8 @@ from rungs.pdf.page import Page
 
 SAMPLE = 40
 """Pages, spread over the document. More do not change what is commonest."""
+WRAPPED_EM = 11
+"""A narrower line seldom ends because it is full."""
 USUAL_PITCH = 1.3
 """Ems from baseline to baseline, for a size in which no sentence is seen to wrap."""
 
@@ -25,7 +27,11 @@ def typography(pages: list[Page]) -> Typography:
     sentences = {True: 0, False: 0}
     for page in _sample(pages):
         for above, line in pairwise(page.lines):
-            if len(above.text) > 25 and above.text[-1] not in ".:;。" and abs(above.size - line.size) < 0.5:
+            if (
+                above.x1 - above.x0 > WRAPPED_EM * above.size
+                and above.text[-1] not in ".:;。"
+                and abs(above.size - line.size) < 0.5
+            ):
                 if 0.9 * line.size < (step := line.y1 - above.y1) < 3.2 * line.size:
                     steps[round(line.size)][round(2 * step) / 2] += 1
                 sentences[line.mono] += 1

@@ -1,8 +1,10 @@
-"""Whether a hyphen at a line's end belongs to the word. The document's own spelling decides; doubt keeps it."""
+"""Whether a hyphen at a line's end belongs to the word. The document's spelling decides, then a word list."""
 
 import re
-from functools import cached_property
+from bisect import bisect_left
+from functools import cache, cached_property
 from itertools import repeat
+from pathlib import Path
 
 from rungs.pdf.page import Page
 
@@ -16,6 +18,10 @@ _ENDING = re.compile(
 )
 """English endings that are no word of their own."""
 _PREFIXES = frozenset(["self", "non", "well", "cross", "half", "quasi"])
+_JOINING_PREFIXES = frozenset(
+    ["over", "under", "inter", "micro", "macro", "super", "hyper", "counter", "trans", "meta"]
+)
+_SHORT_WORDS = frozenset(["an", "as", "at", "am", "if", "in", "is", "it", "of", "on", "or"])
 _CONJUNCTIONS = frozenset(["and", "or", "und", "oder", "bzw", "sowie", "och", "og", "и", "или"])
 """After these the hyphen stands for a part left out, as in "pre- and post-war"."""
 
@@ -47,6 +53,15 @@ class Spelling:
     def knows(self, word: str) -> bool:
         return word in self._words
 
+    def are_two_words(self, opening: str) -> bool:
+        """Whether a drop cap and the letters after it are, as in "A ship" and unlike in "After"."""
+        whole = opening.strip(_PUNCTUATION).lower()
+        if self._is_english:
+            return not (is_english_word(whole) or whole in _SHORT_WORDS) and (
+                is_english_word(whole[1:]) or self.knows(whole[1:])
+            )
+        return len(whole) > 3 and self.knows(whole[1:])
+
     def is_cut(self, above: str, below: str) -> bool:
         """Whether a word too long for its column was cut between them, with no hyphen."""
         head, tail = _HEAD.search(above[-30:]), _TAIL.match(below)
@@ -63,6 +78,8 @@ class Spelling:
             return False
         if _ENDING.fullmatch(tail):
             return True
+        if self._is_english and (verdict := _by_dictionary(head, tail)) is not None:
+            return verdict
         head_is_word, tail_is_word = len(head) > 2 and self.knows(head), self.knows(tail)
         if head in _PREFIXES or (in_compound and (head_is_word or tail_is_word)):
             return False
@@ -79,6 +96,10 @@ class Spelling:
         return words.union(*[word.split("-") for word in words if "-" in word and _BREAK not in word])
 
     @cached_property
+    def _is_english(self) -> bool:
+        return self._words >= {"the", "of", "and"} or self._words >= {"the", "in", "to"}
+
+    @cached_property
     def _hyphenates(self) -> bool:
         """Whether the typesetter breaks words at all; a word processor seldom does."""
         broken = [word for word in self._words if _BREAK in word]
@@ -91,3 +112,24 @@ class Spelling:
     def _compounds(self) -> bool:
         """Whether the language, as German does, writes two words as one."""
         return sum([len(word) > 15 and word.isalpha() for word in self._words]) > len(self._words) / 50
+
+
+def _by_dictionary(head: str, tail: str) -> bool | None:
+    """Whether they are one English word; None where the word list cannot tell."""
+    if is_english_word(head + tail):
+        return True
+    if is_english_word(head) and is_english_word(tail):
+        return None if head in _JOINING_PREFIXES or min(len(head), len(tail)) < 4 else False
+    return None
+
+
+def is_english_word(word: str) -> bool:
+    words = _english()
+    index = bisect_left(words, word)
+    return words[index : index + 1] == [word]
+
+
+@cache
+def _english() -> list[str]:
+    """Sorted. Read only when a document's own spelling leaves a word in doubt."""
+    return Path(__file__).with_name("english.txt").read_text().rpartition("#")[2].split("\n")[1:-1]

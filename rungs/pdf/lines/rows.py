@@ -12,6 +12,10 @@ MARKER_LENGTH = 12
 """Characters in the longest number or label that leads a line, such as "Appendix A.1"."""
 COLUMN_WIDTH = 9.0
 """Ems. A newspaper's columns are about 14 wide; the cells of a list or form, mostly under 8."""
+BULLET_GAP = 0.7
+"""Ems. A tab after a bullet is wider than this, and the space after a word of one letter is not."""
+DROP_CAP = 1.9
+"""Times the text's size: a letter that spans two lines or more."""
 WIDE_GAP = 3.0
 """Ems. The spaces of a badly justified line stay under this."""
 
@@ -33,7 +37,6 @@ def join_neighbours(lines: list[Line]) -> list[Line]:
             and share_row(last, line)
             # A subscript starts again beneath the superscript before it.
             and -2.5 * last.size < line.x0 - last.x1 < _reach(joined, line) * line.size
-            and not _is_drop_cap(last, line)
         ):
             joined[-1] = join(last, line)
         else:
@@ -58,20 +61,27 @@ def join_rows(lines: Iterable[Line]) -> list[Line]:
     joined: list[Line] = []
     for line in lines:
         last = joined[-1] if joined else None
-        if last and _is_drop_cap(last, line):
-            joined[-1] = replace(line, text=last.text + line.text, x0=last.x0, spans=())
-        elif last and share_row(last, line) and not _is_side_heading(last, line):
+        if last and share_row(last, line) and not _is_side_heading(last, line):
             joined[-1] = join(last, line) if line.x0 + line.x1 > last.x0 + last.x1 else _join_leftward(last, line)
         else:
             joined.append(line)
     return joined
 
 
+def join_drop_caps(lines: list[Line]) -> list[Line]:
+    """Each goes to the highest of the lines beside it."""
+    for letter in [line for line in lines if len(line.text) == 1 and line.text.isupper()]:
+        if beside := [line for line in lines if _is_drop_cap(letter, line)]:
+            first = min(beside, key=lambda line: line.y0)
+            first.spans = (*_spans(letter, letter.text), *_spans(first, first.text))
+            first.text, first.x0 = letter.text + first.text, letter.x0
+            lines = [line for line in lines if line is not letter]
+    return lines
+
+
 def _is_drop_cap(letter: Line, line: Line) -> bool:
     return (
-        len(letter.text) == 1
-        and letter.size > 1.9 * line.size
-        and letter.text.isupper()
+        letter.size > DROP_CAP * line.size
         and -line.size < line.x0 - letter.x1 < line.size
         and letter.y0 - line.size < line.y0 < letter.y1 - 1.8 * line.size
     )
@@ -92,6 +102,8 @@ def _join_leftward(first: Line, second: Line) -> Line:
 
 
 def join(left: Line, right: Line) -> Line:
+    if left.text == "o" and right.x0 - left.x1 > BULLET_GAP * right.size:
+        left = replace(left, text="◦")  # Word's second-level bullet.
     main = right if len(right.text) * right.size**4 > len(left.text) * left.size**4 else left
     first, second = (right, left) if is_right_to_left(left.text + right.text) else (left, right)
     head, tail = _lifted(first, main), _lifted(second, main)

@@ -16,4 +16,6 @@ def wrapped(above: str, below: str, spelling: Spelling) -> str:
         return spelling.join(above, below)
     if last in "—–/_@" and above[-2:-1] != " ":
         return above
+    if "가" <= last <= "힣" and spelling.is_cut(above, below):
+        return above  # Korean has spaces, but may be wrapped after any syllable.
     return above if is_unspaced(last) and is_unspaced(below[0]) else above + " "

@@ -14,7 +14,6 @@ from rungs.pdf.ocr.rendering import Rasters
 from rungs.pdf.ocr.tesseract import Engine, OcrError, find_engine
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables import find_tables
-from rungs.reading import Box
 from rungs.refusal import RefusalError
 from rungs.request import Request
 
@@ -113,7 +112,7 @@ def _confirms_text_layer(page: Page, recognition: Recognition) -> bool:
 
 
 def _merge(page: Page, lines: list[Line], words: list[Word], recognition: Recognition) -> None:
-    _turn(page, recognition.turn)
+    page.turn_to(recognition.turn)
     words = words + _words_of(page.lines)
     page.lines = _in_place(lines, page.lines)
     if not page.drawings or (recognition.skew and page.ocr_reason != need.PASTED):
@@ -143,19 +142,3 @@ def _words_of(lines: list[Line]) -> list[Word]:
         for word in re.finditer(r"\S+", line.text):
             words.append((line.x0 + word.start() * advance, line.y0, line.x0 + word.end() * advance, line.y1, word[0]))
     return words
-
-
-def _turn(page: Page, turn: int) -> None:
-    """Turn what the page already holds to the way up that OCR found."""
-    for _ in range((turn - page.turn) % 360 // 90):
-        for line in page.lines:
-            line.x0, line.y0, line.x1, line.y1 = _quarter_turn((line.x0, line.y0, line.x1, line.y1), page.height)
-            line.upright, line.spans = False, ()
-        page.pictures = [_quarter_turn(box, page.height) for box in page.pictures]
-        page.drawings = [_quarter_turn(box, page.height) for box in page.drawings]
-        page.width, page.height = page.height, page.width
-    page.turn = turn
-
-
-def _quarter_turn(box: Box, height: float) -> Box:
-    return height - box[3], box[0], height - box[1], box[2]

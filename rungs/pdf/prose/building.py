@@ -7,10 +7,12 @@ from rungs.document.marking import plain, unmarked
 from rungs.pdf.layout.choices import answer_signs, offers_choices
 from rungs.pdf.lines.addresses import has_address
 from rungs.pdf.lines.hyphens import Spelling
+from rungs.pdf.lines.rows import DROP_CAP
 from rungs.pdf.lines.wrapping import wrapped
 from rungs.pdf.page import Line
 from rungs.pdf.prose.group import Group, Inset, Part
 
+ONE_LETTER_WORDS = "AIOEYÀÈÉВИКОСУЯ"
 DEEPEST_INDENT = 60
 """Characters. Anything further in is a comment in the margin, not nested code."""
 NEW_LIST_EM = 6
@@ -81,6 +83,8 @@ def _depth(line: Line, margins: list[float]) -> int:
 def _joined(group: Group, spelling: Spelling) -> str:
     texts = [line.text for line in group.lines]
     texts[0] = texts[0][len(group.marker) :] or " "
+    if _opens_with_a_word_as_drop_cap(group.lines[0], spelling):
+        texts[0] = f"{texts[0][0]} {texts[0][1:]}"
     texts = [" ".join(text.split()) or text if "  " in text else text for text in texts]
     cites, begun = has_address("".join(texts)), ""
     for index in range(1, len(texts)):
@@ -98,6 +102,12 @@ def _joined(group: Group, spelling: Spelling) -> str:
             texts[index - 1] = wrapped(above, texts[index], spelling)
     texts[-1] = texts[-1].rstrip().replace("\xad", "-")
     return _placed(group, texts)
+
+
+def _opens_with_a_word_as_drop_cap(line: Line, spelling: Spelling) -> bool:
+    if len(line.spans) < 2 or line.spans[0].size < DROP_CAP * line.size or len(line.spans[0].text) != 1:
+        return False
+    return line.text[0] in ONE_LETTER_WORDS and spelling.are_two_words(line.text.partition(" ")[0])
 
 
 def _marker(item: Group, signs: str) -> str:

@@ -1,11 +1,15 @@
 """Join each paragraph or listing that a column's end, a page's end or a figure has cut in two."""
 
+import re
+
+from rungs.document.marking import SUP
 from rungs.pdf.lines.captions import CAPTION
 from rungs.pdf.prose.group import Group, Inset, Part
 from rungs.pdf.prose.joints import ends_sentence, is_contents_line
 
 MAX_INTERRUPTION = 40
 """Blocks of captions, tables, footnotes and figure lettering across which a sentence is still followed."""
+_NOTE = re.compile(rf"[{SUP}*†‡※]|(?:Notes?|Sources?|Quelle|Fuente|Источник|注)\s*[:：.]")
 
 
 def rejoin(parts: list[Part]) -> list[Part]:
@@ -26,22 +30,29 @@ def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
     if rest.kind == "code":
         before = earlier[-1]
         return before if isinstance(before, Group) and before.kind == "code" and _pages_between(before, rest) else None
-    if rest.kind != "prose" or CAPTION.match(first.text):
+    if rest.kind != "prose" or _stands_apart(rest):
         return None
+    is_float = False  # A listing with a caption under it floats; any other is part of its sentence.
     for passed, group in enumerate(reversed(earlier[-MAX_INTERRUPTION:])):
         if isinstance(group, Inset):
             continue
-        if group.kind == "formula":
+        if group.kind == "formula" or (group.kind == "code" and not is_float):
             return None
+        is_float = is_float or bool(CAPTION.match(group.lines[0].text))
         last = group.lines[-1]
         is_text = group.kind in ("prose", "item") and abs(last.size - first.size) < 0.06 * first.size
-        if is_text and not CAPTION.match(group.lines[0].text):
+        if is_text and not _stands_apart(group):
             if group.open_ended and _runs_on(group, rest, passed):
                 return group
             is_lettering = group.kind == "prose" and len(group.lines) == 1 and not ends_sentence(last)
             if not (is_lettering and first.text[0].islower()):
                 return None
     return None
+
+
+def _stands_apart(group: Group) -> bool:
+    """A caption, or a note under a table or figure."""
+    return bool(CAPTION.match(text := group.lines[0].text) or _NOTE.match(text))
 
 
 def _pages_between(group: Group, rest: Group) -> int:
@@ -62,6 +73,8 @@ def _runs_on(group: Group, rest: Group, passed: int) -> bool:
         return beside_sidebar or (step < 2.6 and first.text.lstrip("(“")[:1].islower())
     if first.text[0].islower():
         return True
+    if first.bold or pages > 1:
+        return False  # The titles of two charts, say.
     indented = len(rest.lines) > 1 and first.x0 > rest.lines[1].x0 + first.size / 2
     is_prose = len(group.lines) > 1 and not group.breaks and last.text[-1] != ";"
     return is_prose and last.font == first.font and not indented and (len(rest.lines) > 1 or first.text[-1] in ".。")

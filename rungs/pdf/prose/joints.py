@@ -77,7 +77,8 @@ def _starts_item(line: Line, after_a_stop: bool) -> bool:
 def _hangs(group: Group) -> bool:
     """Whether all but its first line are indented, as in a list of references."""
     first, last = group.lines[0], group.lines[-1]
-    return last.x0 > first.x0 + first.size / 2
+    is_new_paragraph = len(group.lines) == 2 and ends_sentence(first) and not group.marker
+    return last.x0 > first.x0 + first.size / 2 and not is_new_paragraph
 
 
 def _count_on(above: Line, line: Line) -> bool:

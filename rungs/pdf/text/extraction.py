@@ -12,6 +12,7 @@ from rungs.pdf.source.damage import damage_to
 from rungs.pdf.source.hidden import shown_content
 from rungs.pdf.source.images import take_pictures
 from rungs.pdf.source.textpage import text_page
+from rungs.pdf.text.actual_text import read_pictures_of_text
 from rungs.pdf.text.bidi import RIGHT_TO_LEFT, in_logical_order
 from rungs.pdf.text.bitmap_fonts import resize_bitmap_fonts
 from rungs.pdf.text.lines import Raw, read_lines
@@ -57,6 +58,8 @@ def _upright(source: pymupdf.Page, request: Request, turn: int = 0) -> tuple[Pag
         return _upright(source, request, needed)
     page = Page(source.number + 1, shown.width, shown.height, source.rotation, lines, turn=turn)
     page.placed, page.pictures = placed, [picture.box for picture in placed]
+    if placed:
+        read_pictures_of_text(page, blocks, text)
     shown.record(page)
     _add_paths(page, [block for block in blocks if block["type"] == _VECTOR])
     return page, text
