@@ -43,6 +43,7 @@ class Link(Area):
         endpoint: str | None = None,
         model: str | None = None,
         max_requests: int | None = None,
+        send_withheld: bool = False,
     ) -> RecordLinks:
         """Each of `files` is a path or an entry's slug. Returns what `link:records --json` prints."""
         from cat.link.records import run
@@ -53,7 +54,7 @@ class Link(Area):
         library = inputs.library_for(workspace, self._library)
         ids = [id_column] if isinstance(id_column, str) else id_column or []
         roles, *written = (None if path is None else self._root / path for path in (fields, out, rows, merged))
-        settings = run.Settings(ids, roles, written[0], written[1], written[2], gate, workspace.limits)
+        settings = run.Settings(ids, roles, written[0], written[1], written[2], gate, workspace.limits, send_withheld)
         with ExitStack() as stack:
             client = None
             if models_read_records:

@@ -35,9 +35,9 @@ class Links:
         self._outgoing: defaultdict[str, list[Reference]] = defaultdict(list)
         self._incoming: defaultdict[str, list[Reference]] = defaultdict(list)
         quotable = cache(self._quotable)
-        for mention, definition in links.pairs(library):
+        for mention, definition in links.pairs(library, only):
             slugs = mention.entry, definition.entry
-            if slugs[0] == slugs[1] or (only and only not in slugs) or None in map(quotable, slugs):
+            if slugs[0] == slugs[1] or None in map(quotable, slugs):
                 continue
             source, target = (
                 End(

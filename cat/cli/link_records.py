@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from cat.api import Cat
-from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption
+from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
 from cat.wording import count
+from cat.workspace import Workspace
 
 if TYPE_CHECKING:
     from cat.link.records.run import Report, TableReport
@@ -44,11 +45,17 @@ def records(
     endpoint: EndpointOption = None,
     model: ModelOption = None,
     max_requests: BudgetOption = None,
+    send_withheld: SendWithheldOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Groups are proposals: two records become one thing in the graph only when a person accepts, in link:review."""
     if (endpoint or model) and not models_read_records:
         tell("No model is asked: it would read record values, which takes --models-read-records.")
+    if models_read_records:
+        from cat.model.settings import configured
+
+        if chosen := configured(Workspace(), endpoint=endpoint, name=model):
+            tell(f"Asking {chosen.name or chosen.embedding_name} at {chosen.endpoint}")
     report = Cat(library=library).link_records(
         *files,
         id_column=id_columns,
@@ -61,6 +68,7 @@ def records(
         endpoint=endpoint,
         model=model,
         max_requests=max_requests,
+        send_withheld=send_withheld,
     )
     for note in report.notes:
         tell(note)

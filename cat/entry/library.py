@@ -75,10 +75,13 @@ class Library(Struct, frozen=True):
     def find(self, slug: str) -> Entry | None:
         if not slug or "/" in slug or slug.startswith("."):
             return None
-        direct = self.path / slug
-        if not direct.is_symlink() and (entry := Entry(direct)).looks_like_one():
+        if not (direct := self.path / slug).is_symlink() and (entry := Entry(direct)).looks_like_one():
             return entry
-        return next((entry for entry in self.entries() if entry.slug == slug), None)
+        with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+            for group in _groups(self.path, self.path.stat().st_mtime_ns):
+                if not (inside := Path(group, slug)).is_symlink() and (entry := Entry(inside)).looks_like_one():
+                    return entry
+        return None
 
     def refuse_links(self) -> None:
         """A library may come from anyone, and git keeps links, which would lead our reads and writes out of it."""
@@ -154,6 +157,12 @@ class Library(Struct, frozen=True):
 def _refuse_links_once(cache: Path) -> None:
     """A cache can hold a file for each request or entry, so only a command that uses it looks inside."""
     refuse_links(cache)
+
+
+@functools.lru_cache(maxsize=8)
+def _groups(library: Path, stamp: int) -> list[str]:
+    """A batch may ask for thousands of slugs. `stamp` is only there to retire the cached answer."""
+    return sorted(folder for folder in _folders(library) if not Entry(folder).looks_like_one())
 
 
 def _folders(parent: Path | str) -> list[str]:

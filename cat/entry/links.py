@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from cat.entry import identity, record_links
+from cat.entry import identity, record_links, sealed_keys
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.entry.likeness import words_of
@@ -103,10 +103,20 @@ def read(library: Library) -> list[Node]:
     return _load(path).nodes if (path := library.graph_path(GRAPH)).exists() else []
 
 
-def pairs(library: Library) -> Iterator[tuple[DocMention, DocEntry]]:
-    """Each linked mention, with the definition that it leads to, as long as neither entry has changed."""
-    nodes = read(library)
-    gone = outdated(library, nodes)
+def pairs(library: Library, only: str | None = None) -> Iterator[tuple[DocMention, DocEntry]]:
+    """Each linked mention, with the definition that it leads to, as long as neither entry has changed.
+
+    With `only`, just the links from and to that entry.
+    """
+    nodes, entries = read(library), None
+    if only:
+        own = {node.id for node in nodes if isinstance(node, _Quoting) and node.entry == only}
+        mentions = [node for node in nodes if isinstance(node, DocMention) and (node.id in own or node.target in own)]
+        wanted = {end for node in mentions for end in (node.id, node.target)}
+        nodes = [node for node in nodes if node.id in wanted]
+        slugs = {node.entry for node in nodes if isinstance(node, _Quoting)}
+        entries = [library.find(slug) or Entry(library.path / slug) for slug in slugs]
+    gone = outdated(library, nodes, entries)
     nodes = [node for node in nodes if node.id not in gone]
     definitions = {node.id: node for node in nodes if isinstance(node, DocEntry)}
     for node in nodes:
@@ -184,6 +194,7 @@ def forget_barred(library: Library, entries: list[Entry]) -> None:
                 _rewrite(path, graph.context, (node for node in graph.nodes if node.id not in gone))
             if stale:
                 library.drop_cache(QUEUE.format(GRAPH))
+    sealed_keys.seal_log(library)
     if (path := library.graph_path(record_links.GRAPH)).exists():
         with contextlib.suppress(DamagedFileError):
             records = load_json(path, _RecordGraph)

@@ -4,14 +4,13 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from cat.entry import context, title
+from cat.entry import context, shapes, sidecars, title
 from cat.entry.entry import MANIFEST, Entry, Json, SectionInfo
 from cat.entry.images import IMAGES
 from cat.entry.library import Library
 from cat.entry.slugs import section_key
 from cat.entry.tables import TABLES
 from cat.errors import DamagedFileError
-from cat.files import shown
 
 INGESTED = "ingested source material, attributed to its document"
 REFERENCED = "referenced source: recorded, with its text withheld"
@@ -59,13 +58,7 @@ def mint(entry: Entry, library: Library, depth: int | None = None) -> dict[str, 
     """Every node by file name, the manifest last. `depth` is how far below the library the entry will be."""
     if depth is None:
         depth = len(entry.path.relative_to(library.path).parts) if entry.path.is_relative_to(library.path) else 1
-    try:
-        return dict(_Mint(entry, library, depth).nodes())
-    except (LookupError, TypeError, AttributeError) as error:
-        raise DamagedFileError(
-            f"{shown(entry.path)}: its records are not as they should be ({error!r}); "
-            f"`cat check:l1-complete {entry.slug}` says which"
-        ) from None
+    return dict(_Mint(entry, library, depth).nodes())
 
 
 class _Mint:
@@ -116,7 +109,8 @@ class _Mint:
 
     def _figures(self) -> dict[str, list[Json]]:
         """Each figure belongs to the first section that covers its page."""
-        figures = [image for image in (self.entry.json(IMAGES) or {}).get("images") or [] if image["role"] == "figure"]
+        images = sidecars.holders(IMAGES, sidecars.load(self.entry, IMAGES)).values()
+        figures = [image for image in images if image["role"] == "figure"]
         owners = _first_sections(self.entry.sections) if figures else {}
         owned = defaultdict(list)
         for image in figures:
@@ -136,8 +130,9 @@ class _Mint:
 
     def _tables(self) -> dict[str, list[tuple[int, str, list[str]]]]:
         owned: dict[str, list[tuple[int, str, list[str]]]] = defaultdict(list)
-        for number, table in enumerate((self.entry.json(TABLES) or {}).get("tables") or [], 1):
-            owned[table["section_id"]].append((number, table["caption"] or table["id"], next(iter(table["rows"]), [])))
+        for number, table in enumerate(self.entry.shaped(TABLES, shapes.Tables).get("tables") or [], 1):
+            headers: list[str] = next(iter(table["rows"]), [])
+            owned[table["section_id"]].append((number, table.get("caption") or table["id"], headers))
         return owned
 
     def _table(self, number: int, label: str, headers: list[str]) -> tuple[str, Json]:
@@ -145,7 +140,7 @@ class _Mint:
         return self._node(f"blocks/table-{number:03}", ["cat-harness:Block", "doco:Table"], keys)
 
     def _sheets(self) -> Iterator[tuple[str, Json]]:
-        for number, sheet in enumerate(self.entry.description["sheets"], 1):
+        for number, sheet in enumerate(self.entry.description.get("sheets", []), 1):
             name, node = self._table(number, sheet["name"], sheet["headers"])
             if self._is_workbook():
                 yield name, node
@@ -176,9 +171,9 @@ class _Mint:
         licence = self.entry.json("licence.json", Json)
         if licence is None and self.entry.record is None:
             # In another tool's entry, the manifest may be the only place that holds it.
-            licence = before.get("licenceRecord") or before.get("meta", {}).get("licence")
+            licence = before.get("licenceRecord") or (before.get("meta") or {}).get("licence")
         if licence:
-            node |= ({"license": licence["id"]} if licence.get("status") == "stated" else {}) | {
+            node |= ({"license": licence["id"]} if licence.get("status") == "stated" and "id" in licence else {}) | {
                 "licenceRecord": licence
             }
         return node | {"meta": self._meta(named)}

@@ -105,6 +105,15 @@ def barred_tables(library: Library, nodes: Iterable[Json] | None = None) -> dict
     return barred
 
 
+def withheld_tables(library: Library, read: dict[str, Origin] | None = None) -> set[str]:
+    """Of those `read`, or else of all that have been linked."""
+    if not (read := origins(library) if read is None else read):
+        return set()
+    withheld = Withheld(library)
+    hidden = list(filter(withheld.covers, library.entries()))
+    return {name for name, one in read.items() if withheld.holds_over(one.sha256) or any(map(one.is_of, hidden))}
+
+
 def table_of(key: str) -> str:
     return key.partition("/")[0]
 

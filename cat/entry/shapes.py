@@ -60,6 +60,17 @@ class Description(Struct):
 
 class Manifest(Titled):
     meta: dict[str, Any] | None = None
+    licence_record: dict[str, Any] | None = msgspec.field(name="licenceRecord", default=None)
+
+
+class Table(Struct):
+    id: str
+    section_id: str | None
+    rows: list[list[Any]]
+
+
+class Tables(Struct):
+    tables: list[Table] | None = None
 
 
 class OnPage(Struct):

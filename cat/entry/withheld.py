@@ -64,9 +64,11 @@ class Withheld:
         }
         """By the id of their document."""
         self._by_name: defaultdict[str, list[Json]] = defaultdict(list)
+        self._whole: defaultdict[str, list[Json]] = defaultdict(list)
         for item in self.content["paths"]:
-            for name in set(parts_of(item["path"])[:2]) or [""]:
+            for name in set((parts := parts_of(item["path"]))[:2]) or [""]:
                 self._by_name[name].append(item)
+            self._whole["/".join(parts)].append(item)
 
     def items(self, entry: Entry) -> list[Json]:
         """Why the entry is withheld, as items of withheld.json. It may be a staged entry."""
@@ -87,7 +89,7 @@ class Withheld:
         if not self._by_name:
             return []
         group = folded(self.folder_of(entry).rpartition("/")[0])
-        above = [item for item in self._by_name.get(group, []) if len(parts_of(item["path"])) == 1] if group else []
+        above = self._whole.get(group, []) if group else []
         return self._by_name.get(folded(entry.slug), []) + above + self._by_name.get("", [])
 
     def folder_of(self, entry: Entry) -> str:

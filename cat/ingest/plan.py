@@ -75,11 +75,15 @@ class Planner:
             if match.relation == "edition" and not self._settings.replace:
                 raise self._not_replaced(match, match.known)
             if match.relation != "edition" and self._is_current(match, match.known):
-                return Outcome(match.source.label, "unchanged", match.known.entry.slug, match.known.entry.path)
+                return Outcome(match.source.label, "unchanged", match.known.entry.slug, self._path_of(match.known))
             return self._order(match, match.known.entry.slug)
         except _StopError as stop:
             label = match.source.label
             return Outcome(label, stop.status, stop.slug, reason=stop.reason, undetermined=stop.undetermined)
+
+    def _path_of(self, known: Known) -> Path:
+        """Joining a name to a Path costs a fraction of parsing the whole, and most files of a sync come here."""
+        return self._library.path / known.entry.folder[len(str(self._library.path)) + 1 :]
 
     def withdraw(self, order: Order) -> None:
         """It was read, and is not to become an entry under that slug."""

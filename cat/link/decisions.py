@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
+from cat.entry import sealed_keys
 from cat.entry.library import DECISIONS, Library
 from cat.errors import DamagedFileError
 from cat.files import shown, write_atomically
@@ -51,7 +53,7 @@ def append(library: Library, decisions: Iterable[Decision]) -> None:
         whole = _without_torn_end(log.read())
         log.truncate(len(whole))
         log.write(b"" if not whole or whole.endswith(b"\n") else b"\n")
-        log.write(msgspec.json.Encoder().encode_lines(decisions))
+        log.write(sealed_keys.seal(library, msgspec.json.Encoder().encode_lines(decisions)))
         log.flush()
         os.fsync(log.fileno())
 
@@ -78,7 +80,18 @@ def read(library: Library) -> "Decisions":
             raise DamagedFileError(
                 f"{shown(path)}, line {number}: {error}; correct the line or restore the file from git"
             ) from None
+    if keys := sealed_keys.known(library):
+        found = [replace(one, left=keys.get(one.left, one.left), right=keys.get(one.right, one.right)) for one in found]
     return Decisions(found)
+
+
+def unsealed(library: Library, decided: "Decisions", keys: Iterable[str]) -> "Decisions":
+    """The decisions again, if some that were made on a withheld table turn out to be about these keys."""
+    if not (unknown := {key for _, *both in decided.standing for key in both if sealed_keys.MARK in key}):
+        return decided
+    with library.lock():
+        sealed_keys.remember(library, (key for key in keys if sealed_keys.sealed(key) in unknown))
+    return read(library)
 
 
 class Decisions:

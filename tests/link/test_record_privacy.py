@@ -9,11 +9,12 @@ from pathlib import Path
 import pytest
 
 from cat.entry import record_links
+from cat.link import decisions
 from cat.link.proposals import Proposal, Side
 from cat.link.review import ReviewSession
 from cat.workspace import Workspace as Opened
 from tests.builders.records import nodes_of, read_csv, write_csv
-from tests.workspace import Workspace
+from tests.workspace import Workspace, snapshot
 
 MANUAL = Path(__file__).parents[2] / "docs/link-records.md"
 PEOPLE = [["id", "name", "email"], ["secret-1", "Ann Quokka", "numbat@q.example"], ["secret-2", "Tom Bilby", ""]]
@@ -69,6 +70,23 @@ def test_a_copy_with_its_rows_reordered_is_still_withheld(ws):
     ws.run("library:withhold", "clients", "--reason", "private")
     ws.run("link:records", "copy.csv", "leads.csv")
     assert_only_the_leads_are_exported(ws)
+
+
+def test_a_withheld_table_has_no_value_in_a_tracked_file_and_keeps_its_decisions(ws):
+    def tracked():
+        return b"".join(snapshot(ws.library).values()).decode()
+
+    ws.run("library:withhold", "clients", "--reason", "private")
+    assert leaked(tracked()) == []
+    shutil.rmtree(ws.library / ".cat")
+    ws.run("link:records", "copy.csv", "leads.csv")
+    library = Opened(ws.root).library()
+    proposal = Proposal("SAME_AS", Side("copy/secret-2", "Tom Bilby"), Side("leads/l2", "Joan Reed"), 0.9, [])
+    ReviewSession(library, "A reviewer").decide([proposal], "rejected")
+    assert leaked(tracked()) == []
+    decided = decisions.read(library)
+    assert decided.verdict("SAME_AS", "copy/secret-1", "leads/l1") == "accepted"
+    assert decided.verdict("SAME_AS", "copy/secret-2", "leads/l2") == "rejected"
 
 
 def test_removing_an_entry_takes_its_values_out_of_the_graph(ws):

@@ -7,7 +7,7 @@ from urllib.parse import quote
 import msgspec
 
 from cat.browse.texts import one_at_a_time
-from cat.entry import links, record_links
+from cat.entry import datasets, links, narrative, record_links
 from cat.entry.context import BASE, self_contained
 from cat.entry.entry import MANIFEST, Entry, Json
 from cat.entry.library import LINKS, Library
@@ -66,6 +66,11 @@ def _nodes(entry: Entry, withheld: bool) -> Iterator[Json]:
         if (node := entry.json(name, Json)) is not None:
             # The manifest's `meta` is about the file, and a dataset's narrative is not its author's writing.
             also = {MANIFEST: "meta", "tabular.jsonld": "narrative"}.get(name)
+            if name == "tabular.jsonld" and "narrative" in node:
+                # One that was written from earlier data may quote a row that has since been deleted.
+                written = narrative.written(node["narrative"])
+                if len(current := [one for one in written if not datasets.is_stale(entry, one)]) < len(written):
+                    node["narrative"] = narrative.slot_of(current)
             yield {key: value for key, value in node.items() if not withheld or key in STRUCTURE or key == also}
 
 

@@ -37,6 +37,7 @@ class Settings(msgspec.Struct, frozen=True):
     merged: Path | None = None
     gate: float = GATE
     limits: Limits = Limits()
+    send_withheld: bool = False
 
 
 class TableReport(msgspec.Struct, frozen=True):
@@ -73,6 +74,9 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
     records = Records(tables.read(paths, settings.limits, notes), settings.fields, settings.id_columns, notes, keys)
     renamed.restore_names(records, decided, notes)
     origins = inputs.origins(library, records.sheets)
+    decided = decisions.unsealed(library, decided, map(records.key, range(len(records))))
+    if model and not settings.send_withheld and (withheld := record_links.withheld_tables(library, origins)):
+        raise CatError(f"`{min(withheld)}` is withheld, so nothing was sent; add --send-withheld, or ask no model")
     gathered = pools.gather(records)
     assistant = Assistant(model, notes) if model else None
 
@@ -81,6 +85,7 @@ def link_records(library: Library, paths: Sequence[Path], settings: Settings, mo
         _judge_identities(assistant, found, records, gathered, decided, gate)
     seen_by_model = assistant.names_in(records) if assistant else {}
     mentioned = mentions.find(records, gathered, found.groups.tolist(), seen_by_model, notes)
+    decided = decisions.unsealed(library, decided, (mention.key for mention in mentioned))
     if assistant:
         _judge_mentions(assistant, mentioned, records, decided, gate)
     queue = [*found.proposals, *_doubts(mentioned, records, decided, gate)]

@@ -1,7 +1,6 @@
 """Read pages several at a time, and none twice."""
 
 import hashlib
-import os
 import tempfile
 import time
 from collections import deque
@@ -12,6 +11,7 @@ from typing import TypeVar
 
 import msgspec
 
+from rungs.atomic import replacing
 from rungs.pdf.ocr.raster import Raster
 from rungs.pdf.ocr.recognition import Recognition, recognise_page
 from rungs.pdf.ocr.tesseract import Engine, OcrError
@@ -58,7 +58,9 @@ def _read_once(page: Raster, engine: Engine, request: Request) -> Recognition | 
     except OcrError as error:
         return error.with_traceback(None)
     if cached:
-        _write_atomically(cached, msgspec.json.encode(recognition))
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(cached) as file:
+            file.write(msgspec.json.encode(recognition))
     return recognition
 
 
@@ -66,11 +68,3 @@ def _cache_key(page: Raster, engine: Engine) -> str:
     digest = hashlib.sha256(f"{METHOD} {engine} {page.image.size} {page.scale:.6f} ".encode())
     digest.update(page.image.tobytes())
     return digest.hexdigest()
-
-
-def _write_atomically(path: Path, data: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    handle, partial = tempfile.mkstemp(dir=path.parent, prefix=".")
-    with os.fdopen(handle, "wb") as file:
-        file.write(data)
-    Path(partial).replace(path)
