@@ -133,7 +133,9 @@ def test_a_page_frame_is_no_part_of_the_table_inside_it(read, tmp_path):
 
 
 def test_a_page_of_20000_paths_keeps_its_text_and_says_what_was_skipped(read, tmp_path):
-    pdf = set_at(Pdf(tmp_path / "map.pdf"), [["Figure 1. The fields", "Scale 1:2500"], ["North", "Surveyed in May"]], [72, 400])
+    pdf = set_at(
+        Pdf(tmp_path / "map.pdf"), [["Figure 1. The fields", "Scale 1:2500"], ["North", "Surveyed in May"]], [72, 400]
+    )
     for index in range(20_000):
         x, y = 20 + 11 * (index % 50), 20 + 1.5 * (index // 50)
         pdf.canvas.line(x, y, x + 6, y)

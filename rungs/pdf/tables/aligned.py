@@ -17,6 +17,7 @@ from rungs.pdf.tables.thresholds import (
     ALIGNED,
     INDENT,
     NEARLY_ALL,
+    PADDING,
     PROSE_WIDTH,
     SENTENCE,
     SNAP,
@@ -65,7 +66,7 @@ def _dividers(rules: Rules, left: float, right: float) -> list[float]:
     for y, x0, x1 in rules.across:
         lengths[y] = lengths.get(y, 0) + min(x1, right) - max(x0, left)
         starts.setdefault(y, x0)
-    return [y for y, length in lengths.items() if length > NEARLY_ALL * (right - left) and starts[y] < left + 3 * SNAP]
+    return [y for y, length in lengths.items() if length > NEARLY_ALL * (right - left) and starts[y] < left + PADDING]
 
 
 def _walls(rules: Rules, body: list[Band]) -> list[float]:

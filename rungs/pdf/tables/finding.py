@@ -12,7 +12,7 @@ from rungs.pdf.tables.between_rules import beside_rule, labels_start, ruled_regi
 from rungs.pdf.tables.captions import add_captions, caption_lines, captioned_as
 from rungs.pdf.tables.cells import Layout, finished
 from rungs.pdf.tables.doubts import doubt_cells, doubt_missing, doubt_surroundings
-from rungs.pdf.tables.graphics import is_crowded_with_curves, touching
+from rungs.pdf.tables.graphics import is_crowded_with_curves, is_tangle, touching
 from rungs.pdf.tables.grid import Grid, grids_of
 from rungs.pdf.tables.pieces import Pieces
 from rungs.pdf.tables.ruled import hides_columns, read_grid, with_headings_above
@@ -21,7 +21,7 @@ from rungs.pdf.tables.sideways import take_sideways
 from rungs.pdf.tables.signs import signs_of_rows
 from rungs.pdf.tables.stacked import joint_region, unstacked
 from rungs.pdf.tables.tagged import read_tagged
-from rungs.pdf.tables.thresholds import FEWEST_ROWS, LINE_STEP, MARGIN, MOST_RULES, NEARLY_ALL
+from rungs.pdf.tables.thresholds import FEWEST_ROWS, LINE_STEP, MARGIN, MOST_RULES, NEARLY_ALL, SNAP
 from rungs.pdf.tables.unruled import open_regions
 from rungs.pdf.tables.verdict import DRAWING, first_objection, grid_objection, tagged_objection, text_objection
 from rungs.pdf.tables.zones import zones_of
@@ -35,6 +35,10 @@ def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable
 
     `words` is called only to cut a line, and `hairlines` only where there may be rows.
     """
+    if len(page.lines) - len({line.y1 // SNAP for line in page.lines if "   " not in line.text}) < 2 and not has_walls(
+        page
+    ):
+        return  # Nothing stands side by side, as on most pages.
     if not all(map(_is_upright, page.lines)):
         take_sideways(page, words, find_tables)
     top, bottom = MARGIN / 2 * page.height, (1 - MARGIN / 2) * page.height  # Running heads stand side by side too.
@@ -126,7 +130,7 @@ class _Search:
         inside = len(lines_in(grid.box, self._page.lines))
         if inside < 2:
             return []
-        if is_crowded_with_curves(grid.box, inside, self._page):
+        if is_crowded_with_curves(grid.box, inside, self._page) or is_tangle(grid, self._page):
             self._refuse(grid.box, DRAWING)
             return []
         partial = []

@@ -1,12 +1,14 @@
 """Whether what is drawn among some text makes it a chart or a diagram."""
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from itertools import pairwise
 
 from rungs.pdf.page import Page
 from rungs.pdf.tables.bands import most, share
 from rungs.pdf.tables.cells import Layout, in_order
-from rungs.pdf.tables.thresholds import CURVES_TO_A_LINE, FEW, FEWEST_ROWS, INDENT, NEARLY_ALL, SNAP, TOUCH
+from rungs.pdf.tables.grid import Grid
+from rungs.pdf.tables.thresholds import CURVES_TO_A_LINE, FEW, FEWEST_ROWS, INDENT, LARGEST_BOX, NEARLY_ALL, SNAP, TOUCH
 from rungs.pdf.tables.wording import is_number, is_year
 from rungs.reading import Box
 
@@ -37,6 +39,14 @@ def is_drawing(layout: Layout, page: Page) -> bool:
 def is_crowded_with_curves(area: Box, lines: int, page: Page) -> bool:
     """So it is on a map or a plot."""
     return len(page.curves) > CURVES_TO_A_LINE * lines and len(_curves(area, page)) > CURVES_TO_A_LINE * lines
+
+
+def is_tangle(grid: Grid, page: Page) -> bool:
+    """Whether more large curves than it has rows run across its columns, as streets do across a map's squares."""
+    large = [box for box in touching(page.curves, grid.box) if min(box[2] - box[0], box[3] - box[1]) > LARGEST_BOX]
+    return sum(bisect_left(grid.xs, box[2] - SNAP) > bisect_right(grid.xs, box[0] + SNAP) for box in large) > len(
+        grid.ys
+    )
 
 
 def _curves(area: Box, page: Page) -> list[Box]:

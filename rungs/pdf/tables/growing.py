@@ -45,7 +45,7 @@ def _headings_above(above: list[Band], first: Band, shape: _Shape, across: list[
     below = first
     for distance, band in enumerate(reversed(above[-HEADER_LINES:]), 1):
         start, end = band.lines[0].x0, band.lines[-1].x1
-        if below.middle - band.middle > HEADING_STEP * shape.size or not shape.holds(band):
+        if below.middle - band.middle > HEADING_STEP * shape.size or not shape.holds(band) or band.lines[0].formula:
             break
         if is_title(band, shape.size):
             is_caption_tail = caption_kind(band.lines[0].text) and not any(map(is_parted, above[len(above) - count :]))
@@ -84,7 +84,7 @@ def _rows_below(below: list[Band], core: list[Band], shape: _Shape) -> int:
         step = (band.middle - previous.middle) / shape.size
         if step > ROW_STEP or not shape.holds(band) or max([line.size for line in band.lines]) < NOTE_SIZE * shape.size:
             break
-        if is_title(band, shape.size) or is_note(band.lines[0].text):
+        if is_title(band, shape.size) or is_note(band.lines[0].text) or band.lines[0].formula:
             break
         rows = core + below[:count]
         if _is_row(band, rows, shape) or (count == distance - 1 and step < LINE_STEP and _is_wrap(band, rows)):

@@ -13,7 +13,7 @@ from rungs.pdf.tables.bands import Band, lines_of, middle_of, most, offset
 from rungs.pdf.tables.cells import Cell, Row, add_to, in_order
 from rungs.pdf.tables.columns import Columns
 from rungs.pdf.tables.rules import Rules
-from rungs.pdf.tables.thresholds import ALIGNED, CENTRED, HEADER_LINES, INDENT, NEXT_LINE, SAME_LINE, SNAP
+from rungs.pdf.tables.thresholds import ALIGNED, CENTRED, HEADER_LINES, INDENT, NEXT_LINE, SAME_LINE, SNAP, TOUCH
 from rungs.pdf.tables.wording import is_amount, is_figure
 
 
@@ -72,7 +72,9 @@ def _is_ruled_off(bands: list[Band], index: int, levels: list[float]) -> bool:
 
 
 def _is_labelled(band: Band, bands: list[Band], broadest: Band) -> bool:
-    """Figures may stand half a line off, centred beside a label of two lines."""
+    """The label may be in the second column, or of two lines with the figures centred beside it."""
+    if bands[0].lines[-1].bold and not any(piece.bold for piece in band.lines) and not is_figure(band.lines[0].text):
+        return True
     around = [other for other in bands if 0 < abs(other.middle - band.middle) < NEXT_LINE * band.size]
     return _is_label(band, broadest) or sum(_is_label(other, broadest) for other in around) > 1
 
@@ -251,6 +253,8 @@ class Header:
         own = self._columns.within(piece.x0, piece.x1)
         if under:
             own = range(min(h.columns.start for h in under), max(h.columns.stop for h in under))
+        elif len(own) == 1 and not self._topmost and self._is_flush(piece, own.start):
+            return own
         runs = [
             range(first, stop)
             for first in range(min(free.start, own.start), own.start + 1)
@@ -261,6 +265,9 @@ class Header:
             self.guesses.append(f"it is not clear which columns the heading “{piece.text}” stands over")
         least = min([self._miss(piece, run.start, run.stop) for run in runs], default=0.0) + ALIGNED * piece.size
         return max([run for run in runs if self._miss(piece, run.start, run.stop) < least], key=len, default=own)
+
+    def _is_flush(self, piece: Line, column: int) -> bool:
+        return min(abs(piece.x0 - self._columns.lefts[column]), abs(piece.x1 - self._columns.rights[column])) < TOUCH
 
     def _is_first_line(self, piece: Line, line: Line) -> bool:
         is_set_with = offset(piece, line) < ALIGNED * piece.size or self._is_drawn_just_before(piece, line)

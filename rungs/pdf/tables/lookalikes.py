@@ -3,6 +3,7 @@
 import re
 from itertools import pairwise
 
+from rungs.document.marking import MATH
 from rungs.lexicon import OUT_OF, PAGE_WORD
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import Band, most, share
@@ -113,7 +114,10 @@ def is_code(lines: list[Line]) -> bool:
 
 def is_mathematics(layout: Layout) -> bool:
     is_related = most(any(_RELATION.search(piece.text) for piece in pieces_in(row)) for row in layout.rows)
-    return is_related or share(_MATH_FONT.search(line.font) for line in layout.lines) > 1 - NEARLY_ALL
+    return (
+        is_related
+        or share(line.text[0] == MATH or _MATH_FONT.search(line.font) for line in layout.lines) > 1 - NEARLY_ALL
+    )
 
 
 def is_prose(layout: Layout) -> bool:

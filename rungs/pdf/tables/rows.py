@@ -213,7 +213,8 @@ def _without_wraps(lines: list[Row], rights: list[float], rules: Rules) -> list[
     for line, following, step in zip(lines[1:], [*lines[2:], {}], steps, strict=False):
         row = rows[-1]
         pairs = [(row[column].pieces[-1], cell.pieces[0]) for column, cell in line.items() if column in row]
-        if any(_are_two_figures(*pair) or rules.between(*pair) for pair in pairs):
+        is_apart = len(line) == 1 and any(is_figure(high.text) and low.text[0].isupper() for high, low in pairs)
+        if is_apart or any(_are_two_figures(*pair) or rules.between(*pair) for pair in pairs):
             same_row = False
         elif len(line) == len(pairs) == 1 and 0 not in line and _is_next_paragraph(*pairs[0], step):
             same_row = True

@@ -145,10 +145,10 @@ def _holds_text(box: Box, lines: list[Line]) -> bool:
 def _repaints(box: Box, shades: list[Box]) -> bool:
     """Word paints a cell, perhaps its padding, and then each of its lines again in the same colour."""
     x0, y0, x1, y1 = box
-    return any(
-        left < x0 + TOUCH and top < y0 + TOUCH and right > x1 - TOUCH and bottom > y1 - TOUCH
-        for left, top, right, bottom in shades[-_SIDES:]
-    )
+    for left, top, right, bottom in shades[-_SIDES:]:
+        if left < x0 + TOUCH and right > x1 - TOUCH and top < y0 + TOUCH and bottom > y1 - TOUCH:
+            return True
+    return False
 
 
 def _is_inset(box: Box, walls: list[int]) -> bool:

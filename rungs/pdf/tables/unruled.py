@@ -52,7 +52,7 @@ def _are_bridged(bands: list[Band]) -> bool:
     for band in between:
         first, last = band.lines[0], band.lines[-1]
         runs_across = first.x0 < labels_end and last.x1 > second + size and not is_typed_rule(first.text)
-        if runs_across or is_title(band, size):
+        if runs_across or first.formula or is_title(band, size):
             return False
     return True
 

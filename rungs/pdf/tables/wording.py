@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from rungs.document.marking import SUB, SUP
+from rungs.document.marking import CLOSE, MATH, SUB, SUP
 from rungs.lexicon import BULLETS
 from rungs.pdf.lines.addresses import has_address
 from rungs.pdf.lines.captions import CAPTION, INITIALS, kind_of
@@ -21,11 +21,12 @@ _NUMBER = (
     + SUB
     + r"]\S+ ?)*"
 )
+_NUMBER_IN_LATEX = rf"{MATH}[-+<>(]*(?:\\[a-z]+\W?)?\{{?\.?\d[^={CLOSE}]*{CLOSE}[%)*]*"
 _NIL = r"[-–—−†‡#*.…]{1,3}|[nN][./]?[aA]\.?|\([A-Z]{1,2}\)"
 _BULLET = rf"[{BULLETS}\ue000-\uf8ff\ufffd]"
 
-is_number = re.compile(_NUMBER).fullmatch
-is_figure = re.compile(rf"{_NUMBER}(?:[a-zA-Zµ°]{{1,5}})?|{_NIL}").fullmatch
+is_number = re.compile(f"{_NUMBER}|{_NUMBER_IN_LATEX}").fullmatch
+is_figure = re.compile(rf"{_NUMBER}(?:[a-zA-Zµ°]{{1,5}})?|{_NIL}|{_NUMBER_IN_LATEX}").fullmatch
 """A number, perhaps with a unit, or a sign that stands for a missing one."""
 is_year = re.compile(r"(?:19|20)\d\d(?:\D.*)?").fullmatch
 is_bullet = re.compile(_BULLET).fullmatch

@@ -1,0 +1,171 @@
+"""Every figure comes out under its whole heading and beside all its labels, or the table says that it may not."""
+
+import csv
+
+import pytest
+from reportlab.lib import colors
+
+from rungs.document.tables import flattened, plain_rows
+from tests.builders.pages import BODY, HEADER, Sheet
+from tests.builders.pdf import BOLD, Pdf, prose
+from tests.builders.tables import ALL, document, set_at, table
+from tests.workspace import load
+
+CENTRED = ("ALIGN", (1, 0), (-1, -1), "CENTER")
+PERIODS = [
+    ["", "Three Months", "", "", "Six Months", "", ""],
+    ["", "2023", "2022", "Change", "2023", "2022", "Change"],
+    ["Rents", "451", "407", "11%", "889", "802", "12%"],
+    ["Tolls", "130", "146", "(9)%", "250", "291", "(14)%"],
+]
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "tables.pdf"
+
+
+def rule(start, end):
+    return "LINEBELOW", start, end, 0.5, colors.black
+
+
+def complete(reading):
+    return [plain_rows(flattened(found.joined)) for found in reading.tables]
+
+
+def reasons(sheet):
+    return " ".join(doubt.reason for doubt in sheet.read().doubts)
+
+
+def periods(path):
+    over = [("SPAN", (1, 0), (2, 0)), ("SPAN", (4, 0), (5, 0)), rule((1, 0), (2, 0)), rule((4, 0), (5, 0))]
+    return document(path, table(PERIODS, "unruled", *over, rule((0, 1), (-1, 1)), CENTRED, colWidths=60))
+
+
+def test_a_heading_covers_the_columns_over_its_rule_and_no_more(read, path):
+    three, six = ["Three Months / 2023", "Three Months / 2022"], ["Six Months / 2023", "Six Months / 2022"]
+    assert complete(read(periods(path))) == [[["", *three, "Change", *six, "Change"], *PERIODS[2:]]]
+
+
+def test_markdown_and_csv_have_whole_headings_and_the_index_keeps_the_printed_rows(ws):
+    entry = ws.ingest(periods(ws / "periods.pdf"))
+    (found,) = load(entry / "tables" / "index.json")["tables"]
+    assert found["rows"] == PERIODS
+    assert "| Six Months / 2023 |" in found["markdown"]
+    ws.run("library:export", "--format", "csv", "--out", "out")
+    (exported,) = (ws / "out" / entry.name).glob("*.csv")
+    headings, *rows = csv.reader(exported.read_text(encoding="utf-8-sig").splitlines())
+    assert (headings[4], rows[0]) == ("Six Months / 2023", PERIODS[2])
+
+
+@pytest.mark.parametrize("align", ["CENTER", "LEFT"])
+def test_headings_that_repeat_show_which_columns_a_short_one_covers(read, path, align):
+    rows = [
+        ["", "Wet", "", "", "Dry", "", ""],
+        ["Parish", *["Sown", "Reaped", "Lost"] * 2],
+        *[[name, *"123456"] for name in ("Estuary", "Mill Lane")],
+    ]
+    over = [("SPAN", (1, 0), (3, 0)), ("SPAN", (4, 0), (6, 0)), ("ALIGN", (1, 0), (-1, -1), align)]
+    ((headings, *_),) = complete(read(document(path, table(rows, "unruled", *over, rule((0, 1), (-1, 1))))))
+    assert headings[1:] == [f"{year} / {stage}" for year in ("Wet", "Dry") for stage in ("Sown", "Reaped", "Lost")]
+
+
+def test_units_under_the_headings_go_with_every_column():
+    sheet = Sheet().rows([["", "2023", "2022", "2021"]], 286, bold=True).rules([293], 195, 345)
+    (found,) = sheet.put(235, 300, "(in thousands)").rows(BODY, 314).read().tables
+    assert (found.header_rows, found.rows[1]) == (2, ["", "(in thousands)", "", ""])
+    assert [(span.row, span.column, span.columns) for span in found.spans] == [(1, 1, 3)]
+
+
+@pytest.mark.parametrize("align", ["TOP", "MIDDLE"])
+@pytest.mark.parametrize("style", ["grid", "three rules", "unruled"])
+def test_a_label_beside_several_rows_goes_with_each(read, path, style, align):
+    fields = [
+        ["Wheat", "East", "4"],
+        ["Wheat", "West", "9"],
+        ["Wheat", "Far", "3"],
+        ["Rye", "Low", "2"],
+        ["Rye", "Top", "7"],
+    ]
+    rows = [["Crop", "Field", "Acres"], *[["" if n in (1, 2, 4) else row[0], *row[1:]] for n, row in enumerate(fields)]]
+    spans = [("SPAN", (0, 1), (0, 3)), ("SPAN", (0, 4), (0, 5)), ("VALIGN", *ALL, align)]
+    assert complete(read(document(path, table(rows, style, *spans, colWidths=80)))) == [[rows[0], *fields]]
+
+
+def test_a_total_with_no_label_does_not_take_the_one_above():
+    (found,) = Sheet().table(body=[*BODY, ["", "113", "194", "93"]]).rules([349], 195).read().tables
+    assert (found.rows[-1][0], found.spans) == ("", [])
+
+
+def test_new_headings_start_a_new_table():
+    second = [["Manor", "Rents", "Tolls", "Fines"], *BODY]
+    assert Sheet().table().rows(second[:1], 356, bold=True).rows(BODY, 370).cells() == [[HEADER, *BODY], second]
+
+
+def test_the_sentence_between_two_tables_is_in_neither():
+    sentence = "The rents of the manors were as follows, in shillings:"
+    sheet = Sheet().table().put(100, 358, sentence, size=4).rows([["Manor", "Rents", "Tolls", "Fines"]], 372, bold=True)
+    page = sheet.rows(BODY, 386).read()
+    assert (len(page.tables), [line.text for line in page.lines]) == (2, [sentence])
+
+
+def test_a_balance_sheet_is_one_table_across_its_groups():
+    sheet = Sheet().table().put(100, 380, "Debts:").rows(BODY, 394)
+    assert sheet.cells() == [[HEADER, *BODY, ["Debts:", "", "", ""], *BODY]]
+
+
+def test_figures_that_were_drawn_column_by_column_keep_their_rows():
+    sheet = Sheet().table()
+    sheet.page.lines.sort(key=lambda line: line.x0)
+    assert sheet.cells() == [[HEADER, *BODY]]
+
+
+def test_the_order_of_drawing_tells_a_second_line_from_a_new_row():
+    sheet = Sheet().rows([["Office", "Holder", "Seat"]], bold=True)
+    for y, office in ((312, "Lord"), (336, "High")):
+        sheet.put(100, y, office).put(100, y + 12, "Warden").put(200, y, "Miller").put(200, y + 12, "Junior")
+        sheet.put(260, y, "Estuary")
+    assert sheet.cells()[0][1:] == [[f"{office} Warden", "Miller Junior", "Estuary"] for office in ("Lord", "High")]
+
+
+def test_a_plain_table_has_no_doubt():
+    assert reasons(Sheet().table()) == ""
+
+
+def test_figures_with_no_heading_over_them_are_a_doubt():
+    assert "has no heading" in reasons(
+        Sheet()
+        .rows([["Parish", "Wheat", "", "Rye"]], columns=(100, 200, 0, 380), bold=True)
+        .rows(BODY, 314, columns=(100, 200, 230, 380))
+    )
+
+
+def test_headings_that_cannot_be_told_apart_are_a_doubt():
+    assert "headed “Sacks”" in reasons(Sheet().rows([["Parish", "Sacks", "Sacks", "Rye"]], bold=True).rows(BODY, 314))
+
+
+def test_a_figure_between_two_columns_is_a_doubt():
+    sheet = Sheet().table().put(100, 356, "Marsh").put(205, 356, "1,000,000,000").put(320, 356, "10")
+    assert "stands between two columns" in reasons(sheet)
+
+
+def test_a_table_without_headings_is_a_doubt(read, path):
+    reading = read(set_at(Pdf(path).paragraph(prose(3)), BODY, [72, 200, 260, 320]).save())
+    assert [doubt.reason for doubt in reading.doubts] == ["no headings were found for the columns of this table"]
+
+
+def test_a_drawn_tick_does_not_read_as_an_empty_cell():
+    sheet = Sheet().table(body=[*BODY[:2], ["Estuary", "12", "", "22"]])
+    sheet.page.curves.append((260, 338, 268, 346))
+    assert sheet.cells()[0][3][2] == "[drawn mark]"
+    assert "drawn mark" in sheet.page.doubts[0].reason
+
+
+def test_why_a_table_was_turned_down_is_kept(read, path):
+    pdf = set_at(Pdf(path), [["Part", "Page"]], [72, 400], font=BOLD)
+    reading = read(
+        set_at(pdf, [[f"Chapter {name}", str(3 + 7 * n)] for n, name in enumerate("ABCDE")], [72, 400]).save()
+    )
+    assert [(declined.page, declined.reason) for declined in reading.declined if declined.what == "table"] == [
+        (1, "it is a table of contents or an index")
+    ]
