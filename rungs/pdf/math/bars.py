@@ -43,11 +43,7 @@ def built_on(rule: Box, rules: Sequence[Box], pool: Pool) -> Atom | None:
     """`rules` are those not yet used, which nothing is taken across."""
     x0, y0, x1, y1 = rule
     level = (y0 + y1) / 2
-    crossing = [
-        (box[1] + box[3]) / 2
-        for box in rules
-        if box[0] < x0 + 1 and x1 - 1 < box[2] and box[3] - box[1] < 2 and box is not rule
-    ]
+    crossing = [(box[1] + box[3]) / 2 for box in rules if box[0] < x0 + 1 and x1 - 1 < box[2] and box is not rule]
     ceiling = max([y for y in crossing if y < level - 1] + [level - DEEPEST])
     floor = min([y for y in crossing if y > level + 1] + [level + DEEPEST])
     if radical := _radical_before(rule, pool):

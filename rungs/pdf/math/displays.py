@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rungs.pdf.math import inline
 from rungs.pdf.math.atoms import BUILT, OPERATOR, RELATION
 from rungs.pdf.math.found import Display, Setting, box_of
 from rungs.pdf.math.grids import cells_of, environment
 from rungs.pdf.math.rows import Row
 from rungs.pdf.math.scripts import Term, terms_of
+from rungs.pdf.math.words import is_prose
 from rungs.pdf.math.writing import written, written_terms
 
 PROSE_LINE = 4
@@ -99,7 +99,7 @@ def _display(
         term for setting in line for formula in setting.formulas for term in setting.terms[formula.start : formula.end]
     }
     atoms = {term.atom for term in within}
-    words = [term for term in terms if inline.is_prose(term) and term.atom not in atoms]
+    words = [term for term in terms if is_prose(term) and term.atom not in atoms]
     weight = sum([len(term.atom.placed) + len(term.scripts) for term in terms if term.atom in atoms])
     if any(left in words and right.atom.text == "." for left, right in pairwise(terms[:-1])):
         return None  # A sentence ends within it.

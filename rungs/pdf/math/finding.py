@@ -4,74 +4,53 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from rungs import latex
-from rungs.pdf.math import inline
-from rungs.pdf.math.atoms import CELL_GAP, DIGIT, OPERATOR, PROSE, PUNCTUATION, RELATION, WORD, Atom, Placed, atoms_of
+from rungs.pdf.math import checks, inline
+from rungs.pdf.math.atoms import CELL_GAP, DIGIT, PROSE, PUNCTUATION, WORD, Placed, atoms_of
+from rungs.pdf.math.broken import write_inline
 from rungs.pdf.math.compounds import with_compounds
 from rungs.pdf.math.displays import find_displays
-from rungs.pdf.math.found import Display, Formula, Setting, box_of
+from rungs.pdf.math.drawn import Drawn
+from rungs.pdf.math.evidence import SURE, WEAK, evidence_of
+from rungs.pdf.math.found import Display, Formula, Setting
 from rungs.pdf.math.notes import find_note_marks
 from rungs.pdf.math.rows import Row, rows_in
-from rungs.pdf.math.scripts import Term, terms_of
+from rungs.pdf.math.scripts import Term, atoms_in, terms_of
 from rungs.pdf.math.structures import build_structures
-from rungs.pdf.math.writing import written_terms
+from rungs.pdf.math.words import ONE_LETTER_WORDS, is_prose, is_variable
 from rungs.reading import Box
 
 TABLE_RULE = 30
 """Points. A table's rule is longer."""
 
 
-def find_formulas(
-    glyphs: Sequence[Placed], rules: Sequence[Box], uprights: Sequence[Box], curves: Sequence[Box]
-) -> tuple[list[Setting], list[Display], list[Box]]:
-    """Every row of the page, the displays among them, and the rules that are part of no formula."""
-    atoms, free = build_structures(with_compounds(atoms_of(glyphs)), rules, uprights)
-    rows = rows_in(atoms)
+def find_formulas(glyphs: Sequence[Placed], drawn: Drawn) -> tuple[list[Setting], list[Display]]:
+    """Every row of the page, and the displays among them. What they use is taken out of `drawn`."""
+    rows = rows_in(build_structures(with_compounds(atoms_of(glyphs)), drawn))
     find_note_marks(rows)
-    ruled = _ruled_regions(free, rows)
+    ruled = _ruled_regions(drawn.rules, rows)
     settings = [_setting(row, ruled) for row in rows]
-    if not any(formula.evidence == inline.SURE for setting in settings for formula in setting.formulas) and not any(
-        setting.formulas and any(atom.glyph.is_math for atom in setting.row.atoms) for setting in settings
-    ):
-        return [Setting(row) for row in rows], [], free
+    if not any(map(_shows_mathematics, settings)):
+        return [Setting(row) for row in rows], []
     # Labels in a diagram are not lines of a formula, but a numbered diagram is a formula that cannot be written.
-    displays = [display for display in find_displays(settings) if display.tag or not _is_drawn_on(display, curves)]
-    for display in displays:
-        strays = _strays_in(display, settings, displays)
-        lines = [[atom for term in line for atom in term.atoms()] for line in display.lines]
-        display.is_doubtful = (
-            bool(strays) or any(_is_doubtful(line, free) for line in lines) or _is_drawn_on(display, curves)
-        )
-        display.settings += strays
+    displays = [each for each in find_displays(settings) if each.tag or not checks.is_in_diagram(each.atoms(), drawn)]
     displayed = {setting for display in displays for setting in display.settings}
-    _write_inline([setting for setting in settings if setting not in displayed], free)
-    return settings, displays, free
+    others = [setting for setting in settings if setting not in displayed]
+    for display in displays:
+        if unused := checks.left_out(display, others):
+            display.settings += unused
+            others = [setting for setting in others if setting not in unused]
+        is_marred = any(checks.is_doubtful(line, drawn) for line in display.lines)
+        display.is_doubtful = is_marred or bool(unused) or checks.is_in_diagram(display.atoms(), drawn)
+    write_inline(others, drawn)
+    return settings, displays
 
 
-def _is_drawn_on(display: Display, curves: Sequence[Box]) -> bool:
-    x0, top, x1, bottom = box_of(display.atoms())
+def _shows_mathematics(setting: Setting) -> bool:
     return any(
-        left < x1
-        and x0 < right
-        and high < bottom
-        and top < low
-        and not (left < x0 and x1 < right and high < top and bottom < low)
-        for left, high, right, low in curves
+        formula.evidence == SURE
+        or any(atom.glyph.is_math for atom in atoms_in(setting.terms[formula.start : formula.end]))
+        for formula in setting.formulas
     )
-
-
-def _strays_in(display: Display, settings: Sequence[Setting], displays: Sequence[Display]) -> list[Setting]:
-    """Short rows within its box that it has not used."""
-    x0, top, x1, bottom = box_of(display.atoms())
-    inside = [
-        other for other in settings if top < other.row.axis < bottom and x0 < (other.row.x0 + other.row.x1) / 2 < x1
-    ]
-    return [
-        other
-        for other in inside
-        if other.words < 3
-        and other.row.atoms[0].text not in "□■"
-        and not any(other in each.settings for each in displays)
-    ]
 
 
 def _ruled_regions(rules: Sequence[Box], rows: Sequence[Row]) -> list[Box]:
@@ -102,7 +81,7 @@ def _has_cells(row: Row) -> bool:
 def _setting(row: Row, ruled: Sequence[Box]) -> Setting:
     words, is_plain = 0, True
     for atom in row.atoms:
-        if atom.kind == WORD and (len(atom.text) > 2 or not inline.is_variable(atom)):
+        if atom.kind == WORD and (len(atom.text) > 2 or not is_variable(atom)):
             words += len(atom.text) > 1
         elif atom.glyph.is_math or atom.kind not in (PUNCTUATION, PROSE, DIGIT):
             is_plain = False
@@ -112,13 +91,13 @@ def _setting(row: Row, ruled: Sequence[Box]) -> Setting:
     terms = terms_of(row.atoms)
     formulas = []
     for start, end in inline.stretches(terms, row.size, CELL_GAP if is_ruled else inline.WIDEST):
-        if evidence := inline.evidence(terms[start:end]):
-            if evidence == inline.WEAK and end - start == 1 and _is_styled_prose(terms, start):
+        if evidence := evidence_of(terms[start:end]):
+            if evidence == WEAK and end - start == 1 and _is_styled_prose(terms, start):
                 continue
             formulas.append(Formula(start, end, evidence))
             words -= sum(
                 [
-                    term.atom.kind == WORD and len(term.atom.text) > 1 and not inline.is_variable(term.atom)
+                    term.atom.kind == WORD and len(term.atom.text) > 1 and not is_variable(term.atom)
                     for term in terms[start:end]
                 ]
             )
@@ -132,80 +111,14 @@ def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
         return False
     if index == 0 and terms[1:] and terms[1].atom.text in ".)":
         return True  # The label of an item.
-    near = [term.atom for term in terms[max(index - 2, 0) : index + 3] if inline.is_prose(term)]
+    near = [term.atom for term in terms[max(index - 2, 0) : index + 3] if is_prose(term)]
     if not atom.text.isascii():
         return atom.text not in latex.GREEK or not near or not all(other.text.isascii() for other in near)
     if any(other.glyph.face.italic for other in near):
         following = terms[index + 1].atom.text if terms[index + 1 :] else ""
         return (
-            atom.text in inline.ONE_LETTER_WORDS
+            atom.text in ONE_LETTER_WORDS
             or (following == "." and atom.text.isupper())
             or (index > 0 and terms[index - 1].atom.text in "’'.")
         )
     return not near or not atom.glyph.face.italic
-
-
-def _write_inline(settings: Sequence[Setting], rules: Sequence[Box]) -> None:
-    """A formula that runs over several rows is written whole on the first."""
-    parts: list[list[tuple[Setting, Formula]]] = []
-    goes_on = False
-    for setting, following in zip(settings, [*settings[1:], None], strict=True):
-        for index, formula in enumerate(setting.formulas):
-            if index or not goes_on:
-                parts.append([])
-            parts[-1].append((setting, formula))
-        goes_on = bool(setting.formulas and following and _is_broken(setting, following))
-    for own in parts:
-        if len(own) > 1:
-            _restore_brackets(own)
-        lines = [setting.terms[formula.start : formula.end] for setting, formula in own]
-        whole = own[0][1]
-        whole.latex = " ".join([written_terms(line) for line in lines])
-        whole.atoms = [atom for line in lines for term in line for atom in term.atoms()]
-        whole.is_doubtful = any(_is_doubtful([atom for term in line for atom in term.atoms()], rules) for line in lines)
-
-
-def _restore_brackets(parts: Sequence[tuple[Setting, Formula]]) -> None:
-    """A bracket that closes on another row was taken for the sentence's own."""
-    (first, head), (last, tail) = parts[0], parts[-1]
-    balance = sum([inline.balance_of(setting.terms[formula.start : formula.end]) for setting, formula in parts])
-    while balance > 0 and tail.end < len(last.terms) and last.terms[tail.end].atom.text in ")]":
-        tail.end, balance = tail.end + 1, balance - 1
-    while balance < 0 and head.start and first.terms[head.start - 1].atom.text in "([":
-        head.start, balance = head.start - 1, balance + 1
-    is_enclosed = head.start and tail.end < len(last.terms)
-    if is_enclosed and first.terms[head.start - 1].atom.text + last.terms[tail.end].atom.text in ("()", "[]"):
-        head.start, tail.end = head.start - 1, tail.end + 1
-
-
-def _is_broken(setting: Setting, following: Setting) -> bool:
-    """A formula that runs on to the next line ends this one with a relation or an operator."""
-    last, row = setting.formulas[-1], following.row
-    if last.end < len(setting.terms) or setting.is_ruled or setting.row.axis == row.axis:
-        return False
-    sign = setting.terms[-1]
-    if not {sign.atom.kind, sign.atom.acts_as} & {RELATION, OPERATOR} or abs(row.size - setting.row.size) > 1:
-        return False
-    if not (0 < row.axis - setting.row.axis < 3 * row.size and row.x0 < sign.x1) and not (
-        row.x0 > sign.x1 and setting.words > 1
-    ):
-        return False
-    if following.formulas and all(term.atom.text in "([" for term in following.terms[: following.formulas[0].start]):
-        following.formulas[0].start = 0
-        return True
-    following.terms = following.terms or terms_of(row.atoms)
-    start, end = next(iter(inline.stretches(following.terms, row.size)), (1, 1))
-    if start == 0:
-        following.formulas = [Formula(0, end, inline.WEAK), *following.formulas]
-    return start == 0
-
-
-def _is_doubtful(atoms: list[Atom], rules: Sequence[Box]) -> bool:
-    """Every glyph and rule within its box must have been used."""
-    if any(atom.is_doubtful for atom in atoms):
-        return True
-    x0, top, x1, bottom = box_of(atoms)
-    return any(
-        x0 - 1 < rule[0] and rule[2] < x1 + 1 and rule[3] - rule[1] < rule[2] - rule[0] and top < rule[1] < bottom - 1.5
-        for rule in rules
-    )

@@ -105,6 +105,14 @@ class Font:
             named, alphabet = names.named(mupdf.fz_get_glyph_name2(self._font, number))
             if named and not _NO_CHARACTER.match(named):
                 return named, alphabet
+        if (
+            is_unknown
+            and "Cambria" in self._face.name
+            and (likely := names.CAMBRIA.get(number if text == UNKNOWN else ord(text)))
+        ):
+            plain = latex.unstyled(likely)[0]
+            seen = self._by_shape(number, plain)
+            return likely if latex.unstyled(seen)[0] == plain else seen, None
         if is_unknown or (self._is_suspect and ord(text) < 256):
             return self._by_shape(number, "" if is_unknown else text), None
         return text, None

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from rungs import latex
 from rungs.pdf.math.atoms import BAR, BUILT, CLOSING, OPENING, OPERATOR, RELATION, SCRIPT, Atom, combined, extent
+from rungs.pdf.math.drawn import Drawn
 from rungs.pdf.math.pool import Pool
 from rungs.pdf.math.scripts import size_of
 from rungs.pdf.math.writing import written
@@ -52,8 +53,8 @@ def fences_among(delimiters: Sequence[Atom]) -> list[Fence]:
     return fences + [(atom, None) for atom in opened if atom.text in "{["]
 
 
-def grid_in(fence: Fence, pool: Pool, rules: list[Box]) -> Atom | None:
-    """Takes the rules that part its rows and columns out of `rules`."""
+def grid_in(fence: Fence, pool: Pool, drawn: Drawn) -> Atom | None:
+    """Takes the rules that part its rows and columns out of `drawn`."""
     left, right = fence
     ends = [end for end in fence if end]
     if any(end.is_used for end in ends):
@@ -75,7 +76,7 @@ def grid_in(fence: Fence, pool: Pool, rules: list[Box]) -> Atom | None:
     x0, x1 = extent(ends + inside)
     own = [
         rule
-        for rule in rules
+        for rule in drawn.rules + drawn.uprights
         if x0 < rule[0]
         and rule[2] < x1
         and lead.top < (rule[1] + rule[3]) / 2 < lead.bottom
@@ -90,7 +91,9 @@ def grid_in(fence: Fence, pool: Pool, rules: list[Box]) -> Atom | None:
     else:
         opening, closing = (latex.symbol(end.text) if end else "." for end in fence)
         text = f"\\left{opening} {_ruled(placed, cells, own) if own else environment('matrix', cells)} \\right{closing}"
-        rules[:] = [rule for rule in rules if rule not in own]
+        drawn.rules, drawn.uprights = (
+            [rule for rule in kind if rule not in own] for kind in (drawn.rules, drawn.uprights)
+        )
     grid = combined(text, BUILT, ends + inside, lead)
     grid.size = lead.size if lead.glyph.is_math else size
     return grid

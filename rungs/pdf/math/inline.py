@@ -6,7 +6,6 @@ from itertools import pairwise
 
 from rungs import latex
 from rungs.pdf.math.atoms import (
-    ACCENT,
     BAR,
     BUILT,
     CLOSING,
@@ -20,47 +19,24 @@ from rungs.pdf.math.atoms import (
     PUNCTUATION,
     RELATION,
     SIGN,
-    UNKNOWN,
     WORD,
     Atom,
 )
+from rungs.pdf.math.evidence import evidence_of
 from rungs.pdf.math.scripts import Term
-from rungs.pdf.math.writing import SHORT_WORDS
+from rungs.pdf.math.words import NOTE_MARKS, ONE_LETTER_WORDS, SHORT_WORDS, is_prose, is_variable
 
 TIGHT = 0.195
 """Ems. Up to a thin space, two things are one expression."""
 WIDEST = 1.35
 """Ems. A formula in a line holds a \\quad at the most."""
-NONE, WEAK, SURE = range(3)
-"""How much shows that something is a formula. What is WEAK counts only on a page that has a SURE one."""
-ONE_LETTER_WORDS = "aAIeEoOyY"
 _INFIX = (RELATION, OPERATOR)
 _ENDINGS = re.compile(r"th|st|nd|rd|s")
 _LONG_NAMES = re.findall(
     r"\w+", "trace softmax argmax argmin coker arsinh arcosh artanh arcsec arccot arccsc cosec sigmoid"
 )
-_NOTE_MARKS = "↑↓√✓□■©*∗†‡§¶⋆∙⋄♯♭♮♣♠♡♢"
 
 Stretch = tuple[int, int]
-
-
-def is_variable(atom: Atom) -> bool:
-    if atom.kind == WORD:
-        text = atom.text
-        return (
-            (atom.glyph.face.italic and len(text) < 3 and text.lower() not in SHORT_WORDS and not atom.glyph.face.mono)
-            or text in latex.GREEK
-            or (len(text) == 1 and atom.glyph.alphabet == "mathbf")
-        )
-    return atom.kind in (LETTER, BUILT)
-
-
-def is_prose(term: Term) -> bool:
-    """A word that nothing about it marks as mathematics."""
-    atom = term.atom
-    if atom.kind != WORD or is_variable(atom):
-        return False
-    return atom.text not in latex.FUNCTIONS and atom.text != "mod"
 
 
 def stretches(terms: Sequence[Term], size: float, widest: float = WIDEST) -> list[Stretch]:
@@ -189,10 +165,6 @@ def _is_firm(term: Term) -> bool:
     )
 
 
-def _is_long_word(term: Term) -> bool:
-    return is_prose(term) and len(term.atom.text) > 1
-
-
 def _is_named(terms: Sequence[Term], index: int) -> bool:
     """A word with a subscript, or straight after a relation, is a name in the formula."""
     term = terms[index]
@@ -256,7 +228,7 @@ def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
         and terms[sign].atom.glyph.is_math
     ):
         return False  # It ends one.
-    if text in SHORT_WORDS or terms[sign].atom.text in _NOTE_MARKS:
+    if text in SHORT_WORDS or terms[sign].atom.text in NOTE_MARKS:
         return False
     if not 0 <= other < len(terms):
         return operand < sign or bool(terms[operand].scripts) or _is_applied(terms, operand)
@@ -303,7 +275,7 @@ def _bracketed(terms: Sequence[Term], found: list[Stretch]) -> list[Stretch]:
             for back in range(len(whole) - 1, max(len(whole) - 4, -1), -1):
                 earlier, stop = whole[back]
                 own = terms[earlier + (terms[earlier].atom.text in "([") : stop]
-                if balance_of(own) > 0 and start - stop < 8 and evidence(terms[earlier:stop]):
+                if balance_of(own) > 0 and start - stop < 8 and evidence_of(terms[earlier:stop]):
                     start = earlier
                     del whole[back:]
                     break
@@ -331,100 +303,3 @@ def _trimmed(terms: Sequence[Term], start: int, end: int) -> Stretch | None:
         else:
             return start, end
     return None
-
-
-def evidence(terms: Sequence[Term]) -> int:
-    atoms = [atom for term in terms for atom in term.atoms()]
-    bases = [term.atom for term in terms if not term.is_prescript]
-    if any(
-        atom.kind == BUILT or (atom.kind == LARGE and len(atoms) > 1) or (atom.kind == LETTER and atom.glyph.is_math)
-        for atom in bases
-    ):
-        return SURE if not _is_unit(terms) else NONE
-    if not bases or any(atom.glyph.face.mono and not atom.glyph.is_math for atom in bases):
-        return NONE
-    has_relation = any(atom.kind == RELATION for atom in bases)
-    signs = [
-        atom
-        for atom in atoms
-        if atom.glyph.is_math
-        and atom.kind not in (WORD, DIGIT, PROSE, ACCENT)
-        and atom.text not in _NOTE_MARKS + UNKNOWN
-    ]
-    if variables := [term for term in terms if is_variable(term.atom) and not term.is_prescript]:
-        return _evidence_of_variables(
-            terms, variables, any(atom.text not in "./," for atom in signs) or (has_relation and len(bases) > 2)
-        )
-    if any(atom.kind in (LETTER, BUILT) and (atom.glyph.is_math or atom.kind == BUILT) for atom in atoms):
-        return SURE
-    if any(term.atom.kind != WORD and any(map(is_variable, term.scripts)) for term in terms) or (
-        terms[0].atom.text in latex.FUNCTIONS and len(atoms) > 1 and bases[-1].kind != WORD
-    ):
-        return WEAK
-    return _evidence_of_numbers(terms, signs, has_relation)
-
-
-def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has_sign: bool) -> int:
-    if _is_unit(terms):
-        return NONE
-    if has_sign:
-        return SURE
-    if all(term.atom.glyph.face.bold and not term.scripts and term.atom.kind == WORD for term in variables) and (
-        len(terms) > 1 and terms[1].atom.kind != OPENING
-    ):
-        return NONE  # A name in a heading, such as F1.
-    if any(map(is_prose, terms)) and not any(term.atom.kind == OPENING for term in terms):
-        return WEAK if any(term.scripts for term in variables) else NONE
-    if any(term.scripts for term in variables) or any(term.atom.kind in (OPERATOR, RELATION, BAR) for term in terms):
-        return WEAK
-    if terms[0].atom.text == "(" and len(terms) == 3:
-        return NONE  # The label of an item.
-    is_letters = all(len(term.atom.text) == 1 for term in variables) or (
-        terms[-1].atom.kind == CLOSING and terms[0].atom.kind != OPENING
-    )
-    return WEAK if is_letters and not any(term.atom.text == "." for term in terms) else NONE
-
-
-def _evidence_of_numbers(terms: Sequence[Term], signs: Sequence[Atom], has_relation: bool) -> int:
-    """Without a variable: "3 · 4 = 12" is a formula, but "0.95 ± 0.01", "−5" and "3×" read as well as text."""
-    telling = [atom for atom in signs if atom.text not in "…⋯±×−.,/<>∼≈≤≥→+=()[]|{}∘"]
-    operands = sum(
-        [
-            left.atom.kind != DIGIT and left.atom.text != "." and right.atom.kind in (DIGIT, WORD)
-            for left, right in pairwise(terms)
-        ]
-    ) + (terms[0].atom.kind in (DIGIT, WORD))
-    if telling:
-        return SURE if len(terms) > 1 or terms[0].scripts else WEAK
-    is_scripted = any(
-        any(atom.text not in _NOTE_MARKS for atom in term.scripts)
-        and (term.atom.kind != WORD or any(atom.axis > term.axis for atom in term.scripts))
-        for term in terms
-    )
-    if signs and is_scripted:
-        return WEAK
-    if operands < 2 or (
-        any(_is_long_word(term) for term in terms)
-        and not (signs and has_relation and any(term.atom.kind == OPENING for term in terms))
-    ):
-        return NONE
-    if not signs and any(
-        term.atom.kind == WORD and term.atom.text not in latex.FUNCTIONS and not term.scripts for term in terms
-    ):
-        return NONE
-    has_comma = any(atom.text == "," for atom in signs) and terms[0].atom.kind == OPENING
-    return (
-        WEAK
-        if has_relation or has_comma or (operands > 2 and any(term.atom.kind == OPERATOR for term in terms))
-        else NONE
-    )
-
-
-def _is_unit(terms: Sequence[Term]) -> bool:
-    """As in 5 µs or 10 kΩ."""
-    text = "".join([term.atom.text for term in terms])
-    return (
-        bool(re.fullmatch(r"[\d.,±<>≤≥∼(]*(?:μ[A-Za-z]{1,3}(?:/\w+)?|(?<=\d)[kMm]?Ω)\)?", text))
-        and all(term.atom.kind != WORD or not is_variable(term.atom) or not term.atom.text.isascii() for term in terms)
-        and sum(term.atom.kind == LETTER for term in terms) < 2
-    )

@@ -68,6 +68,19 @@ ADOBE_PIECES = dict(zip(map(chr, range(0xF8E6, 0xF8FF)), "⏐⎯®©™⎛⎜⎝
 """The Symbol font's pieces, under Adobe's private codes and under those that Windows gives them."""
 
 
+_CAMBRIA_RUNS = {
+    0x0723: "𝐴𝐵𝐶𝐷𝐸𝐹𝐺𝐻𝐼𝐽𝐾𝐿𝑀𝑁𝑂𝑃𝑄𝑅𝑆𝑇𝑈𝑉𝑊𝑋𝑌𝑍𝑎𝑏𝑐𝑑𝑒𝑓𝑔ℎ𝑖𝑗𝑘𝑙𝑚𝑛𝑜𝑝𝑞𝑟𝑠𝑡𝑢𝑣𝑤𝑥𝑦𝑧",
+    0x07D9: "αβγδεζηθικλμνξοπρσςτυφχψω∂ϵ",
+    0x0B34: "0123456789+−=",
+    0x0BBA: "𝐴𝐵𝐶𝐷𝐸𝐹𝐺𝐻𝐼𝐽𝐾𝐿𝑀𝑁𝑂𝑃𝑄𝑅𝑆𝑇𝑈𝑉𝑊𝑋𝑌𝑍𝑎𝑏𝑐𝑑𝑒𝑓𝑔ℎ𝑖𝑗𝑘𝑙𝑚𝑛𝑜𝑝𝑞𝑟𝑠𝑡𝑢𝑣𝑤𝑥𝑦𝑧",
+    0x0D45: "+−±×",
+    0x0D4C: "=",
+    0x123A: "(){}[]",
+}
+CAMBRIA = {start + index: sign for start, signs in _CAMBRIA_RUNS.items() for index, sign in enumerate(signs)}
+"""Cambria Math's commonest glyphs by their numbers, which is all that a printer driver keeps of them."""
+
+
 def named(name: str) -> tuple[str, str | None]:
     """The character, or "" if the name says nothing, and the alphabet if the name gives one."""
     if name.startswith(("uni23DE.", "uni23DF.")) and "size" not in name:

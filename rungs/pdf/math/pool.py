@@ -12,11 +12,12 @@ class Pool:
         self._atoms = sorted(atoms, key=lambda atom: atom.top + atom.bottom)
         self._levels = [(atom.top + atom.bottom) / 2 for atom in self._atoms]
 
-    def add(self, atom: Atom) -> Atom:
+    def add(self, atom: Atom, is_drawn: bool = True) -> Atom:
         index = bisect_left(self._levels, atom.level)
         self._levels.insert(index, atom.level)
         self._atoms.insert(index, atom)
-        self._drawn[atom.first] = self._drawn[atom.last] = atom
+        if is_drawn:
+            self._drawn[atom.first] = self._drawn[atom.last] = atom
         return atom
 
     def within(self, x0: float, top: float, x1: float, bottom: float) -> list[Atom]:

@@ -6,6 +6,7 @@ from functools import cache, lru_cache
 import pymupdf
 
 from rungs.pdf.math.atoms import AXIS
+from rungs.pdf.math.drawn import drawn_on, take_out
 from rungs.pdf.math.finding import find_formulas
 from rungs.pdf.math.fonts import Fonts
 from rungs.pdf.math.glyphs import read_glyphs
@@ -15,10 +16,6 @@ from rungs.pdf.page import Page, Word
 from rungs.pdf.text.bidi import RIGHT_TO_LEFT
 from rungs.reading import Box
 
-THICKEST = 1.6
-"""Points. A fraction bar is about a twenty-fifth of the size."""
-MOST_RULES = 600
-"""On a page with more, most are a drawing's, and only those level with its text are tried."""
 MOST_GLYPHS = 40_000
 """A page with more is a map or a plot drawn in letters."""
 
@@ -38,18 +35,15 @@ def read_glyph_by_glyph(source: pymupdf.Page, page: Page, words: Callable[[], li
         ]
     if not 0 < len(glyphs) < MOST_GLYPHS:
         return words
-    rules = _rules(page, masks)
-    uprights = [box for box in page.drawings + masks if box[2] - box[0] < THICKEST and box[3] - box[1] > 2 * THICKEST][
-        :MOST_RULES
-    ]
-    curves = [box for box in page.curves if min(box[2] - box[0], box[3] - box[1]) > THICKEST]
-    settings, displays, free = find_formulas(glyphs, rules, uprights, curves)
+    drawn = drawn_on(page, masks)
+    before = drawn.boxes()
+    settings, displays = find_formulas(glyphs, drawn)
     settings = [setting for setting in settings if not _must_stay(setting.row, page)]
     displays = [display for display in displays if set(display.settings).issubset(settings)]
     if not settings:
         return words
     dropped, added = replace_lines(page, settings, displays)
-    _take_out(page, {*rules, *uprights} - set(free))
+    take_out(page, before - drawn.boxes())
     page.unmapped = sum([line.text.count("\ufffd") for line in page.lines])
 
     @cache
@@ -58,27 +52,6 @@ def read_glyph_by_glyph(source: pymupdf.Page, page: Page, words: Callable[[], li
         return added + [word for word in words() if not _is_in((word[0] + word[2]) / 2, (word[1] + word[3]) / 2, boxes)]
 
     return new_words
-
-
-def _rules(page: Page, masks: list[Box]) -> list[Box]:
-    boxes = dict.fromkeys(page.drawings + page.curves + masks)
-    rules = [box for box in boxes if box[3] - box[1] < THICKEST and box[2] - box[0] > max(2, 2 * (box[3] - box[1]))]
-    if len(rules) > MOST_RULES:
-        lines = [line for line in page.lines if line.spans]
-        rules = [
-            rule
-            for rule in rules
-            if any(line.y0 - line.size < rule[1] < line.y1 and line.x0 - 50 < rule[0] < line.x1 + 50 for line in lines)
-        ][:MOST_RULES]
-    return rules
-
-
-def _take_out(page: Page, used: set[Box]) -> None:
-    """A fraction's bar is no longer there to be taken for a table's rule or a strike."""
-    if used:
-        kept = [index for index, box in enumerate(page.drawings) if box not in used]
-        page.drawings, page.fills = [page.drawings[index] for index in kept], [page.fills[index] for index in kept]
-        page.curves = [box for box in page.curves if box not in used]
 
 
 def _must_stay(row: Row, page: Page) -> bool:

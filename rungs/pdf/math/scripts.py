@@ -23,6 +23,10 @@ class Term(Struct, eq=False, gc=False):
         return (self.atom, *self.scripts)
 
 
+def atoms_in(terms: Sequence[Term]) -> list[Atom]:
+    return [atom for term in terms for atom in term.atoms()]
+
+
 def size_of(atoms: Sequence[Atom]) -> float:
     return max([atom.size for atom in atoms])
 

@@ -38,6 +38,8 @@ def may_be_accent(atom: Atom) -> bool:
 
 
 def accented(accent: Atom, pool: Pool) -> Atom | None:
+    if accent.is_used:
+        return None
     if accent.text in "⏞⏟":
         return _braced(accent, pool)
     size = accent.size
@@ -124,6 +126,8 @@ def may_take_limits(atom: Atom, pool: Pool) -> bool:
 
 
 def with_limits(operator: Atom, pool: Pool) -> Atom | None:
+    if operator.is_used:
+        return None
     parts = _name_parts(operator, pool)
     x0, x1 = extent(parts)
     below, above = _limit(operator, x0, x1, 1, pool), _limit(operator, x0, x1, -1, pool)

@@ -1,50 +1,62 @@
 """Rebuild everything that is two-dimensional, the narrowest first, so that each finds its parts already whole."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import inf
+from operator import itemgetter
 
 from rungs.pdf.math import bars, grids, stacking
 from rungs.pdf.math.atoms import DELIMITERS, OPERATOR, RELATION, WORD, Atom
+from rungs.pdf.math.drawn import Drawn
 from rungs.pdf.math.pool import Pool
+from rungs.pdf.math.radicals import add_drawn_radicals
 from rungs.reading import Box
 
-TALL = 1.15
-"""Ems. A delimiter must be higher than this to hold two rows."""
+LONGEST_NAME = 6
+"""Letters in the name of an operator that takes limits, such as argmax."""
+
+Job = tuple[float, Callable[[], Atom | None]]
+"""A width, and what may build a structure of about that width."""
 
 
-def build_structures(atoms: list[Atom], rules: Sequence[Box], uprights: Sequence[Box]) -> tuple[list[Atom], list[Box]]:
-    """The atoms that are left, in the order of drawing, and the rules that are part of none."""
+def build_structures(atoms: list[Atom], drawn: Drawn) -> list[Atom]:
+    """The atoms that are left, in the order of drawing. The rules that were used are taken out of `drawn`."""
     pool = Pool(atoms)
-    braces = [atom for atom in atoms if atom.text in ("⏞", "⏟")]
-    free = [rule for rule in rules if not any(_holds(brace, rule) for brace in braces)]
-    jobs: list[tuple[float, str, Box | Atom | grids.Fence]] = [(rule[2] - rule[0], "bar", rule) for rule in free]
-    free += uprights
-    tall = []
+    add_drawn_radicals(drawn, pool)
+    if braces := [atom for atom in atoms if atom.text in ("⏞", "⏟")]:
+        drawn.rules = [rule for rule in drawn.rules if not any(_holds(brace, rule) for brace in braces)]
+    jobs: list[Job] = [(rule[2] - rule[0], partial(_on_rule, rule, drawn, pool)) for rule in drawn.rules]
+    jobs += _stacks(atoms, pool)
+    tall = [atom for atom in atoms if atom.kind in DELIMITERS and (atom.floats or atom.text in "{}")]
+    # A brace that stands alone takes all that is beside it, so it comes last, and the inner of two first.
+    for left, right in reversed(grids.fences_among(tall)):
+        jobs.append((right.x1 - left.x0 if left and right else inf, partial(grids.grid_in, (left, right), pool, drawn)))
+    for _, job in sorted(jobs, key=itemgetter(0)):
+        if built := job():
+            pool.add(built)
+    return pool.unused()
+
+
+def _stacks(atoms: list[Atom], pool: Pool) -> Iterator[Job]:
     for atom in atoms:
+        kind, width = atom.kind, atom.x1 - atom.x0
         if stacking.may_be_accent(atom):
             # Of two accents on a letter, the lower comes first.
-            is_wide = atom.x1 - atom.x0 > stacking.WIDE * atom.size
-            jobs.append((atom.x1 - atom.x0 + 0.1 if is_wide else -atom.bottom, "accent", atom))
-        if atom.kind in DELIMITERS:
-            if atom.floats or atom.text in "{}":
-                tall.append(atom)
-        elif (
-            atom.floats or atom.kind in (RELATION, OPERATOR) or (atom.kind == WORD and 1 < len(atom.text) < 7)
-        ) and stacking.may_take_limits(atom, pool):
-            jobs.append((atom.x1 - atom.x0 + 0.3 * atom.size, "limits", atom))
-    for left, right in grids.fences_among(tall):
-        jobs.append((right.x1 - left.x0 if left and right else 1000 - (left.x0 if left else 0), "grid", (left, right)))
-    for _, job, part in sorted(jobs, key=lambda job: job[0]):
-        if isinstance(part, Atom):
-            built = (
-                None if part.is_used else (stacking.accented if job == "accent" else stacking.with_limits)(part, pool)
-            )
-        elif len(part) == 2:
-            built = grids.grid_in(part, pool, free)
-        elif built := bars.built_on(part, free, pool) or bars.underscore(part, pool):
-            free.remove(part)
-        if built:
-            pool.add(built)
-    return pool.unused(), free
+            is_wide = width > stacking.WIDE * atom.size
+            yield width + 0.1 if is_wide else -atom.bottom, partial(stacking.accented, atom, pool)
+        is_operator = kind in (RELATION, OPERATOR) or (atom.floats and kind not in DELIMITERS)
+        if (is_operator or (kind == WORD and 1 < len(atom.text) <= LONGEST_NAME)) and stacking.may_take_limits(
+            atom, pool
+        ):
+            yield width + 0.3 * atom.size, partial(stacking.with_limits, atom, pool)
+
+
+def _on_rule(rule: Box, drawn: Drawn, pool: Pool) -> Atom | None:
+    if rule not in drawn.rules:
+        return None
+    if built := bars.built_on(rule, drawn.rules, pool) or bars.underscore(rule, pool):
+        drawn.rules.remove(rule)
+    return built
 
 
 def _holds(brace: Atom, rule: Box) -> bool:

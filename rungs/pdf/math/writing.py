@@ -25,6 +25,7 @@ from rungs.pdf.math.atoms import (
     Atom,
 )
 from rungs.pdf.math.scripts import Term, size_of, sub_and_sup, terms_of
+from rungs.pdf.math.words import SHORT_WORDS
 
 WORD_SPACE = 0.2
 """Ems. A thin space is 0.17, and the narrowest space between words a little over 0.2."""
@@ -45,8 +46,6 @@ _MARKS = {
     "~": r"\sim",
     "˜": r"\sim",
 }
-SHORT_WORDS = frozenset(re.findall(r"\w+", "if is of or in on to as at by be for and the all any not"))
-"""Words that are not a product of variables, even in italic."""
 
 
 def written(atoms: Sequence[Atom], is_script: bool = False) -> str:
@@ -231,6 +230,8 @@ def _with_scripts(body: str, term: Term) -> str:
     low, high = written(sub, True), written(sup, True)
     if low and high and not term.atom.floats and sub[0].x0 > sup[-1].x1 - 0.05 * sub[0].size:
         return latex.scripted(latex.scripted(body + primes, "", high) + "{}", low)  # A tensor's staggered indices.
+    if term.atom.kind == DIGIT and high.startswith("+") and low.startswith("-"):
+        return latex.scripted(latex.scripted(body, "", high), low)  # A measurement's errors.
     if primes and high:
         return latex.scripted(body, low, latex.joined([r"\prime" * len(primes), high]))
     return latex.scripted(body + primes, low, high)

@@ -11,7 +11,7 @@ from rungs.pdf.text import tex_codes
 
 _ITALIC_FLAG, _MONO_FLAG, _BOLD_FLAG = 2, 8, 16
 _BOLD = re.compile(
-    r"bold|black|heavy|demi(?!light)|-medi(?:ital)?$|[-.,](?:bd|blk|sb|b)(?:cn|it|i)?$|^(?:cm|sf|ec)s*bx", re.I
+    r"bold|black|heavy|demi(?!light)|-medi(?:ital)?$|[-.,](?:bd|blk|sb|b)(?:cn|it|i)?$|^(?:cm|sf|ec)s*bx|^Kp-\w*-?Medium", re.I
 )
 _ITALIC = re.compile(r"ital|obli|-\w*it$|^(?:cm|sf|ec)(?:bx)?(?:ti|sl)\d", re.I)
 _MONO = re.compile(
