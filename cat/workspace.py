@@ -71,13 +71,15 @@ class Workspace:
 
     def _approved(self, name: Path | str) -> Path:
         """cat.toml, and a link in the place of a library, may have come with somebody else's repository."""
-        if not (folder := (self.root / name).resolve()).is_relative_to(self.root):
+        folder = (self.root / name).resolve()
+        # One that is open already was named by the user in this very run.
+        if not folder.is_relative_to(self.root) and folder not in self._opened:
             approval.require(self.root, approval.library_request(folder))
         return folder
 
     def library_paths(self) -> list[Path]:
         """Those declared, else the default one, whether or not they exist or are approved."""
-        return [(self.root / name).resolve() for name in self.settings("libraries", list[str]) or [LIBRARY]]
+        return [(self.root / name).resolve() for name in self.settings("libraries", list[str]) or [str(LIBRARY)]]
 
     def staging(self, path: Path | str = STAGING) -> Staging:
         return Staging(self.root / STAGING if Path(path) == STAGING else self._given(path))
@@ -149,7 +151,7 @@ class Workspace:
         with locked(self.root):
             document = tomlkit.parse(self.file.read_text(encoding="utf-8-sig") if self.file.exists() else "")
             # The default library was in use undeclared, and must stay covered.
-            implied = [str(LIBRARY)] if self.library(self.root / LIBRARY).entries() else []
+            implied = [str(LIBRARY)] if self._open(self.root / LIBRARY).entries() else []
             declared = document.setdefault("libraries", implied)
             if name not in declared:
                 declared.append(name)

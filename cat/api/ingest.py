@@ -69,7 +69,8 @@ class Ingest(Area):
     def _settings(self, **options: Any) -> Settings:
         from cat.ingest.settings import Settings
 
-        return Settings(**{"library": self._library, "staging": self._staging} | options)
+        options = {"library": self._library, "staging": self._staging} | options
+        return Settings(**options)
 
     def _note_orphans(self, library: Pathname | None, staging: Pathname) -> None:
         """They refuse nothing, since a verdict may precede its entry. Nor may a damaged file hide the outcomes."""

@@ -23,7 +23,7 @@ class Pruned:
 
     @cached_property
     def _by_digest(self) -> dict[str, Entry]:
-        found = {}
+        found: dict[str, Entry] = {}
         for path in sorted(self._folder.glob(f"*/*/{identity.IDENTITY}")):
             with contextlib.suppress(DamagedFileError):
                 if not path.parent.is_symlink():

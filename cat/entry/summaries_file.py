@@ -9,9 +9,11 @@ import msgspec
 from cat.entry import narrative
 from cat.entry.entry import Entry, Json
 from cat.errors import ConflictError, DamagedFileError
+from cat.files import shown
 
 SUMMARIES = "summaries.json"
 _RECORD = b'{"block":'
+_INDENTED_RECORD = b'  "block":'
 
 
 def dump(content: Json) -> bytes:
@@ -32,7 +34,12 @@ def load(entry: Entry) -> Json | None:
     except ConflictError:
         raise
     except DamagedFileError:
-        if (content := _merged(entry.read(SUMMARIES) or b"")) is None:
+        if (content := _merged(data := entry.read(SUMMARIES) or b"")) is None:
+            if _RECORD in data and _INDENTED_RECORD in data:
+                raise ConflictError(
+                    f"{shown(entry.path)}/{SUMMARIES}: git merged it with a file in another tool's layout; "
+                    "take one side with `git checkout COMMIT -- FILE`, and record the other's summaries again"
+                ) from None
             raise
     return content
 

@@ -97,6 +97,7 @@ class _Batch:
         for match in own:
             if match.relation != "edition":
                 self.follower.note(match)
+        self.follower.note_moved_folders([match for match in own if match.relation == "moved"])
         # A moved entry lets go of its path before another document takes that.
         self.follower.write()
         self._read(own, self._receive_edition)
@@ -348,8 +349,9 @@ def _was_read_as(entry: Entry, order: Order) -> bool:
         record = entry.record
     except DamagedFileError:
         return False
-    is_same = record and record.recipe == order.recipe and source_of(entry).get("sha256") == order.probe.sha256
-    return bool(record and is_same) and not any(item.coverage == "unmet" for item in record.unread)
+    if not record or record.recipe != order.recipe or source_of(entry).get("sha256") != order.probe.sha256:
+        return False
+    return not any(item.coverage == "unmet" for item in record.unread)
 
 
 def _kept(match: Match, entry: Entry, lost: int) -> Outcome:

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -15,8 +16,8 @@ from cat.entry.sources import Sources, presence
 from cat.errors import CatError, DamagedFileError
 from cat.files import shown
 from cat.ingest.collect import is_empty
-from cat.ingest.known import Known, KnownEntries
-from cat.ingest.matching import Match, Matcher, container_of
+from cat.ingest.known import Known, KnownEntries, facts_of
+from cat.ingest.matching import Match, Matcher, above, container_of
 from cat.ingest.outcome import Outcome
 from cat.ingest.settings import Settings
 
@@ -86,12 +87,19 @@ class Follower:
             for known, fields in changes.items():
                 entry = Entry(known.entry.folder)
                 with contextlib.suppress(DamagedFileError):
-                    if entry.marker and entry.source.get("sha256", "") == known.digest:
-                        editions = known.facts.identity.editions
-                        document = structs.replace(identity.of(entry), editions=editions, **fields)
+                    if entry.marker and (now := facts_of(entry).identity).digest == known.digest:
+                        document = structs.replace(now, **fields)
                         identity.write(entry, document)
                         self._entries.note_rewritten(known, document)
                         self.rewritten.append(known)
+
+    def note_moved_folders(self, moved: list[Match]) -> None:
+        """A folder that is no more, and most of whose files have turned up here, was renamed. The run covers it too."""
+        vanished = cache(_vanished)
+        places = [match.known.place for match in moved if match.known and match.known.place]
+        if found := Counter(filter(None, (vanished(os.path.dirname(one)) for one in places if not self.covers(one)))):
+            held = Counter(top for known in self._entries.all for top in above(known.place or "") if top in found)
+            self._folders += tuple(f"{top}/" for top, number in found.items() if 2 * number >= held[top])
 
     def covers(self, place: str | None) -> bool:
         if place is None:
@@ -118,7 +126,7 @@ class Follower:
                     self._change(known, state="gone", path=self._sources.spell(str(known.place)))
                     gone.append(known)
             elif known.place and self.covers(known.place):
-                inside = any(above in stale_containers for above in _above(known.place))
+                inside = not stale_containers.isdisjoint(above(known.place))
                 state = "out-of-date" if inside else self._sources.state(known.entry, known.facts.identity)
                 self._change(known, state=state, path=self._sources.spell(known.place))
         self.write()
@@ -180,9 +188,9 @@ def _gone(known: Known) -> Outcome:
     return Outcome(shown(str(known.place)), "gone", known.entry.slug, reason=reason, change="gone")
 
 
-def _above(place: str) -> Iterator[str]:
-    while (above := os.path.dirname(place)) != place:
-        yield (place := above)
+def _vanished(folder: str) -> str | None:
+    """The outermost folder on the way to this one that is not there."""
+    return [None, *(one for one in (folder, *above(folder)) if presence(one) == "absent")][-1]
 
 
 def _empty_folder(folder: str) -> str | None:

@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import Literal
 
@@ -164,9 +164,11 @@ class Matcher:
         return self._sources.state(known.entry, identity) != "current"
 
 
+def above(place: str) -> Iterator[str]:
+    """Its folders, and any containers that it runs on through, the innermost first."""
+    while place := place.rpartition("/")[0]:
+        yield place
+
+
 def container_of(place: str, files: dict[str, str]) -> str | None:
-    """The innermost of `files` that the path runs on through."""
-    while (above := os.path.dirname(place)) != place:
-        if (place := above) in files:
-            return place
-    return None
+    return next(filter(files.__contains__, above(place)), None)

@@ -87,7 +87,11 @@ class Namer:
     def _is_free(self, slug: str, match: Match) -> bool:
         if folded(slug) in self._claimed or folded(slug) in self._entries.by_slug:
             return False
-        return not os.path.lexists(f"{self._library.path}/{slug}") and not self._rival(slug, match)
+        # It may be a group's folder; or else another run has just promoted this very file.
+        there = Entry(f"{self._library.path}/{slug}")
+        if os.path.lexists(there.folder) and source_of(there).get("sha256") != match.probe.sha256:
+            return False
+        return not self._rival(slug, match)
 
     def _rival(self, slug: str, match: Match) -> Entry | None:
         """Another document of that slug, in staging or in another library."""

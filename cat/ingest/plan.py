@@ -186,7 +186,8 @@ class Planner:
         chosen = {name: value for name, value in before.items() if name not in dropped} | self._given
         reading = msgspec.convert(chosen | {"text": is_text}, Options)
         others = {key: value for key, value in chosen.items() if key not in Options.__struct_fields__}
-        return msgspec.to_builtins(reading) | {key: value for key, value in others.items() if value is not None}
+        kept: Json = msgspec.to_builtins(reading)
+        return kept | {key: value for key, value in others.items() if value is not None}
 
     def _order(self, match: Match, slug: str) -> Order:
         source, probe, known = match.source, match.probe, match.known

@@ -21,7 +21,7 @@ from cat.ingest import build, expand, probe
 from cat.ingest.build import Built, Order
 from cat.ingest.collect import Source
 from cat.ingest.matching import Match
-from cat.ingest.probe import Probe
+from cat.ingest.probe import Probe, TextUse
 from cat.ingest.settings import Settings
 from cat.workers.pool import Pool, available_cores
 from cat.workers.worker import Failure
@@ -75,7 +75,7 @@ class Readers:
     def probe(self, sources: list[Source], standing_text: bool, failed: Failed) -> list[tuple[Source, Probe]]:
         """Files that have not changed since they were last probed are not opened at all."""
         given = self._settings.text
-        uses: list[probe.TextUse] = [
+        uses: list[TextUse] = [
             "always" if given and not source.found else "otherwise" if given or standing_text else "never"
             for source in sources
         ]
@@ -94,7 +94,7 @@ class Readers:
                 self.has_probed = True
         return [(source, found) for source, found in zip(sources, probes, strict=True) if found]
 
-    def _probed_before(self, source: Source, text: "probe.TextUse") -> Probe | None:
+    def _probed_before(self, source: Source, text: TextUse) -> Probe | None:
         try:
             seen = None if source.bundle else self._sources.files.get(os.fsencode(source.file))
             if seen and seen.stamp == probe.stamp(source):

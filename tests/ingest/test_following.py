@@ -87,6 +87,17 @@ def test_a_moved_file_keeps_its_entry_and_its_old_path_is_free(stocked, added):
     assert stocked.sync() == {}
 
 
+def test_a_renamed_folder_is_followed_with_what_changed_in_it(stocked):
+    for name in "ab":
+        stocked.write(f"{name}.md", document(name, name))
+    stocked.sync()
+    stocked.write("lease.md", document("Lease", 1, 2, 3, 10))
+    (stocked.docs / "a.md").unlink()
+    stocked.docs.rename(stocked.root / "papers")
+    changes = {slug: change for slug, (change, _) in stocked.sync("papers").items()}
+    assert changes == {"a": "gone", "b": "moved", "lease": "changed", "menu": "moved", "rota": "moved"}
+
+
 def test_files_that_swap_names_keep_their_entries(stocked):
     stocked.move("lease.md", "spare")
     stocked.move("sub/menu.md", "lease.md")
