@@ -1,25 +1,34 @@
-"""Train the heading model on PDFs whose authors bookmarked them, and write it into the package.
+"""Train the heading model on the PDFs listed in heading_training.tsv, and write it into the package.
 
-    pip install lightgbm
-    python benchmarks/train_headings.py FOLDER [LESSER_FOLDER...]
+usage: python -m benchmarks.train_headings [--cross-validate] FOLDER...
 
-The bookmarks are the labels. Documents in the later folders count half.
+Needs the `train` extra. The files are found by digest in the folders, at any depth, and their authors' bookmarks are
+the labels. With --cross-validate nothing is written: each file of full weight is scored, as benchmarks.quality scores,
+by a model that was trained without it.
 """
 
 import argparse
+import csv
 import math
+import sys
 import tempfile
 from collections import Counter
+from collections.abc import Callable
+from functools import partial
 from importlib.resources import files
 from operator import itemgetter
 from pathlib import Path
+from statistics import fmean
 
 import lightgbm
 import msgspec
 import numpy
-from heading_weights import CONTEXT, NESTING, OWN
 
+from benchmarks.heading_weights import CONTEXT, NESTING, OWN
+from benchmarks.quality import compared, heading_scores
+from cat.files import file_sha256
 from rungs.limits import Limits
+from rungs.pdf.headings import infer_tree
 from rungs.pdf.headings.bookmarks import place_bookmarks, read_bookmarks
 from rungs.pdf.headings.candidates import Candidate, kind
 from rungs.pdf.headings.contents import read_contents
@@ -33,10 +42,12 @@ from rungs.pdf.headings.vocabulary import OUTERMOST
 from rungs.pdf.labels.printed import page_labels
 from rungs.pdf.pipeline import read_pages
 from rungs.pdf.source.opening import open_pdf
-from rungs.pdf.tree import Heading
+from rungs.pdf.tree import Heading, Tree
 from rungs.request import Options, Request
 
+LISTED = Path(__file__).with_name("heading_training.tsv")
 FOLDS = 4
+VALIDATION_FOLDS = 5
 OWN_TREES, CONTEXT_TREES, NESTING_TREES = 20, 10, 20
 SETTINGS = {
     "objective": "binary",
@@ -71,14 +82,19 @@ class Example(msgspec.Struct):
     candidates: list[Candidate]
     own: list[Sample]
     nesting: list[Sample]
+    bookmarked: list[Heading]
+    infer: Callable[[Model], Tree] | None = None
 
 
 def read_example(path: Path, weight: float) -> Example:
-    with tempfile.TemporaryDirectory() as scratch, open_pdf(path, Limits()) as document:
+    document = open_pdf(path, Limits())
+    with tempfile.TemporaryDirectory() as scratch:
         pages = read_pages(document, Request(path, Path(scratch), Options(ocr="never", image_files=False)))
-        locator = Locator(pages)
-        found = survey(locator, read_contents(pages), page_labels(document, pages)[0])
-        return example(found, place_bookmarks(read_bookmarks(document, pages), locator), weight)
+    locator, labels = Locator(pages), page_labels(document, pages)[0]
+    bookmarked = place_bookmarks(read_bookmarks(document, pages), locator)
+    made = example(survey(locator, read_contents(pages), labels), bookmarked, weight)
+    made.infer = partial(infer_tree, document, pages, labels) if weight == 1 else None
+    return made
 
 
 def example(found: Survey, bookmarked: list[Heading], weight: float) -> Example:
@@ -96,7 +112,7 @@ def example(found: Survey, bookmarked: list[Heading], weight: float) -> Example:
     for index, (candidate, row) in enumerate(zip(found.candidates, found.rows, strict=True)):
         answer, trust, levels[index] = (True, 1.0, levels[index]) if levels[index] else unmarked.label(candidate, row)
         own.append(Sample(row, answer, trust * weight))
-    return Example(found.candidates, own, nesting_samples(found.candidates, levels, weight))
+    return Example(found.candidates, own, nesting_samples(found.candidates, levels, weight), bookmarked)
 
 
 class Unmarked:
@@ -190,14 +206,36 @@ def train(examples: list[Example]) -> Model:
     )
 
 
+def cross_validate(examples: list[Example]) -> None:
+    scores = []
+    for fold in range(VALIDATION_FOLDS):
+        model = train([each for index, each in enumerate(examples) if index % VALIDATION_FOLDS != fold])
+        for each in examples[fold::VALIDATION_FOLDS]:
+            if each.infer:
+                found = compared([(heading.level, heading.title) for heading in each.infer(model).headings])
+                wanted = compared([(one.level, one.title) for one in each.bookmarked if one.is_printed])
+                scores.append(heading_scores(found, wanted))
+    titles, levels = map(fmean, zip(*scores, strict=True))
+    print(f"titles: {titles:.3f}, levels: {levels:.3f} over {len(scores)} documents")
+
+
+def listed_files(folders: list[Path]) -> list[tuple[Path, float]]:
+    found = {file_sha256(path): path for folder in folders for path in folder.rglob("*.pdf") if path.is_file()}
+    rows = list(csv.DictReader(LISTED.read_text(encoding="utf-8").splitlines(), delimiter="\t"))
+    if missing := [row["source"] for row in rows if row["sha256"] not in found]:
+        sys.exit("These training files are not in the folders:\n" + "\n".join(missing))
+    return [(found[row["sha256"]], float(row["weight"])) for row in rows]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folders", nargs="+", type=Path)
-    examples = [
-        read_example(path, 0.5 if rank else 1)
-        for rank, folder in enumerate(parser.parse_args().folders)
-        for path in sorted(folder.glob("*.pdf"))
-    ]
+    parser.add_argument("--cross-validate", action="store_true")
+    arguments = parser.parse_args()
+    examples = [read_example(path, weight) for path, weight in listed_files(arguments.folders)]
+    if arguments.cross_validate:
+        cross_validate(examples)
+        return
     target = Path(str(files("rungs.pdf.headings") / "model.json"))
     target.write_bytes(msgspec.json.encode(train(examples)) + b"\n")
     print(f"Wrote {target} from {len(examples)} documents.")

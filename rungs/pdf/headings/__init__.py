@@ -10,7 +10,7 @@ from rungs.pdf.headings.genre import without_chapters
 from rungs.pdf.headings.inference import choose_headings, survey
 from rungs.pdf.headings.listed import locate_entries
 from rungs.pdf.headings.locating import Locator, Place, Wanted
-from rungs.pdf.headings.model import shipped_model
+from rungs.pdf.headings.model import Model, shipped_model
 from rungs.pdf.headings.trust import Trust
 from rungs.pdf.page import Page
 from rungs.pdf.tree import Heading, Tree
@@ -18,12 +18,18 @@ from rungs.pdf.tree import Heading, Tree
 FINER = 4
 """How many times more headings a printed tree needs to displace the author's own bookmarks."""
 SURE = 0.8
+"""Only headings of this confidence count against the bookmarks."""
 
 
 def find_tree(document: pymupdf.Document, pages: list[Page], labels: list[PageLabel]) -> Tree:
     tree = _Sources(document, pages, labels).best()
     tree.numbering_gaps = numbering_gaps(tree.headings)
     return tree
+
+
+def infer_tree(document: pymupdf.Document, pages: list[Page], labels: list[PageLabel], model: Model) -> Tree:
+    """Whatever its bookmarks say, and with a model that is being tried."""
+    return _Sources(document, pages, labels).inferred(model)
 
 
 class _Sources:
@@ -58,9 +64,9 @@ class _Sources:
         listed = locate_entries(self.contents, known, self.locator, self.labels)
         return Tree("outline", headings, alignment=alignment(listed, headings))
 
-    def inferred(self) -> Tree:
+    def inferred(self, model: Model | None = None) -> Tree:
         found = survey(self.locator, self.contents, self.labels)
-        if not (headings := choose_headings(found, shipped_model())):
+        if not (headings := choose_headings(found, model or shipped_model())):
             return Tree("none", reason="no headings were found", inferred_entries=0)
         trust = Trust(headings, self.pages)
         objection = without_chapters(self.document, found, headings, self.labels) or trust.objection()
