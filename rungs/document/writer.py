@@ -127,7 +127,7 @@ def _piece(block: AnyBlock, image_address: Callable[[Figure], str | None]) -> Pi
             return f"$${' '.join(block.text.split())}$$", [0] * len(block.origins)
         case Figure():
             link = Mark("image", 0, len(block.text), image_address(block) or block.address or "#")
-            inner = [mark for mark in block.marks if mark.kind == "math"]
+            inner = [mark for mark in block.marks if mark.kind not in ("link", "image", "note")]
             text = _inline(block.text, [link, *inner], None) if block.text else f"![]({address(link.target)})"
             return text, [0] * len(block.origins)
         case Verbatim():

@@ -126,3 +126,26 @@ def test_words_drawn_as_a_picture_are_read_from_their_actual_text(read, tmp_path
     pdf.canvas.addLiteral("EMC")
     reading = read(pdf.skip(60).paragraph(prose(3, 3)).save())
     assert (texts(reading), reading.images) == ([prose(3), "Spring tides", prose(3, 3)], [])
+
+
+def test_text_in_the_narrow_space_beside_a_figure_is_one_paragraph(read, tmp_path):
+    lines = [OPEN_LINE, "its ledgers more than", "Harbour Masters or", "Wardens had done."]
+    assert texts(read(Pdf(tmp_path / "a.pdf").lines(*lines).save())) == [" ".join(lines)]
+
+
+def test_a_page_number_wherever_a_printed_web_page_ends_is_furniture(read, tmp_path):
+    pdf = Pdf(tmp_path / "a.pdf")
+    for page in range(7):
+        pdf.paragraph(prose(3 + 2 * page, 20 * page)).lines(str(page + 3), x=300).page()
+    assert [one.text for one in read(pdf.save()).furniture] == list("3456789")
+
+
+def test_pictures_side_by_side_each_keep_the_title_over_them(read, tmp_path):
+    pdf = Pdf(tmp_path / "a.pdf").paragraph(prose(3))
+    for left, title in ((72, "North quay"), (320, "South quay")):
+        pdf.at(left, 180, title, font=BOLD)
+        pdf.canvas.drawImage(ImageReader(Image.new("RGB", (9, 9), (left % 256, 0, 0))), left, 500, 200, 100)
+    assert [block.caption for block in read(pdf.save()).blocks if block.kind == "figure"] == [
+        "North quay",
+        "South quay",
+    ]

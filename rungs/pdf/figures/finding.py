@@ -20,6 +20,8 @@ Matching = dict[PrintedCaption, list[Cluster]]
 
 CAPTION_REACH = 90.0
 """Points between a caption and its figure, or between a figure's parts: room for ticks, axis titles and a legend."""
+TITLE_REACH_EM = 1.5
+"""From a figure to a title that has no number."""
 SMALLEST_SIDE = 24.0
 """Points. Anything smaller is an icon, a bullet or a rule."""
 SMALLEST_DRAWING = 4000.0
@@ -94,6 +96,7 @@ def _figures(page: Page, pictures: list[Picture], captions: list[PrintedCaption]
         figures += filter(None, [_space_above(caption, barriers) for caption in own])
     headlines = [line for line in loose if line.size >= LARGE * body_size]
     figures += _uncaptioned(clusters, figures, prose, headlines)
+    loose = _take_titles(figures, loose)
     take_lettering(figures, loose, small_print, body_size)
     return figures
 
@@ -196,6 +199,20 @@ def _uncaptioned(
         if _is_picture(parts[0]) or _is_drawing(figure.box, parts, prose, headlines):
             figures.append(figure)
     return figures
+
+
+def _take_titles(figures: list[PageFigure], loose: list[Line]) -> list[Line]:
+    """Figures side by side each take the one line over or under them, which would read as a row. Returns the rest."""
+    bare = [figure for figure in figures if not figure.caption]
+    for figure in bare:
+        left, top, right, bottom = figure.box
+        if any(other is not figure and other.box[1] < (top + bottom) / 2 < other.box[3] for other in bare):
+            own = [line for line in loose if left - line.size < line.x0 and line.x1 < right + line.size]
+            near = [line for line in own if 0 <= gap(figure.box, line.box) < TITLE_REACH_EM * line.size]
+            if len(near) == 1:
+                figure.caption = near
+                loose = [line for line in loose if line is not near[0]]
+    return loose
 
 
 def _next_part(box: Box, free: list[Cluster], text: list[Box]) -> Cluster | None:

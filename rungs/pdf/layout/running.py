@@ -10,12 +10,14 @@ from operator import attrgetter
 from msgspec import Struct
 
 from rungs.lexicon import OUT_OF, PAGE_WORD
+from rungs.pdf.layout.gutters import OVERLAP_EM
 from rungs.pdf.page import Line, Page
 
 ZONE = 0.2
 """The share of the page's height, at either end, in which furniture is looked for. LaTeX's reaches 0.17."""
 MARGIN = 0.085
 """The share in which body text is hardly ever set: just under an inch."""
+LOWEST_QUARTER = 0.75
 MAX_ROWS = 5
 SPACED_EM = 1.8
 """From baseline to baseline. The lines of a paragraph are closer, unless it is double spaced."""
@@ -225,11 +227,21 @@ def _outer_numbers(text: str) -> list[int]:
 def _strip_lone_numbers(pages: list[Page], body_size: float) -> None:
     """A chapter's first page, or a document's only one, often has its number where no other page does."""
     found = [_offsets_in(page.furniture, page) for page in pages]
-    known = {offset for offset, count in Counter([o for offsets in found for o in offsets]).items() if count > 1} or {0}
-    for page, offsets in zip(pages, found, strict=True):
-        if len(page.lines) > 1 and not offsets & known:
-            lowest = max(page.lines, key=attrgetter("y1"))
-            alone = sum([line.y1 > lowest.y0 + 0.3 * lowest.size for line in page.lines]) == 1
-            is_number = _PAGE_NUMBER.fullmatch(lowest.text) and known & _offsets_in([lowest], page)
-            if is_number and alone and lowest.y0 > 0.75 * page.height and lowest.size < LARGE * body_size:
-                page.set_aside([lowest])
+    last = [(page, offsets, line) for page, offsets in zip(pages, found, strict=True) if (line := _last_number(page))]
+    counts = Counter([offset for offsets in found for offset in offsets])
+    # A web page printed to PDF has its numbers wherever its own pages end.
+    counts.update([offset for page, _, line in last for offset in _offsets_in([line], page)])
+    known = {offset for offset, count in counts.items() if count > 1} or {0}
+    for page, offsets, line in last:
+        own = known & _offsets_in([line], page)
+        is_placed = line.y0 > LOWEST_QUARTER * page.height or any(counts[offset] > FEW_PAGES for offset in own)
+        if own and is_placed and not offsets & known and line.size < LARGE * body_size:
+            page.set_aside([line])
+
+
+def _last_number(page: Page) -> Line | None:
+    """A number alone below all else."""
+    lowest = max(page.lines, key=attrgetter("y1"), default=None)
+    if lowest is None or len(page.lines) == 1 or not _PAGE_NUMBER.fullmatch(lowest.text):
+        return None
+    return lowest if sum([line.y1 > lowest.y0 + OVERLAP_EM * lowest.size for line in page.lines]) == 1 else None

@@ -14,7 +14,7 @@ def wrapped(above: str, below: str, spelling: Spelling) -> str:
         return above if addresses.goes_on(word, below, spelling) else above + " "
     if last in HYPHENS:
         return spelling.join(above, below)
-    if last in "—–/_@" and above[-2:-1] != " ":
+    if last in "—–\u2011/_@" and above[-2:-1] != " ":
         return above
     if "가" <= last <= "힣" and spelling.is_cut(above, below):
         return above  # Korean has spaces, but may be wrapped after any syllable.

@@ -2,7 +2,6 @@
 
 from rungs.document.blocks import Box, Figure, Origin
 from rungs.document.characters import one_line
-from rungs.document.marking import plain
 from rungs.pdf.page import Line, Page, PageFigure
 from rungs.pdf.prose.group import Group, Inset, Part
 
@@ -12,7 +11,7 @@ def figure_parts(figure: PageFigure, page: Page) -> list[Part]:
     words = [picture.alt for picture in figure.pictures if picture.alt]
     words += [line.text for line in figure.lettering]
     block = Figure(
-        one_line(plain(" ".join(_without_marks_of_a_plot(words)))),
+        one_line(" ".join(_without_marks_of_a_plot(words))),
         figure.pictures[0].digest if figure.is_one_picture else None,
         f"#page={page.number}&viewrect={x0},{y0},{x1 - x0},{y1 - y0}",
         figure.caption_text,

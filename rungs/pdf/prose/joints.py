@@ -15,6 +15,9 @@ Joint = Literal["wrap", "break", "new"]
 WRAPPED_WIDTH = 13.0
 """Ems. Narrower lines are more often an address or a label than a paragraph."""
 
+LONGEST_LINKING_WORD = 4
+"""Letters. An author does not end a line with so short a word on purpose."""
+
 _AREA_CODE = r"\(\d{3}\) \d"
 _COUNTER = r"\(?(?:\d{1,3}|[a-zа-я]|[ivx]{2,4})[.)]|\([A-Z]\)|\[\d{1,3}\]"
 _MARKER = re.compile(
@@ -57,6 +60,8 @@ def joint(group: Group, line: Line, room: float, indent: float) -> Joint:
         return "break"
     if not ended and line.text[0].islower() and (not short or room < (above.x1 - above.x0) / 5):
         return "wrap"
+    if not (ended or group.breaks or above.gapped or line.gapped) and abs(indent) < em / 2 and _stops_midway(group):
+        return "wrap"
     if above.bold != line.bold and not (above.spans or line.spans):
         return "new"
     if short:
@@ -72,6 +77,12 @@ def _starts_item(line: Line, after_a_stop: bool) -> bool:
     """A bullet always does. A number, dash or raised mark may be only what a sentence wrapped to."""
     marker = marker_of(line)
     return (after_a_stop and bool(marker or line.text[0] == SUP)) or (bool(marker) and marker[0] in BULLETS + TICKS)
+
+
+def _stops_midway(group: Group) -> bool:
+    """Whether wrapped text ends in a word such as "than" or "the", as it does in the narrow space beside a figure."""
+    word = group.lines[-1].text.rpartition(" ")[2]
+    return len(group.lines) > 1 and word.isalpha() and word.islower() and len(word) <= LONGEST_LINKING_WORD
 
 
 def _hangs(group: Group) -> bool:

@@ -47,7 +47,7 @@ def _stacks(lines: list[Line], style: Typography) -> Iterator[tuple[int, int]]:
             goes_on = _is_code(line) and 0 < step < 4 * size
         else:
             is_same_size = 0.9 < size / above.size < 1.1
-            if not is_same_size and (is_same_size := _differ_by_small_capitals(above, line)):
+            if not is_same_size and (is_same_size := _share_a_size(above, line)):
                 size = max(size, above.size)
             goes_on = (
                 0 < step < pitches.get(round(size), USUAL_PITCH * size) + 0.22 * size
@@ -63,12 +63,10 @@ def _stacks(lines: list[Line], style: Typography) -> Iterator[tuple[int, int]]:
         yield start, len(lines)
 
 
-def _differ_by_small_capitals(above: Line, line: Line) -> bool:
-    """A line that is mostly in small capitals has their size, though the rest of it has the paragraph's."""
+def _share_a_size(above: Line, line: Line) -> bool:
+    """A line that is mostly small capitals or an address has their size, though the rest of it has the paragraph's."""
     small, large = (above, line) if above.size < line.size else (line, above)
-    return any(span.size == large.size for span in small.spans) and all(
-        span.text.isupper() for span in small.spans if span.size == small.size
-    )
+    return any(span.size == large.size and span.font == large.font for span in small.spans)
 
 
 def _starts_listing(above: Line, line: Line) -> bool:
