@@ -2,15 +2,14 @@
 
 import contextlib
 from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from functools import partial
 from pathlib import Path
 
 from cat import gate
-from cat.entry import holding, identity
+from cat.entry import holding
 from cat.entry.authored import source_of
 from cat.entry.entry import Entry
 from cat.entry.library import CACHES
-from cat.entry.likeness import Wording
 from cat.entry.sources import Sources
 from cat.entry.withheld import Withheld
 from cat.errors import CatError, DamagedFileError
@@ -28,6 +27,7 @@ from cat.ingest.promote import Pending, Promoter
 from cat.ingest.readers import Readers
 from cat.ingest.settings import Settings, Standing, standing
 from cat.ingest.summary import summarise
+from cat.ingest.withholding import Inheritance
 from cat.wording import count
 from cat.workers.worker import Failure
 from cat.workspace import LIBRARY, Workspace
@@ -79,6 +79,7 @@ class _Batch:
         self.matcher = Matcher(self.entries, self.sources, settings)
         self.planner = Planner(workspace, self.library, self.sources, self.entries, settings, chosen)
         self.follower = Follower(self.library, self.sources, self.entries, self.matcher, collected.folders, settings)
+        self.inheritance = Inheritance(self.library, self.entries, self.matcher, self.follower)
         held = {slug: known.entry for slug, known in self.entries.by_slug.items()}
         self.promoter = Promoter(workspace, self.library, self.staging, self.sources, held, self.planner.pruned)
         self.readers = Readers(workspace, self.library, self.staging, self.sources, settings, stack)
@@ -145,7 +146,7 @@ class _Batch:
 
     def _add(self, matches: list[Match]) -> None:
         """New documents, unless their text shows them to be old ones that were both moved and edited."""
-        missing = editions.Missing(self._missing(matches) if matches else [])
+        missing = editions.Missing(self.follower.may_have_moved(matches) if matches else [])
         found: list[tuple[float, Known, Match, Order, Entry, Built]] = []
 
         def receive(match: Match, order: Order, entry: Entry, built: Built) -> None:
@@ -166,19 +167,6 @@ class _Batch:
                 match.stated = False
                 moved.append(match)
         self._read(moved, self._deliver)
-
-    def _missing(self, matches: list[Match]) -> list[Known]:
-        names, places = {match.source.name for match in matches}, {match.source.place for match in matches}
-
-        def may_have_moved(known: Known) -> bool:
-            if known.facts.identity.state == "gone":
-                return known.place in places
-            if self.follower.is_missing(known):
-                return True
-            is_unplaced = not known.facts.identified and known.place is None
-            return known.facts.file in names and (is_unplaced or (matches[0].stated and self.matcher.is_absent(known)))
-
-        return [known for known in self.follower.unmatched() if may_have_moved(known)]
 
     def _discard(self, order: Order, entry: Entry) -> None:
         self.planner.withdraw(order)
@@ -206,7 +194,7 @@ class _Batch:
 
     def _deliver(self, match: Match, order: Order, entry: Entry, built: Built) -> None:
         def step() -> Outcome:
-            notes = self._inherit_withholding(match, order, entry) if order.replaces != order.probe.sha256 else []
+            notes = self.inheritance.apply(match, order, entry) if order.replaces != order.probe.sha256 else []
             place, waive = Path(order.source.place), order.waive
             pending = Pending(entry, place, order.identity, order.replaces, waive, built.summary, built.findings)
             pending.notes = built.notes
@@ -218,47 +206,6 @@ class _Batch:
         outcome.rung = order.probe.rung
         self.readers.discard(entry)
         self._report(outcome, match)
-
-    @cached_property
-    def _withheld(self) -> Withheld:
-        return Withheld(self.library)
-
-    @cached_property
-    def _withheld_texts(self) -> editions.WithheldTexts:
-        return editions.WithheldTexts(self._withheld.every_hold)
-
-    def _inherit_withholding(self, match: Match, order: Order, entry: Entry) -> list[str]:
-        """What may be a withheld document's next edition or edited copy is withheld with it."""
-        withheld, document = self._withheld, order.identity
-        if (
-            not withheld.every_hold
-            or withheld.holds_on(document)
-            or (match.known and withheld.covers(match.known.entry))
-        ):
-            return []
-        holds = self._withheld_texts.repeated_in(entry, Wording(entry), self._has_changed)
-        holds += [hold for hold in self._withheld_texts.at(document.path) if not self._is_elsewhere(hold.editions)]
-        for known in self.entries.by_place.get(order.source.place, ()):
-            holds += withheld.holds_on(known.facts.identity) if known not in self.matcher.matched else []
-        released = match.known.facts.identity.id if match.known else None
-        if not (holds := [hold for hold in holds if released not in hold.released]):
-            return []
-        document.derived_from = identity.joined(document.derived_from, *(hold.editions for hold in holds))
-        release = f"`cat library:withhold {order.slug} --release` frees it"
-        return [f"withheld, since it has the text or the path of {holds[0].entry}, which is; {release}"]
-
-    def _holders(self, digests: list[str]) -> list[Known]:
-        return [known for digest in digests for known in self.entries.by_digest.get(digest, ())]
-
-    def _has_changed(self, digests: list[str]) -> bool:
-        """Whether this run finds the document edited, moved or gone."""
-        return any(
-            match.relation != "same" if (match := self.matcher.matched.get(known)) else self.follower.is_missing(known)
-            for known in self._holders(digests)
-        )
-
-    def _is_elsewhere(self, digests: list[str]) -> bool:
-        return any(known in self.matcher.matched for known in self._holders(digests))
 
     def _expand(self, matches: list[Match], nesting: int) -> None:
         """A container whose members are in the library stays expanded."""

@@ -5,14 +5,13 @@ Each doubt is settled the way that destroys no text and publishes none.
 
 import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property
 
 from cat.entry.authored import LICENCE
 from cat.entry.entry import UNTITLED, Entry
 from cat.entry.likeness import Wording, words_of
 from cat.entry.title import CORRECTION
-from cat.entry.withheld import Hold
 from cat.errors import DamagedFileError
 from cat.ingest.known import Known
 
@@ -92,32 +91,3 @@ class Missing:
             if least and known.facts.kind == new.kind and (kept := wording.holds(sketch)) >= least:
                 found.append((kept, known))
         return max(found, key=lambda pair: (pair[0], pair[1].entry.slug), default=None)
-
-
-class WithheldTexts:
-    """Withheld documents found by their text, for a copy that was edited, or saved in another format."""
-
-    def __init__(self, holds: list[Hold]) -> None:
-        self.holds = holds
-        self._sketches = [hold.phrases for hold in holds]
-        self._holders: defaultdict[int, list[int]] = defaultdict(list)
-        self._by_path: defaultdict[str | None, list[Hold]] = defaultdict(list)
-        for number, sketch in enumerate(self._sketches):
-            self._by_path[holds[number].path].append(holds[number])
-            for phrase in sketch:
-                self._holders[phrase].append(number)
-
-    def at(self, path: str | None) -> list[Hold]:
-        return self._by_path.get(path or "", [])
-
-    def repeated_in(self, new: Entry, wording: Wording, has_changed: Callable[[list[str]], bool]) -> list[Hold]:
-        """Half is enough of a document that `has_changed`, since the file may then be what it became."""
-        shared = Counter(
-            number for phrase in wording.phrases & self._holders.keys() for number in self._holders[phrase]
-        )
-        found = []
-        for number, phrases in sorted(shared.items()):
-            hold, share = self.holds[number], phrases / len(self._sketches[number])
-            if (share >= ANYWHERE and new.kind == "paged") or (share >= SAME_PLACE and has_changed(hold.editions)):
-                found.append(hold)
-        return found

@@ -106,7 +106,7 @@ class Follower:
             return False
         return place.startswith(self._folders) or container_of(f"{place}/", self._matcher.digests) is not None
 
-    def unmatched(self) -> Iterator[Known]:
+    def _unmatched(self) -> Iterator[Known]:
         return (known for known in self._entries.all if known not in self._matcher.matched)
 
     def is_missing(self, known: Known) -> bool:
@@ -115,10 +115,24 @@ class Follower:
             return False
         return known.place in self._matcher.digests or self._matcher.is_absent(known)
 
+    def may_have_moved(self, new: list[Match]) -> list[Known]:
+        """The entries whose source may be one of these new files, edited."""
+        names, places = {match.source.name for match in new}, {match.source.place for match in new}
+
+        def is_candidate(known: Known) -> bool:
+            if known.facts.identity.state == "gone":
+                return known.place in places
+            if self.is_missing(known):
+                return True
+            is_unplaced = not known.facts.identified and known.place is None
+            return known.facts.file in names and (is_unplaced or (new[0].stated and self._matcher.is_absent(known)))
+
+        return list(filter(is_candidate, self._unmatched()))
+
     def finish(self, stale_containers: set[str]) -> list[Outcome]:
         """Record what is left, and report the entries whose source is gone."""
         gone, outcomes = [], []
-        for known in self.unmatched():
+        for known in self._unmatched():
             if self.is_missing(known) or (known.facts.identity.state == "gone" and self.covers(known.place)):
                 if moved := self._take_over(known):
                     outcomes.append(moved)
