@@ -110,6 +110,15 @@ def test_drawn_boxes_fill_the_cells_of_a_table(read, path):
     assert read(pdf.save()).tables[0].rows[1:] == [["Estuary", "☒", "☐"], ["Mill Lane", "☐", "☒"]]
 
 
+def test_a_black_square_beside_an_empty_box_is_checked(read, path):
+    pdf = Pdf(path).paragraph(prose(3))
+    box(pdf, 72, 200)
+    pdf.canvas.rect(122, HEIGHT - 201, 9, 9, fill=1)
+    pdf.at(86, 200, "Yes")
+    pdf.at(136, 200, "No")
+    assert "☐ Yes ☒ No" in read(pdf.save()).sections[0].text
+
+
 def test_the_colours_in_a_key_are_no_check_boxes(read, path):
     pdf = Pdf(path).paragraph(prose(3))
     for y, crop in ((200, "Wheat"), (216, "Barley")):

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable
 from functools import cached_property
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from re import finditer
 
 from msgspec.structs import replace
@@ -52,7 +52,27 @@ class Cutter:
         texts = line.text.split()[::order]
         if len(boxes) == len(texts):
             return [(box[0], box[2], text) for box, text in zip(boxes, texts, strict=True)]
+        # Some scripts' fonts have boxes far taller than their letters, and not centred on them.
+        near = words[bisect_left(middles, middle - line.size) : bisect_right(middles, middle + line.size)]
+        boxes = sorted([word for word in near if word[1] < middle < word[3] and 2 * line.x0 <= word[0] + word[2] <= 2 * line.x1])
+        letters = sum(map(len, texts))
+        if boxes and abs(sum([len(box[4]) for box in boxes]) - letters) < len(texts):
+            return _by_letters(texts, boxes, letters)
         return _evenly_spaced(line, order)
+
+
+def _by_letters(texts: list[str], boxes: list[Word], letters: int) -> list[Token]:
+    """Where the page breaks the same letters into other words, each letter still has its place."""
+    places = [
+        (x0 + (x1 - x0) * index / len(text), x0 + (x1 - x0) * (index + 1) / len(text))
+        for x0, _, x1, _, text in boxes
+        for index in range(len(text))
+    ]
+    ends = list(accumulate(map(len, texts), initial=0))
+    return [
+        (places[start * len(places) // letters][0], places[(end * len(places) - 1) // letters][1], text)
+        for (start, end), text in zip(pairwise(ends), texts, strict=True)
+    ]
 
 
 def _evenly_spaced(line: Line, order: int) -> list[Token]:

@@ -9,7 +9,7 @@ from rungs.document.marking import plain
 from rungs.pdf.page import Page, PageTable
 from rungs.pdf.tables.bands import bands_of, lines_in, most
 from rungs.pdf.tables.captions import caption_lines, offers
-from rungs.pdf.tables.cells import Cell, Layout
+from rungs.pdf.tables.cells import Cell, Layout, pieces_in
 from rungs.pdf.tables.graphics import touching
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.signs import is_parted
@@ -26,8 +26,16 @@ def doubt_cells(layout: Layout, page: Page) -> None:
     """One doubt at most, for the first sign that text may be in the wrong row or column."""
     figures = figure_columns(layout)
     reason = next(iter(layout.guesses), None) or _crowded(layout, figures) or _unclear_headings(layout, figures)
-    if reason := reason or _unlabelled(layout, figures):
+    if reason := reason or _unlabelled(layout, figures) or _scanned(layout, page):
         page.doubt("table", f"in this table {plain(reason)}", layout.box, UNCERTAIN)
+
+
+def _scanned(layout: Layout, page: Page) -> str | None:
+    """A scan's rules are not seen and its lines have no order, so only a full table of single lines is sure."""
+    is_plain = all(len(row) == layout.width == len(pieces_in(row)) for row in layout.body if len(row) > 1)
+    if is_plain or not (page.ocr_reason or page.has_ocr_layer):
+        return None
+    return "the rows and columns were worked out from a scan's text, and some cells are empty or run over lines"
 
 
 def _crowded(layout: Layout, figures: list[int]) -> str | None:

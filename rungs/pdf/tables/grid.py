@@ -58,10 +58,25 @@ def grids_of(across: list[Rule], down: list[Rule]) -> list[Grid]:
             for rule in horizontals
             if bisect_right(xs, rule[2] + 2 * SNAP) - bisect_left(xs, rule[1] - 2 * SNAP) > 1
         ]
+        horizontals = sorted(horizontals + _implied(horizontals, verticals, xs))
         ys = _edges([rule[0] for rule in horizontals], verticals)
         if len(xs) > 2 and len(ys) > 1:
             grids.append(Grid(xs, ys, horizontals, verticals))
     return sorted(grids, key=lambda grid: (grid.xs[-1] - grid.xs[0]) * (grid.ys[-1] - grid.ys[0]))
+
+
+def _implied(horizontals: list[Rule], verticals: list[Rule], xs: list[float]) -> list[Rule]:
+    """Where a wall starts in mid-row, a merged cell ends above it, between the walls on either side that go higher."""
+    levels = [rule[0] for rule in horizontals]
+    top = min([rule[1] for rule in verticals])
+    floors = set()
+    for x, start, _ in verticals:
+        if start > top and bisect_left(levels, start - 2 * SNAP) == bisect_right(levels, start + 2 * SNAP):
+            walls = [other for other, y0, y1 in verticals if y0 < start - 2 * SNAP and y1 > start]
+            if walls:
+                left = max([wall for wall in walls if wall < x], default=xs[0])
+                floors.add((start, left, min([wall for wall in walls if wall > x], default=xs[-1])))
+    return list(floors)
 
 
 def _connected(across: list[Rule], down: list[Rule]) -> list[tuple[list[Rule], list[Rule]]]:

@@ -1,5 +1,6 @@
 """Column headings: where they end, which lines make one heading, and which columns each stands over."""
 
+import re
 from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
@@ -15,6 +16,8 @@ from rungs.pdf.tables.columns import Columns
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.thresholds import ALIGNED, CENTRED, HEADER_LINES, INDENT, NEXT_LINE, SAME_LINE, SNAP, TOUCH
 from rungs.pdf.tables.wording import is_amount, is_figure
+
+_DIGITS = re.compile(r"\d+")
 
 
 def header_length(bands: list[Band], dividers: list[float], rules: Rules) -> int:
@@ -248,7 +251,11 @@ class Header:
     def _text_span(self, piece: Line, free: range) -> range:
         """That of the line that it is set flush or centred with, or else the widest that it is centred over."""
         under = self._under(piece)
-        if len(under) == 1 and self._is_first_line(piece, under[0].pieces[0]):
+        if (
+            len(under) == 1
+            and self._is_first_line(piece, under[0].pieces[0])
+            and not self._is_in_series(piece, under[0], free)
+        ):
             return under[0].columns
         own = self._columns.within(piece.x0, piece.x1)
         if under:
@@ -265,6 +272,15 @@ class Header:
             self.guesses.append(f"it is not clear which columns the heading “{piece.text}” stands over")
         least = min([self._miss(piece, run.start, run.stop) for run in runs], default=0.0) + ALIGNED * piece.size
         return max([run for run in runs if self._miss(piece, run.start, run.stop) < least], key=len, default=own)
+
+    def _is_in_series(self, piece: Line, heading: _Heading, free: range) -> bool:
+        """Whether the heading has its like on both sides, as 2019 has 2018 and 2020, with nothing over them."""
+        sides = [
+            self._topmost.get(column) if column in free else None
+            for column in (heading.columns.start - 1, heading.columns.stop)
+        ]
+        shapes = {side and _DIGITS.sub("0", side.pieces[0].text) for side in (heading, *sides)}
+        return len(shapes) == 1 and not self._is_drawn_just_before(piece, heading.pieces[0])
 
     def _is_flush(self, piece: Line, column: int) -> bool:
         return min(abs(piece.x0 - self._columns.lefts[column]), abs(piece.x1 - self._columns.rights[column])) < TOUCH

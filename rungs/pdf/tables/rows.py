@@ -153,7 +153,9 @@ def _makes_sense(rows: list[Row]) -> bool:
 
 
 def _holds_records(rows: list[Row]) -> bool:
-    """Whether two rows or more each have a label of their own and mostly figures beside it."""
+    """Whether three rows are all figures, or two each have a label of their own and mostly figures beside it."""
+    if sum(len(row) > 1 and all(is_figure(cell.text) for cell in row.values()) for row in rows) > 2:
+        return True
     records = 0
     for row in rows:
         first, *others = [cell.text for cell in in_order(row)]
@@ -235,7 +237,8 @@ def _is_next_paragraph(above: Line, below: Line, step: float) -> bool:
 
 
 def _are_two_figures(above: Line, below: Line) -> bool:
-    return bool(is_figure(below.text) and is_figure(above.text)) and below.text[0] != "±"
+    is_open = above.text[-1] in ",/–±" and len(above.text) > 1
+    return bool(is_figure(below.text) and is_figure(above.text)) and below.text[0] != "±" and not is_open
 
 
 def _continues(row: Row, line: Row, following: Row, rights: list[float], spaced: bool) -> bool:

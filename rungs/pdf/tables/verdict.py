@@ -119,7 +119,7 @@ def _undeclared_objection(layout: Layout, rules: int, other_caption: str | None)
         return None
     if lookalikes.is_list(layout):
         return _LIST
-    if lookalikes.is_mathematics(layout) and not (rules > 1 and figures):
+    if lookalikes.is_mathematics(layout) and not (figures and rules + len(figures) > 2):
         return "it is mathematics"
     return _PROSE if not figures and (lookalikes.is_prose(layout) or lookalikes.is_written_by_column(layout)) else None
 
