@@ -7,13 +7,13 @@ from collections import Counter
 from rungs.document.doubts import flagged
 from rungs.document.marking import plain
 from rungs.pdf.page import Page, PageTable
-from rungs.pdf.tables.bands import bands_of, lines_in, most
+from rungs.pdf.tables.bands import bands_of, lines_in, most, share
 from rungs.pdf.tables.captions import caption_lines, offers
 from rungs.pdf.tables.cells import Cell, Layout, pieces_in
 from rungs.pdf.tables.graphics import touching
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.signs import is_parted
-from rungs.pdf.tables.thresholds import HEADING_STEP, LARGEST_BOX, SNAP
+from rungs.pdf.tables.thresholds import HEADING_STEP, LARGEST_BOX, NEARLY_ALL, SNAP
 from rungs.pdf.tables.verdict import figure_columns
 from rungs.pdf.tables.wording import caption_kind, is_amount, is_figure, is_note
 from rungs.reading import Box
@@ -57,8 +57,12 @@ def _holds_several(cell: Cell) -> bool:
 
 
 def _unclear_headings(layout: Layout, figures: list[int]) -> str | None:
-    if layout.strategy == "lines" or not layout.header_rows:
+    if not layout.header_rows:
         return None
+    if layout.strategy == "lines":
+        is_scale = share(cell.text.replace(" ", "").isdecimal() for cell in layout.rows[0].values()) > NEARLY_ALL
+        is_loose = is_scale and any(cell.right - cell.left > 1 for cell in layout.rows[0].values())
+        return "the numbers at the top may mark a scale, as over the fields of a register" if is_loose else None
     headings: dict[int, str] = {}
     for row in layout.rows[: layout.header_rows]:
         for cell in row.values():

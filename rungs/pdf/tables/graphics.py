@@ -18,6 +18,8 @@ def is_drawing(layout: Layout, page: Page) -> bool:
     is_full = layout.filled_share >= NEARLY_ALL
     if not is_full and (_has_axis(layout) or _is_scattered(layout) or _has_bars(layout, page)):
         return True
+    if not layout.header_rows and _has_bars(layout, page, may_hold_figures=True):
+        return True
     is_headed = all(cell.pieces[0].bold for cell in layout.rows[0].values())
     if layout.strategy == "lines" and (
         (layout.walled * layout.filled_share < FEW and not is_headed) or _boxes_stand_apart(layout)
@@ -126,7 +128,7 @@ def _is_scattered(layout: Layout) -> bool:
     return share(not line.text.strip("• ") for line in layout.lines) > NEARLY_ALL
 
 
-def _has_bars(layout: Layout, page: Page) -> bool:
+def _has_bars(layout: Layout, page: Page, may_hold_figures: bool = False) -> bool:
     """Rectangles of one thickness that stand on one base, reach different lengths and hold little of the text."""
     upright: dict[tuple[int, int], dict[int, Box]] = defaultdict(dict)
     lying: dict[tuple[int, int], dict[int, Box]] = defaultdict(dict)
@@ -136,7 +138,7 @@ def _has_bars(layout: Layout, page: Page) -> bool:
             upright[round(y1), round(x1 - x0)][round(y0)] = box
             lying[round(x0), round(y1 - y0)][round(x1)] = box
     return any(
-        len(bars) >= FEWEST_ROWS and most(not _holds_words(bar, layout) for bar in bars.values())
+        len(bars) >= FEWEST_ROWS and (may_hold_figures or most(not _holds_words(bar, layout) for bar in bars.values()))
         for bars in (*upright.values(), *lying.values())
     )
 

@@ -11,7 +11,8 @@ from rungs.pdf.text import tex_codes
 
 _ITALIC_FLAG, _MONO_FLAG, _BOLD_FLAG = 2, 8, 16
 _BOLD = re.compile(
-    r"bold|black|heavy|demi(?!light)|-medi(?:ital)?$|[-.,](?:bd|blk|sb|b)(?:cn|it|i)?$|^(?:cm|sf|ec)s*bx|^Kp-\w*-?Medium", re.I
+    r"bold|black|heavy|demi(?!light)|-medi(?:ital)?$|[-.,](?:bd|blk|sb|b)(?:cn|it|i)?$|^(?:cm|sf|ec)s*bx|^Kp-\w*-?Medium",
+    re.I,
 )
 _ITALIC = re.compile(r"ital|obli|-\w*it$|^(?:cm|sf|ec)(?:bx)?(?:ti|sl)\d", re.I)
 _MONO = re.compile(
@@ -23,7 +24,7 @@ _MONO = re.compile(
 _PROSE_OF_FIXED_WIDTH = re.compile(r"sim|song|hei|kai|ming|mincho|gothic|batang|gulim|dotum|cjk|glyphless|[^ -~]", re.I)
 
 
-_WINGDINGS = dict(zip("\xfb\xfc\xfd\xfe\xa8\x6f\x71\xdf\xe0\xe1\xe2\xe8", "✗✓☒☑☐☐☐←→↑↓→", strict=True))
+_WINGDINGS = dict(zip("\xfb\xfc\xfd\xfe\x78\xa8\x6f\x71\xdf\xe0\xe1\xe2\xe8", "✗✓☒☑☒☐☐☐←→↑↓→", strict=True))
 _DINGBATS = dict.fromkeys([*range(1, 32), *range(33, 207)], "•") | str.maketrans(
     "\x13\x14\x15\x16\x17\x18JK", "✓✓✗✗✗✗☐☐"
 )
