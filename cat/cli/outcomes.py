@@ -33,7 +33,7 @@ def show(outcomes: list[Outcome], arguments: list[str], as_json: bool) -> None:
         return
     say(f"{tally(counts)}.")
     if changes.keys() - {"added"} or (changes and counts["unchanged"]):
-        say("Since the last ingest: " + ", ".join(f"{changes[change]:,} {change}" for change in get_args(Change)) + ".")
+        say("Changes: " + ", ".join(f"{changes[change]:,} {change}" for change in get_args(Change)) + ".")
     for purpose, line in next_steps.items():
         say(f"{purpose}\n  {line}")
 
