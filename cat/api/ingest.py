@@ -114,3 +114,24 @@ class Ingest(Area):
         from cat import gate
 
         return {entry.path: gate.check(entry) for _, entry in self._workspace.entries(entries, self._library)}
+
+    @as_cat_errors()
+    def write_nodes(self, *entries: str, check_only: bool = False) -> dict[Path, list[str]]:
+        """By entry folder, the JSON-LD files that had drifted."""
+        from cat.entry.nodes import regenerate
+
+        chosen = self._workspace.entries(entries, self._library)
+        return {entry.path: regenerate(entry, home, check_only) for home, entry in chosen}
+
+    @as_cat_errors()
+    def withhold(self, entry: str, reason: str) -> None:
+        from cat.entry import holding
+
+        holding.withhold(*self._workspace.entry(entry, self._library), reason)
+
+    @as_cat_errors()
+    def release(self, entry: str) -> bool:
+        """False if it was not withheld."""
+        from cat.entry import holding
+
+        return holding.release(*self._workspace.entry(entry, self._library))

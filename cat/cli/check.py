@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from cat import gate
+from cat.api import Cat
 from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
 from cat.cli.terminal import say, say_json
 from cat.wording import count, tally
@@ -24,10 +25,11 @@ def l1_complete(
 ) -> None:
     """Exits 1 if a requirement other than image-descriptions is unmet, and 2 if there is nothing to check."""
     chosen = Workspace().entries_to_check(entries, library)
-    checked = [(home, entry.slug, gate.check(entry)) for home, entry in chosen]
+    found = Cat(library=library).check(*entries or ())
+    checked = [(home, entry.slug, found[entry.path]) for home, entry in chosen if entry.path in found]
     failed = sum(not gate.passes(findings, strict) for _, _, findings in checked)
     if as_json:
-        say_json([{"slug": slug, "library": home.name, "requirements": found} for home, slug, found in checked])
+        say_json([{"slug": slug, "library": home.name, "requirements": own} for home, slug, own in checked])
     else:
         for home, slug, findings in checked:
             states = Counter(finding.state for finding in findings)

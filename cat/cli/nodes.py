@@ -4,9 +4,9 @@ from typing import Annotated
 
 import typer
 
+from cat.api import Cat
 from cat.cli.options import EntriesArgument, JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json
-from cat.entry.nodes import regenerate
 from cat.wording import count, some
 from cat.workspace import Workspace
 
@@ -18,7 +18,8 @@ def jsonld(
     as_json: JsonOption = False,
 ) -> None:
     chosen = Workspace().entries_to_check(entries, library)
-    drifted = [(home, entry.slug, names) for home, entry in chosen if (names := regenerate(entry, home, check))]
+    found = Cat(library=library).write_nodes(*entries or (), check_only=check)
+    drifted = [(home, entry.slug, names) for home, entry in chosen if (names := found.get(entry.path))]
     if as_json:
         say_json([{"slug": slug, "library": home.name, "drifted": names} for home, slug, names in drifted])
     else:

@@ -111,6 +111,8 @@ class _Edit:
         for item in listed:
             if entry.slug.casefold() not in parts_of(item["path"]):
                 raise CatError(f"{shown(self.withheld.path)} withholds all of {item['path']}; take that item out")
+        if lost := self.withheld.lost_groups(entry):
+            raise CatError(f"{entry.slug} stays withheld: {lost[0]}")
         holds = [hold for hold in self.withheld.holds_on(document) if hold.editions or id(hold) in self._ours]
         if elsewhere := next((hold for hold in holds if id(hold) not in self._ours), None):
             raise CatError(f"{entry.slug} is withheld along with {elsewhere.entry} of another library; release that")
@@ -148,6 +150,11 @@ class _Edit:
         if document.digest not in hold.editions:
             hold.parts = joined(hold.parts, member_digests(entry))
             hold.sketch = " ".join(f"{phrase:x}" for phrase in Wording(entry).sketch) if entry.kind == "paged" else ""
+        was_in, is_in = (folder.rpartition("/")[0] for folder in (hold.entry, self.withheld.folder_of(entry)))
+        if was_in and was_in != is_in and not (self.library.path / was_in).exists():
+            # The whole group was withheld, and has been renamed or emptied.
+            for item in [item for item in self.items if parts_of(item["path"]) == parts_of(was_in)]:
+                item["path"] = f"{is_in or entry.slug}/"
         hold.entry, hold.path = self.withheld.folder_of(entry), document.path or hold.path
         hold.editions = joined(hold.editions, document.editions)
 

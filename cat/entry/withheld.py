@@ -79,7 +79,23 @@ class Withheld:
             reasons += [RESERVED] if not reasons and is_reserved(entry) else []
         except DamagedFileError:
             reasons = ["its identity cannot be read, so it may be a withheld document"]
+        reasons += [] if reasons else self.lost_groups(entry)
         return [{"path": f"{entry.slug}/", "reason": reason} for reason in dict.fromkeys(reasons)]
+
+    def lost_groups(self, entry: Entry) -> list[str]:
+        """An item written by hand may name a group that was renamed before any command gave its entries holds."""
+        if not self._whole or "/" not in self.folder_of(entry):
+            return []
+        step = "which is not there and may have been its group; correct that item"
+        return [f"{WITHHELD} names {name}/, {step}" for name in self._names_of_nothing]
+
+    @cached_property
+    def _names_of_nothing(self) -> list[str]:
+        known = {part for hold in self.holds.values() for part in parts_of(hold.entry)}
+        known |= {part for entry in self.library.entries() for part in parts_of(self.folder_of(entry))}
+        known |= {folded(path.name) for path in self.library.path.iterdir()}
+        names = [name for name, items in self._whole.items() if any(item["path"].endswith("/") for item in items)]
+        return [name for name in names if name and "/" not in name and name not in known]
 
     def covers(self, entry: Entry) -> bool:
         return bool(self.items(entry))

@@ -29,6 +29,9 @@ from cat.workspace import Workspace
 from rungs import READER_VERSION
 from rungs.request import Options
 
+CHECKED_EACH_TIME = 200
+"""Entries. In a larger library --replace gates only those whose folders have changed, or whose files are named."""
+
 
 class _StopError(Exception):
     def __init__(self, status: Status, reason: str, slug: str | None, undetermined: bool = False) -> None:
@@ -158,7 +161,9 @@ class Planner:
         if self._options(match) != facts.recipe.options:
             return False
         # --replace is also how a damaged entry is mended.
-        return not self._settings.replace or known.is_sound(look_again=not source.found)
+        return not self._settings.replace or known.is_sound(
+            not source.found or len(self._entries.all) <= CHECKED_EACH_TIME
+        )
 
     @property
     def is_forced(self) -> bool:

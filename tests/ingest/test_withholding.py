@@ -5,7 +5,7 @@ import pytest
 
 from cat.api import Cat, CatError
 from cat.browse import removal
-from cat.entry import holding
+from cat.entry import holding, schemas
 from cat.entry.summaries import Summaries
 from cat.review import editorial
 from tests.builders.endpoint import Endpoint
@@ -43,7 +43,7 @@ def removed_and_renamed(folder):
 
 
 def removed_and_rewritten(folder):
-    folder.sync(prune=True), remove(folder, "secret")
+    remove(folder, "secret")
     folder.write("secret.md", document("Secret", 1, 20, 21, 22))
 
 
@@ -98,6 +98,24 @@ def test_withholding_follows_the_document(stocked, happening):
     assert any(sentence(1).encode() in data for data in snapshot(stocked.library).values())
 
 
+@pytest.mark.parametrize("synced", [False, True])
+def test_a_group_that_was_withheld_by_hand_stays_so_when_it_is_renamed(folder, synced):
+    folder.write("secret.md", SECRET)
+    folder.write("open.md", document("Open", 4))
+    folder.sync()
+    (folder.library / "legal").mkdir()
+    (folder.library / "secret").rename(folder.library / "legal/secret")
+    listed = {"$schema": "folio-withheld/v1", "paths": [{"path": "legal/", "reason": "privileged"}]}
+    (folder.library / "withheld.json").write_text(json.dumps(listed))
+    if synced:
+        folder.sync()
+    (folder.library / "legal").rename(folder.library / "counsel")
+    for _ in range(2):
+        assert folder.labels() == {"open": [], "secret": ["withheld"]}
+        folder.sync()
+    assert load(folder.library / "withheld.json")["paths"][0]["path"] == ("counsel/" if synced else "legal/")
+
+
 def test_a_new_document_at_the_path_of_one_that_moved_is_published(stocked):
     stocked.move("secret.md", "secret-2023.md")
     stocked.write("secret.md", document("Secret", 20, 21))
@@ -119,6 +137,17 @@ def test_members_are_withheld_and_released_with_their_archive_or_alone(folder):
     assert [slug for slug, status in folder.statuses().items() if not status.withheld] == ["two"]
     folder.release("box")
     assert [slug for slug, status in folder.statuses().items() if status.withheld] == ["one"]
+
+
+def test_identities_and_holds_are_as_their_schemas_say(stocked):
+    stocked.write("copy.md", SECRET)
+    stocked.sync()
+    for schema, pattern in (
+        ("document-identity", "*/.identity.json"),
+        ("hold", ".withheld/*"),
+        ("withheld", "withheld.json"),
+    ):
+        assert {schemas.problem(schema, load(path)) for path in stocked.library.glob(pattern)} == {None}
 
 
 def test_a_staged_copy_is_kept_from_agents(stocked):
