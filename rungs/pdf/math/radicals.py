@@ -1,6 +1,5 @@
 """Equation editors draw a radical with lines. Give it back as the sign and the bar that TeX would have set."""
 
-
 from msgspec.structs import replace
 
 from rungs.pdf.math.atoms import DIGIT, LETTER, RADICAL, WORD, Atom, extent

@@ -7,6 +7,8 @@ from msgspec import Struct
 
 from rungs.pdf.math.atoms import NOTE, OPENING, OPERATOR, RELATION, SCRIPT, Atom, is_level
 
+SLIP = 0.35
+"""Ems by which a formula may miss the baseline of the words around it."""
 _BY_LEFT = attrgetter("x0", "first")
 
 
@@ -55,23 +57,36 @@ def terms_of(atoms: Sequence[Atom]) -> list[Term]:
     terms: list[Term] = []
     for atom in atoms:
         last = terms[-1] if terms else None
-        if last and _is_overprint(last.atom, atom):
+        is_large = atom.size > SCRIPT * size
+        if last and is_large and not is_level(atom, axis, size) and _has_slipped(atom, last, size):
+            axis = atom.axis
+        if last and atom.text == last.atom.text and _is_overprint(last.atom, atom):
             continue
-        if atom.kind == NOTE:
-            terms.append(Term(atom, atom.x1, is_prescript=True, axis=axis))
-        elif last and atom.size > SCRIPT * size and _is_raised_by_design(atom, last):
-            last.scripts += (atom,)
-            last.x1 = max(last.x1, atom.x1)
-        elif is_level(atom, axis, size) and not (last and _is_nested_script(atom, last, size)):
+        stands = is_level(atom, axis, size) and not (
+            last and (_is_raised(atom, last, atoms) if is_large else _is_nested(atom, last, size))
+        )
+        if stands:
             terms.append(Term(atom, atom.x1, axis=axis))
-        elif last and (
-            atom.x0 < last.x1 + (0.45 if last.scripts or last.atom.floats or last.atom.glyph.is_math else 0.24) * size
-        ):
+        elif last and atom.kind != NOTE and atom.x0 < last.x1 + _reach(last) * size:
             last.scripts += (atom,)
             last.x1 = max(last.x1, atom.x1)
         else:
             terms.append(Term(atom, atom.x1, is_prescript=True, axis=axis))
     return terms
+
+
+def _reach(term: Term) -> float:
+    """Ems after a term within which its next script starts. Across a word space it is the next term's."""
+    return 0.45 if term.scripts or term.atom.floats or term.atom.glyph.is_math else 0.24
+
+
+def _has_slipped(atom: Atom, last: Term, size: float) -> bool:
+    """An equation editor's object may sit a little off the line of its sentence."""
+    return atom.x0 > last.x1 + 0.15 * size and abs(atom.axis - last.axis) < SLIP * size and not last.atom.glyph.is_math
+
+
+def _is_raised(atom: Atom, last: Term, atoms: Sequence[Atom]) -> bool:
+    return atom.text in "′″'’*" and (_is_raised_by_design(atom, last) or _is_typed_prime(atom, last, atoms))
 
 
 def _is_raised_by_design(atom: Atom, last: Term) -> bool:
@@ -84,11 +99,26 @@ def _is_raised_by_design(atom: Atom, last: Term) -> bool:
     return is_high and atom.x0 < last.x1 + 0.1 * atom.size and last.atom.kind not in (OPENING, OPERATOR, RELATION)
 
 
+def _is_typed_prime(atom: Atom, last: Term, atoms: Sequence[Atom]) -> bool:
+    """An apostrophe after a lone italic letter, unless a word goes on from it."""
+    if (
+        atom.text != "'"
+        or len(last.atom.text) > 1
+        or not last.atom.glyph.face.italic
+        or atom.x0 > last.x1 + 0.2 * atom.size
+    ):
+        return False
+    return not any(
+        other.text.isalpha() and other.size == atom.size and abs(other.x0 - atom.x1) < 0.1 * atom.size
+        for other in atoms
+    )
+
+
 def _is_overprint(under: Atom, over: Atom) -> bool:
-    return over.text == under.text and abs(over.x0 - under.x0) + abs(over.axis - under.axis) < 0.1 * over.size
+    return abs(over.x0 - under.x0) + abs(over.axis - under.axis) < 0.1 * over.size
 
 
-def _is_nested_script(atom: Atom, last: Term, size: float) -> bool:
+def _is_nested(atom: Atom, last: Term, size: float) -> bool:
     """The superscript of a subscript can come back to the height of the line."""
     return bool(last.scripts) and atom.size < SCRIPT * size and not atom.floats and atom.x0 < last.x1 + 0.15 * size
 
