@@ -165,7 +165,8 @@ def _has_cells(line: list[Atom], size: float) -> bool:
 def _of_one_size(part: list[Atom], other: list[Atom]) -> list[Atom]:
     """Without the larger text of a neighbouring line that a small fraction has come close to."""
     size = size_of(other)
-    return [atom for atom in part if SCRIPT * atom.size < size or atom.floats] or part
+    small = [atom for atom in part if SCRIPT * atom.size < size or atom.floats]
+    return [atom for atom in part if atom in small or any(atom.first == other.last + 1 for other in small)] or part
 
 
 def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom | None:
@@ -187,11 +188,14 @@ def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom
         size, (left, right) = size_of(line), extent(line)
         gap = min(atom.top for atom in line) - y1 if side > 0 else y0 - max(atom.bottom for atom in line)
         fits = abs(left - x0) < 0.3 * size and abs(right - x1) < 0.3 * size
-        if fits and not _has_cells(line, size) and gap < BAR_GAP * size and _may_be_barred(line, side):
+        if fits and gap < BAR_GAP * size:
             choices.append((gap, side, line))
     if not choices:
         return None
-    _, side, line = min(choices, key=lambda choice: choice[0])
+    # The underline of a number in a table may fit the number beneath it just as well.
+    _, side, line = min(choices, key=lambda choice: choice[0] - (choice[1] < 0 and not _may_be_barred(choice[2], -1)))
+    if not _may_be_barred(line, side) or _has_cells(line, size_of(line)) or any(atom.kind == RELATION for atom in line):
+        return None
     return combined(latex.accented("¯" if side > 0 else "_", written(line)), BUILT, line, anchor_of(line))
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rungs.document.boxes import holds_middle
 from rungs.pdf.math.atoms import Atom
 from rungs.pdf.math.drawn import Drawn
 from rungs.pdf.math.found import Display, Setting, box_of
@@ -36,6 +37,19 @@ def is_in_diagram(atoms: list[Atom], drawn: Drawn) -> bool:
     x0, top, x1, bottom = box_of(atoms)
     crossing = [box for box in drawn.curves if box[0] < x1 and x0 < box[2] and box[1] < bottom and top < box[3]]
     return any(not (left < x0 and x1 < right and high < top and bottom < low) for left, high, right, low in crossing)
+
+
+def without_overlaps(displays: Sequence[Display]) -> list[Display]:
+    """One that lies within another is a part of it that found no place, and both are then one doubt."""
+    boxes = {display: box_of(display.atoms()) for display in displays}
+    kept: list[Display] = []
+    for display in sorted(displays, key=lambda display: boxes[display][0] - boxes[display][2]):
+        if host := next((other for other in kept if holds_middle(boxes[other], boxes[display])), None):
+            host.settings += display.settings
+            host.is_doubtful = True
+        else:
+            kept.append(display)
+    return kept
 
 
 def left_out(display: Display, others: Sequence[Setting]) -> list[Setting]:

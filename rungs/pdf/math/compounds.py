@@ -15,6 +15,7 @@ from rungs.pdf.math.atoms import (
     LARGE,
     LETTER,
     PIECE,
+    PROSE,
     RADICAL,
     RELATION,
     SIGN,
@@ -85,6 +86,8 @@ _OVERLAID = {
 _FIRST_PARTS = {pair[0] for pair in _OVERLAID} | {names.NEGATION, ".", "⋅", "·"}
 _SPANISH_NAMES = {"lím": "lim", "máx": "max", "mín": "min", "ínf": "inf"}
 """Spanish LaTeX prints \\lim and its kin with accents."""
+_LEADER = ". . ."
+"""Three of the many dots that lead to a page number."""
 _OVERLAP = 0.1
 """Ems. TeX joins the parts of an arrow by 0.17, and kerning stays under this."""
 _COMBINING = {
@@ -212,7 +215,10 @@ def _dots(before: list[Atom], third: Atom) -> Atom | None:
     text = ("…" if third.text == "." else "⋯") if down < 0.1 * size else "⋮" if across < 0.1 * size else "⋱"
     del before[-2:]
     dots = combined(text, SIGN, [first, second, third], third)
-    if text == "⋱":
+    if before and before[-1].text in (text, _LEADER) and first.x0 - before[-1].x1 < size:
+        before[-1].text = dots.text = _LEADER
+        before[-1].kind = dots.kind = PROSE
+    elif text == "⋱":
         dots.axis = third.axis + 0.1 * size
     return dots
 

@@ -4,11 +4,11 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from rungs.pdf.math.atoms import BUILT, OPERATOR, RELATION
+from rungs.pdf.math.atoms import BUILT, DIGIT, OPERATOR, RELATION, SCRIPT
 from rungs.pdf.math.found import Display, Setting, box_of
 from rungs.pdf.math.grids import cells_of, environment
 from rungs.pdf.math.rows import Row
-from rungs.pdf.math.scripts import Term, terms_of
+from rungs.pdf.math.scripts import Term, atoms_in, terms_of
 from rungs.pdf.math.words import is_prose
 from rungs.pdf.math.writing import written, written_terms
 
@@ -18,6 +18,12 @@ INDENT = 1.2
 """Ems by which a display stands in from its column's edge, at the least."""
 LINE_GAP = 0.8
 """Ems of white between the lines of one display. Two displays have more between them."""
+FLUSH, DEEP_INDENT = 0.5, 3.0
+"""Ems of indent: too little to be meant, and more than a paragraph or a list has."""
+MOST_WORDS = 12
+"""Words of prose in one line of a numbered display."""
+LEADING = 1.33
+"""Ems between the baselines of a paragraph, at the most. Those of a display are 1.5 apart."""
 OFF_CENTRE = 1.5
 """Ems by which the margins of a centred display may differ."""
 TAG_GAP = 0.8
@@ -41,7 +47,7 @@ def find_displays(settings: Sequence[Setting]) -> list[Display]:
         if setting.formulas and not setting.is_ruled and setting not in taken:
             column = _column(setting.row, prose)
             line = _whole_line(setting, column, settings, taken)
-            if display := _display(line, column, tags, settings):
+            if display := _display(line, column, tags, settings, displays[-1].lines[-1] if displays else []):
                 taken.update(line)
                 displays.append(display)
     displays = _with_tags(_stacked(displays, settings), tags)
@@ -80,53 +86,45 @@ def _whole_line(setting: Setting, column: Column, settings: Sequence[Setting], t
 
 
 def _display(
-    line: list[Setting], column: Column, tags: dict[Setting, str], settings: Sequence[Setting]
+    line: list[Setting], column: Column, tags: dict[Setting, str], settings: Sequence[Setting], above: Sequence[Term]
 ) -> Display | None:
-    row = line[0].row
-    size = max(setting.row.size for setting in line)
-    if any(not setting.formulas and not 0 < setting.words < 4 for setting in line):
+    """`above` is the last line of the display before."""
+    row, size = line[0].row, max(setting.row.size for setting in line)
+    if any(not setting.formulas and not 0 < setting.words < PROSE_LINE for setting in line):
         return None
     terms = line[0].terms if len(line) == 1 else terms_of([atom for setting in line for atom in setting.row.atoms])
-    terms, tag = _without_tag(terms, size)
-    if not terms or _starts_with_marker(terms, size):
+    terms, tag = _without_tag(terms, size, column)
+    within = {term.atom for each in line for found in each.formulas for term in each.terms[found.start : found.end]}
+    words = [term for term in terms if is_prose(term) and term.atom not in within]
+    weight = sum([len(term.atom.placed) + len(term.scripts) for term in terms if term.atom in within])
+    ends_sentence = any(left in words and right.atom.text == "." for left, right in pairwise(terms[:-1]))
+    if not weight or ends_sentence or _starts_with_marker(terms, size):
         return None
-    is_tagged = bool(tag) or any(
-        abs(other.row.axis - row.axis) < 0.4 * size and _is_in(other.row, column) for other in tags
-    )
     before, after = (terms[0].atom.x0 - column[0]) / size, (column[1] - terms[-1].x1) / size
     is_centred = min(before, after) > INDENT and abs(before - after) < OFF_CENTRE
-    within = {
-        term for setting in line for formula in setting.formulas for term in setting.terms[formula.start : formula.end]
-    }
-    atoms = {term.atom for term in within}
-    words = [term for term in terms if is_prose(term) and term.atom not in atoms]
-    weight = sum([len(term.atom.placed) + len(term.scripts) for term in terms if term.atom in atoms])
-    if any(left in words and right.atom.text == "." for left, right in pairwise(terms[:-1])):
-        return None  # A sentence ends within it.
-    cuts = sum([right.atom.x0 - left.x1 > size for left, right in pairwise(terms)])
-    if (
-        cuts > 1
-        and not is_tagged
-        and not any(
-            (term.atom.kind in (RELATION, OPERATOR, BUILT) and not term.scripts) or term.atom.text == ","
-            for term in terms
-        )
+    if tag or any(abs(other.row.axis - row.axis) < 0.4 * size and _is_in(other.row, column) for other in tags):
+        is_display = len(words) < MOST_WORDS and (before > FLUSH or len(words) < 3)
+    elif weight < 2 * len(words) + 2 or _is_row_of_cells(terms, size):
+        is_display = False
+    elif (
+        above
+        and 0 < row.axis - above[0].axis < 2 * size
+        and terms[0].atom in within
+        and _are_aligned(above, terms, size)
     ):
-        return None  # A row of a table.
-    if is_tagged:
-        is_display = len(words) < 12 and (before > 0.5 or len(words) < 3)
+        is_display = True
     elif words:
-        is_display = (
-            weight > 2 * len(words)
-            and (is_centred or (before > 3 and terms[0].atom in atoms))
-            and not (terms[0] in words and terms[0].atom.text.istitle() and not is_centred)
-            and _is_set_off(row, settings)
-        )
+        is_display = (is_centred or (before > DEEP_INDENT and terms[0].atom in within)) and _is_set_off(row, settings)
     else:
-        is_display = is_centred or (
-            weight > 3 and _is_set_off(row, settings) and (before > INDENT or _is_set_off(row, settings, -1))
-        )
+        is_placed = before > INDENT or ((before > FLUSH or after < 2 * INDENT) and _is_set_off(row, settings, -1))
+        is_display = is_centred or (weight > 3 and is_placed and _is_set_off(row, settings))
     return Display(line, [terms], column, size, tag) if is_display else None
+
+
+def _is_row_of_cells(terms: Sequence[Term], size: float) -> bool:
+    cuts = sum([right.atom.x0 - left.x1 > size for left, right in pairwise(terms)])
+    signs = [term for term in terms if term.atom.kind in (RELATION, OPERATOR, BUILT) and not term.scripts]
+    return cuts > 1 and not signs and all(term.atom.text != "," for term in terms)
 
 
 def _is_in(tag: Row, column: Column) -> bool:
@@ -136,8 +134,8 @@ def _is_in(tag: Row, column: Column) -> bool:
 def _is_set_off(row: Row, settings: Sequence[Setting], side: int = 1) -> bool:
     """Farther from the prose above than the next line of a paragraph would be."""
     return not any(
-        0 < side * (row.axis - other.row.axis) < 1.33 * row.size
-        and other.words > 2
+        0 < side * (row.axis - other.row.axis) < LEADING * row.size
+        and other.words > bool(other.formulas)
         and other.row.x0 < row.x1
         and row.x0 < other.row.x1
         for other in settings
@@ -145,6 +143,9 @@ def _is_set_off(row: Row, settings: Sequence[Setting], side: int = 1) -> bool:
 
 
 def _starts_with_marker(terms: Sequence[Term], size: float) -> bool:
+    """That of a list's item, or the small number of an algorithm's line."""
+    if terms[0].atom.kind == DIGIT and terms[0].atom.size < SCRIPT * size and not terms[0].is_prescript:
+        return True
     for count in range(1, min(len(terms), 5)):
         if terms[count].atom.x0 - terms[count - 1].x1 > 0.3 * size:
             return (
@@ -154,10 +155,14 @@ def _starts_with_marker(terms: Sequence[Term], size: float) -> bool:
     return False
 
 
-def _without_tag(terms: list[Term], size: float) -> tuple[list[Term], str]:
-    gaps = [index for index in range(1, len(terms)) if terms[index].atom.x0 - terms[index - 1].x1 > TAG_GAP * size]
-    for own, rest in ((terms[gaps[-1] :], terms[: gaps[-1]]), (terms[: gaps[0]], terms[gaps[0] :])) if gaps else ():
-        if tag := _TAG.fullmatch("".join([atom.text for term in own for atom in term.atoms()])):
+def _without_tag(terms: list[Term], size: float, column: Column) -> tuple[list[Term], str]:
+    gaps = [(index, (terms[index].atom.x0 - terms[index - 1].x1) / size) for index in range(1, len(terms))]
+    # A long formula leaves its number less room, at the column's very edge.
+    least = TAG_GAP / 2 if terms[-1].x1 > column[1] - 0.2 * size else TAG_GAP
+    last = next((index for index, gap in reversed(gaps) if gap > least), len(terms))
+    first = next((index for index, gap in gaps if gap > TAG_GAP), 0)
+    for own, rest in ((terms[last:], terms[:last]), (terms[:first], terms[first:])):
+        if tag := _TAG.fullmatch("".join([atom.text for atom in atoms_in(own)])):
             return rest, tag[1]
     return terms, ""
 
@@ -187,13 +192,9 @@ def _is_continued(above: Display, below: Display, settings: Sequence[Setting]) -
     goes_on = (lower[0].atom.kind in (RELATION, OPERATOR) and lower[0].atom.text != "−") or lower[
         0
     ].atom.acts_as == RELATION
-    is_aligned = any(
-        abs(one.atom.x0 - other.atom.x0) < 0.02 * size
-        for one in upper
-        if one.atom.kind == RELATION
-        for other in lower
-        if other.atom.kind == RELATION
-    )
+    is_aligned = _are_aligned(upper, lower, size)
+    if not (goes_on or is_aligned) and _are_centred_equations(upper, lower, size):
+        return False
     if top - bottom > (2 if goes_on else 1.4 if is_aligned else 1) * LINE_GAP * size:
         return False
     own = above.settings + below.settings
@@ -205,6 +206,16 @@ def _is_continued(above: Display, below: Display, settings: Sequence[Setting]) -
         and below.column[0] < other.row.x1
         for other in settings
     ) and not (_number_beside(above, settings) and _number_beside(below, settings))
+
+
+def _are_aligned(upper: Sequence[Term], lower: Sequence[Term], size: float) -> bool:
+    starts = [term.atom.x0 for term in upper if term.atom.kind == RELATION]
+    return any(abs(term.atom.x0 - x) < 0.02 * size for term in lower if term.atom.kind == RELATION for x in starts)
+
+
+def _are_centred_equations(upper: Sequence[Term], lower: Sequence[Term], size: float) -> bool:
+    is_centred = abs(upper[0].atom.x0 + upper[-1].x1 - lower[0].atom.x0 - lower[-1].x1) < 0.5 * size
+    return is_centred and all(any(term.atom.kind == RELATION for term in line) for line in (upper, lower))
 
 
 def _number_beside(display: Display, settings: Sequence[Setting]) -> bool:

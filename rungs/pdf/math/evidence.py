@@ -24,12 +24,18 @@ from rungs.pdf.math.atoms import (
 from rungs.pdf.math.scripts import Term
 from rungs.pdf.math.words import NOTE_MARKS, is_prose, is_variable
 
+_LOGO = re.compile("TEX|^AMS$")
+"""Set with raised and lowered letters."""
+_PLAIN_SIGNS = "…⋯±×−.,/\\<>∼≈≤≥→←⇒↪↩+=()[]|{}⟨⟩∘"
+"""Prose, tables and listings take these from the mathematical fonts too."""
 NONE, WEAK, SURE = range(3)
 """How much shows that something is a formula. What is WEAK counts only on a page that has a SURE one."""
 
 
 def evidence_of(terms: Sequence[Term]) -> int:
     atoms = [atom for term in terms for atom in term.atoms()]
+    if _LOGO.search("".join([atom.text for atom in atoms])):
+        return NONE
     bases = [term.atom for term in terms if not term.is_prescript]
     if any(
         atom.kind == BUILT or (atom.kind == LARGE and len(atoms) > 1) or (atom.kind == LETTER and atom.glyph.is_math)
@@ -46,7 +52,8 @@ def evidence_of(terms: Sequence[Term]) -> int:
         and atom.kind not in (WORD, DIGIT, PROSE, ACCENT)
         and atom.text not in NOTE_MARKS + UNKNOWN
     ]
-    if variables := [term for term in terms if is_variable(term.atom) and not term.is_prescript]:
+    variables = [term for index, term in enumerate(terms) if is_variable(term.atom) and not _is_of_unit(terms, index)]
+    if variables := [term for term in variables if not term.is_prescript]:
         return _evidence_of_variables(
             terms, variables, any(atom.text not in "./," for atom in signs) or (has_relation and len(bases) > 2)
         )
@@ -82,7 +89,7 @@ def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has
 
 def _evidence_of_numbers(terms: Sequence[Term], signs: Sequence[Atom], has_relation: bool) -> int:
     """Without a variable: "3 · 4 = 12" is a formula, but "0.95 ± 0.01", "−5" and "3×" read as well as text."""
-    telling = [atom for atom in signs if atom.text not in "…⋯±×−.,/<>∼≈≤≥→+=()[]|{}∘"]
+    telling = [atom for atom in signs if atom.text not in _PLAIN_SIGNS]
     operands = sum(
         [
             left.atom.kind != DIGIT and left.atom.text != "." and right.atom.kind in (DIGIT, WORD)
@@ -113,6 +120,15 @@ def _evidence_of_numbers(terms: Sequence[Term], signs: Sequence[Atom], has_relat
         if has_relation or has_comma or (operands > 2 and any(term.atom.kind == OPERATOR for term in terms))
         else NONE
     )
+
+
+def _is_of_unit(terms: Sequence[Term], index: int) -> bool:
+    """The μ of μA or the Ω of kΩ, in a font that is not for formulas alone."""
+    atom = terms[index].atom
+    if atom.text not in "μΩ" or atom.glyph.is_math or terms[index].scripts:
+        return False
+    beside = terms[index + 1 : index + 2] if atom.text == "μ" else terms[max(index - 1, 0) : index]
+    return any(is_prose(term) or term.atom.kind == DIGIT for term in beside)
 
 
 def _is_unit(terms: Sequence[Term]) -> bool:

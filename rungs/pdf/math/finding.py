@@ -35,12 +35,12 @@ def find_formulas(glyphs: Sequence[Placed], drawn: Drawn) -> tuple[list[Setting]
     displays = [each for each in find_displays(settings) if each.tag or not checks.is_in_diagram(each.atoms(), drawn)]
     displayed = {setting for display in displays for setting in display.settings}
     others = [setting for setting in settings if setting not in displayed]
-    for display in displays:
+    for display in (displays := checks.without_overlaps(displays)):
         if unused := checks.left_out(display, others):
             display.settings += unused
             others = [setting for setting in others if setting not in unused]
         is_marred = any(checks.is_doubtful(line, drawn) for line in display.lines)
-        display.is_doubtful = is_marred or bool(unused) or checks.is_in_diagram(display.atoms(), drawn)
+        display.is_doubtful |= is_marred or bool(unused) or checks.is_in_diagram(display.atoms(), drawn)
     write_inline(others, drawn)
     return settings, displays
 

@@ -130,7 +130,7 @@ class Shapes:
         """The TeX encoding, or "", that fits these glyphs under their codes, and how many units their em has."""
         distances = {code: self._distances(shape, None) for code, shape in shapes.items()}
         limits = {code: min(own.min() + MARGIN, FAR) for code, own in distances.items()}
-        fits = []
+        fits: list[tuple[float, int, str, float]] = []
         for encoding in self.encodings:
             ems, total = [], 0.0
             for code, own in distances.items():

@@ -54,7 +54,7 @@ def _stacks(atoms: list[Atom], pool: Pool) -> Iterator[Job]:
 def _on_rule(rule: Box, drawn: Drawn, pool: Pool) -> Atom | None:
     if rule not in drawn.rules:
         return None
-    if built := bars.built_on(rule, drawn.rules, pool) or bars.underscore(rule, pool):
+    if built := bars.underscore(rule, pool) or bars.built_on(rule, drawn.rules, pool):
         drawn.rules.remove(rule)
     return built
 

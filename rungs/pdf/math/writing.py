@@ -143,6 +143,8 @@ def _word(atom: Atom, is_applied: bool) -> str:
         return latex.text(text)
     if alphabet == "mathrm" and len(text) > 1 and is_applied:
         return latex.function(text)
+    if alphabet == "mathrm" and len(text) > 3 and text.islower():
+        return latex.text(text)
     return latex.styled(
         text, alphabet or ("mathit" if len(text) > 3 and text[1:].islower() and re.search("[aeiou]", text) else "")
     )
