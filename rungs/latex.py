@@ -102,6 +102,10 @@ _ALPHABETS = {
 }
 # Compatibility decomposition would turn these variant letters into the ordinary ones.
 _VARIANT_GREEK = {"EPSILON": "ϵ", "THETA": "ϑ", "KAPPA": "ϰ", "PHI": "ϕ", "RHO": "ϱ", "PI": "ϖ"}
+_COMMAND = re.compile(r"\\(?:begin|end)\{\w+\}|\\[A-Za-z]+|\\.|[{}^_&]")
+_CHARACTERS = {command: sign for sign, command in reversed(SYMBOLS.items()) if command.startswith("\\")} | {
+    "\\" + name: name for name in FUNCTIONS
+}
 _ENDS_IN_COMMAND = re.compile(r"\\[A-Za-z]+$")
 _ONE_SYMBOL = re.compile(r"(?:\\[a-z]+\{)?(?:\\[A-Za-z]+|.)\}?")
 _TEXT_ESCAPES = str.maketrans(
@@ -165,6 +169,11 @@ def scripted(base: str, sub: str = "", sup: str = "") -> str:
         if script:
             base += sign + (script if len(script) == 1 and script.isalnum() else f"{{{script}}}")
     return base
+
+
+def printed(formula: str) -> str:
+    """The characters that it prints, without their arrangement: \\frac{\\alpha}{2} is α2."""
+    return _COMMAND.sub(lambda found: _CHARACTERS.get(found[0], ""), formula)
 
 
 def joined(parts: Iterable[str]) -> str:

@@ -1,6 +1,13 @@
 """The form in which titles are compared."""
 
+import re
 import unicodedata
+
+from rungs import latex
+from rungs.document.marking import CLOSE, MATH
+
+_FORMULA = re.compile(f"{MATH}[^{CLOSE}]*{CLOSE}")
+_CHARACTER_OR_FORMULA = re.compile(f"{_FORMULA.pattern}|.", re.S)
 
 
 class _Folding(dict[int, str | None]):
@@ -16,13 +23,15 @@ _FOLDING = _Folding()
 
 def fold(text: str) -> str:
     """Letters and digits alone, without case or accents."""
+    if MATH in text:
+        text = _FORMULA.sub(lambda formula: latex.printed(formula[0]), text)
     return text.translate(_FOLDING)
 
 
 def folded_prefix_length(text: str, folded: int) -> int:
     """How many characters of `text` fold to its first `folded`."""
-    for index, character in enumerate(text):
-        folded -= len(_FOLDING[ord(character)] or "")
+    for piece in _CHARACTER_OR_FORMULA.finditer(text):
+        folded -= len(fold(piece[0]))
         if folded <= 0:
-            return index + 1
+            return piece.end()
     return len(text)

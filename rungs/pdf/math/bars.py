@@ -188,7 +188,7 @@ def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom
         size, (left, right) = size_of(line), extent(line)
         gap = min(atom.top for atom in line) - y1 if side > 0 else y0 - max(atom.bottom for atom in line)
         fits = abs(left - x0) < 0.3 * size and abs(right - x1) < 0.3 * size
-        if fits and gap < BAR_GAP * size:
+        if fits and -0.05 * size < gap < BAR_GAP * size:
             choices.append((gap, side, line))
     if not choices:
         return None

@@ -12,8 +12,8 @@ _MATHEMATICAL = re.compile(r"[^\s•·∙◦∗*†‡§¶⋆★©⃝.,/\\<>{}|�
 _SIGN = re.compile("[=∑∏∫√∂∇∞∈∀∃⊂⊆∩∪≡≠≈∝αβγδεζηθικλνξπρστυφϕχψω⎛-⎭\ue000-\uf0a6\uf0e6-\uf0fb\uf8e6-\uf8fe\ufffd]")
 _ANYWHERE = re.compile("[∑∏∫√∂∇∀∃∈\U0001d400-\U0001d7ff]")
 _WORD = re.compile("[A-Za-z]{4}")
-_SHORT = 3
-"""Characters. A publisher's font of signs is used for one or two at a time."""
+_SHORT = 4
+"""Characters. A publisher's font of signs is used for a few at a time."""
 
 
 def may_hold_mathematics(page: Page) -> bool:
@@ -24,7 +24,7 @@ def may_hold_mathematics(page: Page) -> bool:
         for run in line.spans or (line,):
             family = family_of(run.font)
             if family.is_mislabelled or not (family.is_math or family.has_signs):
-                is_sign = run.font != line.font and len(run.text.strip()) <= _SHORT
+                is_sign = run.font != line.font and len(run.text) - run.text.count(" ") <= _SHORT
                 if is_sign and (family.is_mislabelled or is_nameless(run.font)) and not run.text.startswith(SUP):
                     suspects.add(run.font)
                 elif is_sign and "\ufffd" in run.text and run is not line.spans[0]:
