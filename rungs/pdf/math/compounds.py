@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import pairwise
 
 from rungs import latex
 from rungs.pdf.math import names
@@ -10,10 +11,12 @@ from rungs.pdf.math.atoms import (
     AXIS,
     BAR,
     BUILT,
+    CLOSING,
     DELIMITERS,
     DIGIT,
     LARGE,
     LETTER,
+    OPENING,
     PIECE,
     PROSE,
     RADICAL,
@@ -41,6 +44,7 @@ _WHOLES = {
     "⎦": "⌋",
     "⎧⎩": "{",
     "⎫⎭": "}",
+    **{sign: sign for sign in "()[]{}"},
     "⎷": "√",
     "⌠": "∫",
     "‖": "‖",
@@ -129,12 +133,23 @@ def _resize_enlarged(atoms: list[Atom]) -> None:
 
 
 def _with_stacks(atoms: list[Atom]) -> list[Atom]:
-    pieces = sorted([atom for atom in atoms if atom.kind in (PIECE, BAR)], key=lambda atom: atom.top)
+    # OpenType fonts may call each piece of a bracket by the name of the whole.
+    named_alike = [
+        atom
+        for pair in pairwise(atoms)
+        if pair[0].kind in (OPENING, CLOSING) or pair[1].kind in (OPENING, CLOSING)
+        if abs(pair[0].x0 - pair[1].x0) < 0.1 < abs(pair[0].top - pair[1].top)
+        for atom in pair
+        if atom.kind in (OPENING, CLOSING)
+    ]
+    pieces = sorted(
+        [*[atom for atom in atoms if atom.kind in (PIECE, BAR)], *dict.fromkeys(named_alike)], key=lambda atom: atom.top
+    )
     stacks: list[list[Atom]] = []
     for piece in pieces:
         for stack in reversed(stacks):
             above = stack[-1]
-            slack = (0.15 if piece.kind == PIECE else 0.01) * piece.size
+            slack = (0.01 if piece.kind == BAR else 0.15) * piece.size
             if abs(above.x0 - piece.x0) < 0.1 * piece.size and above.top < piece.top < above.bottom + slack:
                 stack.append(piece)
                 break

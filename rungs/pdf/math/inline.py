@@ -91,6 +91,14 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
         and not (has_word and (right.is_spaced or left.ends_word))
         and not (_is_infix(left) or _is_infix(right))
     ):
+        if (
+            is_prose(after)
+            and gap > 0.09
+            and len(right.text) > 2
+            and left.kind != DIGIT
+            and not (after.scripts or _is_applied(terms, index))
+        ):
+            return False
         return all(
             _may_be_name(term, gap, left.glyph.is_math or right.glyph.is_math)
             for term in (before, after)

@@ -178,7 +178,10 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
         small = [
             atom
             for atom in pool.within(middle - 12 * size, top, middle + 12 * size, bottom)
-            if (atom.size < SCRIPT * size or (atom.floats and atom.bottom - atom.top < 1.3 * size))
+            if (
+                atom.size < SCRIPT * size
+                or (atom.floats and atom.kind != LARGE and atom.bottom - atom.top < 1.3 * size)
+            )
             and atom not in limit
         ]
         gap = (0.4 if limit else LIMIT_GAP) * size
@@ -232,7 +235,9 @@ def _centred(atoms: list[Atom], seed: Atom, middle: float, size: float, x0: floa
 
     def is_joined(left: Atom, right: Atom) -> bool:
         gap = right.x0 - left.x1
-        return gap < 0.13 * size or (gap < 0.6 * size and right.first - left.last == 1)
+        return (gap < 0.13 * size and not (left.glyph.is_math or right.glyph.is_math)) or (
+            gap < 0.6 * size and 0 < right.first - left.last < 4
+        )
 
     while start and is_joined(atoms[start - 1], atoms[start]):
         start -= 1
