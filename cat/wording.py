@@ -5,6 +5,8 @@ from typing import TypeVar
 
 NAMED = 3
 """How many things a message names before it only counts them."""
+LONGEST_TITLE = 100
+"""Some documents give a whole paragraph as their title."""
 
 Label = TypeVar("Label", bound=str)
 
@@ -20,6 +22,11 @@ def tally(counts: Mapping[Label, int]) -> str:
 
 def some(names: Sequence[str]) -> str:
     return ", ".join(names[:NAMED]) + (f" and {len(names) - NAMED} more" if len(names) > NAMED else "")
+
+
+def short(title: str) -> str:
+    line = " ".join(title.split())
+    return line if len(line) <= LONGEST_TITLE else line[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
 
 
 def word_set(listed: str) -> frozenset[str]:

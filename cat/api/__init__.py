@@ -5,6 +5,7 @@ Each area is one module. Its methods import what they use when called, so that a
 
 from cat.api.browse import Browse
 from cat.api.convert import convert, convert_files
+from cat.api.export import Export
 from cat.api.ingest import Ingest
 from cat.api.link import Link
 from cat.api.review import Review
@@ -14,5 +15,5 @@ from cat.errors import CatError
 __all__ = ["Cat", "CatError", "convert", "convert_files"]
 
 
-class Cat(Ingest, Browse, Site, Review, Link):
+class Cat(Ingest, Browse, Export, Site, Review, Link):
     """A workspace. Paths are relative to `root`. Without `library`, every declared one is covered."""

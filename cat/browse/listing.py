@@ -6,9 +6,10 @@ import msgspec
 
 from cat.browse.stamps import stamps
 from cat.entry.entry import Entry, Kind
+from cat.entry.identity import SourceState
 from cat.entry.library import CACHES, Library
+from cat.entry.status import Statuses
 from cat.entry.title import proposal
-from cat.entry.withheld import Withheld
 from cat.errors import CatError
 from cat.files import locked, write_atomically
 
@@ -25,6 +26,7 @@ class Listed(msgspec.Struct, gc=False):
     problem: str | None = None
     library: str = ""
     withheld: bool = False
+    source_state: SourceState = "current"
     proposed_title: str | None = None
     """What the document prints, while `title` is only the slug and nobody has confirmed this."""
 
@@ -33,16 +35,17 @@ Remembered = dict[str, tuple[str, Listed]]
 
 
 def listing(library: Library) -> list[Listed]:
-    withheld, before = Withheld(library), _recall(library)
+    statuses, before = Statuses(library), _recall(library)
     now: Remembered = {}
     for folder, stamp in stamps(library).items():
         known = before.get(folder)
         now[folder] = known if known and known[0] == stamp else (stamp, listed(Entry(library.path / folder)))
     if now != before:
         _remember(library, now)
-    name, anything_withheld = library.name, bool(withheld.content["paths"])
+    name = library.name
     for folder, (_, row) in now.items():
-        row.library, row.withheld = name, anything_withheld and withheld.covers(Entry(library.path / folder))
+        status = statuses.of(Entry(f"{library.path}/{folder}"))
+        row.library, row.withheld, row.source_state = name, status.withheld, status.source
     return sorted((row for _, row in now.values()), key=lambda row: row.slug)
 
 

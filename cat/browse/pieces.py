@@ -8,9 +8,11 @@ _BREAKS = [re.compile(pattern) for pattern in (r"\n\s*\n", r"\n", r"[.?!]\s|[。
 _VISIBLE = re.compile(r"\S")
 
 
-def pieces(text: str, limit: int) -> Iterator[tuple[int, int]]:
-    """The start and end of each piece. Only white space falls between them."""
-    position, length = 0, len(text.rstrip())
+def pieces(text: str, limit: int, position: int = 0) -> Iterator[tuple[int, int]]:
+    """The start and end of each piece from `position` on. Only white space falls between them."""
+    length = len(text)
+    while length and text[length - 1].isspace():
+        length -= 1
     while first := _VISIBLE.search(text, position):
         # Indentation means something in code and lists.
         line_start = text.rfind("\n", position, first.start()) + 1 or (first.start() if position else 0)

@@ -5,21 +5,16 @@ from itertools import groupby
 
 from cat.entry.entry import Entry, SectionInfo
 from cat.entry.locations import Location, Locator, on_pages, printed_labels
+from cat.wording import short
 from rungs.document.blocks import Origin
 
-LONGEST_TITLE = 100
-"""Some documents give a whole paragraph as their title."""
+__all__ = ["Places", "citation", "page_turns", "short"]
 
 
 def citation(title: str, heading: str | None, location: Location | None) -> str:
     """A heading that only repeats the title is said once."""
     parts = [short(title), short(heading or ""), str(location or "")]
     return ", ".join(dict.fromkeys(filter(None, parts)))
-
-
-def short(title: str) -> str:
-    line = " ".join(title.split())
-    return line if len(line) <= LONGEST_TITLE else line[:LONGEST_TITLE].rsplit(" ", 1)[0] + "…"
 
 
 def page_turns(origins: list[Origin]) -> list[Origin]:

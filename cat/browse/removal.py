@@ -2,22 +2,28 @@
 
 from pathlib import Path
 
-from cat import journal
+from msgspec import Struct
+
 from cat.browse.search import index
-from cat.entry import links
+from cat.entry import removal
 from cat.entry.authored import authored_work
-from cat.entry.bindings import ledger_path
 from cat.entry.entry import Entry
-from cat.entry.library import PAGES, Library
+from cat.entry.library import DECISIONS, LINKS, Library
 from cat.entry.verdicts import Verdicts
+from cat.entry.withheld import Withheld
 from cat.errors import CatError
-from cat.files import dump_json, load_json
+from cat.files import shown
 from cat.wording import count
 from cat.workspace import Workspace
+from rungs.limits import Limits
 
-OCR = "ocr"
-SLOW_CACHES = (OCR, PAGES, index.FILE)
-"""Too slow to make again, so only the entry's own part of each is taken out."""
+
+class Removal(Struct):
+    slug: str
+    library: str
+    authored_work: list[str]
+    """What ingesting the source again would not bring back."""
+    removed: bool
 
 
 def removable(workspace: Workspace, name: str, only: Path | None) -> tuple[Library, Entry]:
@@ -35,29 +41,18 @@ def what_would_go(library: Library, entry: Entry) -> list[str]:
     return lines + ([count(verdicts, "image verdict")] if verdicts else [])
 
 
-def remove(library: Library, entry: Entry, agreed: list[str]) -> None:
-    """`agreed` is what `what_would_go` said. The withheld list and link decisions stay, for the source's return."""
+def remove(library: Library, entry: Entry, agreed: list[str], limits: Limits) -> list[str]:
+    """`agreed` is what `what_would_go` said. Returns notes on what stays, for the source's return."""
+    withheld = Withheld(library).covers(entry)
     with library.lock():
         entry = Entry(entry.path)
         if not entry.looks_like_one() or what_would_go(library, entry) != agreed:
-            raise CatError(f"{entry.slug} has changed in the meantime, and was not removed; run the command again")
-        # Copies first: after a crash the entry is still there to be removed again, and no copy is left without it.
-        links.forget(library, entry)
-        for cache in (OCR, PAGES):
-            library.drop_cache(f"{cache}/{entry.slug}")
-        library.drop_caches(kept=SLOW_CACHES)
-        library.remove(entry)
-        journal.commit(library.path, _without_verdicts(library, entry.slug))
-    index.purge(library)
-
-
-def _without_verdicts(library: Library, slug: str) -> dict[Path, bytes | None]:
-    """They name pictures by position, and would be laid over the next document to take the slug."""
-    changes: dict[Path, bytes | None] = {path: None for path in [ledger_path(library, slug)] if path.exists()}
-    verdicts = Verdicts(library)
-    if slug in verdicts.slugs():
-        content = load_json(verdicts.path)
-        for key in ("verdicts", "attribution"):
-            content.get(key, {}).pop(slug, None)
-        changes[verdicts.path] = dump_json(content)
-    return changes
+            raise CatError(
+                f"{entry.slug} was not removed, since its authored work is not what was agreed to; ask again"
+            )
+        removal.remove(library, [entry])
+    index.purge(library, limits)
+    notes = ["Its item stays in withheld.json, so it will still be withheld if it is ingested again."] * withheld
+    if (log := library.path / LINKS / DECISIONS).exists():
+        notes.append(f"Link decisions stay in {shown(log)}, with the names of any of its records that were decided on.")
+    return notes

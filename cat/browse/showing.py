@@ -3,20 +3,23 @@
 from collections.abc import Callable
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Literal
 
 from msgspec import Struct
 
 from cat.browse.folding import fold
 from cat.browse.links import Links, Reference
 from cat.browse.listing import Listed, listed
+from cat.browse.paged_text import PagedText
 from cat.browse.places import Places, citation
-from cat.browse.texts import DAMAGE, damaged_records, own_heading, with_paths
-from cat.entry import narrative
+from cat.browse.reading import Text, Window
+from cat.browse.records import Described, described
+from cat.browse.texts import own_heading, with_paths
 from cat.entry.content import Content
-from cat.entry.entry import Entry, Json, SectionInfo
+from cat.entry.entry import Entry, SectionInfo
 from cat.entry.library import Library
 from cat.entry.slugs import section_key
-from cat.entry.withheld import Withheld
+from cat.entry.status import Status
 from cat.errors import CatError, DamagedFileError
 from cat.files import shown
 from cat.wording import count
@@ -48,40 +51,50 @@ class Summary(Struct):
     status: str
 
 
-class Section(Struct):
-    entry: str
+class Section(Text, kw_only=True):
+    kind: Literal["section"] = "section"
     section: str
     headings: list[str]
-    citation: str
     path: Path
-    withheld: bool
     summary: Summary | None
-    text: str
     subsections: list[Row]
     refers_to: list[Reference]
     referred_to_by: list[Reference]
 
 
-def contents(library: Library, entry: Entry) -> Contents:
-    facts, links = listed(entry), Links(library, entry.slug)
-    facts.library, facts.withheld = library.name, Withheld(library).covers(entry)
-    try:
-        keywords = [one["term"] for one in (entry.json("keywords.json", Json) or {}).get("document", [])]
-        rows, note = _tree(entry) or _other_rows(entry), _note(entry)
-    except DAMAGE:
-        raise DamagedFileError(f"{shown(entry.path)}: {damaged_records(entry)}") from None
-    outgoing, incoming = links.refers_to(entry.slug), links.referred_to_by(entry.slug)
-    return Contents(facts, note, keywords, rows, outgoing, incoming, Content(entry).doubts)
+class _Keyword(Struct):
+    term: str
 
 
-def _note(entry: Entry) -> str | None:
-    if entry.kind == "referenced":
-        return f"Its text is not held: {entry.description['withheld']['why']}"
-    if (described := narrative.leading(entry.description.get("narrative"))) and described["state"] != "rejected":
-        from cat.entry.datasets import status
+class _Keywords(Struct):
+    document: list[_Keyword] = []
 
-        return f"Description ({status(entry)}): {described['text']}"
-    return entry.structure.get("structure_note")
+
+def contents(library: Library, entry: Entry, status: Status) -> Contents:
+    facts, links, record = listed(entry), Links(library, entry.slug), described(entry)
+    facts.library, facts.withheld, facts.source_state = library.name, status.withheld, status.source
+    keywords = entry.json("keywords.json", _Keywords) or _Keywords()
+    return Contents(
+        entry=facts,
+        note=_note(entry, record),
+        keywords=[one.term for one in keywords.document],
+        rows=_tree(entry) or _other_rows(record),
+        refers_to=links.refers_to(entry.slug),
+        referred_to_by=links.referred_to_by(entry.slug),
+        doubts=Content(entry).doubts,
+    )
+
+
+def _note(entry: Entry, record: Described) -> str | None:
+    if record.withheld:
+        return f"Its text is not held: {record.withheld.why}"
+    if entry.kind == "tabular":
+        from cat.entry import datasets, narrative, sidecars
+
+        written = narrative.leading((sidecars.load(entry, entry.marker or "") or {}).get("narrative"))
+        if written and written["state"] != "rejected":
+            return f"Description ({datasets.status(entry)}): {written['text']}"
+    return record.structure_note
 
 
 def _tree(entry: Entry) -> list[Row]:
@@ -94,41 +107,38 @@ def _tree(entry: Entry) -> list[Row]:
     ]
 
 
-def _other_rows(entry: Entry) -> list[Row]:
-    described = entry.description
-    if entry.kind == "archive":
-        return [Row(None, one["path"], 0, detail=_size(one.get("bytes"), "byte")) for one in described["entries"]]
-    if entry.kind == "referenced":
-        outline = described.get("outline", [])
-        return [
-            Row(None, one["title"], one["level"] - 1, f"p. {one['page']}" if one["page"] else "") for one in outline
-        ]
-    sheets = described.get("sheets", [])
-    return [Row(None, one["name"], 0, _size(one["rows"], "row"), " | ".join(one["headers"])) for one in sheets]
+def _other_rows(record: Described) -> list[Row]:
+    return [
+        *(Row(None, member.path, 0, detail=_size(member.bytes, "byte")) for member in record.entries),
+        *(Row(None, one.title, one.level - 1, f"p. {one.page}" if one.page else "") for one in record.outline),
+        *(Row(None, sheet.name, 0, _size(sheet.rows, "row"), " | ".join(sheet.headers)) for sheet in record.sheets),
+    ]
 
 
 def _size(number: int | None, unit: str) -> str:
     return "" if number is None else count(number, unit)
 
 
-def section(library: Library, entry: Entry, name: str) -> Section:
-    found, links = find_section(entry, name), Links(library, entry.slug)
-    if (text := entry.text(found)) is None:
+def section(library: Library, entry: Entry, name: str, window: Window, status: Status) -> Section:
+    found, links, places = find_section(entry, name), Links(library, entry.slug), Places(entry)
+    if not entry.has(found.path):
         raise DamagedFileError(f"{shown(entry.path)}/{found.path} is missing; restore it from git, or ingest again")
     position = entry.sections.index(found)
-    return Section(
+    answer = Section(
         entry=entry.slug,
         section=found.id,
         headings=list(with_paths(entry))[position][1],
-        citation=citation(entry.title, own_heading(found), Places(entry).whole(found)),
+        citation=citation(entry.title, own_heading(found), places.whole(found)),
         path=entry.path / found.path,
-        withheld=Withheld(library).covers(entry),
         summary=_summary(entry, found),
-        text=text,
         subsections=_beneath(_tree(entry), position),
         refers_to=[link for link in links.refers_to(entry.slug) if link.source.section == found.id],
         referred_to_by=[link for link in links.referred_to_by(entry.slug) if link.target.section == found.id],
     )
+    answer.fill(PagedText.of_section(Content(entry), found), places.labels, window, status)
+    if found.page_start is None:
+        answer.page_turns = []
+    return answer
 
 
 def _beneath(rows: list[Row], position: int) -> list[Row]:
@@ -143,6 +153,12 @@ def _summary(entry: Entry, found: SectionInfo) -> Summary | None:
 
     block = Summaries(entry).of(found)
     return Summary(block.narrative["text"], block.status) if block.narrative and block.status != "rejected" else None
+
+
+def has_section(entry: Entry, name: str) -> bool:
+    """Whether that is the very id or heading of one."""
+    words = fold(name).split()
+    return any(name == one.id or words == fold(one.heading).split() for one in entry.sections)
 
 
 def find_section(entry: Entry, name: str) -> SectionInfo:

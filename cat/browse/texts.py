@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from cat.entry.entry import FRONT_MATTER, UNTITLED, Entry, Json, SectionInfo
 from cat.entry.library import Library
+from rungs.document.blocks import AnyBlock, Heading
 
 DAMAGE = (LookupError, TypeError, AttributeError)
 """What comes of using a record that lacks a field, or has something else in it."""
@@ -47,6 +48,13 @@ def require_text(*values: object) -> None:
 def opening_heading(text: str) -> int:
     """The length of the Markdown heading that `text` starts with, or 0."""
     return found.end() if (found := _OPENING_HEADING.match(text)) else 0
+
+
+def holds_heading(section: SectionInfo, blocks: list[AnyBlock]) -> bool:
+    """The section of a text file or notebook keeps its heading as its first block."""
+    return (
+        (section.file is not None or section.cell_start is not None) and bool(blocks) and isinstance(blocks[0], Heading)
+    )
 
 
 def without_heading_marks(line: str) -> str:

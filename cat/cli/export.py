@@ -10,12 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import msgspec
 import typer
 
-from cat.browse import export as exporting
-from cat.browse.export.chunks import LONGEST
-from cat.cli.options import JsonOption, LibraryOption
+from cat.api import Cat
+from cat.api.export import CHUNK_CHARACTERS, Format
+from cat.cli.options import EntriesOption, JsonOption, LibraryOption
 from cat.cli.terminal import say, say_json, tell
 from cat.errors import CatError
-from cat.workspace import Workspace
 from rungs.request import as_text
 
 if TYPE_CHECKING:
@@ -25,29 +24,34 @@ TABLES_FOLDER = Path("export/tables")
 
 
 def export(
-    form: Annotated[exporting.Format, typer.Option("--format", case_sensitive=False, help="What to write.")],
+    form: Annotated[Format, typer.Option("--format", case_sensitive=False, help="What to write.")],
     out: Annotated[
         Path | None,
-        typer.Option("--out", metavar="PATH", help=f"A file (stdout), or for csv a folder ({TABLES_FOLDER})."),
+        typer.Option(
+            "--out", metavar="PATH", help=f"A file (stdout), or a folder for markdown and csv ({TABLES_FOLDER})."
+        ),
     ] = None,
-    longest: Annotated[int, typer.Option("--max-chars", min=20, metavar="N", help="The longest chunk.")] = LONGEST,
+    longest: Annotated[
+        int, typer.Option("--max-chars", min=20, metavar="N", help="The longest chunk.")
+    ] = CHUNK_CHARACTERS,
+    entry: EntriesOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """A withheld entry keeps its place in the graph, without its words, and gives no chunks or tables."""
+    """A withheld entry keeps its place in the graph and the bibliography, and gives none of its text."""
     out = out or (TABLES_FOLDER if form == "csv" else None)
     if as_json and not out:
         raise CatError("--json reports on an export, which would be on stdout too; add --out FILE")
-    libraries = Workspace().libraries_to_use(library)
+    cat = Cat(library=library)
     if out or not sys.stdout.isatty():
-        notes = exporting.export(libraries, form, out or sys.stdout.buffer, longest)
+        cat.export(form, out or sys.stdout.buffer, longest, entry)
     else:
-        notes = exporting.export(libraries, form, seen := io.BytesIO(), longest)
+        cat.export(form, seen := io.BytesIO(), longest, entry)
         say(seen.getvalue().decode().removesuffix("\n"))
-    for note in notes:
+    for note in cat.notes:
         tell(note)
     if as_json:
-        say_json({"format": form, "out": out, "notes": notes})
+        say_json({"format": form, "out": out, "notes": cat.notes})
     elif out:
         tell(f"Wrote {out}.")
 
@@ -59,11 +63,9 @@ def query(
 ) -> None:
     """The prefixes dcterms, doco, prov, cat-harness, folio-assistant-core, link, rdf, rdfs and xsd are known.
     SELECT prints tab-separated rows, and CONSTRUCT N-Triples; --json gives SPARQL's JSON results, or JSON-LD."""
-    from cat.browse.export import sparql as engine
-
-    notes: list[str] = []
-    result = engine.query(Workspace().libraries_to_use(library), _query_text(sparql), notes)
-    for note in notes:
+    cat = Cat(library=library)
+    result = cat.query(_query_text(sparql))
+    for note in cat.notes:
         tell(note)
     if as_json:
         say_json(msgspec.json.decode(result.serialize(format="json" if result.graph is None else "json-ld") or b""))

@@ -4,14 +4,11 @@ from typing import Annotated
 
 import typer
 
-from cat.browse.folio import drift
-from cat.browse.folio import seed as seeding
+from cat.api import Cat
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import say, say_json
-from cat.errors import NothingToCheckError
 from cat.files import shown
 from cat.wording import count
-from cat.workspace import Workspace
 from rungs.request import as_text
 
 
@@ -24,11 +21,8 @@ def seed(
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    workspace = Workspace()
     authors = [as_text(name) for name in author or ()]
-    made = seeding.seed(
-        workspace.root, *workspace.entry(entry, library), slug, title and as_text(title), authors, force
-    )
+    made = Cat(library=library).seed_folio(entry, slug, title and as_text(title), authors, force)
     if as_json:
         say_json(made)
         return
@@ -43,9 +37,7 @@ def check(
     as_json: JsonOption = False,
 ) -> None:
     """Editing a block's text is not drift. Exits 1 if there is drift, and 2 if there is no document."""
-    found = {path.name: drift.drift(path, write) for path in drift.documents(Workspace().root, names or ())}
-    if not found:
-        raise NothingToCheckError("there is no working document; start one with `cat folio:seed`")
+    found = Cat().check_folio(*names or (), write=write)
     drifted = sum(map(bool, found.values()))
     if as_json:
         say_json([{"slug": slug, "drift": problems} for slug, problems in found.items()])

@@ -1,22 +1,17 @@
 """cat library:keywords and library:keywords:check"""
 
-from pathlib import Path
-
 import typer
 
-from cat.browse import keywords as files
+from cat.api import Cat
 from cat.cli.options import JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json
-from cat.entry.library import Library
-from cat.errors import NothingToCheckError
 from cat.wording import count
-from cat.workspace import Workspace
 
 
 def keywords(library: LibraryOption = None, as_json: JsonOption = False) -> None:
     """A keyword is frequent in its section or document and rare across the library, so one new entry can change
     them all. A library of fewer than three sections gets none."""
-    changed = {home.name: files.write(home) for home in _libraries(library)}
+    changed = Cat(library=library).keywords_by_library(write=True)
     if as_json:
         say_json([{"library": name, "changed": slugs} for name, slugs in changed.items()])
         return
@@ -26,7 +21,7 @@ def keywords(library: LibraryOption = None, as_json: JsonOption = False) -> None
 
 def check(library: LibraryOption = None, as_json: JsonOption = False) -> None:
     """Writes nothing. Exits 1 if a file is missing or out of date, and 2 if there is no entry."""
-    stale = {home.name: files.stale(home) for home in _libraries(library)}
+    stale = Cat(library=library).keywords_by_library()
     if as_json:
         say_json([{"library": name, "stale": slugs} for name, slugs in stale.items()])
     elif any(stale.values()):
@@ -35,10 +30,3 @@ def check(library: LibraryOption = None, as_json: JsonOption = False) -> None:
     else:
         say("Every entry's keywords are up to date.")
     raise typer.Exit(1 if any(stale.values()) else 0)
-
-
-def _libraries(only: Path | None) -> list[Library]:
-    libraries = Workspace().libraries(only)
-    if not any(library.entries() for library in libraries):
-        raise NothingToCheckError("there is no entry; promote one with `cat ingest FILE --promote`")
-    return libraries

@@ -13,6 +13,10 @@ JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON, and nothin
 EntriesArgument = Annotated[
     list[str] | None, typer.Argument(metavar="[ENTRY]...", help="Slugs or entry folders; all by default.")
 ]
+EntriesOption = Annotated[
+    list[str] | None, typer.Option("--entry", metavar="ENTRY", help="Only this entry; may be repeated.")
+]
+PictureOption = Annotated[Path | None, typer.Option("--picture", metavar="FILE.png", help="Draw it, into this file.")]
 
 
 def library_arguments(library: Path | None) -> list[object]:

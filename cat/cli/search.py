@@ -1,64 +1,91 @@
 """cat library:search"""
 
 import os
+import shlex
 import sys
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from cat.browse import search as searching
-from cat.cli.options import JsonOption, LibraryOption
+from cat.api import Cat
+from cat.cli.marks import doubt_line, status_labels
+from cat.cli.options import EntriesOption, JsonOption, LibraryOption
 from cat.cli.terminal import printable, say, say_json, tell
-from cat.workspace import Workspace
+from cat.wording import count
 from rungs.request import as_text
 
+if TYPE_CHECKING:
+    from cat.api.results import Hit, Results
+
 BOLD, PLAIN = "\x1b[1m", "\x1b[0m"
+PROBLEMS_SHOWN = 5
 
 
 def search(
     query: Annotated[list[str], typer.Argument(metavar="QUERY...", show_default=False)],
-    entry: Annotated[
-        list[str] | None, typer.Option("--entry", metavar="ENTRY", help="Only this entry; may be repeated.")
-    ] = None,
+    entry: EntriesOption = None,
     limit: Annotated[int, typer.Option("--limit", min=1, max=1_000_000, metavar="N", help="The most hits.")] = 10,
+    every: Annotated[bool, typer.Option("--all", help="List every occurrence, in order, with no limit.")] = False,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Read every entry again, as after a hand edit.")] = False,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
-    """Finds every word, in any case, accent or English ending. Also: "a phrase", prefix*, this OR that, -without."""
-    workspace = Workspace()
-    libraries = workspace.libraries_to_use(library)
-    named = [workspace.entry(name, library) for name in entry or ()]
-    homes = list(dict.fromkeys(home for home, _ in named)) or libraries
-    results = searching.search(homes, as_text(" ".join(query)), limit, [one for _, one in named], rebuild)
-    for problem in results.problems:
+    """Takes words or a whole question, in any case, accent or English ending. Passages with every word come first.
+    Also: "a phrase", prefix*, this OR that, -without, Table 3, page 12."""
+    results = Cat(library=library).search_results(as_text(" ".join(query)), limit, entry, every, rebuild)
+    for problem in results.problems[:PROBLEMS_SHOWN]:
         tell(problem)
+    if len(results.problems) > PROBLEMS_SHOWN:
+        tell(f"and {len(results.problems) - PROBLEMS_SHOWN:,} more, which --json lists")
     if as_json:
         say_json(results)
         return
     if results.partial:
         say("Nothing has every word. These have some of them.\n")
     for number, hit in enumerate(results.hits, 1):
-        _show(number, hit)
-    if not results.hits:
-        tell("Nothing was found.")
-    elif results.more:
-        tell(f"There are more; add --limit {limit * 3}.")
+        _show(number, hit, not results.partial)
+    if summary := _summary(results, limit, every):
+        tell(summary)
 
 
 search.context_settings = {"ignore_unknown_options": True}  # type: ignore[attr-defined]
 
 
-def _show(number: int, hit: searching.Hit) -> None:
-    labels = [hit.state, None if hit.kind == "section" else hit.kind, "(withheld)" if hit.withheld else None]
+def _summary(results: "Results", limit: int, every: bool) -> str:
+    passages, shown = count(results.total or 0, "passage"), [hit for hit in results.hits if not hit.partial]
+    if not results.hits:
+        return "Nothing has every word." if every else "Nothing was found."
+    if every:
+        return f"{count(sum(hit.count for hit in shown), 'occurrence')} in {passages}."
+    more = [f"There are more; add --limit {limit * 3}."] if results.more else []
+    if (results.total or 0) > len(shown) or any(hit.count > len(hit.marks) for hit in shown):
+        more.append(f"Every word is in {passages}; --all lists each occurrence.")
+    return " ".join(more)
+
+
+def _show(number: int, hit: "Hit", says_what_is_missing: bool) -> None:
+    labels = [hit.state, None if hit.kind == "section" else hit.kind]
+    labels += [f"({label})" for label in status_labels(hit.withheld, hit.source_state)]
+    labels += [f"lacks {', '.join(hit.missing)}"] if hit.partial and says_what_is_missing else []
+    labels += [f"{hit.count} matches"] if hit.count > len(hit.marks) and not hit.partial else []
     label = " ".join(filter(None, labels))
     say(f"{number}. {hit.citation}{f'  [{label}]' if label else ''}")
+    if hit.table_header:
+        say(f"   Columns: {hit.table_header}")
     if hit.snippet:
         _show_snippet(hit)
-    say(f"   {hit.entry} {hit.section or ''}".rstrip() + "\n")
+    for doubt in hit.doubts:
+        say(f"   {doubt_line(doubt)}")
+    say(f"   {_show_arguments(hit)}\n")
 
 
-def _show_snippet(hit: searching.Hit) -> None:
+def _show_arguments(hit: "Hit") -> str:
+    if hit.location and hit.location.unit == "row":
+        return shlex.join([hit.entry, *filter(None, [hit.location.sheet]), "--rows", str(hit.location.line)])
+    return f"{hit.entry} {hit.section or ''}".rstrip()
+
+
+def _show_snippet(hit: "Hit") -> None:
     line = printable(hit.snippet)
     if sys.stdout.isatty() and not os.environ.get("NO_COLOR"):
         for start, end in reversed(hit.marks):

@@ -138,24 +138,48 @@ def _self_declared(entry: Entry, metadata: Json) -> Iterator[Title]:
 
 
 def _catalogued(slug: str, home: Path) -> Iterator[Title]:
-    nodes = home / "catalogue" / "nodes"
-    if not nodes.is_dir() or not (reference := _catalogue(nodes, nodes.stat().st_mtime_ns).get(slug)):
-        return
+    for title in catalogue_fields(slug, home).get("title", [])[:1]:
+        yield Title(title, "dc-record", f"{_reference(slug, home)} dc.title")
+
+
+class _Value(Struct):
+    value: str | int
+
+
+class _Field(Struct):
+    element: str
+    values: list[_Value]
+    qualifier: str | None = None
+
+
+class _DublinCore(Struct):
+    fields: list[_Field]
+
+
+def catalogue_fields(slug: str, home: Path) -> dict[str, list[str]]:
+    """The values in the entry's Dublin Core record, by names such as `title` and `date.issued`."""
+    if not (reference := _reference(slug, home)):
+        return {}
     record = (home / reference).resolve()
     try:
         if not record.is_relative_to(home):
             raise ValueError("it lies outside the workspace")
-        titles = [
-            field["values"][0]["value"]
-            for field in load_json(record)["fields"]
-            if field["element"] == "title" and not field.get("qualifier") and field["values"]
-        ]
-    except (OSError, ValueError, LookupError, TypeError) as error:
+        fields = load_json(record, _DublinCore).fields
+    except (OSError, ValueError, DamagedFileError) as error:
         raise DamagedFileError(
-            f"{reference}, which {shown(nodes)} names for {slug}, is not a readable Dublin Core record ({error}); "
-            "correct the record or the node's metadataRef"
+            f"{reference}, which {shown(home / 'catalogue' / 'nodes')} names for {slug}, is not a readable Dublin Core "
+            f"record ({error}); correct the record or the node's metadataRef"
         ) from None
-    yield from (Title(str(title), "dc-record", f"{reference} dc.title") for title in titles[:1])
+    found: dict[str, list[str]] = {}
+    for field in fields:
+        name = f"{field.element}.{field.qualifier}" if field.qualifier else field.element
+        found.setdefault(name, []).extend(str(one.value) for one in field.values)
+    return found
+
+
+def _reference(slug: str, home: Path) -> str | None:
+    nodes = home / "catalogue" / "nodes"
+    return _catalogue(nodes, nodes.stat().st_mtime_ns).get(slug) if nodes.is_dir() else None
 
 
 @lru_cache(maxsize=4)

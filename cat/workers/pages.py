@@ -1,12 +1,13 @@
 """The task of drawing a PDF's page. Handing it to a worker does not load MuPDF in the command's own process."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 from rungs.document.blocks import Box
 
 
-def render_page(source: Path, page: int, box: Box | None = None) -> bytes:
+def render_page(source: Path, page: int, box: Box | None = None, marks: Sequence[Box] = ()) -> bytes:
     from rungs.pdf.figures.rendering import render_regions
 
-    (png,) = render_regions(source, [(page, box)])
+    (png,) = render_regions(source, [(page, box)], marks)
     return png

@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cat.browse.search import index, search
-from cat.workspace import Workspace as Declared
+from cat.api import Cat
+from cat.browse.search import index
 from tests.builders.archives import zip_of
 from tests.builders.decks import DeckBuilder, text_box
 from tests.builders.documents import IDENTITY
@@ -86,16 +86,17 @@ def stocked(tmp_path_factory):
 
 
 def find(ws, text, **options):
-    return search(Declared(ws.root).libraries(), text, **options)
+    return Cat(ws.root).search_results(text, **options)
 
 
 def headings(ws, text):
-    results = find(ws, text)
-    return [] if results.partial else [hit.heading for hit in results.hits]
+    return [hit.heading for hit in find(ws, text).hits if not hit.partial]
 
 
 def test_a_hit_cites_the_page_where_its_words_stand_together(stocked):
-    (hit,) = stocked.json("library:search", "lantern", "buoy")["hits"]
+    hit, *others = stocked.json("library:search", "lantern", "buoy")["hits"]
+    assert not hit["partial"]
+    assert sorted((one["location"]["page"], one["missing"]) for one in others) == [(1, ["buoy"]), (2, ["lantern"])]
     assert hit["citation"] == "Harbour Handbook, 1 Moorings, p. vi (PDF page 3)"
     assert [hit["snippet"][start:end] for start, end in hit["marks"]] == ["lantern", "buoy"]
     assert find(stocked, "chain").hits[0].location.page == 2
@@ -114,7 +115,7 @@ def test_a_hit_cites_the_page_where_its_words_stand_together(stocked):
     ],
 )
 def test_each_kind_of_text_is_found_and_cited(stocked, query, kind, citation):
-    (hit,) = find(stocked, query).hits
+    (hit,) = [hit for hit in find(stocked, query).hits if not hit.partial]
     assert hit.kind == kind
     assert hit.citation.endswith(citation)
 
@@ -125,7 +126,7 @@ def test_each_kind_of_text_is_found_and_cited(stocked, query, kind, citation):
         ("Chinese", ["电", "电源", "开发板的电源", "湖，电源"]),
         ("Accents", ["creme", "CRÈME", "cre\u0300me", "résumé", "strasse", "soren", "ασφαλειας", '"creme brulee"']),
         ("Russian", ["дерево", "балансировкой"]),
-        ("Code", ["c++", "--force", "WHO", "co2", "pumps", "organiz*", "generati*", "what does the pump generate?"]),
+        ("Code", ["c++", "--force", "WHO", "co2", "pumps", "organiz*", "generat*", "what does the pump generate?"]),
     ],
 )
 def test_words_are_found_as_people_type_them(stocked, heading, queries):
@@ -159,7 +160,7 @@ def test_a_questions_words_count_for_more_where_they_stand_together(stocked):
 
 
 def test_a_snippet_leaves_out_table_rules_and_leader_dots(stocked):
-    assert find(stocked, "berth").hits[0].snippet.endswith("| Berth | Fee | Pontoon | 4 | Slipway … 9")
+    assert find(stocked, "berth").hits[0].snippet.endswith("Berth | Fee Pontoon | 4 Slipway … 9")
 
 
 def test_hits_with_only_some_of_the_words_say_so(stocked):
@@ -277,7 +278,7 @@ def test_without_recorded_lines_a_hit_cites_its_sections_pages(stocked, ws):
     assert find(ws, "chain").hits[0].citation.endswith("pp. iv-vi (PDF pages 1-3)")
 
 
-def test_a_very_long_section_gives_one_hit_at_the_right_line(ws):
+def test_a_very_long_section_is_cited_at_the_right_line(ws):
     notes(ws, long="# Long\n\n" + "Common filler words here.\n" * 3000 + "A rare heron.\n")
     assert find(ws, "heron").hits[0].location.line == 3003
-    assert len(find(ws, "filler").hits) == 1
+    assert [hit.location.line for hit in find(ws, "filler", every=True).hits] == list(range(3, 3003))

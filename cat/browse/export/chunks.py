@@ -1,22 +1,19 @@
 """Pieces for a retrieval pipeline. None crosses a section, and each says where it came from."""
 
-import re
-from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterator
 
 import msgspec
 
-from cat.browse.pieces import pieces
+from cat.browse.paged_text import PagedText, Turn
 from cat.browse.places import Places, citation
-from cat.browse.texts import own_heading, source_text, with_paths
-from cat.entry.entry import Entry, SectionInfo
+from cat.browse.texts import own_heading, with_paths
+from cat.entry.content import Content
+from cat.entry.entry import Entry
+from cat.entry.identity import SourceState
 from cat.entry.locations import Location
 from cat.files import sha256
-
-LONGEST = 2000
-"""About 500 tokens of English, which the common embedding models all take."""
-_TABLE = re.compile(r"^(\|.*\n\|(?: *:?-+:? *\|)+)(?:\n\|.*)*", re.M)
+from rungs.document.blocks import Doubt
 
 
 class Chunk(msgspec.Struct, gc=False):
@@ -33,23 +30,25 @@ class Chunk(msgspec.Struct, gc=False):
     start: int
     end: int
     table_header: str | None
-    """The header row, if the text begins part of the way down a table."""
+    """The header row, if the chunk begins part of the way down a table."""
     text: str
+    page_turns: list[Turn]
+    doubts: list[Doubt]
+    source_state: SourceState
 
 
-def chunks(entry: Entry, longest: int = LONGEST) -> Iterator[Chunk]:
-    places, title = Places(entry), entry.title
+def chunks(entry: Entry, longest: int, state: SourceState = "current") -> Iterator[Chunk]:
+    places, content, title = Places(entry), Content(entry), entry.title
     seen: Counter[str] = Counter()
     for section, headings in with_paths(entry):
-        text = source_text(entry, section)
-        tables = list(_TABLE.finditer(text))
-        for start, end in pieces(text, longest):
-            digest = sha256(msgspec.json.encode([headings, text[start:end]]))[:16]
+        whole = PagedText.of_section(content, section)
+        for start, end in whole.cuts(longest):
+            digest = sha256(msgspec.json.encode([headings, whole.body.text[start:end]]))[:16]
             seen[digest] += 1
-            first, last = (places.locator.locate(section, text, offset) for offset in (start, end - 1))
-            pages = _pages(places, section, first, start, end)
-            while tables and tables[0].end() <= start:
-                tables.pop(0)
+            part = whole.part(start, end, longest)
+            location = content.locator.among(part.body.origins[:1], section, "", len(part.body.text))
+            turns = part.turns(places.labels) if location.unit in ("page", "slide") else []
+            pages = sorted({turn.page for turn in turns}) or _all_pages(location)
             yield Chunk(
                 id=f"{entry.slug}:{digest}{f'-{seen[digest]}' if seen[digest] > 1 else ''}",
                 entry=entry.slug,
@@ -58,23 +57,18 @@ def chunks(entry: Entry, longest: int = LONGEST) -> Iterator[Chunk]:
                 headings=headings,
                 pages=pages,
                 page_labels=[places.labels.get(page) for page in pages],
-                citation=citation(title, own_heading(section), _spanning(first, last)),
+                citation=citation(title, own_heading(section), places.page(pages[0], pages[-1]) if pages else location),
                 start=start,
                 end=end,
-                table_header=tables[0][1] if tables and tables[0].start() < start else None,
-                text=text[start:end],
+                table_header=whole.header_over(start),
+                text=part.body.text,
+                page_turns=turns,
+                doubts=whole.body.doubts_on(start, end),
+                source_state=state,
             )
 
 
-def _pages(places: Places, section: SectionInfo, first: Location, start: int, end: int) -> list[int]:
-    if first.unit not in ("page", "slide") or first.page is None:
+def _all_pages(location: Location) -> list[int]:
+    if location.unit not in ("page", "slide") or location.page is None:
         return []
-    origins = places.locator.origins(section)
-    begin, stop = (bisect_left(origins, offset, key=lambda origin: origin.offset) for offset in (start, end))
-    later = {origin.page for origin in origins[begin:stop] if origin.page is not None}
-    return sorted({*range(first.page, (first.page_end or first.page) + 1), *later})
-
-
-def _spanning(first: Location, last: Location) -> Location:
-    runs_on = first.page is not None and last.page is not None and last.page > first.page
-    return msgspec.structs.replace(first, page_end=last.page) if runs_on else first
+    return list(range(location.page, (location.page_end or location.page) + 1))

@@ -2,166 +2,201 @@
 
 import contextlib
 import hashlib
-import re
+import os
 import sqlite3
-import unicodedata
-from collections.abc import Callable, Iterator
-from functools import lru_cache
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
 import msgspec
 
-from cat.browse.folding import fold, unfolder
 from cat.browse.search.passages import Passage, passages
-from cat.browse.search.snippet import Span
+from cat.browse.search.ranking import ENTRY_SHIFT
+from cat.browse.search.tables import Tables
 from cat.browse.stamps import stamps
 from cat.browse.texts import missing_text
 from cat.entry.entry import Entry
-from cat.entry.library import CACHES, Library
+from cat.entry.library import CACHES, SOURCES, Library
 from cat.errors import CatError
 from cat.files import locked
+from cat.workers.lazy import LazyWorker
+from rungs.limits import Limits
 
 FILE = "search.sqlite"
-LAYOUT = 1
-"""Raise this when the tables, the passages or the folding change."""
-# Deleting a passage folds it again, and must get the words that were put in.
-_VERSION = LAYOUT * 1000 + int(unicodedata.unidata_version.partition(".")[0])
-_TABLES = f"""
-BEGIN;
-CREATE TABLE entries (folder TEXT PRIMARY KEY, stamp TEXT, title TEXT, digest BLOB, problem TEXT) WITHOUT ROWID;
-CREATE TABLE passages (id INTEGER PRIMARY KEY, folder TEXT, kind, heading, text, section, start, page, state);
-CREATE INDEX passages_by_folder ON passages (folder);
-CREATE VIEW folded AS
-    SELECT id, fold(title) AS title, fold(heading) AS heading, fold(text) AS text
-    FROM passages JOIN entries USING (folder);
-CREATE VIRTUAL TABLE words USING fts5 (
-    title, heading, text, content = folded, content_rowid = id,
-    tokenize = "porter unicode61 remove_diacritics 0 categories 'L* N* M*'"
-);
-PRAGMA user_version = {_VERSION};
-COMMIT;
-"""
-_SCORE = "bm25(words, 0.5, 6, 1)"
-_COLUMNS = {"heading": 1, "text": 2}
-_MARKED = re.compile("\x01([^\x02]*)\x02")
 
 Answer = TypeVar("Answer")
 
 
-class Match(msgspec.Struct):
-    id: int
-    score: float
-    folder: str
+class Indexed(msgspec.Struct):
+    """An entry as the index has it."""
+
+    entry: Entry
     title: str
-    passage: Passage
+    newest: int
+    """When the last of its sections' files was changed, as of its reading."""
+
+    def still_holds(self, passage: Passage) -> bool:
+        """A file that was edited in place changes no stamp, and must not be quoted as it was."""
+        return passage.kind != "section" or _changed_at(self.entry, passage.section or "") <= self.newest
 
 
-class Index:
-    def __init__(self, database: sqlite3.Connection, library: Library) -> None:
-        self._database, self._library = database, library
-        database.create_function("fold", 1, lru_cache(maxsize=4)(fold), deterministic=True)
-        # What is deleted is overwritten, not left in free pages.
-        database.execute("PRAGMA secure_delete = ON")
-        (version,) = database.execute("PRAGMA user_version").fetchone()
-        if version == 0:
-            database.executescript(_TABLES)
-        elif version != _VERSION:
-            raise sqlite3.DatabaseError("another release wrote the index")
+class Index(Tables):
+    def __init__(self, database: sqlite3.Connection, library: Library, limits: Limits) -> None:
+        super().__init__(database)
+        self.library, self._limits = library, limits
+        self._indexed: dict[int, Indexed] = {}
 
     def refresh(self) -> None:
         """Read only the entries that changed."""
-        known = dict(self._database.execute("SELECT folder, stamp FROM entries"))
-        present = stamps(self._library)
+        known = dict(self.database.execute("SELECT folder, stamp FROM entries"))
+        awaiting = "SELECT folder, '' FROM entries WHERE problem NOT NULL AND awaits != ?"
+        known.update(self.database.execute(awaiting, [self._last_ingest()]))
+        present = stamps(self.library)
         if present == known:
             return
-        with self._database:
-            departed = [self._delete(folder) for folder in known.keys() - present.keys()]
-            departed += [self._update(folder, stamp) for folder, stamp in present.items() if known.get(folder) != stamp]
+        self._indexed.clear()
+        with self.database, LazyWorker(self._limits) as worker:
+            departed = [self._remove(folder) for folder in known.keys() - present.keys()]
+            changed = sorted(folder for folder, stamp in present.items() if known.get(folder) != stamp)
+            departed += [self._update(folder, present[folder], worker) for folder in changed]
             if any(departed):
-                # FTS5 only marks a deleted word as gone; merging its segments is what takes the word out.
-                self._database.execute("INSERT INTO words (words) VALUES ('optimize')")
+                self.scrub()
 
-    def reread(self, folders: set[str]) -> None:
+    def reread(self, entries: Sequence[Entry]) -> None:
         """For entries that turn out to have changed, though their stamps have not."""
-        with self._database:
-            self._database.executemany("UPDATE entries SET stamp = '' WHERE folder = ?", zip(folders))
+        with self.database:
+            self.database.executemany("UPDATE entries SET stamp = '' WHERE folder = ?", zip(map(self._folder, entries)))
         self.refresh()
 
-    def _delete(self, folder: str) -> bool:
-        self._database.execute("DELETE FROM words WHERE rowid IN (SELECT id FROM passages WHERE folder = ?)", [folder])
-        self._database.execute("DELETE FROM passages WHERE folder = ?", [folder])
-        return bool(self._database.execute("DELETE FROM entries WHERE folder = ?", [folder]).rowcount)
+    def _folder(self, entry: Entry) -> str:
+        return entry.folder.removeprefix(f"{self.library.path}/")
 
-    def _update(self, folder: str, stamp: str) -> bool:
+    def _last_ingest(self) -> int:
+        """A source that was not at hand is looked for again after each ingest."""
+        with contextlib.suppress(OSError):
+            return max(
+                (path.stat().st_mtime_ns for path in (self.library.path / CACHES).glob(f"{SOURCES}*")), default=0
+            )
+        return 0
+
+    def _remove(self, folder: str) -> bool:
+        found = self.database.execute("SELECT id FROM entries WHERE folder = ?", [folder]).fetchone()
+        if found:
+            self.delete(*found)
+        return bool(found)
+
+    def _update(self, folder: str, stamp: str, worker: LazyWorker) -> bool:
         """True if the entry had text in the index, and may no longer hold any."""
-        entry = Entry(self._library.path / folder)
+        entry = Entry(f"{self.library.path}/{folder}")
+        found, problem, awaits, newest = [], None, None, 0
         try:
+            newest = max((_changed_at(entry, section.id) for section in entry.sections), default=0)
             found, problem = passages(entry), missing_text(entry)
+            if entry.kind == "tabular":
+                problem, awaits = self._add_rows(entry, found, worker)
         except CatError as error:
-            found, problem = [], f"it was not searched: {error}"
-        digest = hashlib.sha256(msgspec.json.encode([found, problem])).digest()
+            problem = f"it was not searched: {error}"
+        records = list(map(msgspec.json.encode, found))
+        digest = hashlib.sha256(b"".join(records)).digest()
+        facts = [stamp, newest, problem, awaits, folder, digest]
         # Writing keywords or a licence changes an entry's stamp and none of its words.
-        restamp = "UPDATE entries SET stamp = ? WHERE folder = ? AND digest = ?"
-        if self._database.execute(restamp, [stamp, folder, digest]).rowcount:
+        restamp = "UPDATE entries SET (stamp, newest, problem, awaits) = (?, ?, ?, ?) WHERE folder = ? AND digest = ?"
+        if self.database.execute(restamp, facts).rowcount:
             return False
-        replaced = self._delete(folder)
-        title = found[0].heading if found else ""
-        self._database.execute("INSERT INTO entries VALUES (?, ?, ?, ?, ?)", [folder, stamp, title, digest, problem])
-        rows = [(folder, *msgspec.structs.astuple(passage)) for passage in found]
-        self._database.executemany("INSERT INTO passages VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)", rows)
-        first = self._database.execute("SELECT min(id) FROM passages WHERE folder = ?", [folder]).fetchone()[0]
-        words = [(first + n, fold(title), fold(one.heading), fold(one.text)) for n, one in enumerate(found)]
-        self._database.executemany("INSERT INTO words (rowid, title, heading, text) VALUES (?, ?, ?, ?)", words)
+        replaced = self._remove(folder)
+        title = found[0].body.text[: found[0].opening] if found else ""
+        adding = "INSERT INTO entries (stamp, newest, problem, awaits, folder, digest, title, passages)"
+        added = self.database.execute(f"{adding} VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [*facts, title, len(found)])
+        self.insert(added.lastrowid or 0, found, records)
         return replaced and entry.kind == "referenced"
 
-    def problems(self) -> list[tuple[str, str]]:
-        return self._database.execute("SELECT folder, problem FROM entries WHERE problem NOT NULL").fetchall()
+    def _add_rows(self, entry: Entry, found: list[Passage], worker: LazyWorker) -> tuple[str | None, int | None]:
+        from cat.browse.cells import has_sheets, read_rows
+        from cat.browse.search.rows import row_passages
 
-    def matches(self, expression: str, folders: list[str] | None) -> Iterator[Match]:
-        """Best first, within `folders` if they are given."""
-        within, values = "", [expression]
-        if folders is not None:
-            within = "AND +rowid IN (SELECT id FROM passages WHERE folder IN (SELECT value FROM json_each(?)))"
-            values.append(msgspec.json.encode(folders).decode())
-        ranking = f"SELECT rowid, -{_SCORE} FROM words WHERE words MATCH ? {within} ORDER BY 2 DESC"
-        fetch = "SELECT title, passages.* FROM passages JOIN entries USING (folder) WHERE id = ?"
-        for number, score in self._database.execute(ranking, values):
-            title, _, folder, *fields = self._database.execute(fetch, [number]).fetchone()
-            yield Match(number, score, folder, title, Passage(*fields))
+        try:
+            read = read_rows(self.library, entry, worker)
+        except CatError as error:
+            return f"its cells were not searched: {error}", self._last_ingest()
+        found += row_passages(read.rows, has_sheets(entry))
+        return None if read.complete else f"only its first {len(read.rows):,} rows were searched", None
 
-    def spans(self, match: Match, column: str, terms: list[str]) -> list[list[Span]]:
-        """For each term, where it stands in the passage's heading or text."""
-        marking = f"SELECT highlight(words, {_COLUMNS[column]}, char(1), char(2)) FROM words(?) WHERE rowid = ?"
-        original = unfolder(getattr(match.passage, column))
-        spans = []
-        for term in terms:
-            (marked,) = self._database.execute(marking, [term, match.id]).fetchone() or ("",)
-            folded = [(one.start() - 2 * n, len(one[1])) for n, one in enumerate(_MARKED.finditer(marked))]
-            spans.append([(original(start), original(start + length - 1) + 1) for start, length in folded])
-        return spans
+    def problems(self, entries: Sequence[int] | None) -> list[str]:
+        rows = self.database.execute("SELECT id, folder, problem FROM entries WHERE problem NOT NULL")
+        return [
+            f"{self.library.name}/{folder}: {why}" for key, folder, why in rows if entries is None or key in entries
+        ]
+
+    def keys(self, entries: Sequence[Entry]) -> list[int] | None:
+        """The numbers of those that are in this library; None, for all, if none are given."""
+        finding = "SELECT id FROM entries WHERE folder = ?"
+        found = {key for entry in entries for (key,) in self.database.execute(finding, [self._folder(entry)])}
+        return sorted(found) if entries else None
+
+    def size(self, entries: Sequence[int] | None = None) -> int:
+        """In passages."""
+        if entries is None:
+            return int(self.database.execute("SELECT total(passages) FROM entries").fetchone()[0])
+        return sum(
+            self.database.execute("SELECT passages FROM entries WHERE id = ?", [key]).fetchone()[0] for key in entries
+        )
+
+    def holder(self, passage: int) -> Indexed:
+        if (key := passage >> ENTRY_SHIFT) not in self._indexed:
+            row = self.database.execute("SELECT folder, title, newest FROM entries WHERE id = ?", [key]).fetchone()
+            if row is None:
+                raise sqlite3.DatabaseError("an entry is missing")
+            self._indexed[key] = Indexed(Entry(f"{self.library.path}/{row[0]}"), *row[1:])
+        return self._indexed[key]
+
+    def current(self, number: int) -> Passage:
+        """The passage, unless its file has been edited. Then `consult` reads the entry again and asks anew."""
+        passage, holder = self.passage(number), self.holder(number)
+        if not holder.still_holds(passage):
+            raise _EditedError(holder.entry)
+        return passage
 
 
-def consult(library: Library, ask: Callable[[Index], Answer], rebuild: bool = False) -> Answer:
-    """Put a question to the index once it is up to date. `ask` may be called again, with a new index."""
+class _EditedError(Exception):
+    def __init__(self, entry: Entry) -> None:
+        self.entry = entry
+
+
+def _changed_at(entry: Entry, section: str) -> int:
+    try:
+        return os.lstat(f"{entry.folder}/sections/{section}.md").st_ctime_ns
+    except (OSError, ValueError):
+        return 0
+
+
+def consult(library: Library, limits: Limits, ask: Callable[[Index], Answer], rebuild: bool = False) -> Answer:
+    """Put a question to the index once it is up to date. `ask` may be called again."""
+
+    def answer(database: sqlite3.Connection) -> Answer:
+        with contextlib.closing(database):
+            index = Index(database, library, limits)
+            index.refresh()
+            while True:
+                try:
+                    return ask(index)
+                except _EditedError as edited:
+                    index.reread([edited.entry])
+
+    path = None
+    # The second try is for an index that is damaged. One that cannot be written fails both.
     with contextlib.ExitStack() as stack:
-        # The second try is for an index that is damaged. One that cannot be written fails both.
         with contextlib.suppress(OSError, sqlite3.DatabaseError):
             path = library.cache(FILE)
             stack.enter_context(locked(path.parent))
             if not rebuild:
                 with contextlib.suppress(sqlite3.DatabaseError):
-                    return _answer(sqlite3.connect(path), library, ask)
+                    return answer(sqlite3.connect(path))
             _discard(path)
-            return _answer(sqlite3.connect(path), library, ask)
-        return _answer(_private_copy(None if rebuild else library.path / CACHES / FILE, library), library, ask)
-
-
-def _answer(database: sqlite3.Connection, library: Library, ask: Callable[[Index], Answer]) -> Answer:
-    with contextlib.closing(database):
-        index = Index(database, library)
-        index.refresh()
-        return ask(index)
+            return answer(sqlite3.connect(path))
+        if path and not rebuild:
+            with contextlib.suppress(sqlite3.DatabaseError):
+                return answer(_private_copy(path))
+        return answer(sqlite3.connect(""))
 
 
 def _discard(path: Path) -> None:
@@ -169,21 +204,14 @@ def _discard(path: Path) -> None:
     path.with_name(f"{path.name}-journal").unlink(missing_ok=True)
 
 
-def _private_copy(path: Path | None, library: Library) -> sqlite3.Connection:
+def _private_copy(path: Path) -> sqlite3.Connection:
     """For a library that we cannot write to: a database that SQLite deletes on closing, begun from its index."""
-    database = sqlite3.connect("")
-    try:
-        if path:
-            with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as stored:
-                stored.backup(database)
-            Index(database, library).refresh()
-    except sqlite3.DatabaseError:
-        database.close()
-        return sqlite3.connect("")
+    with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as stored:
+        stored.backup(database := sqlite3.connect(""))
     return database
 
 
-def purge(library: Library) -> None:
+def purge(library: Library, limits: Limits | None = None) -> None:
     """Take out the text of entries that have gone, if there is an index."""
     if (library.path / CACHES / FILE).exists():
-        consult(library, lambda index: None)
+        consult(library, limits or Limits(), lambda index: None)

@@ -1,78 +1,198 @@
-"""Everything in an entry that a search can find."""
+"""Everything in an entry that a search can find, cut into passages that each lie on one page."""
 
+import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
+from itertools import accumulate, pairwise
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from cat.browse import labels
+from cat.browse.folding import fold
+from cat.browse.labels import Label
 from cat.browse.pieces import pieces
-from cat.browse.texts import DAMAGE, caption_line, damaged_records, own_heading, require_text, source_text
-from cat.entry.entry import Entry, Json
-from cat.errors import DamagedFileError
+from cat.browse.places import Places, page_turns
+from cat.browse.plain import BETWEEN_BLOCKS, PlainText, joined, plain
+from cat.browse.records import Described, described
+from cat.browse.texts import holds_heading, own_heading, source_text, with_paths
+from cat.entry.content import Content
+from cat.entry.entry import Entry, Json, SectionInfo
+from cat.entry.locations import TITLE_OFFSET, Location
+from rungs.document.blocks import AnyBlock, Heading, Table
 
-LONGEST = 20_000
-"""A longer section is searched in parts: words further apart than this have little to do with each other."""
+LONGEST = 5000
+"""About a full page. Words further apart than this have little to do with each other."""
+SEAM = 300
+"""How far a quotation may reach on either side of a cut through a paragraph."""
+FEWEST_CONTENTS_LINES = 5
 
-Kind = Literal["title", "section", "caption", "summary", "description", "headers", "member", "outline"]
+Kind = Literal["title", "section", "caption", "summary", "description", "headers", "row", "member", "outline"]
+
+_CONTENTS = re.compile(r"(?:table of )?contents|index|list of (?:figures|tables)", re.IGNORECASE)
+_LEADER = re.compile(r"(?:\. ?){4} ?\d")
 
 
-class Passage(Struct, gc=False):
+class Passage(Struct, gc=False, omit_defaults=True):
     kind: Kind
-    heading: str
-    text: str
+    body: PlainText
+    opening: int = 0
+    """The length of the heading with which the text begins."""
+    above: str = ""
+    """The headings straight above its own, which have no text but this."""
+    context: str = ""
+    """The other headings over it, and the caption and head of a table that it continues."""
+    onward: str = ""
+    """How its last paragraph goes on in the next passage."""
+    labels: list[Label] = []
+    tables: list[tuple[int, int, str]] = []
+    """The start and end of each table's rows, and its head."""
+    minor: bool = False
+    """A bare heading, a contents page or a title, which only points to text."""
     section: str | None = None
-    start: int = 0
-    """Where in its section's body the text begins."""
-    page: int | None = None
+    heading: str | None = None
+    cited_heading: str | None = None
+    """Empty where ingest made the heading up."""
+    location: Location | None = None
     state: str | None = None
     """For what somebody wrote about the source: draft, confirmed or stale."""
 
-    def __post_init__(self) -> None:
-        require_text(self.heading, self.text)
+    def locate(self, offset: int) -> Location | None:
+        origin = self.body.origin_at(offset)
+        if origin is None or self.location is None or self.location.unit == "section":
+            return self.location
+        return replace(self.location, line=origin.line, box=origin.box)
 
 
 def passages(entry: Entry) -> list[Passage]:
-    try:
-        return [Passage("title", entry.title, _identity(entry)), *_paged(entry), *_unpaged(entry), *_written(entry)]
-    except DAMAGE:
-        raise DamagedFileError(damaged_records(entry)) from None
+    """The title comes first, and then the text in reading order. A dataset's rows are in `rows.py`."""
+    record, places = described(entry), Places(entry)
+    facts = [value for key, value in record.identity.items() if key != "title" and isinstance(value, str)]
+    identity = " · ".join([*facts, entry.source.get("file") or entry.slug])
+    title = Passage("title", PlainText(f"{entry.title}\n{identity}"), len(entry.title), minor=True)
+    text = list(_Sections(entry, places).passages())
+    return [title, *text, *_captions(record, text, places), *_listed(record, places), *_written(entry, places)]
 
 
-def _identity(entry: Entry) -> str:
-    identity = entry.description.get("identity") or {}
-    facts = [value for key, value in identity.items() if key != "title" and isinstance(value, str)]
-    return " · ".join([*facts, entry.source.get("file") or entry.slug])
+class _Sections:
+    def __init__(self, entry: Entry, places: Places) -> None:
+        self._entry, self._places, self._content = entry, places, Content(entry)
+        self._titles = {_without_numbers(section.title) for section in entry.sections} - {""}
+
+    def passages(self) -> Iterator[Passage]:
+        bare: list[str] = []
+        for section, path in with_paths(self._entry):
+            found = list(self._cut(section, path[:-1]))
+            if not found:
+                continue
+            first, bare = found[0], [heading for heading in bare if heading in path[:-1]]
+            if first.opening < len(first.body.text) or len(found) > 1:
+                opener = first if first.opening < len(first.body.text) else found[1]
+                opener.above, bare = "\n".join([*bare, "" if opener is first else first.body.text]).strip(), []
+            else:
+                bare.append(section.heading)
+            yield from found
+
+    def _cut(self, section: SectionInfo, parents: list[str]) -> Iterator[Passage]:
+        heading = own_heading(section)
+        blocks = self._headed(section, heading)
+        parts = list(map(plain, blocks))
+        starts = [0, *accumulate(len(part.text) + len(BETWEEN_BLOCKS) for part in parts)]
+        whole = joined(parts)
+        opening = len(parts[0].text) if heading and isinstance(blocks[0], Heading) else 0
+        for start, end, body in _stretches(whole):
+            first, last = bisect_right(starts, start) - 1, bisect_left(starts, end)
+            passage = Passage("section", body, max(min(opening, end) - start, 0), section=section.id)
+            passage.heading, passage.cited_heading = section.heading, heading
+            passage.location = self._content.locator.among(body.origins, section, body.text, 0)
+            passage.onward = whole.text[end : min(end + SEAM, starts[last] - len(BETWEEN_BLOCKS))]
+            context = [*parents, heading] if start else list(parents)
+            for block, at in zip(blocks[first:last], starts[first:last], strict=True):
+                passage.labels += labels.of_block(block) if at >= start else []
+                if isinstance(block, Table) and block.header_rows:
+                    head = block.text[: block.text.find("\n")]
+                    passage.tables.append((at + len(head) - start, at + len(block.text) - start, head))
+                    context += [block.caption or "", head] if at < start else []
+            if not start and section.number and not self._entry.is_deck:
+                kinds = ("appendix", "annex") if section.number.isalpha() else ("chapter",)
+                passage.labels += [Label(kind, section.number.lower()) for kind in (*kinds, "section")]
+            passage.labels += self._page_labels(passage.location)
+            passage.context = "\n".join(context)
+            passage.minor = (passage.opening == len(body.text) and not self._entry.is_deck) or self._is_contents(
+                passage
+            )
+            yield passage
+
+    def _headed(self, section: SectionInfo, heading: str) -> list[AnyBlock]:
+        """The section's blocks, led by its heading whether or not its file holds that."""
+        blocks = self._content.blocks(section, source_text(self._entry, section))
+        if not heading or holds_heading(section, blocks):
+            return blocks
+        placed = [one for one in self._content.locator.origins(section) if one.offset == TITLE_OFFSET]
+        return [Heading(heading, origins=[replace(one, offset=0) for one in placed[:1]]), *blocks]
+
+    def _page_labels(self, location: Location) -> list[Label]:
+        if location.unit not in ("page", "slide") or location.page_end:
+            return []
+        last = "last" if location.page == self._entry.source.get("pages") else None
+        return [
+            Label("page", name.lower()) for name in dict.fromkeys([str(location.page), location.label, last]) if name
+        ]
+
+    def _is_contents(self, passage: Passage) -> bool:
+        text = passage.body.text
+        if passage.opening and _CONTENTS.fullmatch(text, 0, passage.opening):
+            return True
+        if ".." in text.replace(" ", "") and len(_LEADER.findall(text)) >= FEWEST_CONTENTS_LINES:
+            return True
+        lines = list(filter(None, text.split("\n")))
+        numbered = [line for line in lines if line[-1].isdigit()]
+        if len(numbered) < max(FEWEST_CONTENTS_LINES, len(lines) / 2):
+            return False
+        return sum(_without_numbers(line) in self._titles for line in numbered) >= max(3, len(numbered) / 3)
 
 
-def _paged(entry: Entry) -> Iterator[Passage]:
-    captions = entry.structure.get("figures") or []
-    for section in entry.sections:
-        text = source_text(entry, section)
-        for part, (start, end) in enumerate(list(pieces(text, LONGEST)) or [(0, 0)]):
-            yield Passage("section", "" if part else own_heading(section), text[start:end], section.id, start)
-        first, last = section.page_start or 0, section.page_end or 0
-        captions = [one for one in captions if not (first <= one["page"] <= last and _holds(text, one["title"]))]
-    # Most captions stand in a section's text, and are found there.
-    for caption in captions:
-        yield Passage("caption", "", caption_line(caption), page=caption["page"])
+def _stretches(whole: PlainText) -> Iterator[tuple[int, int, PlainText]]:
+    """The start, end and content of each stretch that lies on one page and is not too long."""
+    turns = [origin.offset for origin in page_turns(whole.origins)[1:]]
+    for page_start, page_end in pairwise([0, *turns, len(whole.text)]):
+        for first, last in pieces(whole.text[page_start:page_end], LONGEST):
+            yield page_start + first, page_start + last, whole.between(page_start + first, page_start + last)
 
 
-def _holds(text: str, caption: str) -> bool:
-    return caption in text or caption in text.replace("\n", " ")
+def _without_numbers(line: str) -> str:
+    return " ".join(word for word in fold(line).split() if word.isalpha())
 
 
-def _unpaged(entry: Entry) -> Iterator[Passage]:
-    described = entry.description
-    if entry.kind == "tabular":
-        for sheet in described.get("sheets", []):
-            yield Passage("headers", sheet["name"], " | ".join(sheet["headers"]))
-    elif entry.kind == "archive":
-        yield from (Passage("member", "", member["path"]) for member in described["entries"])
-    elif entry.kind == "referenced":
-        yield from (Passage("outline", "", row["title"], page=row["page"]) for row in described.get("outline", []))
+def _captions(record: Described, text: list[Passage], places: Places) -> Iterator[Passage]:
+    """Most captions stand in a section's text, and are found there."""
+    by_page: dict[int | None, list[Passage]] = {}
+    for passage in text if record.figures else ():
+        first, last = (passage.location.page, passage.location.page_end) if passage.location else (None, None)
+        for page in range(first, (last or first) + 1) if first else ():
+            by_page.setdefault(page, []).append(passage)
+    for caption in record.figures:
+        label, on_page = Label(caption.kind, caption.number.lower()), by_page.get(caption.page, [])
+        if any(label in passage.labels for passage in on_page):
+            continue
+        if holder := next((one for one in on_page if caption.title in one.body.text.replace("\n", " ")), None):
+            holder.labels.append(label)
+        else:
+            yield Passage("caption", PlainText(str(caption)), labels=[label], location=places.page(caption.page))
 
 
-def _written(entry: Entry) -> Iterator[Passage]:
+def _listed(record: Described, places: Places) -> Iterator[Passage]:
+    for sheet in record.sheets:
+        text = PlainText(f"{sheet.name}\n{' | '.join(sheet.headers)}")
+        yield Passage("headers", text, len(sheet.name), heading=sheet.name, cited_heading=sheet.name)
+    for member in record.entries:
+        yield Passage("member", PlainText(member.path))
+    for clause in record.outline:
+        yield Passage("outline", PlainText(clause.title), location=places.page(clause.page) if clause.page else None)
+
+
+def _written(entry: Entry, places: Places) -> Iterator[Passage]:
     """Summaries and descriptions, unless a person has rejected them."""
     from cat.entry import datasets, narrative
     from cat.entry.pictures import Pictures
@@ -84,11 +204,20 @@ def _written(entry: Entry) -> Iterator[Passage]:
     summaries = Summaries(entry)
     for section in entry.sections if summaries.records else ():
         for one in standing(summaries.records.get(entry.prose_block(section), {})):
-            state = "stale" if summaries.of(section).status == "stale" else one["state"]
-            yield Passage("summary", "", one["text"], section.id, state=state)
+            yield Passage(
+                "summary",
+                PlainText(one["text"]),
+                section=section.id,
+                heading=section.heading,
+                cited_heading=own_heading(section),
+                location=places.whole(section),
+                state="stale" if summaries.of(section).status == "stale" else one["state"],
+            )
     pictures = Pictures(entry)
     for key, row in (pictures.placed | pictures.described_drawings).items():
         for one in standing(row):
-            yield Passage("description", "", one["text"], page=pictures.page(key), state=one["state"])
+            location = places.page(pictures.page(key))
+            yield Passage("description", PlainText(one["text"]), location=location, state=one["state"])
     for one in standing(entry.description):
-        yield Passage("description", "", one["text"], state="stale" if datasets.is_stale(entry, one) else one["state"])
+        state = "stale" if datasets.is_stale(entry, one) else one["state"]
+        yield Passage("description", PlainText(one["text"]), state=state)

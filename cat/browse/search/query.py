@@ -1,158 +1,194 @@
-"""Turn whatever was typed into FTS5 expressions. The user's text reaches SQLite only as quoted words."""
+"""Turn whatever was typed into terms. The user's text reaches SQLite only as quoted words."""
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from itertools import pairwise
 
 from msgspec import Struct
 
-from cat.browse.english import FUNCTION_WORDS
+from cat.browse import labels
+from cat.browse.english import FUNCTION_WORDS, GENERIC_WORDS
 from cat.browse.folding import BARRIER, UNSPACED, fold
+from cat.browse.plain import Span
+from cat.browse.search.words import Words, stems
 
 MOST_TERMS = 64
-"""FTS5 refuses an expression nested deeper than 256, and a pasted page is no better a query than its start."""
-SHORTEST_STEM = 4
+"""A pasted page is no better a query than its start."""
+GENERIC_WEIGHT = 0.4
+"""Words such as "describe" and "following" are rare in some documents, and still say little of the topic."""
+AFTERTHOUGHT_WEIGHT = 0.3
+"""What follows a question mostly says how to answer it."""
+HINT_WEIGHT = 0.5
+"""A hint repeats words that have been counted once already."""
 
-_PART = re.compile(r'(?<!\S)(-)?(?:["“„«]([^"“”»]*)["“”»])|(\S+)')
-_ENDINGS = re.findall(
-    r"\w+",
-    "ability able ance ant ation ational ative ement ence ent ful ibility ible ical ication ing ion ism ity ive "
-    "ization ment ness ous",
-)
-_STEMMED_SCRIPTS = {"CYRILLIC": "russian", "GREEK": "greek"}
+_PART = re.compile(r'(?<![^\s(\[])(-)?(?:["“„«]([^"“”»]*)["“”»])|(\S+)')
+_BETWEEN_TERMS = re.compile(r"[，。、；：？！?;]|,(?!\d)")
+_POSSESSIVE = re.compile(r"(?<=\w)['’]s\b")
+_PARTS_OF_A_WORD = re.compile(r"[^\W\d]{3,}|(?<!\d)(?:19|20)\d\d(?!\d)")
+
+
+class Term(Struct, frozen=True):
+    """Words that stand side by side: their stems, or if `exact` the words as folded."""
+
+    words: tuple[str, ...]
+    exact: bool = False
+    prefix: bool = False
+    """The last word may go on."""
+
+    def spans(self, text: Words) -> list[Span]:
+        words, size = text.exact if self.exact else text.stems, len(self.words)
+        if self.prefix:
+            before, last = list(self.words[:-1]), self.words[-1]
+            ends = [at for at, word in enumerate(words) if word.startswith(last)]
+            return [text.span(at - size + 1, at) for at in ends if words[max(at - size + 1, 0) : at] == before]
+        wanted, first = list(self.words), self.words[0]
+        starts = [at for at, word in enumerate(words) if word == first] if first in words else []
+        return [text.span(at, at + size - 1) for at in starts if words[at : at + size] == wanted]
+
+
+class Clause(Struct):
+    """One thing that the query asks for, which any of its terms or labels supplies."""
+
+    typed: str
+    terms: list[Term]
+    labels: list[labels.Label]
+    weight: float
+    required: bool
+    """It was quoted, or joined by AND."""
 
 
 class Query(Struct):
-    wanted: list[list[str]]
-    """Each inner list holds alternatives. Every term is an FTS5 expression."""
-    unwanted: list[str]
-    in_order: list[str]
-    """Each two or three neighbouring terms as a phrase, and all of them as one. A passage ranks higher for each."""
-    fragments: list[str]
-    """What counts as some of the query."""
-    verbatim: dict[str, str]
-    """The words of each term that was quoted. The index ignores endings, and a quotation does not."""
-
-    @property
-    def terms(self) -> list[str]:
-        return [term for alternatives in self.wanted for term in alternatives]
-
-    def is_quoted_by(self, *texts: str) -> bool:
-        """Whether the texts hold the quotations as they were typed."""
-        required = [group for group in self.wanted if all(term in self.verbatim for term in group)]
-        return all(any(self.is_in(term, text) for term in group for text in texts) for group in required)
-
-    def is_in(self, term: str, text: str) -> bool:
-        """For a text in which the index has found the term."""
-        return term not in self.verbatim or f" {self.verbatim[term]} " in f" {' '.join(fold(text).split())} "
-
-    def every_word(self) -> str:
-        """A document's title may supply some of the words, but not all: each of its sections would match."""
-        groups = " AND ".join(f"({' OR '.join(alternatives)})" for alternatives in self.wanted)
-        return self._without_unwanted(f"{groups} AND {self._in_the_passage(self.terms)}")
-
-    def some_words(self) -> str:
-        return self._without_unwanted(self._in_the_passage(self.fragments))
-
-    def _in_the_passage(self, terms: list[str]) -> str:
-        return f"{{heading text}}: ({' OR '.join([*terms, *self.in_order])})"
-
-    def _without_unwanted(self, expression: str) -> str:
-        return f"({expression}) NOT {{heading text}}: ({' OR '.join(self.unwanted)})" if self.unwanted else expression
+    clauses: list[Clause]
+    unwanted: list[Term]
+    pairs: dict[Term, float]
+    """Neighbouring terms as a phrase, with its weight. A passage ranks higher for each."""
+    fragments: dict[Term, float]
+    """What counts as some of a term: its parts, or a quotation with other endings."""
+    is_question: bool
 
 
-class _Term(Struct):
-    typed: str
-    exact: bool
-    unwanted: bool
-    alternative: bool
+class _Typed(Struct, eq=False):
+    text: str
+    start: int
+    exact: bool = False
+    unwanted: bool = False
+    operator: str = ""
+    """The one before it."""
+    label: labels.Label | None = None
 
     @property
     def words(self) -> list[str]:
-        return fold(self.typed).split()
+        return fold(self.text).split()
 
     @property
     def is_filler(self) -> bool:
         """In capitals, such a word is a name: WHO, IT, US."""
-        plain = not (self.exact or self.alternative or (len(self.typed) > 1 and self.typed.isupper()))
+        plain = not (self.exact or self.operator == "OR" or (len(self.text) > 1 and self.text.isupper()))
         return plain and all(word in FUNCTION_WORDS for word in self.words)
 
     @property
-    def phrase(self) -> str:
-        if self.typed.endswith("*"):
-            *before, last = self.words
-            whole = [_quoted([*before, word]) for word in _completions(last)]
-            return f"({' OR '.join([_quoted(self.words) + '*', *whole])})"
-        stem = None if self.exact else _stem(self.words)
-        return _quoted([stem]) + "*" if stem else _quoted(self.words)
+    def term(self) -> Term:
+        prefix = self.text.endswith("*")
+        return Term(tuple(self.words), True, prefix) if self.exact or prefix else _stemmed(self.words)
 
 
 def parse(text: str) -> Query:
-    terms = _terms(unicodedata.normalize("NFC", text))[:MOST_TERMS]
+    text = unicodedata.normalize("NFC", text)
+    everything = _typed(text)[:MOST_TERMS]
     # With nothing to take it from, `-v` is a thing to look for.
-    wanted = [term for term in terms if not term.unwanted] or terms
-    kept = [term for term in wanted if not term.is_filler] or wanted
-    groups: list[list[str]] = []
-    for term in kept:
-        if term.alternative and groups:
-            groups[-1].append(term.phrase)
-        else:
-            groups.append([term.phrase])
-    fragments = list(dict.fromkeys(fragment for term in kept for fragment in _fragments(term)))[:MOST_TERMS]
-    unwanted = [term.phrase for term in terms if term not in wanted]
-    verbatim = {term.phrase: " ".join(term.words) for term in kept if term.exact and not term.typed.endswith("*")}
-    return Query(groups, unwanted, _in_order(wanted, kept), fragments, verbatim)
-
-
-def _in_order(terms: list[_Term], telling: list[_Term]) -> list[str]:
-    """A question seldom stands whole in its answer, but a few of its words often stand together there."""
-    places = [place for place, term in enumerate(terms) if term in telling]
-    runs = [terms[first : last + 1] for first, last in [*pairwise(places), *zip(places, places[2:], strict=False)]]
-    phrases = (run for run in [*runs, terms] if len(run) > 1 and not any(term.alternative for term in run[1:]))
-    return list(dict.fromkeys(_quoted([word for term in run for word in term.words]) for run in phrases))
-
-
-def _terms(text: str) -> list[_Term]:
-    terms: list[_Term] = []
-    operator = ""
-    for minus, quoted, bare in _PART.findall(text):
-        if bare in ("AND", "OR", "NOT") and terms:
-            operator = bare
-            continue
-        unwanted = bool(minus) or operator == "NOT" or bool(re.match(r"-[^\W\d]", bare))
-        for typed in [quoted] if quoted else re.split("[，。、；：？！]", bare):
-            term = _Term(typed, bool(quoted), unwanted, operator == "OR")
-            terms += [term] if set(term.words) - {BARRIER} else []
-        operator = ""
-    return terms
-
-
-def _quoted(words: list[str]) -> str:
-    return f'"{" ".join(words)}"'
-
-
-def _completions(prefix: str) -> list[str]:
-    """The index holds `organ` for "organization", which `organiz*` finds only once it is spelt out."""
-    cuts = ((ending, cut) for ending in _ENDINGS for cut in range(1, len(ending)))
-    return sorted(
-        {prefix + ending[cut:] for ending, cut in cuts if len(prefix) > cut + 2 and prefix.endswith(ending[:cut])}
+    wanted = [one for one in everything if not one.unwanted] or everything
+    kept = [one for one in wanted if not one.is_filler] or wanted
+    question_end = text.find("?") if "?" in text[kept[0].start if kept else 0 :] else len(text)
+    emphasis = {one: AFTERTHOUGHT_WEIGHT if one.start > question_end else 1.0 for one in kept}
+    fragments = {part: HINT_WEIGHT * emphasis[one] for one in kept for part in _fragments(one)}
+    return Query(
+        _clauses(emphasis),
+        [one.term for one in everything if one not in wanted],
+        _pairs(wanted, emphasis),
+        dict(list(fragments.items())[:MOST_TERMS]),
+        question_end < len(text),
     )
 
 
-def _stem(words: list[str]) -> str | None:
-    """The index stems as English. A Russian or Greek word is looked for by its stem, with any ending."""
-    language = _STEMMED_SCRIPTS.get(unicodedata.name(words[0][0], "").partition(" ")[0])
-    if not language or len(words) > 1:
-        return None
-    import Stemmer
+def _clauses(emphasis: dict[_Typed, float]) -> list[Clause]:
+    clauses: list[Clause] = []
+    for one, weight in emphasis.items():
+        named = [one.label] if one.label else []
+        if clauses and one.operator == "OR":
+            last = clauses[-1]
+            required = last.required and one.exact
+            clauses[-1] = Clause(
+                f"{last.typed} OR {one.text}", [*last.terms, one.term], last.labels + named, 1, required
+            )
+            continue
+        if clauses and one.operator == "AND":
+            clauses[-1].required = True
+        required = weight == 1 and (one.exact or one.operator == "AND")
+        generic = not one.exact and " ".join(one.words) in GENERIC_WORDS
+        clauses.append(Clause(one.text, [one.term], named, weight * (GENERIC_WEIGHT if generic else 1), required))
+    distinct: dict[tuple[Term, ...], Clause] = {}
+    for clause in clauses:
+        distinct.setdefault(tuple(clause.terms), clause)
+    return list(distinct.values())
 
-    # Folding has taken the breve off a final й, and the stemmer's endings need it.
-    stem = fold(Stemmer.Stemmer(language).stemWord(re.sub("(?<=[еиоы])и$", "й", words[0])))
-    return stem if len(stem) >= SHORTEST_STEM and words[0].startswith(stem) else None
+
+def _pairs(wanted: list[_Typed], emphasis: dict[_Typed, float]) -> dict[Term, float]:
+    """A question seldom stands whole in its answer, but a few of its words often stand together there."""
+    places = [place for place, one in enumerate(wanted) if one in emphasis]
+    runs = [wanted[first : last + 1] for first, last in pairwise(places)]
+    return {
+        _stemmed([word for one in run for word in one.words]): HINT_WEIGHT * emphasis[run[-1]]
+        for run in runs
+        if not any(one.operator == "OR" for one in run[1:])
+    }
 
 
-def _fragments(term: _Term) -> list[str]:
-    """Unspaced text may be several words, and most Chinese words are two characters long."""
-    if term.exact or len(term.words) < 3 or not re.search(f"[{UNSPACED}]", term.typed):
-        return [term.phrase]
-    return [_quoted(list(pair)) for pair in pairwise(term.words)]
+def _typed(text: str) -> list[_Typed]:
+    found: list[_Typed] = []
+    named = {start: (end, label) for start, end, label in labels.mentioned(text)}
+    operator, done = "", 0
+    for part in _PART.finditer(text):
+        minus, quoted, bare = part.groups("")
+        if part.start() < done:
+            continue
+        if bare in ("AND", "OR", "NOT") and found:
+            operator = bare
+            continue
+        unwanted = bool(minus) or operator == "NOT" or bool(re.match(r"-[^\W\d]", bare))
+        start = part.end() - len(bare.lstrip("(['‘"))
+        if bare and start in named:
+            done, label = named[start]
+            found.append(_Typed(text[start:done], start, False, unwanted, operator, label))
+        else:
+            pieces = [quoted] if quoted else _BETWEEN_TERMS.split(_POSSESSIVE.sub("", _spelt_out(bare)))
+            typed = (_Typed(piece, part.start(), bool(quoted), unwanted, operator) for piece in pieces)
+            found += [one for one in typed if set(one.words) - {BARRIER}]
+        operator = ""
+    return found
+
+
+def _spelt_out(typed: str) -> str:
+    """A sign such as ∞ is no word, but its name in a formula is one."""
+    if len(typed) > 1 or typed.isascii() or typed.isalnum():
+        return typed
+    from rungs.latex import SYMBOLS
+
+    return SYMBOLS.get(typed, typed)
+
+
+def _stemmed(words: list[str]) -> Term:
+    return Term(tuple(stems(" ".join(words))))
+
+
+def _fragments(one: _Typed) -> Iterator[Term]:
+    if one.label or one.text.endswith("*"):
+        return
+    if one.exact:
+        yield _stemmed(one.words)
+    elif re.search(f"[{UNSPACED}]", one.text):
+        # Unspaced text may be several words, and most Chinese words are two characters long.
+        yield from (Term(pair) for pair in pairwise(one.words) if len(one.words) > 2)
+    elif len(one.words) > 1 or re.search(r"\D(?:19|20)\d\d$", one.words[0]):
+        parts = _PARTS_OF_A_WORD.findall(" ".join(one.words))
+        yield from (_stemmed([part]) for part in parts if part not in FUNCTION_WORDS)
