@@ -70,7 +70,7 @@ def test_each_table_may_be_given_its_id_and_a_row_without_one_has_its_number(cat
 
 def test_a_decision_made_before_the_id_column_was_known_still_holds(cat, tmp_path, monkeypatch):
     with monkeypatch.context() as earlier:
-        earlier.setattr("cat.link.records.reading.ids._first_column", lambda *_: None)
+        earlier.setattr("cat.link.records.reading.ids._likely_column", lambda *_: None)
         assert cat.link_records("list.csv").proposals[0].left.key.startswith("list/row-")
         accept_all(tmp_path)
     assert cat.link_records("list.csv", rows="rows.csv").proposals == []

@@ -44,5 +44,15 @@ def unpack(packed: Ints) -> tuple[Ints, Ints]:
     return (packed >> 32).astype(np.int32), (packed & 0xFFFFFFFF).astype(np.int32)
 
 
+def components(left: Ints, right: Ints, size: int) -> Ints:
+    """For each of `size` numbers, the lowest that these pairs connect it to."""
+    lowest = np.arange(size, dtype=np.int32)
+    while (lowest[left] != lowest[right]).any():
+        np.minimum.at(lowest, np.maximum(lowest[left], lowest[right]), np.minimum(lowest[left], lowest[right]))
+        while (lowest[lowest] != lowest).any():
+            lowest = lowest[lowest]
+    return lowest
+
+
 def batches(count: int, size: int) -> Iterator[slice]:
     return (slice(start, start + size) for start in range(0, count, size))

@@ -9,7 +9,7 @@ from collections.abc import Callable
 import msgspec
 import numpy as np
 
-from cat.link.records.engine.arrays import Flags, Floats, Ints, pack, run_starts, unpack
+from cat.link.records.engine.arrays import Flags, Floats, Ints, components, pack, run_starts, unpack
 from cat.link.records.engine.sources import Sources
 
 Prior = Callable[[Ints, Ints], Floats]
@@ -20,6 +20,7 @@ PRESUMED = (30, 4)
 LEAST_GROWTH = -8
 """Bits. Strong evidence can always make a group of a size not yet seen."""
 LARGE_GROUP = 20
+"""Records. One more changes little of what such a group is like."""
 BOTH_GROUPS = -3
 """Bits. Two groups that each hold together by themselves are the likelier to be relatives."""
 ORDINARY_CHANGE = 2
@@ -121,10 +122,9 @@ def join(edges: Edges, groups: Ints, prior: Prior, sources: Sources, least_bits:
             live[edges.left[reached]] = live[edges.right[reached]] = True
         active = live[edges.left]
         settled.append(Links(edges.best[~active], bits[~active]))
-        chosen = good[mutually_best(edges.left[good], edges.right[good], bits[good], len(groups))]
+        chosen = good[_joining(edges, good, bits[good], np.bincount(groups, minlength=len(groups)))]
         made.append(Links(edges.best[chosen], bits[chosen]))
-        into = np.arange(len(groups), dtype=np.int32)
-        into[edges.right[chosen]] = edges.left[chosen]
+        into = components(edges.left[chosen], edges.right[chosen], len(groups))
         groups, edges = into[groups], edges[active].regrouped(into)
     return Grouping(groups, _together(made), _together(settled))
 
@@ -147,16 +147,28 @@ def _odds(edges: Edges, groups: Ints, prior: Prior, sources: Sources) -> Floats:
     return np.minimum(bits, np.select(ceilings, (-np.inf, DOUBTFUL_BITS, UNSURE_BITS), np.inf))
 
 
-def mutually_best(left: Ints, right: Ints, scores: Floats, size: int) -> Ints:
-    """The pairs whose two ends have no better."""
+def _joining(edges: Edges, good: Ints, bits: Floats, sizes: Ints) -> Flags:
+    """Groups that are each other's best. A large one also takes in every small one that is in no conflict and has no
+    better, or a firm with a thousand spellings would need a thousand rounds."""
+    left, right = edges.left[good], edges.right[good]
+    for_left, for_right = best_for(left, right, bits, len(sizes))
+    free = np.ones(len(sizes), dtype=bool)
+    free[edges.left[edges.conflicts > 0]] = free[edges.right[edges.conflicts > 0]] = False
+    drawn_left = free[left] & (sizes[left] < LARGE_GROUP) & (sizes[right] >= LARGE_GROUP)
+    drawn_right = free[right] & (sizes[right] < LARGE_GROUP) & (sizes[left] >= LARGE_GROUP)
+    joining: Flags = (for_left & (for_right | drawn_left)) | (for_right & drawn_right)
+    return joining
+
+
+def best_for(left: Ints, right: Ints, scores: Floats, size: int) -> tuple[Flags, Flags]:
+    """For each pair, whether its left end has no better, and whether its right end has none."""
     # Ties fall in a scattered order; in record order, a chain of copies would shorten by one link a round.
-    ranked = np.lexsort((pack(left, right).astype(np.uint64) * SCATTER, -scores))
-    left, right, ranks = left[ranked], right[ranked], np.arange(len(ranked))
-    best = np.full(size, len(ranked))
+    ranks = np.empty(len(left), dtype=int)
+    ranks[np.lexsort((pack(left, right).astype(np.uint64) * SCATTER, -scores))] = np.arange(len(left))
+    best = np.full(size, len(left))
     np.minimum.at(best, left, ranks)
     np.minimum.at(best, right, ranks)
-    chosen: Ints = ranked[(best[left] == ranks) & (best[right] == ranks)]
-    return chosen
+    return best[left] == ranks, best[right] == ranks
 
 
 def _together(parts: list[Links]) -> Links:

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from cat.link.records.engine import scales, sources
-from cat.link.records.engine.arrays import Flags, Floats, Ints, pack
+from cat.link.records.engine.arrays import Flags, Floats, Ints, components, pack
 from cat.link.records.engine.comparing import Comparisons
 from cat.link.records.engine.fields import MISSING, Field, Wholes
-from cat.link.records.engine.grouping import mutually_best
+from cat.link.records.engine.grouping import best_for
 from cat.link.records.engine.weights import Weights
 
 # How far two records must stand out to be as likely one thing as not, and the bits for a lead of 1 beyond that.
@@ -27,12 +27,7 @@ def first_groups(fields: Sequence[Field], pairs: Comparisons) -> Ints | None:
     if not fields[0].wholes or any(field.scale.key or field.scale in (scales.DATE, scales.ADDRESS) for field in fields):
         return None
     same = (pairs.levels[0] != MISSING) & (pairs.levels[0] <= scales.NEARLY_SAME)
-    left, right, groups = pairs.left[same], pairs.right[same], np.arange(fields[0].codes.shape[1])
-    while (groups[left] != groups[right]).any():
-        np.minimum.at(groups, np.maximum(groups[left], groups[right]), np.minimum(groups[left], groups[right]))
-        while (groups[groups] != groups).any():
-            groups = groups[groups]
-    return groups
+    return components(pairs.left[same], pairs.right[same], fields[0].codes.shape[1])
 
 
 def least_bits(levels: Ints, weights: Weights, size: int) -> Floats | None:
@@ -82,7 +77,7 @@ def standing(wholes: Wholes, pairs: Comparisons, tables: Ints, rows: sources.Row
 
 def _leads(left: Ints, right: Ints, likeness: Floats, possible: Flags, size: int) -> tuple[Ints, Floats]:
     """Those of the `possible` pairs that are each other's closest, and how far they stand out."""
-    best = mutually_best(left, right, likeness, size)
+    best = np.flatnonzero(np.logical_and(*best_for(left, right, likeness, size)))
     others, rivals = likeness.copy(), np.zeros(size, dtype=likeness.dtype)
     others[best] = 0
     np.maximum.at(rivals, left, others)

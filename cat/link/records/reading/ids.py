@@ -29,7 +29,7 @@ def columns(
     """Each table's column of ids. Each of `asked` is COLUMN or TABLE=COLUMN."""
     found = [_own_column(table, given) for table, given in zip(tables, all_roles, strict=True)]
     for place, table in enumerate(tables):
-        found[place] = found[place] or _first_column(table, all_roles[place], tables)
+        found[place] = found[place] or _likely_column(table, all_roles[place], tables)
     chosen: dict[int, str] = {}
     for name in sorted(asked, key=lambda name: "=" not in name):
         holders = _holders(name, tables)
@@ -64,15 +64,24 @@ def _fits(table: Table, given: Roles, column: str, own: str | None) -> bool:
     return _is_unique(table, column) and (named or own in (None, column))
 
 
-def _first_column(table: Table, given: Roles, tables: Sequence[Table]) -> str | None:
-    """One that is headed like an id or holds serial numbers, unless it is another table's, as in a list of orders."""
-    column, values = next(iter(table.columns.items()))
+def _likely_column(table: Table, given: Roles, tables: Sequence[Table]) -> str | None:
+    """The first column, or else the only one headed `... id` that no other table is called after."""
+    others = [other for other in tables if other is not table]
+    headed = [column for column in table.columns if header_words(column).endswith(" id")]
+    own = [column for column in headed if not any(roles.is_called(other, header_words(column)[:-3]) for other in others)]
+    candidates = [next(iter(table.columns)), *(own if len(headed) == 1 else [])]
+    return next((column for column in candidates if _holds_ids(table, column, given, others)), None)
+
+
+def _holds_ids(table: Table, column: str, given: Roles, others: Sequence[Table]) -> bool:
+    """Whether it is headed like an id or holds serial numbers, and is not another table's, as in a list of orders."""
+    values = table.columns[column]
     header = header_words(column)
     if given[column] not in ("context", "ignore") or NOT_AN_ID.fullmatch(header) or not _is_unique(table, column):
-        return None
-    borrowed = any(roles.column_named(other, column) for other in tables if other is not table)
+        return False
+    borrowed = any(roles.column_named(other, column) for other in others)
     if borrowed and (roles.holds_events(table) or not any(role.startswith("name") for role in given.values())):
-        return None
+        return False
     sample = kinds.sample(values)
     serials = [SERIAL.fullmatch(text.strip()) for text in sample]
     numbers = [int(serial[2][-18:]) for serial in serials if serial]
@@ -80,7 +89,7 @@ def _first_column(table: Table, given: Roles, tables: Sequence[Table]) -> str | 
     counted = len(sample) == len(numbers) >= LEAST_SERIALS and len(prefixes) == 1
     counted &= prefixes != {""} or numbers == sorted(numbers)
     headed = ID_HEADER.fullmatch(header) and kinds.share(sample, normal.NUMBER.search) > 0.5
-    return column if (headed or counted) and kinds.share(sample, kinds.is_date) < 0.5 else None
+    return bool(headed or counted) and kinds.share(sample, kinds.is_date) < 0.5
 
 
 def _own_column(table: Table, given: Roles) -> str | None:

@@ -212,5 +212,6 @@ def _parts(text: str) -> list[str]:
 
 def _find(name: str, sheets: list[Sheet]) -> list[int]:
     """The one record with this id, if there is just one."""
-    found = [sheet.numbers[name] for sheet in sheets if name in sheet.numbers]
+    # A whole number that went through a float has gained `.0`.
+    found = [sheet.numbers[one] for sheet in sheets for one in {name, name.removesuffix(".0")} if one in sheet.numbers]
     return found if len(found) == 1 else []
