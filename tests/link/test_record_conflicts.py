@@ -4,12 +4,14 @@ import csv
 import random
 from itertools import islice
 
+import numpy as np
 import pytest
 
 from benchmarks import records as made_up
 from cat.link import decisions
 from cat.link.proposals import Proposal, Reason, Side
 from cat.link.records import identities, pools
+from cat.link.records.engine import sources
 from cat.link.records.reading.records import Records
 from cat.link.records.reading.tables import Table
 from cat.link.review import SURE, weakest
@@ -189,3 +191,29 @@ def test_the_preview_of_a_band_shows_the_pair_with_most_against_it():
 
     lowest = [Proposal("SAME_AS", Side("c", "c"), Side("d", "d"), SURE, [])] * 10
     assert proposal(-6) in weakest([*map(proposal, [0] * 20 + [-6] + [0] * 20), *lowest])
+
+
+def test_a_list_of_bare_names_joins_spellings_of_one_firm():
+    words = made_up.Words(random.Random(4), 100_000)
+    others = [[f"z{row}", f"{words.pick()} {words.pick()} Ltd"] for row in range(300)]
+    text = "id,company\na,Ricor Co. Ltd\nb,RICOR\nc,The Ricor Company\nd,Tarn Film GmbH\ne,Tarn Film Inc."
+    assert linked(table("firms", text, others))[0] == {"a b c"}
+
+
+def test_households_stay_apart_with_no_birthdays_to_show_them():
+    everyone, rows = made_up.people(random.Random(5)), []
+    for home, (_, family, _, street, town, _) in enumerate(islice(everyone, 80)):
+        for given in {person[0] for person in islice(everyone, 3)}:
+            rows += [[f"{home}{given}{copy}", given, family, street, town] for copy in "12"]
+    groups = linked(table("census", "id,given,family,street,town", rows))[0]
+    assert sum(len(group.split()) == 2 for group in groups) > 0.95 * len(rows) / 2
+
+
+def test_two_shops_lists_in_one_file_are_told_apart_by_their_style():
+    words = made_up.Words(random.Random(6), 100_000)
+    names = [f"{words.pick()} {words.pick()}" for _ in range(150)]
+    rows = [[name.upper(), "12.00"] for name in names] + [[f"{name} (boxed)", ""] for name in names]
+    left = np.arange(150)
+    found = sources.find(np.zeros(300, dtype=int), rows.__getitem__, left, left + 150).of_record
+    assert sorted([set(found[:150]), set(found[150:])], key=min) == [{0}, {1}]
+    assert not sources.find(np.zeros(300, dtype=int), rows.__getitem__, left[::2], left[1::2]).of_record.any()

@@ -9,6 +9,7 @@ from itertools import chain, combinations
 
 import numpy as np
 
+from cat.link.records.engine import scales
 from cat.link.records.engine.arrays import Ints, distinct, pack, run_lengths, run_starts, spread, unpack
 from cat.link.records.engine.fields import MISSING, Field, Vocabulary
 
@@ -19,6 +20,7 @@ LEAST_PAIRS = 120_000  # Costs a fraction of a second, so small files are search
 RARE_TERMS = 12  # Of one record.
 COMMON_TERMS = 6  # Of one record, which makes 15 keys.
 STEPS = (1, 2, 5, 17, 67)  # Places apart. Few and far between, so that the pairs stay few.
+MANY_HOLDERS = 50  # Of a person's whole name. Fewer are found by its parts.
 DIFFERENT_NAMES = 0.7  # For each record. With more, repeats hide little.
 
 Blocks = tuple[Ints, Ints]
@@ -111,14 +113,25 @@ def _pairs(blocks: Blocks, largest: int) -> Iterator[Ints]:
             yield pack(members[:, lower].ravel(), members[:, higher].ravel())
 
 
+def shared_names(fields: Sequence[Field]) -> Ints:
+    """A number for each record's name, where its holders may be too many to compare each with each; else MISSING."""
+    if fields[0].wholes:
+        return np.array(fields[0].codes[0])
+    parts = [field.codes[0] for field in fields if field.scale is scales.NAME]
+    if len(parts) < 2:
+        return np.full(fields[0].codes.shape[1], MISSING)
+    _, names, holders = np.unique(pack(parts[0] + 1, parts[1] + 1), return_inverse=True, return_counts=True)
+    return np.where((holders[names] >= MANY_HOLDERS) & (np.minimum(*parts) != MISSING), names, MISSING)
+
+
 def _next_in_order(fields: Sequence[Field]) -> Iterator[Ints]:
     """Each record and the next alphabetically, which chains copies too many for any block.
 
-    Things of one name are also paired further apart, so that one odd record does not break the chain.
+    Records of one name are also paired further apart, so that one odd record does not break the chain.
     """
     order = np.lexsort([field.codes[0] for field in reversed(fields)])
-    names = fields[0].codes[0, order]
-    for step in STEPS if fields[0].wholes else STEPS[:1]:
+    names = shared_names(fields)[order]
+    for step in STEPS:
         chosen = (step == 1) | ((names[:-step] == names[step:]) & (names[step:] != MISSING))
         one, other = order[:-step][chosen], order[step:][chosen]
         yield pack(np.minimum(one, other), np.maximum(one, other))

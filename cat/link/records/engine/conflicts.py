@@ -69,8 +69,11 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
         conflicting |= sibling & ~_share_any(levels, having(scales.KEY))
         # An album, a maker or an author says where a thing belongs, and not which one it is.
         unnamed = (levels[0] >= scales.UNLIKE) | (levels[0] == MISSING)
-        doubtful |= unnamed & ~closest & ~_share_any(levels, [field.scale.key for field in fields])
-        unlike = (unnamed | (levels[0] > scales.RESPELT)) & ~_share_any(levels, list(map(_is_own_key, fields)))
+        own_key = _share_any(levels, list(map(_is_own_key, fields)))
+        # A hotel's restaurants have one phone number.
+        phoned = _share_any(levels, having(scales.PHONE)) & (levels[0] < len(name.scale.levels) - 1)
+        doubtful |= unnamed & ~(closest | own_key | phoned)
+        unlike = (unnamed | (levels[0] > scales.RESPELT)) & ~own_key
         elsewhere |= differs[having(scales.ADDRESS)].any(axis=0) | (levels[having(scales.NUMBER)] > SAME).any(axis=0)
     elif name.scale is scales.NAME:
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))

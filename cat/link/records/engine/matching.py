@@ -5,10 +5,11 @@ from collections.abc import Sequence
 import msgspec
 import numpy as np
 
-from cat.link.records.engine import blocking, conflicts, grouping, sources, titles
-from cat.link.records.engine.arrays import Flags, Floats, Ints, batches, distinct, pack, unpack
+from cat.link.records.engine import blocking, conflicts, grouping, scales, sources, titles
+from cat.link.records.engine.arrays import Flags, Floats, Ints, batches, components, distinct, pack, unpack
 from cat.link.records.engine.comparing import Comparisons, compare
 from cat.link.records.engine.fields import MISSING, Field
+from cat.link.records.engine.levels import SAME
 from cat.link.records.engine.sources import Rows
 from cat.link.records.engine.weights import Weights, learn
 
@@ -54,7 +55,13 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     pairs, stands_for = _evidence(fields, candidates, size)
 
     by_name = titles.first_groups(fields, pairs)
-    weights = learn(fields, pairs, stands_for, np.arange(size) if by_name is None else by_name, trust=0)
+    groups = np.arange(size) if by_name is None else by_name
+    # Or one person entered hundreds of times would make their own name and town seem common.
+    names = blocking.shared_names(fields)
+    agreeing = (pairs.levels == SAME).sum(axis=0) > len(fields) / 2
+    copies = pairs[(names[pairs.left] == names[pairs.right]) & (names[pairs.left] != MISSING) & agreeing]
+    things = groups if fields[0].wholes else components(copies.left, copies.right, size)
+    weights = learn(fields, pairs, stands_for, groups, trust=0, things=things)
     expected = weights.bits(pairs)
     first_bits = expected.sum(axis=0)
     alike = first_bits > one_in_all + CLOSE
@@ -67,7 +74,7 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     alone = None if by_name is None or origins.of_record.any() else titles.least_bits(pairs.levels[0], weights, size)
     if alone is not None:
         standing = np.maximum(standing, alone)
-    counts = titles.pairs_meant(fields[0], pairs)
+    counts = _pairs_meant(fields, pairs)
 
     def regroup(weights: Weights, prior: grouping.Prior, least_bits: float) -> Matching:
         bits = weights.bits(pairs)
@@ -112,6 +119,21 @@ def _evidence(fields: Sequence[Field], candidates: Ints, size: int) -> tuple[Com
         stands_for.append(np.where(near[kept], 1.0, stride))
     columns = zip(*map(msgspec.structs.astuple, parts), strict=True)
     return Comparisons(*(np.concatenate(column, axis=-1) for column in columns)), np.concatenate(stands_for)
+
+
+def _pairs_meant(fields: Sequence[Field], pairs: Comparisons) -> Floats:
+    """How many pairs each stands for. Of all those between the holders of two like names, only a few are compared."""
+    names = blocking.shared_names(fields) - MISSING
+    holders, ours, theirs = np.bincount(names), names[pairs.left], names[pairs.right]
+    alike = pairs.levels[0] < scales.UNLIKE if fields[0].wholes else ours == theirs
+    chosen = alike & (ours > 0) & (theirs > 0)
+    ours, theirs = ours[chosen], theirs[chosen]
+    both = pack(np.minimum(ours, theirs), np.maximum(ours, theirs))
+    _, places, compared = np.unique(both, return_inverse=True, return_counts=True)
+    possible = holders[ours] * np.where(ours == theirs, (holders[ours] - 1) / 2, holders[theirs])
+    counts = np.ones(len(pairs), dtype=np.float32)
+    counts[chosen] = np.maximum(possible / compared[places], 1)
+    return counts
 
 
 def _without_kinship(bits: Floats, related: Flags) -> Floats:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from cat.link.records.engine import scales, sources
-from cat.link.records.engine.arrays import Flags, Floats, Ints, components, pack
+from cat.link.records.engine.arrays import Flags, Floats, Ints, components
 from cat.link.records.engine.comparing import Comparisons
 from cat.link.records.engine.fields import MISSING, Field, Wholes
 from cat.link.records.engine.grouping import best_for
@@ -38,20 +38,6 @@ def least_bits(levels: Ints, weights: Weights, size: int) -> Floats | None:
     floors = np.full(len(scales.TITLE.levels) + 1, -np.inf, dtype=np.float32)
     floors[: scales.UNLIKE] = np.log2(size) + np.array(BY_NAME_ALONE)
     return floors[levels]
-
-
-def pairs_meant(name: Field, pairs: Comparisons) -> Floats:
-    """How many pairs each stands for. Of all those between the holders of two like names, only a few are compared."""
-    if not name.wholes:
-        return np.ones(len(pairs), dtype=np.float32)
-    holders = np.append(np.bincount(name.codes[0][name.codes[0] != MISSING], minlength=len(name.vocabulary)), 0)
-    ours, theirs = name.codes[0, pairs.left], name.codes[0, pairs.right]
-    alike = (pairs.levels[0] != MISSING) & (pairs.levels[0] < scales.UNLIKE)
-    both = pack(np.minimum(ours, theirs) + 1, np.maximum(ours, theirs) + 1)
-    _, places, compared = np.unique(both, return_inverse=True, return_counts=True)
-    possible = holders[ours] * np.where(ours == theirs, (holders[ours] - 1) / 2, holders[theirs])
-    counts: Floats = np.maximum(alike * possible / compared[places], 1).astype(np.float32)
-    return counts
 
 
 def standing(wholes: Wholes, pairs: Comparisons, tables: Ints, rows: sources.Rows) -> tuple[sources.Sources, Floats]:

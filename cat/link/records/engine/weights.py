@@ -76,11 +76,19 @@ class Weights(msgspec.Struct, frozen=True):
         return net
 
 
-def learn(fields: Sequence[Field], pairs: Comparisons, stands_for: Floats, groups: Ints, trust: float) -> Weights:
+def learn(
+    fields: Sequence[Field],
+    pairs: Comparisons,
+    stands_for: Floats,
+    groups: Ints,
+    trust: float,
+    things: Ints | None = None,
+) -> Weights:
     """The weights that `groups` implies. With every record alone, m is what the scales expect.
 
     `stands_for` scales the pairs up to all pairs of records. `trust` is the share of each overlap to apply: while
-    groups are still in pieces, the pieces look like unrelated records that agree in everything.
+    groups are still in pieces, the pieces look like unrelated records that agree in everything. A value's holders are
+    counted in `things`, if those are better known than the groups.
     """
     sizes = np.bincount(groups)[groups]
     ours, theirs = sizes[pairs.left], sizes[pairs.right]
@@ -92,7 +100,7 @@ def learn(fields: Sequence[Field], pairs: Comparisons, stands_for: Floats, group
         FieldWeights(
             _shares(levels, as_match, [level.matches for level in field.scale.levels], EXPECTED_MATCHES),
             _shares(levels, as_other, [level.others for level in field.scale.levels], EXPECTED_OTHERS),
-            _rarity(field, fields, groups),
+            _rarity(field, fields, groups if things is None else things),
         )
         for field, levels in zip(fields, pairs.levels, strict=True)
     ]

@@ -68,7 +68,9 @@ def _likely_column(table: Table, given: Roles, tables: Sequence[Table]) -> str |
     """The first column, or else the only one headed `... id` that no other table is called after."""
     others = [other for other in tables if other is not table]
     headed = [column for column in table.columns if header_words(column).endswith(" id")]
-    own = [column for column in headed if not any(roles.is_called(other, header_words(column)[:-3]) for other in others)]
+    own = [
+        column for column in headed if not any(roles.is_called(other, header_words(column)[:-3]) for other in others)
+    ]
     candidates = [next(iter(table.columns)), *(own if len(headed) == 1 else [])]
     return next((column for column in candidates if _holds_ids(table, column, given, others)), None)
 
