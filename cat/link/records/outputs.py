@@ -12,7 +12,7 @@ from cat.link.records import pools
 from cat.link.records.identities import Identities
 from cat.link.records.reading.records import Records, Sheet
 from cat.link.records.reading.tables import SEVERAL
-from cat.link.records.values import normal, placeholders
+from cat.link.records.values import kinds, normal, placeholders
 from cat.spreadsheet import inert
 
 Row = Sequence[str]
@@ -80,7 +80,11 @@ class Outputs:
                     if not placeholders.is_one(text := values[row].strip()):
                         held[label].append((text, self._ids[record]))
             weakest = min(confidences.get(record, "") for record in group)
-            cells = (cell for label in headers for cell in _chosen(held[label]))
+            cells = (
+                cell
+                for label in headers
+                for cell in _chosen(held[label], kinds.KEYS[label][0] if label in kinds.KEYS else normal.words)
+            )
             yield self._ids[first], SEVERAL.join(self._ids[record] for record in group), weakest, *cells
 
     def _entity(self, record: int) -> str:
@@ -119,7 +123,7 @@ def _lined_up(sheet: Sheet, headers: dict[str, str]) -> dict[str, Sequence[str]]
     """A sheet's columns, by a label that is the same for like columns of other sheets. `headers` gains the new ones."""
     columns: dict[str, Sequence[str]] = {}
     for column, role in sheet.roles.items():
-        label = role if role.startswith(("name", "key:")) and role != "key:code" else pools.label_of(column, role)
+        label = role if role.startswith(("name", "key:")) and role != "key:code" else pools.label_of(column, "context")
         if role != "id":
             label = column if label in columns else label
             columns[label] = sheet.columns[column]
@@ -127,11 +131,11 @@ def _lined_up(sheet: Sheet, headers: dict[str, str]) -> dict[str, Sequence[str]]
     return columns
 
 
-def _chosen(held: list[tuple[str, str]]) -> tuple[str, str, str]:
+def _chosen(held: list[tuple[str, str]], normal_form: kinds.Form) -> tuple[str, str, str]:
     """Of values that are as common, the longest, since the others are mostly short forms of it."""
-    forms = [normal.words(text) or text for text, _ in held] if len(held) > 1 else [""] * len(held)
+    forms = [normal_form(text) or text for text, _ in held] if len(held) > 1 else [""] * len(held)
     counts = Counter(forms)
     ranked = sorted(zip(forms, held, strict=True), key=lambda item: (-counts[item[0]], -len(item[0])))
-    spelt = list({form: None for form, _ in ranked})
+    spelt = list(dict.fromkeys(form for form, _ in ranked))
     best = dict(reversed(ranked))
     return (*best[spelt[0]], SEVERAL.join(best[form][0] for form in spelt[1:])) if held else ("", "", "")

@@ -103,7 +103,8 @@ def size_prior(groups: Ints) -> Prior:
         growth = of_size[one + other] - of_size[greater] + np.log2(one + other)
         # Unbounded, a group that outgrew all others would draw in every record with few values.
         bits: Floats = np.clip(growth, LEAST_GROWTH, np.log2(2 * usual_size)) - of_size[lesser]
-        return np.maximum(bits, any_two) + BOTH_GROUPS * (lesser > 1)
+        bits = np.maximum(bits, any_two) + BOTH_GROUPS * (lesser > 1)
+        return bits
 
     return prior
 
@@ -144,7 +145,8 @@ def _odds(edges: Edges, groups: Ints, prior: Prior, sources: Sources) -> Floats:
         bits += repeated * sources.repeats[source]
         doubtful |= repeated & sources.once[source]
     ceilings = np.isinf(edges.conflicts), doubtful, edges.conflicts > 0
-    return np.minimum(bits, np.select(ceilings, (-np.inf, DOUBTFUL_BITS, UNSURE_BITS), np.inf))
+    held_back: Floats = np.minimum(bits, np.select(ceilings, (-np.inf, DOUBTFUL_BITS, UNSURE_BITS), np.inf))
+    return held_back
 
 
 def _joining(edges: Edges, good: Ints, bits: Floats, sizes: Ints) -> Flags:

@@ -73,7 +73,8 @@ def match(fields: Sequence[Field], given: Given, gate_bits: float) -> Matching:
     marks = conflicts.find(fields, pairs, expected, alike, standing > one_in_all, size)
     alone = None if by_name is None or origins.of_record.any() else titles.least_bits(pairs.levels[0], weights, size)
     if alone is not None:
-        standing = np.maximum(standing, alone)
+        # A word in common is then all that could make two records stand out.
+        standing = np.where(np.isfinite(alone), np.maximum(standing, alone), alone)
     counts = _pairs_meant(fields, pairs)
 
     def regroup(weights: Weights, prior: grouping.Prior, least_bits: float) -> Matching:
@@ -149,6 +150,8 @@ def _edges(
     """An edge for each pair, then an empty one for each pair kept apart."""
     left, right = (np.concatenate(sides) for sides in zip((pairs.left, pairs.right), unpack(apart), strict=True))
     sums = (column * counts for column in (bits, pairs.levels != MISSING, 1, grounds))
-    padded = (np.pad(column, [(0, 0)] * (column.ndim - 1) + [(0, len(apart))]) for column in sums)
+    bits, compared, counted, allowed = (
+        np.pad(column, [(0, 0)] * (column.ndim - 1) + [(0, len(apart))]) for column in sums
+    )
     against = np.append(conflicting * counts, np.full(len(apart), np.inf, dtype=np.float32))
-    return grouping.Edges(left, right, np.arange(len(left)), *padded, conflicts=against)
+    return grouping.Edges(left, right, np.arange(len(left)), bits, compared, counted, allowed, against)

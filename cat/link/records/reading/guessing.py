@@ -102,7 +102,9 @@ def _complete_the_name(table: Table, roles: Roles, samples: Samples) -> None:
     beside = [column for column in varied if abs(order.index(column) - order.index(part)) == 1]
     other = next((column for column in headed + mailed + beside[::-1] if column not in parts), None)
     if other and _holds(table.columns[other], table.columns[part], MOSTLY):
-        roles.update(dict.fromkeys(parts, "ignore") | {other: "name"})
+        for column in parts:
+            roles[column] = "ignore"
+        roles[other] = "name"
     elif other and roles[part] == "name:family":
         roles[other] = "name:given"
     elif other:
