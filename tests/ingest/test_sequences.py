@@ -64,6 +64,7 @@ class Following(RuleBasedStateMachine):
     def begin(self):
         self.create("a.md"), self.create("report.md")
         self.sync(True, False)
+        self.withhold(1), self.review(0), self.retitle(1)
 
     @rule(path=PATHS)
     def create(self, path):
@@ -100,6 +101,7 @@ class Following(RuleBasedStateMachine):
         if slug := self.slug(pick):
             self.folder.withhold(slug)
             text, public = self.folder.text(slug), self.folder.published()
+            assert all(one.withheld for other, one in self.folder.statuses().items() if self.folder.text(other) == text)
             known = range(next(self.numbers))
             # A relative that had gone its own way before is another document, and so is whatever comes of it.
             if not any(sentence(seed) in text and sentence(seed) in public for seed in known):
