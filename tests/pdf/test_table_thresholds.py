@@ -116,7 +116,7 @@ def a_box_belongs_to_the_label_beside_it(gap):
     return "☐" in [line.text for line in page.lines]
 
 
-@pins("PROSE_WIDTH", 16, 12)
+@pins("PROSE_WIDTH", 13, 9)
 def prose_beside_a_table_stays_out(width):
     sheet = Sheet()
     for y in range(300, 356, 14):
@@ -175,7 +175,7 @@ def larger_type_parts_two_tables(ratio):
 
 @pins("NOTE_SIZE", 0.97, 0.9)
 def a_row_under_the_last_rule_is_no_note(ratio):
-    sheet = Sheet().table().rules([292, 307, 349]).rows([["All", "11", "19", "93"]], 356, size=10 * ratio)
+    sheet = Sheet().table().rules([292, 307, 349]).rows([["All", "Some", "Few", "None"]], 356, size=10 * ratio)
     return len(sheet.cells()[0]) == 5
 
 

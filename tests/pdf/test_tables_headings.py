@@ -42,9 +42,14 @@ def periods(path):
     return document(path, table(PERIODS, "unruled", *over, rule((0, 1), (-1, 1)), CENTRED, colWidths=60))
 
 
-def test_a_heading_covers_the_columns_over_its_rule_and_no_more(read, path):
-    three, six = ["Three Months / 2023", "Three Months / 2022"], ["Six Months / 2023", "Six Months / 2022"]
-    assert complete(read(periods(path))) == [[["", *three, "Change", *six, "Change"], *PERIODS[2:]]]
+def test_a_heading_covers_the_columns_over_its_rule_and_the_rest_of_their_repeated_group(read, path):
+    headings = [f"{period} Months / {head}" for period in ("Three", "Six") for head in ("2023", "2022", "Change")]
+    assert complete(read(periods(path))) == [[["", *headings], *PERIODS[2:]]]
+
+
+def test_a_heading_does_not_cover_a_column_beyond_its_rule():
+    sheet = Sheet().put(225, 286, "Sacks", bold=True).rules([293], 195, 285)
+    assert [(span.column, span.columns) for span in sheet.table().read().tables[0].spans if span.columns > 1] == [(1, 2)]
 
 
 def test_markdown_and_csv_have_whole_headings_and_the_index_keeps_the_printed_rows(ws):

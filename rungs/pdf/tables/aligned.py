@@ -12,13 +12,16 @@ from rungs.pdf.tables.header import Header, count_header_rows, header_length
 from rungs.pdf.tables.pieces import Pieces, are_two_figures
 from rungs.pdf.tables.rows import rows_of, without_broken_labels
 from rungs.pdf.tables.rules import Rules
+from rungs.pdf.tables.signs import is_parted
 from rungs.pdf.tables.spans import deepen_labels, widen_labels
 from rungs.pdf.tables.thresholds import (
     ALIGNED,
     INDENT,
+    LINE_STEP,
     NEARLY_ALL,
     PADDING,
     PROSE_WIDTH,
+    ROW_STEP,
     SENTENCE,
     SNAP,
     TYPED_SPACE,
@@ -28,6 +31,7 @@ from rungs.pdf.tables.wording import has_leader, is_number, is_typed_rule
 
 
 def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layout | None:
+    region = _without_foot(region)
     if len(region) < 2:
         return None
     lines = lines_of(region)
@@ -57,6 +61,20 @@ def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layou
     widen_labels(layout)
     deepen_labels(layout, rules)
     return layout
+
+
+def _without_foot(region: list[Band]) -> list[Band]:
+    """The rule at the foot of a page may be as long as the table's, and so take in a note or the page's number."""
+    last = max([index for index, band in enumerate(region) if is_parted(band)], default=len(region))
+    for index in range(last + 1, len(region)):
+        band, row = region[index], region[last]
+        step, line = (band.middle - region[index - 1].middle) / band.size, band.lines[0]
+        is_more = not line.text.isdecimal() and any(
+            abs(line.x0 - cell.x0) < INDENT * band.size for cell in row.lines[1:]
+        )
+        if step > (ROW_STEP if is_more else LINE_STEP):
+            return region[:index]
+    return region
 
 
 def _dividers(rules: Rules, left: float, right: float) -> list[float]:

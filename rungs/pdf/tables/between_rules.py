@@ -99,7 +99,7 @@ def _figures_end(within: list[Line], lines: list[Line], right: float) -> float:
 
 
 def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> Iterator[tuple[int, int]]:
-    """Each run of strips that may be rows, without lone lines at its ends that the rules do not hold tightly."""
+    """Each run of strips that may be rows, from a first line that the rules hold tightly to the last row."""
     middles = [band.middle for band in bands]
     strips = [(bisect_right(middles, top), bisect_right(middles, end), top, end) for top, end in pairwise(levels)]
     ruled = bands[strips[0][0] : strips[-1][1]]
@@ -119,15 +119,10 @@ def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> 
         ):
             yield run
             run = None
-        if may_be_rows and (is_parted_strip or (is_tight and not run and _is_banner(strip, left, right))):
+        if may_be_rows and (is_parted_strip or (is_tight and not run)):
             run = (run[0] if run else start), stop
     if run:
         yield run
-
-
-def _is_banner(strip: list[Band], left: float, right: float) -> bool:
-    """A heading for the whole table stands in its middle, where a line of prose would start at its left."""
-    return all(band.lines[0].x0 > left + INDENT * band.size and band.lines[-1].x1 < right for band in strip)
 
 
 def _is_set_off(bands: list[Band], start: int, stop: int, usual_step: float) -> bool:

@@ -7,27 +7,37 @@ from collections import Counter
 from rungs.document.doubts import flagged
 from rungs.document.marking import plain
 from rungs.pdf.page import Page, PageTable
-from rungs.pdf.tables.bands import bands_of, lines_in, most, share
+from rungs.pdf.tables.bands import bands_of, lines_in, most, share, text_size
 from rungs.pdf.tables.captions import caption_lines, offers
 from rungs.pdf.tables.cells import Cell, Layout, pieces_in
 from rungs.pdf.tables.graphics import touching
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.signs import is_parted
-from rungs.pdf.tables.thresholds import HEADING_STEP, LARGEST_BOX, NEARLY_ALL, SNAP
+from rungs.pdf.tables.thresholds import LARGEST_BOX, LINE_STEP, NEARLY_ALL, SNAP
 from rungs.pdf.tables.verdict import figure_columns
 from rungs.pdf.tables.wording import caption_kind, is_amount, is_figure, is_note
 from rungs.reading import Box
 
 UNCERTAIN = "table uncertain"
-_FIGURES_IN_A_ROW = re.compile(r"(?:^| )[-–−+$(]*\d[\d.,]*[%)]* +[-–−+$]* ?\d+[.,]\d")
+_FIGURES_IN_A_ROW = re.compile(r"^[-–−+$ ]*\d(?:[\d.,]*\d)?%?(?: ?\([\d.]+\))? +[-–−+$]?\d+[.,]\d")
 
 
 def doubt_cells(layout: Layout, page: Page) -> None:
     """One doubt at most, for the first sign that text may be in the wrong row or column."""
     figures = figure_columns(layout)
     reason = next(iter(layout.guesses), None) or _crowded(layout, figures) or _unclear_headings(layout, figures)
-    if reason := reason or _unlabelled(layout, figures) or _scanned(layout, page):
+    if reason := reason or _unlabelled(layout, figures) or _second_header(layout, figures) or _scanned(layout, page):
         page.doubt("table", f"in this table {plain(reason)}", layout.box, UNCERTAIN)
+
+
+def _second_header(layout: Layout, figures: list[int]) -> str | None:
+    known = {cell.text for row in layout.rows[: layout.header_rows] for cell in row.values()}
+    for row in layout.body[1:-1]:
+        cells = [cell for column, cell in row.items() if column in figures]
+        is_new = len({cell.text for cell in cells} - known) > 1
+        if is_new and all(cell.pieces[0].bold and not is_amount(cell.text) for cell in cells):
+            return f"the row with “{cells[0].text}” may give new headings to the figures under it"
+    return None
 
 
 def _scanned(layout: Layout, page: Page) -> str | None:
@@ -132,7 +142,7 @@ def _undisplayed(page: Page, box: Box) -> Box:
 
 def _has_rows_outside(table: PageTable, page: Page) -> bool:
     left, top, right, bottom = table.box
-    reach = HEADING_STEP / 2 * min([box[3] - box[1] for box in table.row_boxes])
+    reach = LINE_STEP * text_size(page.lines) if page.lines else 0
     near = bands_of(lines_in((left, top - reach, right, bottom + reach), page.lines))
     return any(
         len(band.lines) > 1

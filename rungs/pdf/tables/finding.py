@@ -24,7 +24,7 @@ from rungs.pdf.tables.tagged import read_tagged
 from rungs.pdf.tables.thresholds import FEWEST_ROWS, LINE_STEP, MARGIN, MOST_RULES, NEARLY_ALL, SNAP
 from rungs.pdf.tables.unruled import open_regions
 from rungs.pdf.tables.verdict import DRAWING, first_objection, grid_objection, tagged_objection, text_objection
-from rungs.pdf.tables.zones import zones_of
+from rungs.pdf.tables.zones import without_paragraphs, zones_of
 from rungs.reading import Box, Unread
 
 _is_upright = attrgetter("upright")
@@ -93,7 +93,7 @@ class _Search:
             left = [line for line in body if id(line) in untaken and not self._is_refused(line)]
         for zone in zones_of(left) if left else ():
             if len(zone) == len(body) or signs_of_rows(zone) > 2:
-                self._take(open_regions(zone, across))
+                self._take(open_regions(without_paragraphs(zone), across))
         for layout in self._reunited():
             move_into_table(layout, page)
         if page.tables:

@@ -6,7 +6,17 @@ from rungs.pdf.tables.bands import Band, lines_of, most, offset
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.rules import Rule
 from rungs.pdf.tables.signs import is_parted, is_title, second_column
-from rungs.pdf.tables.thresholds import HEADER_LINES, HEADING_STEP, INDENT, LINE_STEP, NOTE_SIZE, ROW_STEP, SNAP
+from rungs.pdf.tables.thresholds import (
+    CENTRED,
+    HEADER_LINES,
+    HEADING_STEP,
+    INDENT,
+    LINE_STEP,
+    NOTE_SIZE,
+    ROW_STEP,
+    RULED_ROW_STEP,
+    SNAP,
+)
 from rungs.pdf.tables.wording import caption_kind, is_figure, is_note, is_typed_rule
 
 
@@ -45,12 +55,19 @@ def _headings_above(above: list[Band], first: Band, shape: _Shape, across: list[
     below = first
     for distance, band in enumerate(reversed(above[-HEADER_LINES:]), 1):
         start, end = band.lines[0].x0, band.lines[-1].x1
-        if below.middle - band.middle > HEADING_STEP * shape.size or not shape.holds(band) or band.lines[0].formula:
+        is_underlined = _is_underlined(band, below, shape, across)
+        if (
+            below.middle - band.middle > (RULED_ROW_STEP if is_underlined else HEADING_STEP) * shape.size
+            or not shape.holds(band)
+            or band.lines[0].formula
+        ):
             break
+        if is_underlined and has_amounts(band) and below.middle - band.middle > HEADING_STEP * shape.size:
+            break  # The total of another table.
         if is_title(band, shape.size):
             is_caption_tail = caption_kind(band.lines[0].text) and not any(map(is_parted, above[len(above) - count :]))
             return 0 if is_caption_tail else count
-        if _is_heading(band, shape) or _is_underlined(band, below, shape, across):
+        if _is_heading(band, shape) or is_underlined:
             count = distance
         elif not is_typed_rule(band.lines[0].text) and (
             (start < shape.labels_end and end > shape.second) or distance - count > 2
@@ -72,7 +89,10 @@ def _is_underlined(band: Band, below: Band, shape: _Shape, across: list[Rule]) -
     """Whether its last piece stands on a rule that covers only columns of values."""
     last = band.lines[-1]
     return any(
-        band.middle < y < below.middle and shape.labels_end < x0 < last.x0 and last.x1 < x1 for y, x0, x1 in across
+        band.middle < y < min(below.middle, band.middle + CENTRED * band.size)
+        and shape.labels_end < x0 < last.x0 - SNAP
+        and last.x1 < x1
+        for y, x0, x1 in across
     )
 
 
@@ -82,7 +102,8 @@ def _rows_below(below: list[Band], core: list[Band], shape: _Shape) -> int:
     previous = core[-1]
     for distance, band in enumerate(below, 1):
         step = (band.middle - previous.middle) / shape.size
-        if step > ROW_STEP or not shape.holds(band) or max([line.size for line in band.lines]) < NOTE_SIZE * shape.size:
+        is_small = max([line.size for line in band.lines]) < NOTE_SIZE * shape.size and not has_amounts(band)
+        if step > ROW_STEP or is_small or not shape.holds(band):
             break
         if is_title(band, shape.size) or is_note(band.lines[0].text) or band.lines[0].formula:
             break

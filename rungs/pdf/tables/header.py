@@ -164,7 +164,10 @@ class Header:
         spans = []
         for index, piece in enumerate(band.lines):
             free = self._free(piece, spans[-1].stop if spans else 0)
-            span = self._drawn_span(piece, band) or (repeats[index] if repeats else self._text_span(piece, free))
+            span = self._drawn_span(piece, band)
+            if repeats and (not span or set(span) < set(repeats[index])):
+                span = repeats[index]
+            span = span or self._text_span(piece, free)
             spans.append(span)
         has_wide = any(len(span) > 1 for span in spans)
         names = Counter([heading.pieces[0].text for heading in {id(h): h for h in self._topmost.values()}.values()])
@@ -260,8 +263,6 @@ class Header:
         own = self._columns.within(piece.x0, piece.x1)
         if under:
             own = range(min(h.columns.start for h in under), max(h.columns.stop for h in under))
-        elif len(own) == 1 and not self._topmost and self._is_flush(piece, own.start):
-            return own
         runs = [
             range(first, stop)
             for first in range(min(free.start, own.start), own.start + 1)
@@ -271,7 +272,9 @@ class Header:
         if not runs and len(under) > 1:
             self.guesses.append(f"it is not clear which columns the heading “{piece.text}” stands over")
         least = min([self._miss(piece, run.start, run.stop) for run in runs], default=0.0) + ALIGNED * piece.size
-        return max([run for run in runs if self._miss(piece, run.start, run.stop) < least], key=len, default=own)
+        runs = [run for run in runs if self._miss(piece, run.start, run.stop) < least]
+        is_settled = own in runs and not self._topmost and self._is_flush(piece, own.start)
+        return own if is_settled else max(runs, key=len, default=own)
 
     def _is_in_series(self, piece: Line, heading: _Heading, free: range) -> bool:
         """Whether the heading has its like on both sides, as 2019 has 2018 and 2020, with nothing over them."""

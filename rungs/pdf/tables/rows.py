@@ -23,7 +23,7 @@ from rungs.pdf.tables.thresholds import (
     SNAP,
     TOUCH,
 )
-from rungs.pdf.tables.wording import is_figure, starts_with_bullet
+from rungs.pdf.tables.wording import is_figure, is_number, starts_with_bullet
 
 _LINKING_WORDS = (" and", " or", " of", " the", " for", " to", " in", " with", " by")
 _DANGLING = ("-", ",", "/", "&", *_LINKING_WORDS)
@@ -153,8 +153,11 @@ def _makes_sense(rows: list[Row]) -> bool:
 
 
 def _holds_records(rows: list[Row]) -> bool:
-    """Whether three rows are all figures, or two each have a label of their own and mostly figures beside it."""
+    """Whether three rows are all figures, or each is a full row with a figure, or two have a label and figures."""
     if sum(len(row) > 1 and all(is_figure(cell.text) for cell in row.values()) for row in rows) > 2:
+        return True
+    amounts = [{n for n, cell in row.items() if is_number(cell.text) and cell.text[0] not in "(["} for row in rows]
+    if len(rows) > 1 and all(len(row) > 2 for row in rows) and set.intersection(*amounts) and not _any_runs_on(rows):
         return True
     records = 0
     for row in rows:

@@ -26,7 +26,7 @@ from rungs.pdf.tables.thresholds import (
     SNAP,
     WIDEST_SPACE,
 )
-from rungs.pdf.tables.wording import caption_kind, is_figure, is_heading, is_note, is_number
+from rungs.pdf.tables.wording import caption_kind, is_figure, is_heading, is_marker, is_note, is_number
 
 
 def read_grid(grid: Grid, lines: list[Line], pieces: Pieces) -> list[Layout]:
@@ -56,9 +56,9 @@ def hides_columns(layout: Layout) -> bool:
 
 
 def _starts_beside(cell: list[Line]) -> list[Line]:
-    """The pieces of its first line that stand well apart from the one before."""
-    first = [piece for piece in cell if piece.y0 < middle_of(cell[0])]
-    return [after for before, after in pairwise(first) if after.x0 - before.x1 > WIDEST_SPACE * after.size]
+    """The pieces that stand well apart from the one before, on the same line."""
+    pairs = [pair for band in bands_of(cell) for pair in pairwise(band.lines)] if len(cell) > 1 else []
+    return [after for one, after in pairs if after.x0 - one.x1 > WIDEST_SPACE * after.size and not is_marker(one.text)]
 
 
 def _beside(cell: list[Line]) -> int:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band, median, most
-from rungs.pdf.tables.thresholds import INDENT, LEADING_SLACK, SENTENCE
+from rungs.pdf.tables.thresholds import INDENT, LEADING_SLACK, PROSE_WIDTH, SENTENCE
 from rungs.pdf.tables.wording import caption_kind, has_leader, is_figure, is_heading, is_marker
 
 _TYPED_FIGURES = re.compile(r"(?: [-$(]?[\d.,]+[%)]?){4}$")
@@ -48,6 +48,8 @@ def is_parted(band: Band) -> bool:
 
 def _is_justified(band: Band) -> bool:
     """Gaps only after punctuation, or equal ones between all the words. It must also read as a sentence."""
+    if band.lines[-1].x1 - band.lines[0].x0 < PROSE_WIDTH * band.size:
+        return False
     pairs = list(pairwise(band.lines))
     if any(after.x0 - before.x1 > INDENT * band.size or is_figure(after.text) for before, after in pairs):
         return False

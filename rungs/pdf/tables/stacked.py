@@ -1,6 +1,6 @@
 """What stands straight under a table: another if it has headings of its own, and otherwise the rest of the first."""
 
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band, bands_of, lines_in, lines_of, most
@@ -8,7 +8,7 @@ from rungs.pdf.tables.cells import Layout
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.signs import is_title
-from rungs.pdf.tables.thresholds import INDENT, NEARLY_ALL, RULED_ROW_STEP
+from rungs.pdf.tables.thresholds import NEARLY_ALL, RULED_ROW_STEP
 from rungs.pdf.tables.wording import is_figure, is_number
 
 
@@ -18,9 +18,25 @@ def unstacked(region: list[Band], rules: Rules) -> list[list[Band]]:
     parts: list[list[Band]] = [[]]
     for index, run in enumerate(runs):
         if 0 < index < len(runs) - 1 and not _is_record(run[0]) and _is_header(run, parts[-1], runs[index + 1], rules):
-            parts.append([])
-        parts[-1] += run
+            header = _from_headings(run, runs[index + 1][0])
+            parts[-1] += takewhile(lambda band: band.lines[0].text[0].islower(), run[: len(run) - len(header)])
+            parts.append(header)
+        else:
+            parts[-1] += run
     return parts
+
+
+def _from_headings(run: list[Band], record: Band) -> list[Band]:
+    """Without the notes, titles and sentences that stand between the two tables."""
+    labels_end = record.lines[0].x1
+    is_between = [
+        band.lines[0].text[0].islower() or (band.lines[0].x0 < labels_end and band.lines[-1].text.endswith((".", ":")))
+        for band in run
+    ]
+    first = next(
+        (index for index, band in enumerate(run) if band.lines[-1].x0 > labels_end and not is_between[index]), 0
+    )
+    return run[max([index + 1 for index in range(first) if is_between[index]], default=0) :]
 
 
 def joint_region(above: Layout, below: Layout, lines: list[Line]) -> list[Band]:
@@ -53,7 +69,9 @@ def _is_header(run: list[Band], table: list[Band], records: list[Band], rules: R
     start = min([line.x0 for line in figures])
     heads = [line for line in lines_of(run) if line.x1 > start and line.x0 > records[0].lines[0].x1]
     values = [line for line in records[0].lines[1:] if is_figure(line.text)]
-    if not most(any(_is_over(head, value) for head in heads) for value in values):
+    # Headings are often centred over figures that are set flush right.
+    stretches = pairwise([records[0].lines[0].x1, *[value.x1 for value in values]])
+    if not most(any(head.x0 < end and head.x1 > start for head in heads) for start, end in stretches):
         return False
     known = {line.text for line in lines_of(table)}
     if all(line.text in known for line in heads) or (len(heads) > 1 and len({line.text for line in heads}) == 1):
@@ -63,12 +81,6 @@ def _is_header(run: list[Band], table: list[Band], records: list[Band], rules: R
     first = records[0].lines[-1]
     is_bold = most(line.bold for line in heads) and not all(line.bold for line in lines_of(records))
     return is_bold or (_is_ruled(heads[-1], first, rules) and _is_ruled(above[-1].lines[-1], heads[-1], rules))
-
-
-def _is_over(head: Line, value: Line) -> bool:
-    """Headings are often centred over figures that are set flush right."""
-    reach = 2 * INDENT * head.size
-    return head.x0 - reach < value.x1 and value.x0 < head.x1 + reach
 
 
 def _is_ruled_throughout(records: list[Band], run: list[Band], rules: Rules) -> bool:

@@ -33,8 +33,8 @@ CENTRED = 1.5
 """A heading's middle misses that of its columns' text by up to this, as figures are set flush right."""
 INDENT = 2.0
 """The deepest indent, hanging bullet or stretched space. Text further away is in another place."""
-PROSE_WIDTH = 14.0
-"""A newspaper's column is this wide, and few cells that wrap are."""
+PROSE_WIDTH = 11.0
+"""Prose that flows beside a chart is at least this wide, and few labels are."""
 
 # Down the page, in ems between the middles of lines.
 SAME_LINE = 0.4

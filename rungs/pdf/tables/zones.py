@@ -3,8 +3,8 @@
 from itertools import pairwise
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import median, most, share
-from rungs.pdf.tables.thresholds import FEW, NEARLY_ALL, PAGE_COLUMN, PROSE_WIDTH
+from rungs.pdf.tables.bands import median, middle_of, most, share
+from rungs.pdf.tables.thresholds import FEW, FEWEST_ROWS, INDENT, LINE_STEP, NEARLY_ALL, PAGE_COLUMN, PROSE_WIDTH
 
 
 def zones_of(lines: list[Line]) -> list[list[Line]]:
@@ -17,6 +17,35 @@ def zones_of(lines: list[Line]) -> list[list[Line]]:
         else:
             zones.append(lines[start:stop])
     return zones
+
+
+def without_paragraphs(lines: list[Line]) -> list[Line]:
+    """Leave out prose that flows around other things. A cell's prose is drawn next to a neighbour on its level."""
+    starts = [
+        n
+        for n, (above, line) in enumerate(pairwise(lines), 1)
+        if not 0 < line.y0 - above.y0 < LINE_STEP * line.size or abs(line.x0 - above.x0) > INDENT * line.size
+    ]
+    kept: list[Line] = []
+    for start, stop in pairwise([0, *starts, len(lines)]):
+        run = lines[start:stop]
+        neighbours = lines[max(start - 1, 0) : start] + lines[stop : stop + 1]
+        if (
+            len(run) < FEWEST_ROWS
+            or not _is_prose(run)
+            or any(run[0].y0 < middle_of(line) < run[-1].y1 for line in neighbours)
+        ):
+            kept += run
+    return kept
+
+
+def _is_prose(run: list[Line]) -> bool:
+    return most(
+        [
+            line.x1 - line.x0 > PROSE_WIDTH * line.size and "   " not in line.text and not line.text[-1].isdigit()
+            for line in run
+        ]
+    )
 
 
 def _are_page_columns(earlier: list[Line], later: list[Line]) -> bool:
