@@ -103,8 +103,8 @@ def size_prior(groups: Ints) -> Prior:
         growth = of_size[one + other] - of_size[greater] + np.log2(one + other)
         # Unbounded, a group that outgrew all others would draw in every record with few values.
         bits: Floats = np.clip(growth, LEAST_GROWTH, np.log2(2 * usual_size)) - of_size[lesser]
-        bits = np.maximum(bits, any_two) + BOTH_GROUPS * (lesser > 1)
-        return bits
+        odds: Floats = np.maximum(bits, any_two) + BOTH_GROUPS * (lesser > 1)
+        return odds
 
     return prior
 
