@@ -1,6 +1,7 @@
 """Withhold and release documents, and keep withheld.json and the holds behind it in step with the entries."""
 
 import contextlib
+from collections import defaultdict
 from collections.abc import Iterable
 
 import msgspec
@@ -75,6 +76,7 @@ class _Edit:
         self._holds_before = {key: dump_json(hold) for key, hold in self.holds.items()}
         self._items_before = dump_json(self.items)
         self._ours = {id(hold) for hold in self.holds.values()}
+        self._parts: defaultdict[int, set[str]] = defaultdict(set)
         self._changes: Changes = {}
 
     def hold(self, entry: Entry, reason: str) -> None:
@@ -92,7 +94,7 @@ class _Edit:
         holds = [hold for hold in self.withheld.holds_on(document) if id(hold) in self._ours or hold.editions]
         for hold in holds:
             if hold is not self.holds.get(document.id):
-                hold.parts = sorted({*hold.parts, *document.editions, *member_digests(entry)} - {*hold.editions})
+                self._parts[id(hold)].update(document.editions, member_digests(entry))
         # An item that only repeats a hold's reason is ours. Any other says that the entry is withheld in its own right.
         reasons = [item["reason"] for item in listed if item["reason"] not in {hold.reason for hold in holds}]
         reasons += [RESERVED] if reserved else []
@@ -153,12 +155,15 @@ class _Edit:
         was_in, is_in = (folder.rpartition("/")[0] for folder in (hold.entry, self.withheld.folder_of(entry)))
         if was_in and was_in != is_in and not (self.library.path / was_in).exists():
             # The whole group was withheld, and has been renamed or emptied.
-            for item in [item for item in self.items if parts_of(item["path"]) == parts_of(was_in)]:
+            for item in self.withheld.naming(was_in):
                 item["path"] = f"{is_in or entry.slug}/"
         hold.entry, hold.path = self.withheld.folder_of(entry), document.path or hold.path
         hold.editions = joined(hold.editions, document.editions)
 
     def commit(self) -> None:
+        for hold in self.holds.values():
+            if found := self._parts.get(id(hold)):
+                hold.parts = sorted(found.union(hold.parts).difference(hold.editions))
         for key in sorted(self._holds_before.keys() | self.holds.keys()):
             data = dump_json(self.holds[key]) if key in self.holds else None
             if data != self._holds_before.get(key):

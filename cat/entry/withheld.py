@@ -104,9 +104,12 @@ class Withheld:
         """The items that name the entry in any group, a folder above it, or a file in it."""
         if not self._by_name:
             return []
-        group = folded(self.folder_of(entry).rpartition("/")[0])
-        above = self._whole.get(group, []) if group else []
+        above = self.naming(group) if (group := self.folder_of(entry).rpartition("/")[0]) else []
         return self._by_name.get(folded(entry.slug), []) + above + self._by_name.get("", [])
+
+    def naming(self, folder: str) -> list[Json]:
+        """The items whose whole path is this folder."""
+        return self._whole.get(folded(folder), [])
 
     def folder_of(self, entry: Entry) -> str:
         """Within the library; for a staged entry, its slug."""

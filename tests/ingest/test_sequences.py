@@ -176,7 +176,7 @@ class Following(RuleBasedStateMachine):
 
 
 def test_the_library_stays_true_whatever_happens_to_its_folder(folder):
-    runs = int(os.environ.get("SEQUENCES", 6))
+    runs = int(os.environ.get("SEQUENCES", 10))
     chosen = settings(
         max_examples=runs, stateful_step_count=25, suppress_health_check=list(HealthCheck), phases=[Phase.generate]
     )
