@@ -33,7 +33,7 @@ class Ingest(Area):
         if any(outcome.status == "pruned" for outcome in outcomes):
             from cat.browse.search import index
 
-            index.purge(workspace.library(settings.library))
+            index.purge(workspace.library(settings.library), workspace.limits)
         if not settings.dry_run:
             self._note_orphans(settings.library, settings.staging)
         return outcomes
