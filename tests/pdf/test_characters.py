@@ -151,3 +151,14 @@ def test_zapf_dingbats_are_ticks_crosses_and_bullets(pdf, text_of):
 )
 def test_a_fonts_name_says_whether_it_is_for_code(font, is_code):
     assert face_of(font, 0).mono == is_code
+
+
+def test_a_rupee_font_keeps_its_sign_under_the_grave_accent():
+    assert face_of("RupeeForadian", 0).pictorial
+    assert pictured("` 500", "RupeeForadian") == "₹ 500"
+
+
+def test_an_underlined_superscript_is_not_struck_out(pdf, read):
+    x = pdf.at(LEFT, 100, "The court found that it was appropriate .")
+    pdf.canvas.rect(x, pdf.height - 96.8, pdf.at(x, 95.5, "FN16", 6.5) - x, 0.4, 0, 1)
+    assert [mark.kind for mark in read(pdf.save()).sections[0].blocks[0].marks] == ["sup"]

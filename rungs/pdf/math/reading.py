@@ -38,8 +38,10 @@ def read_glyph_by_glyph(source: pymupdf.Page, page: Page, words: Callable[[], li
     drawn = drawn_on(page, masks)
     before = drawn.boxes()
     settings, displays = find_formulas(glyphs, drawn)
-    settings = [setting for setting in settings if not _must_stay(setting.row, page)]
-    displays = [display for display in displays if set(display.settings).issubset(settings)]
+    if page.hidden or RIGHT_TO_LEFT.search("".join([line.text for line in page.lines])):
+        settings = [setting for setting in settings if not _must_stay(setting.row, page)]
+        kept = set(settings)
+        displays = [display for display in displays if kept.issuperset(display.settings)]
     if not settings:
         return words
     dropped, added = replace_lines(page, settings, displays)

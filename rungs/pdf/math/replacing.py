@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from rungs.document.doubts import flagged
 from rungs.document.marking import marked
-from rungs.pdf.math.atoms import AXIS, UNKNOWN, WORD, Atom
+from rungs.pdf.math.atoms import AXIS, BUILT, UNKNOWN, WORD, Atom
 from rungs.pdf.math.found import Display, Formula, Setting, box_of
 from rungs.pdf.math.scripts import terms_of
 from rungs.pdf.page import Line, Page, Word
@@ -76,7 +76,13 @@ def _rows_under(lines: Sequence[Line], settings: Sequence[Setting]) -> list[set[
     by_baseline: dict[int, list[tuple[float, float, float, Setting]]] = defaultdict(list)
     for setting in settings:
         extents: dict[float, tuple[float, float]] = {}
-        for atom in setting.row.atoms:
+        row = setting.row
+        extents[row.axis + AXIS * row.size] = row.x0, row.x1
+        for atom in [
+            atom
+            for atom in row.atoms
+            if atom.axis != row.axis or atom.floats or atom.kind == BUILT or atom.size != row.size
+        ]:
             for _, x0, x1, baseline, _ in atom.placed if atom.kind != WORD else (atom.placed[0], atom.placed[-1]):
                 left, right = extents.get(baseline) or (x0, x1)
                 extents[baseline] = (x0 if x0 < left else left, x1 if x1 > right else right)

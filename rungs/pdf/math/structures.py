@@ -38,16 +38,21 @@ def build_structures(atoms: list[Atom], drawn: Drawn) -> list[Atom]:
 
 
 def _stacks(atoms: list[Atom], pool: Pool) -> Iterator[Job]:
-    for atom in atoms:
-        kind, width = atom.kind, atom.x1 - atom.x0
+    for atom, following in zip(atoms, [*atoms[1:], *atoms[-1:]], strict=True):
+        kind = atom.kind
+        if kind == WORD:
+            # Nearly every atom is a word that the next one simply follows.
+            if following.x0 > atom.x1 and following.axis == atom.axis and atom.text not in stacking.NAMES_WITH_LIMITS:
+                continue
+            is_operator = 1 < len(atom.text) <= LONGEST_NAME
+        else:
+            is_operator = kind in (RELATION, OPERATOR) or (atom.floats and kind not in DELIMITERS)
+        width = atom.x1 - atom.x0
         if stacking.may_be_accent(atom):
             # Of two accents on a letter, the lower comes first.
             is_wide = width > stacking.WIDE * atom.size
             yield width + 0.1 if is_wide else -atom.bottom, partial(stacking.accented, atom, pool)
-        is_operator = kind in (RELATION, OPERATOR) or (atom.floats and kind not in DELIMITERS)
-        if (is_operator or (kind == WORD and 1 < len(atom.text) <= LONGEST_NAME)) and stacking.may_take_limits(
-            atom, pool
-        ):
+        if is_operator and stacking.may_take_limits(atom, pool):
             yield width + 0.3 * atom.size, partial(stacking.with_limits, atom, pool)
 
 

@@ -50,7 +50,7 @@ def face_of(font: str, flags: int) -> Face:
         bool(flags & _BOLD_FLAG or _BOLD.search(font)),
         bool(flags & _ITALIC_FLAG or _ITALIC.search(font)),
         bool((flags & _MONO_FLAG or _MONO.search(font)) and not _PROSE_OF_FIXED_WIDTH.search(font)),
-        bool(re.search("symbol(?!a)|wingding|webding|dingbats", font, re.I) or tex_codes.is_nameless(font)),
+        bool(re.search("symbol(?!a)|wingding|webding|dingbats|rupee", font, re.I) or tex_codes.is_nameless(font)),
     )
 
 
@@ -58,6 +58,8 @@ def pictured(text: str, font: str) -> str:
     """The characters that a font of signs shows. A lone ornament that has no meaning of its own is a bullet."""
     if tex_codes.is_nameless(font):
         return tex_codes.decoded(text)
+    if "rupee" in font.lower():
+        return text.replace("`", "₹")  # Fonts made before Unicode had the sign keep it under this key.
     if "symbol" in font.lower():
         return text.translate(_SYMBOL)
     if "dingbats" in font.lower():

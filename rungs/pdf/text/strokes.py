@@ -1,16 +1,18 @@
 """Thin strokes that are part of the text: a line through struck-out words, and TeX's drawn underscore."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from itertools import pairwise
 
-from rungs.document.marking import STRUCK, marked
+from rungs.document.marking import CLOSE, STRUCK, SUP, marked
 from rungs.pdf.lines.cutting import Cutter
 from rungs.pdf.lines.rows import join
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.text.lines import DESCENT
 from rungs.reading import Box
 
+_SUPERSCRIPT = re.compile(f"{SUP}[^{CLOSE}]*")
 MOST_STROKES = 200
 """A page with more is a drawing or a ruled table."""
 THICKEST = 1.6
@@ -85,7 +87,8 @@ def _strike(line: Line, words: list[Line], strikes: list[tuple[float, float]]) -
     for x0, x1 in strikes:
         under = [word for word in words if x0 < (word.x0 + word.x1) / 2 < x1]
         text = "".join([word.text for word in under])
-        is_wording = len(text) > 1 and any(map(str.isalnum, text)) and STRUCK not in text
+        # A superscript's underline runs at the height of a strike.
+        is_wording = len(text) > 1 and any(map(str.isalnum, _SUPERSCRIPT.sub("", text))) and STRUCK not in text
         if is_wording and _is_flush(under[0].x0 - x0, x1 - under[-1].x1, text, line.size):
             for word in under:
                 word.text = marked("struck", word.text)

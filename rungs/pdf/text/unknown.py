@@ -4,15 +4,14 @@ import re
 
 from rungs.pdf.page import Page
 
+_EITHER = re.compile("[\ue000-\uf8ff\ufffd]")
 # One that leads a line is its bullet, whose shape says nothing.
 _PRIVATE = re.compile("(?<=.)[\ue000-\uf8ff]")
 _UNKNOWN = re.compile("(?<=.)\ufffd|^\ufffd(?! )")
 
 
 def doubt_unknown_glyphs(page: Page) -> None:
-    for line in page.lines:
-        if line.text.isascii():
-            continue
+    for line in [line for line in page.lines if not line.text.isascii() and _EITHER.search(line.text)]:
         if _PRIVATE.search(line.text):
             line.text = _PRIVATE.sub("\ufffd", line.text)
             line.spans = ()
