@@ -3,8 +3,11 @@
 from functools import cached_property
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from cat.entry.entry import Entry, SectionInfo
 from cat.entry.locations import Location, Locator, on_pages, printed_labels
+from cat.entry.sources import cited_path
 from cat.wording import short
 from rungs.document.blocks import Origin
 
@@ -27,7 +30,7 @@ class Places:
         self.entry = entry
         self.sections = {section.id: section for section in entry.sections}
         self.labels = printed_labels(entry)
-        self._slides = entry.is_deck
+        self._slides, self._source = entry.is_deck, cited_path(entry)
 
     @cached_property
     def locator(self) -> Locator:
@@ -37,14 +40,17 @@ class Places:
         """None in a document without pages, where a picture's "page" is only its section's position."""
         if self.entry.sections and self.entry.sections[0].page_start is None:
             return None
-        return on_pages(self.labels, self._slides, page, last)
+        return replace(on_pages(self.labels, self._slides, page, last), source=self._source)
 
     def whole(self, section: SectionInfo) -> Location | None:
         if section.file is not None:
-            return Location("line", file=section.file, line=section.line_start)
+            return Location("line", file=section.file, line=section.line_start, source=self._source)
         if section.cell_start is not None:
-            return Location("cell", section.cell_start, page_end=_further(section.cell_start, section.cell_end))
-        return None if section.page_start is None else self.page(section.page_start, section.page_end)
+            last = _further(section.cell_start, section.cell_end)
+            return Location("cell", section.cell_start, page_end=last, source=self._source)
+        if section.page_start is None:
+            return Location("section", source=self._source) if self._source else None
+        return self.page(section.page_start, section.page_end)
 
 
 def _further(first: int, last: int | None) -> int | None:

@@ -7,6 +7,7 @@ import msgspec
 
 from cat.entry.entry import Entry, SectionInfo
 from cat.entry.record import LOCATIONS
+from cat.entry.sources import cited_path
 from cat.files import parse_json, shown
 from rungs.document.blocks import Box, Origin
 
@@ -30,13 +31,18 @@ class Location(msgspec.Struct, omit_defaults=True):
     """The document prints page numbers, but none is known here."""
     sheet: str | None = None
     """The sheet of a row, whose number is `line`."""
+    source: str | None = None
+    """The source's path, where it takes its folders to tell it from others of its name."""
 
     def __str__(self) -> str:
+        return self._within() if self.unit == "line" else ", ".join(filter(None, [self.source, self._within()]))
+
+    def _within(self) -> str:
         """A bare number is both the printed one and the PDF's, or the document prints none."""
         if self.unit == "row":
             return f"{f'sheet {self.sheet}, ' if self.sheet else ''}row {self.line}"
         if self.unit == "line":
-            return f"{self.file}, line {self.line}"
+            return f"{self.source or self.file}, line {self.line}"
         if self.page is None:
             return ""
         single = self.page_end is None
@@ -69,7 +75,7 @@ class Locator:
         self._name = f"{shown(entry.path)}/{LOCATIONS}"
         self._origins: dict[str, list[Origin]] = {}
         self._labels = printed_labels(entry)
-        self._slides = entry.is_deck
+        self._slides, self._source = entry.is_deck, cited_path(entry)
 
     def origins(self, section: SectionInfo) -> list[Origin]:
         """In order of offset. In a PDF there is one for each printed line and table row."""
@@ -87,6 +93,11 @@ class Locator:
 
     def among(self, origins: list[Origin], section: SectionInfo, text: str, offset: int) -> Location:
         """The same, given origins whose offsets count in `text`."""
+        location = self._find(origins, section, text, offset)
+        location.source = self._source
+        return location
+
+    def _find(self, origins: list[Origin], section: SectionInfo, text: str, offset: int) -> Location:
         before = bisect_right(origins, offset, key=lambda origin: origin.offset)
         if not before:
             return self._whole(section, offset == TITLE_OFFSET)

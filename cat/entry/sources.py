@@ -23,6 +23,7 @@ from cat.entry import identity
 from cat.entry.entry import Entry
 from cat.entry.identity import Identity, SourceState
 from cat.entry.library import CACHES, SOURCES, Library
+from cat.entry.slugs import document_slug
 from cat.errors import CatError, DamagedFileError
 from cat.files import file_sha256, shown
 from rungs.atomic import replacing
@@ -224,6 +225,15 @@ def presence(path: str) -> str:
 def displayed(spelt: str) -> str:
     """A source's path for people: its folders, without the way to them."""
     return "/".join(part for part in unquote(spelt).split("/") if part.strip("."))
+
+
+def cited_path(entry: Entry) -> str | None:
+    """The source's path, if its name is one that others share, as its slug shows; None if its name will do."""
+    with contextlib.suppress(DamagedFileError):
+        is_qualified = entry.slug.endswith(f"-{document_slug(entry.source.get('file') or '')}")
+        if is_qualified and entry.source.get("digest") != "listing" and (path := identity.of(entry).path):
+            return displayed(path)
+    return None
 
 
 @contextlib.contextmanager

@@ -6,7 +6,6 @@ import random
 import subprocess
 
 from cat.api import Cat
-from cat.browse import export
 from cat.entry import holding
 from cat.entry.status import Statuses
 from cat.workers.worker import failure_of
@@ -82,7 +81,7 @@ class Folder:
         """All that the exports and the agents' queue hold."""
         out = io.BytesIO()
         for form in ("chunks", "nquads"):
-            export.export(Workspace(self.root).libraries(), form, out)
+            self.cat.export(form, out)
         return out.getvalue().decode() + repr(self.cat.next_summaries(999))
 
     def git(self, *arguments):

@@ -160,6 +160,10 @@ def test_files_of_one_name_are_named_by_their_folders(folder):
     assert folder.sync().keys() == {"readme", "api-readme", "a-docs-readme", "b-docs-readme", "report"}
     folder.write("2024/report.md", document("Report", 1))
     assert folder.sync("docs/2024") == {"2024-report": ("added", "promoted")}
+    assert "docs/api/README.md, line" in folder.cat.search(sentence("api/README.md"))[0].citation
+    report(folder.docs / "2025/report.pdf")
+    folder.sync()
+    assert "docs/2025/report.pdf, p. 1" in folder.cat.search("tolls")[0].citation
 
 
 def test_a_file_keeps_its_options_and_standing_ones_are_for_new_files(folder):

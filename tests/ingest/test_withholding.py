@@ -4,7 +4,6 @@ import shutil
 import pytest
 
 from cat.api import Cat, CatError
-from cat.browse import removal
 from cat.entry import holding, schemas
 from cat.entry.summaries import Summaries
 from cat.review import editorial
@@ -26,8 +25,7 @@ def stocked(folder):
 
 
 def remove(folder, slug):
-    library, entry = folder.entry(slug)
-    removal.remove(library, entry, removal.what_would_go(library, entry))
+    folder.cat.remove(slug)
 
 
 def regrouped(folder):
