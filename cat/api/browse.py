@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cat.api.area import Area, Pathname
 from cat.errors import CatError, NothingToCheckError, as_cat_errors
@@ -106,12 +106,10 @@ class Browse(Scoped):
                 return pictures.of_page(drawing, library, found, str(page))
         raise CatError("a picture is of a page or of a named figure, table or doubt; give one of the two")
 
-    def search(
-        self, query: str, limit: int = 10, entry: Entries = None, every: bool = False, rebuild: bool = False
-    ) -> list[Hit]:
-        """The hits of `search_results`."""
+    def search(self, query: str, limit: int = 10, entry: Entries = None, **options: Any) -> list[Hit]:
+        """The hits of `search_results`, whose options it takes."""
         try:
-            return self.search_results(query, limit, entry, every, rebuild).hits
+            return self.search_results(query, limit, entry, **options).hits
         except NothingToCheckError as error:
             self.notes.append(str(error))
             return []
@@ -125,11 +123,13 @@ class Browse(Scoped):
         every: bool = False,
         rebuild: bool = False,
         snippet_chars: int = SNIPPET_CHARACTERS,
+        model: str | None = None,
     ) -> Results:
-        """With `every`, each occurrence in the passages that have every word, whatever the limit."""
+        """`every` lists each occurrence, whatever the limit. `model` names a cross-encoder, to rank by meaning."""
         from cat.browse import search
 
-        results = search.search(self._scope(entry), query, search.Options(max(limit, 0), every, rebuild, snippet_chars))
+        options = search.Options(max(limit, 0), every, rebuild, snippet_chars, model)
+        results = search.search(self._scope(entry), query, options)
         self.notes += results.problems
         return results
 

@@ -9,6 +9,7 @@ import typer
 
 from cat.api import Cat
 from cat.cli.marks import doubt_line, status_labels
+from cat.cli.meaning_options import ByMeaningOption, ModelOption, chosen_model
 from cat.cli.options import EntriesOption, JsonOption, LibraryOption
 from cat.cli.terminal import printable, say, say_json, tell
 from cat.wording import count
@@ -27,12 +28,15 @@ def search(
     limit: Annotated[int, typer.Option("--limit", min=1, max=1_000_000, metavar="N", help="The most hits.")] = 10,
     every: Annotated[bool, typer.Option("--all", help="List every occurrence, in order, with no limit.")] = False,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Read every entry again, as after a hand edit.")] = False,
+    by_meaning: ByMeaningOption = False,
+    model: ModelOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Takes words or a whole question, in any case, accent or English ending. Passages with every word come first.
     Also: "a phrase", prefix*, this OR that, -without, Table 3, page 12."""
-    results = Cat(library=library).search_results(as_text(" ".join(query)), limit, entry, every, rebuild)
+    text, model = as_text(" ".join(query)), chosen_model(by_meaning, model)
+    results = Cat(library=library).search_results(text, limit, entry, every, rebuild, model=model)
     for problem in results.problems[:PROBLEMS_SHOWN]:
         tell(problem)
     if len(results.problems) > PROBLEMS_SHOWN:

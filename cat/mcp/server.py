@@ -39,8 +39,8 @@ Item = TypeVar("Item")
 
 
 class Tools:
-    def __init__(self, open_cat: Callable[[], AgentCat]) -> None:
-        self._open = open_cat
+    def __init__(self, open_cat: Callable[[], AgentCat], search_model: str | None) -> None:
+        self._open, self._model = open_cat, search_model
 
     @contextlib.contextmanager
     def _cat(self) -> Iterator[AgentCat]:
@@ -60,7 +60,7 @@ class Tools:
         """Find the pages that answer a question or hold some words. Passages with every word come first.
         Also: "a phrase", prefix*, this OR that, -without, Table 3, page 12."""
         with self._cat() as cat:
-            results = cat.search_results(query, limit, entry, every, snippet_chars=SNIPPET_CHARACTERS)
+            results = cat.search_results(query, limit, entry, every, snippet_chars=SNIPPET_CHARACTERS, model=self._model)
         hits = list(map(answers.Hit.of, results.hits[:MOST_HITS]))
         more = results.more or len(hits) < len(results.hits)
         return _result(answers.Hits(hits=hits, total=results.total, more=more, notes=_few(cat.notes)))
@@ -186,8 +186,8 @@ def _result(answer: BaseModel, pictures: Sequence[bytes] = ()) -> CallToolResult
     return CallToolResult(content=content, structured_content=fields)
 
 
-def server(open_cat: Callable[[], AgentCat]) -> MCPServer:
-    made, tools = MCPServer("cat", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"), Tools(open_cat)
+def server(open_cat: Callable[[], AgentCat], search_model: str | None = None) -> MCPServer:
+    made, tools = MCPServer("cat", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"), Tools(open_cat, search_model)
     reading = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     adding = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
     for tool in (

@@ -160,7 +160,7 @@ def test_a_questions_words_count_for_more_where_they_stand_together(stocked):
 
 
 def test_a_snippet_leaves_out_table_rules_and_leader_dots(stocked):
-    assert find(stocked, "berth").hits[0].snippet.endswith("Berth | Fee Pontoon | 4 Slipway … 9")
+    assert find(stocked, "berth").hits[0].snippet.endswith("Berth | Fee ‖ Pontoon | 4 Slipway … 9")
 
 
 def test_hits_with_only_some_of_the_words_say_so(stocked):

@@ -44,7 +44,7 @@ class Passage(Struct, gc=False, omit_defaults=True):
     context: str = ""
     """The other headings over it, and the caption and head of a table that it continues."""
     onward: str = ""
-    """How its last paragraph goes on in the next passage."""
+    """How its last paragraph or sentence goes on in the next passage."""
     labels: list[Label] = []
     tables: list[tuple[int, int, str]] = []
     """The start and end of each table's rows, and its head."""
@@ -106,7 +106,8 @@ class _Sections:
             passage = Passage("section", body, max(min(opening, end) - start, 0), section=section.id)
             passage.heading, passage.cited_heading = section.heading, heading
             passage.location = self._content.locator.among(body.origins, section, body.text, 0)
-            passage.onward = whole.text[end : min(end + SEAM, starts[last] - len(BETWEEN_BLOCKS))]
+            if end < starts[last] - len(BETWEEN_BLOCKS) or body.text[-1] not in ".?!。":
+                passage.onward = whole.text[end : end + SEAM]
             context = [*parents, heading] if start else list(parents)
             for block, at in zip(blocks[first:last], starts[first:last], strict=True):
                 passage.labels += labels.of_block(block) if at >= start else []

@@ -10,7 +10,8 @@ CLOSE = 140
 """Matches within this many characters fit in one snippet, with some words on either side."""
 
 _CELL_BORDERS = re.compile(r" *\t\s*")
-_ROW_ENDS = re.compile(r"\t*\n\t*")
+_ROW_END = re.compile(r"(?<=\t)([^\t\n]*)\n(?=[^\n]*\S\t|\t+\S[^\n]*\t)")
+_BETWEEN_ROWS = re.compile(r"\s*\v\s*")
 _LEADERS = re.compile(r"(?:\. ?){4,}")
 
 
@@ -42,6 +43,7 @@ def best_cluster(spans: list[list[Span]], weights: list[float]) -> list[Span]:
 def cut(text: str, within: Span, cluster: list[Span], spans: list[Span], width: int) -> Snippet:
     """One line around `cluster`, cut at words; the opening of `within` if the cluster is empty."""
     low, high = within
+    text = _ROW_END.sub("\\1\v", text) if "\t" in text else text
     first, last = (cluster[0][0], max(end for _, end in cluster)) if cluster else (low, low)
     start = max(low, first - max(0, width - (last - first)) // 3)
     end = max(last, min(high, start + width))
@@ -59,7 +61,6 @@ def cut(text: str, within: Span, cluster: list[Span], spans: list[Span], width: 
 
 
 def one_line(text: str) -> str:
-    """With bars between cells, and without empty cells or the dots that lead to a page number."""
-    if "\t" in text:
-        text = _CELL_BORDERS.sub(" | ", _ROW_ENDS.sub(" \n", text))
+    """With a bar between cells and two between rows, and without empty cells or the dots that lead to a page number."""
+    text = _CELL_BORDERS.sub(" | ", _BETWEEN_ROWS.sub(" ‖ ", text) if "\v" in text else text)
     return re.sub(r"\s+", " ", _LEADERS.sub(" … ", text))
