@@ -60,7 +60,9 @@ class Tools:
         """Find the pages that answer a question or hold some words. Passages with every word come first.
         Also: "a phrase", prefix*, this OR that, -without, Table 3, page 12."""
         with self._cat() as cat:
-            results = cat.search_results(query, limit, entry, every, snippet_chars=SNIPPET_CHARACTERS, model=self._model)
+            results = cat.search_results(
+                query, limit, entry, every, snippet_chars=SNIPPET_CHARACTERS, model=self._model
+            )
         hits = list(map(answers.Hit.of, results.hits[:MOST_HITS]))
         more = results.more or len(hits) < len(results.hits)
         return _result(answers.Hits(hits=hits, total=results.total, more=more, notes=_few(cat.notes)))
@@ -187,7 +189,10 @@ def _result(answer: BaseModel, pictures: Sequence[bytes] = ()) -> CallToolResult
 
 
 def server(open_cat: Callable[[], AgentCat], search_model: str | None = None) -> MCPServer:
-    made, tools = MCPServer("cat", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"), Tools(open_cat, search_model)
+    made, tools = (
+        MCPServer("cat", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"),
+        Tools(open_cat, search_model),
+    )
     reading = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     adding = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)
     for tool in (

@@ -31,7 +31,9 @@ def almanac(tmp_path_factory):
     pdf.canvas.setTitle("Tide Almanac")
     pdf.canvas.setAuthor("Ada O'Neil & Sons")
     pdf.heading("Contents", level=1)
-    pdf.lines(*(f"{name} {'. ' * 30}{page}" for page, name in enumerate(["Beacons", "Sluices", "Tolls", "Nets", "Ice"])))
+    pdf.lines(
+        *(f"{name} {'. ' * 30}{page}" for page, name in enumerate(["Beacons", "Sluices", "Tolls", "Nets", "Ice"]))
+    )
     pdf.page().paragraph("Ada O'Neil & Sons. " + prose(4, 50)).page()
     pdf.heading("1 Beacons", level=1).paragraph(prose(4) + " Beacon P-10 is red, and Table 1 lists its dues.")
     pdf.y = 690

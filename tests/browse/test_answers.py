@@ -3,6 +3,7 @@
 import io
 import json
 import shlex
+from pathlib import Path
 
 import pytest
 from PIL import Image
@@ -108,7 +109,9 @@ def test_a_cut_answer_says_how_to_go_on_and_loses_nothing(almanac, cat):
 def test_a_table_comes_by_name_in_three_forms(almanac, cat):
     assert "| Salt | 4 |" in cat.read("almanac", "table 1").text
     assert almanac.json("library:show", "almanac", "Table 1")["rows"][2] == ["=Wool", "7"]
-    assert "Cargo,Due\nSalt,4\n'=Wool,7\n" in almanac.run("library:show", "almanac", "Table 1", "--format", "csv").stdout
+    assert (
+        "Cargo,Due\nSalt,4\n'=Wool,7\n" in almanac.run("library:show", "almanac", "Table 1", "--format", "csv").stdout
+    )
     with pytest.raises(CatError, match="no Table 9; it has Table 1"):
         cat.read("almanac", "Table 9")
 
@@ -178,3 +181,11 @@ def test_markdown_is_exported_with_headings_and_taken_back_when_withheld(almanac
     withhold(ws, "almanac")
     cat.export("markdown", "out")
     assert [path.name for path in (ws / "out").glob("*.md")] == ["facts.md"]
+
+
+def test_the_manuals_langchain_loader_runs(almanac, monkeypatch):
+    manual = (Path(__file__).parents[2] / "docs/agents.md").read_text(encoding="utf-8")
+    monkeypatch.chdir(almanac.root)
+    exec(manual.partition("```python\n")[2].partition("```")[0], names := {})
+    (found,) = [one for one in names["documents"] if "open at noon" in one.page_content]
+    assert found.metadata["citation"] == "Tide Almanac, 2 Sluices, p. 4 (PDF page 6)"

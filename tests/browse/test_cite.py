@@ -69,7 +69,7 @@ def test_a_quotation_is_placed_across_a_page_turn_and_drawn(cat):
 def test_a_misquotation_exits_1_with_the_nearest_passage_and_the_difference(almanac):
     check = almanac.json("library:cite", "The port handled 6.779.511 tonnes", code=1)
     assert check["differences"] == [{"quoted": "6.779.511", "source": "6,779,511"}]
-    assert check["nearest"]["citation"] .endswith("Numbers, facts.md, line 5")
+    assert check["nearest"]["citation"].endswith("Numbers, facts.md, line 5")
 
 
 def test_struck_words_are_reported_and_a_summary_is_not_the_source(almanac, ws):

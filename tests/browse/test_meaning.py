@@ -23,7 +23,9 @@ def fond_of(word, folder):
     (folder / "config.json").write_text(json.dumps(config))
     layer, same, nothing = "bert.encoder.layer.0", np.eye(WIDTH), np.zeros((WIDTH, WIDTH))
     linear = {f"{layer}.{name}": nothing for name in ("attention.self.query", "attention.self.key", "output.dense")}
-    linear |= {f"{layer}.{name}": same for name in ("attention.self.value", "attention.output.dense", "intermediate.dense")}
+    linear |= {
+        f"{layer}.{name}": same for name in ("attention.self.value", "attention.output.dense", "intermediate.dense")
+    }
     linear |= {"bert.pooler.dense": same, "classifier": np.array([[900, 0, 0, 0]])}
     weights = {f"{name}.weight": matrix for name, matrix in linear.items()}
     weights |= {f"{name}.bias": np.zeros(len(matrix)) for name, matrix in linear.items()}
@@ -43,4 +45,6 @@ def test_a_named_model_orders_the_hits_and_none_is_used_otherwise(ws, monkeypatc
     assert [hit.heading for hit in cat.search("gull", 1, model=fond_of("estuary", ws / "model"))] == ["Two"]
     with pytest.raises(CatError, match=r"has no config\.json"):
         cat.search("gull", model=str(ws / "notes"))
-    assert "name a model" in ws.run("library:search", "gull", "--by-meaning", code=1, env={"CAT_SEARCH_MODEL": ""}).stderr
+    assert (
+        "name a model" in ws.run("library:search", "gull", "--by-meaning", code=1, env={"CAT_SEARCH_MODEL": ""}).stderr
+    )

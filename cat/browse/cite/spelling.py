@@ -13,7 +13,7 @@ from cat.browse.folding import UNSPACED
 from cat.browse.plain import RAISED, Span
 from rungs.latex import SYMBOLS
 
-_HYPHENS, _DASHES, _QUOTES = "\\-‐‑", "\\-‐‑‒–—―−", "'\"`´‘’‚‛“”„‟«»‹›"
+_HYPHENS, _DASHES, _QUOTES = "\\-‐‑", "\\-‐‑‒–—―−", "'\"`´‘’‚‛“”„‟«»‹›′″"
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _LETTER = rf"(?:[^\W\d_{UNSPACED}{_RAISED_DIGITS}]|[\u0300-\u036f])"
 _TOKEN = re.compile(
@@ -28,7 +28,7 @@ _FOOTNOTED = re.compile(r"(?:[^\W\d]{4}|[.,;:'\"’”])\Z")
 _UNIT = re.compile(r"[mM](?:[WVAJg]|Hz|Pa)|[kKMGT][bB]")
 """Where case is meaning: mW is not MW."""
 _SAME = str.maketrans(dict.fromkeys(_DASHES[1:], "-") | dict.fromkeys(_QUOTES, "'"))
-_BY_COMMAND = {command: character for character, command in reversed(SYMBOLS.items())}
+_BY_COMMAND = {command: character for character, command in reversed(SYMBOLS.items()) if command[0] == "\\"}
 _SPACED = re.compile(rf"[^\W{UNSPACED}]{{2}}|\d[.,]\d")
 
 

@@ -25,7 +25,9 @@ def order(model: str, question: str, passages: Sequence[str], scores: Sequence[f
     except ImportError:
         raise CatError(INSTALL) from None
     top = max(scores, default=1)
-    blended = [score / top + MODEL_WEIGHT * encoder.logit(question, text) for text, score in zip(passages, scores, strict=True)]
+    blended = [
+        score / top + MODEL_WEIGHT * encoder.logit(question, text) for text, score in zip(passages, scores, strict=True)
+    ]
     return sorted(enumerate(blended), key=lambda pair: -pair[1])
 
 

@@ -47,7 +47,9 @@ def convert(model: str, out: Path) -> None:
     # The quantiser advises on the root logger, of steps that a graph like ours does not need.
     logging.disable(logging.WARNING)
     try:
-        quantize_dynamic(whole, out / "model.onnx", op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True)
+        quantize_dynamic(
+            whole, out / "model.onnx", op_types_to_quantize=["MatMul"], per_channel=True, reduce_range=True
+        )
     finally:
         logging.disable(logging.NOTSET)
     whole.unlink()
@@ -65,7 +67,9 @@ def _files(model: str) -> list[Path]:
         return [Path(hf_hub_download(model, name)) for name in FILES]
     except (OSError, ValueError) as error:
         cause = str(error).strip().partition("\n")[0]
-        raise CatError(f"{model} could not be fetched ({cause}); check its name, or name a folder that holds it") from None
+        raise CatError(
+            f"{model} could not be fetched ({cause}); check its name, or name a folder that holds it"
+        ) from None
 
 
 class _Graph:
@@ -108,11 +112,15 @@ class _Graph:
         return self._op("Reshape", mixed, np.array([-1, width]))
 
     def _linear(self, state: str, name: str) -> str:
-        return self._op("Add", self._op("MatMul", state, self._weights[f"{name}.weight"].T), self._weights[f"{name}.bias"])
+        return self._op(
+            "Add", self._op("MatMul", state, self._weights[f"{name}.weight"].T), self._weights[f"{name}.bias"]
+        )
 
     def _normalised(self, state: str, added: str, name: str) -> str:
         scale, bias = (self._weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias"))
-        return self._op("LayerNormalization", self._op("Add", state, added), scale, bias, epsilon=self._config.layer_norm_eps)
+        return self._op(
+            "LayerNormalization", self._op("Add", state, added), scale, bias, epsilon=self._config.layer_norm_eps
+        )
 
     def _op(self, kind: str, *inputs: Any, **attributes: Any) -> str:
         names = [one if isinstance(one, str) else self._constant(one) for one in inputs]
