@@ -8,8 +8,10 @@ from pathlib import Path
 
 from cat.entry import narrative, pictures, sidecars
 from cat.entry.bindings import STAGED_BINDINGS
+from cat.entry.content import DOUBTS, NOTES
 from cat.entry.datasets import WRITTEN_FROM
 from cat.entry.entry import MANIFEST, MARKERS, Entry, Json, SectionInfo
+from cat.entry.figures import FIGURES
 from cat.entry.identity import IDENTITY
 from cat.entry.nodes import DERIVED
 from cat.entry.record import FURNITURE, LOCATIONS, RECORD
@@ -23,7 +25,7 @@ LICENCE = "licence.json"
 KEYWORDS = "keywords.json"
 
 _OURS = {*MARKERS, *sidecars.KINDS, MANIFEST, RECORD, LOCATIONS, FURNITURE, TICKET, STAGED_BINDINGS, WRITTEN_FROM}
-_OURS |= {IDENTITY, TABLES, KEYWORDS, "vector-labels.json", "accessibility.json"}
+_OURS |= {IDENTITY, NOTES, DOUBTS, FIGURES, TABLES, KEYWORDS, "vector-labels.json", "accessibility.json"}
 _EXTRACTED = re.compile(r"ocr/page-\d+\.txt|images/img-p\d+-\d+\.\w+")
 _NAMES = {
     "summary": ("summary", "summaries"),

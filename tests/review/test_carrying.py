@@ -77,7 +77,7 @@ def test_sidecars_stay_and_edits_strays_and_damage_are_set_aside(ws):
         ".private/todo": "Ask about the tide.",
         "licence.json": '{"status": "stated", "id": "MIT", "basis": "Page 1."}',
     }
-    aside = {"scrap.txt": "A scrap.", "sections/s001-tide.md": "Corrected.", "summaries.json": "<<<<<<< ours"}
+    aside = {"scrap.txt": "A scrap.", "sections/s001-tide.md": "Corrected.", "summaries.json": "{cut short"}
     for name, text in (kept | aside).items():
         (entry / name).parent.mkdir(exist_ok=True)
         (entry / name).write_text(text)
