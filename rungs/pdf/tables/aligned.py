@@ -8,7 +8,8 @@ from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_of, most, offset
 from rungs.pdf.tables.cells import Cell, Layout, Row
 from rungs.pdf.tables.columns import Columns, columns_of
-from rungs.pdf.tables.header import Header, count_header_rows, header_length
+from rungs.pdf.tables.header import count_header_rows, header_length
+from rungs.pdf.tables.headings import Headings
 from rungs.pdf.tables.pieces import Pieces, are_two_figures
 from rungs.pdf.tables.rows import rows_of, without_broken_labels
 from rungs.pdf.tables.rules import Rules
@@ -53,7 +54,7 @@ def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layou
         return read_aligned(region[prose[-1] :], page_rules, pieces)
     if rest := _without_prose_beside(region, bands, columns, pieces):
         return read_aligned(rest, page_rules, pieces)
-    header = Header(_cut_headings(head, columns, rules, pieces), columns, rules, pieces.order)
+    header = Headings(_cut_headings(head, columns, rules, pieces), columns, rules, pieces.order)
     heads = header.rows()
     rows = heads + _body_rows(body, dividers, columns, rules, pieces)
     count = count_header_rows(rows, len(heads)) if heads else 0
@@ -148,6 +149,7 @@ def _cut_headings(head: list[Band], columns: Columns, rules: Rules, pieces: Piec
             is_whole = lower and x0 - SNAP < piece.x0 and piece.x1 < x1 + SNAP and x0 > columns.rights[0]
             parts = [piece] if is_whole else _cut_at_gutters(piece, columns, pieces, False)
             fewest = 2 if has_stacked or len(parts) > 1 else 3
+            is_whole = is_whole or len({low.text for low in lower}) <= len(lower) / 2  # Groups that repeat.
             lines += parts if is_whole else [one for part in parts for one in _cut_over(part, lower, fewest, pieces)]
         cut.insert(0, Band(band.middle, band.size, lines))
     return cut
@@ -166,7 +168,7 @@ def _cut_over(piece: Line, lower: list[Line], fewest: int, pieces: Pieces) -> li
     if len(under) < fewest or " " not in piece.text:
         return [piece]
     gutters = [one.x1 + other.x0 for one, other in pairwise(under)]
-    cut = pieces.cut_at(piece, [gutter / 2 for gutter in gutters])
+    cut = pieces.cut(piece, lambda one, after: any(one[0] + one[1] < x < after[0] + after[1] for x in gutters))
     slack = ALIGNED * piece.size if len(under) > 2 else SNAP
     is_aligned = len(cut) == len(under) and all(offset(*pair) < slack for pair in zip(cut, under, strict=True))
     return cut if is_aligned else [piece]

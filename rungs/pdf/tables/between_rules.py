@@ -18,6 +18,7 @@ from rungs.pdf.tables.thresholds import (
     PROSE_WIDTH,
     ROW_STEP,
     RULED_ROW_STEP,
+    SENTENCE,
     SHORTEST_RULE,
     SNAP,
 )
@@ -47,7 +48,7 @@ def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> I
         return
     if len(within) < len(level):
         unruled = beside_rule(stack[0], level, across)
-        labels = labels_start(within, unruled)
+        labels = labels_start(within, unruled, lines)
         left, right = labels or left, _figures_end(within, level if labels else unruled, right)
     if _is_page_of_prose(stack, within):
         return
@@ -76,11 +77,21 @@ def beside_rule(top: Rule, lines: list[Line], across: list[Rule]) -> list[Line]:
     return beside
 
 
-def labels_start(figures: list[Line], lines: list[Line]) -> float | None:
-    """Where only the columns of figures are ruled, the left edge of the row labels beside them."""
+def labels_start(figures: list[Line], lines: list[Line], drawn: list[Line]) -> float | None:
+    """Where only the columns of figures are ruled, the left edge of the row labels beside them.
+
+    They were `drawn` among the figures, or else are level with most of their rows.
+    """
     left = min([line.x0 for line in figures])
     if not (beside := [line for line in lines if line.x1 < left]):
         return None
+    own = set(map(id, figures))
+    places = [index for index, line in enumerate(drawn) if id(line) in own]
+    among = set(map(id, drawn[max(places[0] - 1, 0) : places[-1]]))
+    if all(id(line) in among for line in beside) and not any(
+        line.text[0].islower() and len(line.text) > SENTENCE / 2 for line in beside
+    ):
+        return min([line.x0 for line in beside])
     firsts = [band.lines[0] for band in bands_of(figures) if len(band.lines) > 1]
     rows = [first.y1 for first in firsts if is_figure(first.text) or len(first.text) == 1]
     labels = [line for line in beside if not is_figure(line.text) and any(abs(line.y1 - y) < SNAP for y in rows)]

@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 from msgspec import Struct
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import Band
-from rungs.pdf.tables.thresholds import SNAP, TOUCH
+from rungs.pdf.tables.bands import Band, lines_of
+from rungs.pdf.tables.thresholds import FEW, SNAP, TOUCH
 
 
 class Columns(Struct):
@@ -97,6 +97,8 @@ def _false_gutters(columns: Columns, body: list[Band], header: list[Band], walls
                 for gutter in range(first, stop - 1):
                     crossed[gutter] += 1
             previous = stop - 1
+    for column in _strays(columns, body, header):
+        respected[column - 1] = 0
     false = [
         gutter
         for gutter in range(len(lefts) - 1)
@@ -105,3 +107,15 @@ def _false_gutters(columns: Columns, body: list[Band], header: list[Band], walls
     ]
     false.sort(key=lambda gutter: lefts[gutter + 1] - rights[gutter])
     return sorted(false[: max(1, len(false) // 2)])
+
+
+def _strays(columns: Columns, body: list[Band], header: list[Band]) -> list[int]:
+    """Columns with no heading that hold only the odd word, which justified text has pushed to the right."""
+    headed = {column for piece in lines_of(header) for column in columns.overlapped(piece.x0, piece.x1)}
+    strays = []
+    for column in [column for column in range(1, len(columns)) if column not in headed] if header else ():
+        left, right = columns.lefts[column], columns.rights[column]
+        pieces = [piece for piece in lines_of(body) if left <= piece.x0 < right]
+        if len(pieces) < FEW * len(body) and all(piece.text[0].islower() for piece in pieces):
+            strays.append(column)
+    return strays

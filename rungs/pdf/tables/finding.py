@@ -33,7 +33,7 @@ _is_upright = attrgetter("upright")
 def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable[[], list[Box]] = list) -> None:
     """Move each table's lines out of `page.lines` into `page.tables`.
 
-    `words` is called only to cut a line, and `hairlines` only where there may be rows.
+    `words` is called only to cut a line, and `hairlines` only where there may be rows and little is drawn.
     """
     if len(page.lines) - len({line.y1 // SNAP for line in page.lines if "   " not in line.text}) < 2 and not has_walls(
         page
@@ -44,7 +44,7 @@ def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable
     top, bottom = MARGIN / 2 * page.height, (1 - MARGIN / 2) * page.height  # Running heads stand side by side too.
     body = [line for line in page.lines if top < line.y1 and line.y0 < bottom and line.upright]
     signs = signs_of_rows(body)
-    if signs > 1 and (unseen := hairlines()):
+    if signs > 1 and len(page.drawings) < signs and (unseen := hairlines()):
         page.drawings += unseen
         page.fills += [None] * len(unseen)
     if signs > 2 or (signs > 1 and page.drawings) or has_walls(page):
@@ -148,7 +148,8 @@ class _Search:
     def _is_partial(self, layout: Layout) -> bool:
         left, top, right, bottom = layout.box
         lines, across = self._page.lines, self._rules.across
-        if hides_columns(layout) or labels_start(layout.lines, beside_rule((top, left, right), lines, across)):
+        level = [line for line in lines if top < line.y1 and line.y0 < bottom]
+        if hides_columns(layout) or labels_start(layout.lines, beside_rule((top, left, right), level, across), lines):
             return True
         tagged = [row for table in self._page.tagged_tables for row in table if len(row) > layout.width]
         if any(len(touching([cell.box for cell in row], layout.box)) == len(row) for row in tagged):

@@ -12,6 +12,7 @@ from rungs.pdf.tables.thresholds import (
     HEADING_STEP,
     INDENT,
     LINE_STEP,
+    NEXT_LINE,
     NOTE_SIZE,
     ROW_STEP,
     RULED_ROW_STEP,
@@ -108,7 +109,11 @@ def _rows_below(below: list[Band], core: list[Band], shape: _Shape) -> int:
         if is_title(band, shape.size) or is_note(band.lines[0].text) or band.lines[0].formula:
             break
         rows = core + below[:count]
-        if _is_row(band, rows, shape) or (count == distance - 1 and step < LINE_STEP and _is_wrap(band, rows)):
+        if (
+            (step < NEXT_LINE and count == distance - 1)
+            or _is_row(band, rows, shape)
+            or (count == distance - 1 and step < LINE_STEP and _is_wrap(band, rows))
+        ):
             count = distance
         elif band.lines[-1].x1 > shape.second or distance - count > 2:
             break

@@ -7,6 +7,7 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from rungs.pdf.lines.cutting import Cutter, Token
+from rungs.pdf.lines.rows import join
 from rungs.pdf.page import Line, Word
 from rungs.pdf.tables.bands import Band
 from rungs.pdf.tables.thresholds import ALIGNED, INDENT, SNAP, THIN_SPACE, TYPED_SPACE, WIDEST_SPACE
@@ -59,6 +60,8 @@ class Pieces:
             for piece in self._cut_at_gaps(line, signs_follow) if _MAY_PART.search(line.text) else (line,):
                 if pieces and _belong_together(pieces[-1], piece, signs_follow):
                     pieces[-1] = self._part_of(piece, _glued(pieces[-1], piece))
+                elif pieces and not walls and _are_one_phrase(pieces[-1], piece):
+                    pieces[-1] = self._part_of(piece, join(pieces[-1], piece))
                 else:
                     pieces.append(piece)
         return Band(band.middle, band.size, pieces)
@@ -121,6 +124,11 @@ def _belong_together(before: Line, after: Line, signs_follow: bool) -> bool:
     if after.text[0] in ".…" and not after.text.strip(".… "):
         return bool(_LEADER.match(after.text))
     return gap < INDENT * after.size and bool(is_bullet(before.text)) and not is_bullet(after.text)
+
+
+def _are_one_phrase(before: Line, after: Line) -> bool:
+    """Some writers draw each syllable apart."""
+    return abs(after.x0 - before.x1) < THIN_SPACE * after.size and before.text[-1].isalpha() and after.text[0].islower()
 
 
 def _glued(before: Line, after: Line) -> Line:

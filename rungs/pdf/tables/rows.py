@@ -219,6 +219,7 @@ def _without_wraps(lines: list[Row], rights: list[float], rules: Rules) -> list[
         row = rows[-1]
         pairs = [(row[column].pieces[-1], cell.pieces[0]) for column, cell in line.items() if column in row]
         is_apart = len(line) == 1 and any(is_figure(high.text) and low.text[0].isupper() for high, low in pairs)
+        is_apart = is_apart or (len(line) == 1 and len(row) > 1 and _starts_row(line, following))
         if is_apart or any(_are_two_figures(*pair) or rules.between(*pair) for pair in pairs):
             same_row = False
         elif len(line) == len(pairs) == 1 and 0 not in line and _is_next_paragraph(*pairs[0], step):
@@ -233,6 +234,13 @@ def _without_wraps(lines: list[Row], rights: list[float], rules: Rules) -> list[
         for cell in line.values():
             add_to(rows[-1], cell)
     return rows
+
+
+def _starts_row(line: Row, following: Row) -> bool:
+    """Whether a lone line is the first of a label that goes on beside the next row's other cells."""
+    ((column, cell),) = line.items()
+    goes_on = len(following) > 1 and column == min(following) and _runs_on(cell.pieces, following[column].pieces[0])
+    return goes_on and cell.text[0].isupper()
 
 
 def _is_next_paragraph(above: Line, below: Line, step: float) -> bool:

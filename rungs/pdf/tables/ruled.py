@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from itertools import pairwise
 
 from rungs.pdf.page import Line
-from rungs.pdf.tables.bands import bands_of, box_of, lines_in, lines_of, middle_of, most, offset, text_size
+from rungs.pdf.tables.bands import bands_of, box_of, lines_in, lines_of, middle_of, text_size
 from rungs.pdf.tables.cells import Cell, Layout, Row, add_to, pieces_in
 from rungs.pdf.tables.grid import Area, Grid, areas_of
 from rungs.pdf.tables.header import count_header_rows, is_record
@@ -44,21 +44,27 @@ def read_grid(grid: Grid, lines: list[Line], pieces: Pieces) -> list[Layout]:
 def hides_columns(layout: Layout) -> bool:
     """Whether a drawn column holds more: each under a heading, or of figures in most rows or in one tall cell."""
     for column, head in layout.rows[0].items():
-        starts = _starts_beside(head.pieces)
-        cells = [_starts_beside(row[column].pieces) for row in layout.rows[1:] if column in row] if starts else []
-        if head.right - head.left == 1 and most(
-            any(offset(one, other) < SNAP for one in starts for other in cell) for cell in cells
-        ):
+        cells = [row[column] for row in layout.rows[1:] if column in row and row[column].right == head.right]
+        if _has_gutter(head, cells):
             return True
     counts = [(column, _beside(cell.pieces)) for row in layout.rows for column, cell in row.items()]
     rows = Counter([column for column, count in counts if count])
     return max(rows.values(), default=0) >= max(2, len(layout.rows) / 2) or any(n >= FEWEST_ROWS for _, n in counts)
 
 
-def _starts_beside(cell: list[Line]) -> list[Line]:
-    """The pieces that stand well apart from the one before, on the same line."""
-    pairs = [pair for band in bands_of(cell) for pair in pairwise(band.lines)] if len(cell) > 1 else []
-    return [after for one, after in pairs if after.x0 - one.x1 > WIDEST_SPACE * after.size and not is_marker(one.text)]
+def _has_gutter(head: Cell, cells: list[Cell]) -> bool:
+    """Whether white space runs down the column, with text on both sides of it in the first row and in others."""
+    if len(head.pieces) < 2 or not cells:
+        return False
+    reach = float("inf")
+    pieces = sorted(head.pieces + [piece for cell in cells for piece in cell.pieces], key=lambda piece: piece.x0)
+    for index, piece in enumerate(pieces):
+        if piece.x0 - reach > WIDEST_SPACE * piece.size and 1 < index < len(pieces) - 1:
+            before = [line for line in head.pieces if line.x0 < piece.x0]
+            if 0 < len(before) < len(head.pieces) and not is_marker(before[0].text):
+                return True
+        reach = max(reach, piece.x1) if index else piece.x1
+    return False
 
 
 def _beside(cell: list[Line]) -> int:

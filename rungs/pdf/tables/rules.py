@@ -40,7 +40,9 @@ class Rules(Struct):
         """Those that pass through the box, with rules that were `typed` as dashes."""
         left, top, right, bottom = box
         across = [rule for rule in self.across if top < rule[0] < bottom and rule[1] < right and rule[2] > left]
-        down = [rule for rule in self.down if left < rule[0] < right and rule[1] < bottom and rule[2] > top]
+        down = [
+            rule for rule in self.down if left < rule[0] < right and min(rule[2], bottom) - max(rule[1], top) > PADDING
+        ]
         return Rules(sorted(across + typed), down)
 
     def walls_at(self, y: float) -> list[float]:

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band, median, most
-from rungs.pdf.tables.thresholds import INDENT, LEADING_SLACK, PROSE_WIDTH, SENTENCE
+from rungs.pdf.tables.thresholds import INDENT, LEADING_SLACK, PROSE_WIDTH, SENTENCE, THIN_SPACE, WIDEST_SPACE
 from rungs.pdf.tables.wording import caption_kind, has_leader, is_figure, is_heading, is_marker
 
 _TYPED_FIGURES = re.compile(r"(?: [-$(]?[\d.,]+[%)]?){4}$")
@@ -51,6 +51,10 @@ def _is_justified(band: Band) -> bool:
     if band.lines[-1].x1 - band.lines[0].x0 < PROSE_WIDTH * band.size:
         return False
     pairs = list(pairwise(band.lines))
+    if all(after.x0 - before.x1 < WIDEST_SPACE * band.size and after.text[0].islower() for before, after in pairs):
+        return True
+    if most(after.x0 - before.x1 < THIN_SPACE * band.size for before, after in pairs):
+        return True  # Drawn a syllable at a time.
     if any(after.x0 - before.x1 > INDENT * band.size or is_figure(after.text) for before, after in pairs):
         return False
     gaps = [after.x0 - before.x1 for before, after in pairs if not _SENTENCE_END.search(before.text)]

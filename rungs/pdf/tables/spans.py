@@ -73,6 +73,8 @@ class _Body:
                 rows = free
             elif is_off or not starts_filled:
                 rows = self._centred(cell, index, free)
+                if holds_labels and is_off and rows.start == index:  # It was drawn with its first row.
+                    rows = range(index, max(rows.stop, self._last_sub_row(index, free, column, is_sparse) + 1))
             else:
                 rows = range(index, self._last_sub_row(index, free, column, is_sparse) + 1)
             self.rows[rows.start][column] = self.rows[index].pop(column)

@@ -8,7 +8,8 @@ from rungs.pdf.page import Line, TaggedCell
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_in, lines_of, middle_of
 from rungs.pdf.tables.cells import Cell, Layout, Row, pieces_in
 from rungs.pdf.tables.columns import Columns, columns_of
-from rungs.pdf.tables.header import Header, count_header_rows, is_record
+from rungs.pdf.tables.header import count_header_rows, is_record
+from rungs.pdf.tables.headings import Headings
 from rungs.pdf.tables.pieces import Pieces
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.spans import deepen_labels, widen_labels
@@ -38,7 +39,7 @@ def read_tagged(tags: list[list[TaggedCell]], lines: list[Line], page_rules: Rul
     count = count_header_rows(rows, stated or 1) if stated or 0 not in rows[0] or not is_record(rows[0]) else 0
     guesses: list[str] = []
     if count > 1 or (count and len(rows[0]) < len(columns) - 1):
-        header = Header(
+        header = Headings(
             bands_of([line for row in rows[:count] for line in pieces_in(row)]), columns, rules, pieces.order
         )
         heads, guesses = header.rows(), header.guesses
