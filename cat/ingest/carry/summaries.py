@@ -18,6 +18,7 @@ from rungs.document.characters import one_line
 
 _MARKUP = re.compile(r"</?\w+>|\\[A-Za-z]+|\]\([^)\s]*\)")
 """Tags, LaTeX commands and links' addresses: our own words, not the source's."""
+_FIGURE_LINK = re.compile(r"!\[((?:[^\]\\\n]|\\.)*)\]\((?:\.\./images/|#page=)[^)\s]*\)")
 SAME_TEXT = 0.7
 """The share of their words that two readings of one section have in common, spelling of formulas and tables apart."""
 SAME_TEXT_AND_TITLE = 0.4
@@ -34,6 +35,8 @@ class _Texts:
         self.sections = {section.path: section for section in readable_sections(entry)}
         texts = {path: entry.text(section) or "" for path, section in self.sections.items()}
         self.digest = {path: source_hash(text) for path, text in texts.items()}
+        self.prose = {path: source_hash(one_line(_FIGURE_LINK.sub(r"\1", text))) for path, text in texts.items()}
+        """The digest without figures' addresses, which shift whenever a page is put in before them."""
         self.words = {path: set(words_of(_MARKUP.sub("", text))) for path, text in texts.items()}
         self.by_digest: dict[str, list[SectionInfo]] = defaultdict(list)
         self.by_title: dict[str, list[SectionInfo]] = defaultdict(list)
@@ -74,13 +77,17 @@ def stranded(old: Entry, new: Entry) -> int:
 
 
 def _hash_in(section: SectionInfo, record: Json, old: _Texts, new: _Texts) -> str:
-    """A summary that was current stays so if its source has not changed, and only our rendering of it has."""
+    """A summary that was current stays so if only our rendering of its text has changed."""
     is_current = record["source_hash"] == old.digest.get(record["source"])
     return new.digest[section.path] if is_current and _is_reread(record, section, old, new) else record["source_hash"]
 
 
 def _is_reread(record: Json, section: SectionInfo, old: _Texts, new: _Texts) -> bool:
-    if not old.source or old.source != new.source or record["source"] not in old.sections:
+    if record["source"] not in old.sections:
+        return False
+    if old.prose[record["source"]] == new.prose[section.path]:
+        return True
+    if not old.source or old.source != new.source:
         return False
     before, after = old.words[record["source"]], new.words[section.path]
     least = SAME_TEXT_AND_TITLE if _title(old.sections[record["source"]]) == _title(section) else SAME_TEXT
@@ -148,8 +155,7 @@ def _homes(records: list[Json], old: _Texts, new: _Texts) -> dict[str, SectionIn
         return new.like(old.words.get(record["source"], set()), record["source"])
 
     def reread(record: Json) -> list[SectionInfo]:
-        found = alike(record) if old.source == new.source else []
-        return [section for section in found if _is_reread(record, section, old, new)]
+        return [section for section in alike(record) if _is_reread(record, section, old, new)]
 
     def same_title(record: Json) -> list[SectionInfo]:
         """Not a section that is another's text under this title, as `Page 3` is once a page has been taken out."""
