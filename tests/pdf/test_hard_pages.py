@@ -7,7 +7,7 @@ import pytest
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
-from tests.builders.pdf import MONO, Pdf, prose
+from tests.builders.pdf import BOLD, MONO, Pdf, prose
 
 OPEN_LINE = "The harbour board met on the first day of each month and went through the whole of"
 
