@@ -29,8 +29,16 @@ def _without_marks_of_a_plot(words: list[str]) -> list[str]:
     return [word for word in words if any(map(str.isalnum, word))]
 
 
-def line_after(box: Box, lines: list[Line]) -> int:
-    """The index of the line, in reading order, that a figure stands before."""
+def figure_places(page: Page) -> list[tuple[int, PageFigure]]:
+    """In reading order, each with the index of the line that it stands before. A row is read from the left."""
+    places: list[tuple[int, PageFigure]] = []
+    for figure in page.figures:
+        on_its_left = [at for at, other in places if other.box[2] <= figure.box[0] and other.box[3] > figure.box[1]]
+        places.append((max([_line_after(figure.box, page.lines), *on_its_left]), figure))
+    return sorted(places, key=lambda place: place[0])
+
+
+def _line_after(box: Box, lines: list[Line]) -> int:
     left, top, right, bottom = box
     column = [(index, line) for index, line in enumerate(lines) if line.x0 < right and left < line.x1 and line.upright]
     column = column or list(enumerate(lines))

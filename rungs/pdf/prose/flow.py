@@ -2,7 +2,6 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from operator import itemgetter
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -12,7 +11,7 @@ from rungs.document.marking import plain
 from rungs.pdf.layout.typography import typography
 from rungs.pdf.page import Page, PageFigure, PageTable
 from rungs.pdf.prose.asides import place_asides
-from rungs.pdf.prose.figure_parts import figure_parts, line_after
+from rungs.pdf.prose.figure_parts import figure_parts, figure_places
 from rungs.pdf.prose.footnotes import Footnote, find_footnotes
 from rungs.pdf.prose.group import Group, Part
 from rungs.pdf.prose.paragraphs import group_lines
@@ -49,9 +48,7 @@ class Flow:
         origins, row_origins = _origins(page)
         notes = find_footnotes(page, {index for heading in headings for index in _printed_lines(heading)}, self._labels)
         # Last first, to be taken from the end.
-        self._figures = sorted(
-            [(line_after(figure.box, page.lines), figure) for figure in page.figures], key=itemgetter(0)
-        )[::-1]
+        self._figures = figure_places(page)[::-1]
         first, done = len(self.sections) - 1, 0
         for at, stop in _stops(page, headings, notes):
             self._add_text(page, origins, done, at)
