@@ -9,6 +9,7 @@ import resource
 import signal
 import subprocess
 import sys
+import time
 from multiprocessing.connection import Connection
 
 from msgspec import Struct
@@ -19,8 +20,11 @@ from rungs.request import as_text
 
 OUT_OF_MEMORY = "reading it ran out of memory; if you trust the file, raise `memory_bytes` under [limits] in cat.toml"
 LONGEST_ALARM = 2**31 - 1
+SHORTEST_BEAT = 0.05
+"""Seconds. Setting the alarm is a costly system call in a virtual machine."""
 
 _patience = 0
+_last_beat = 0.0
 
 
 class Failure(Struct):
@@ -30,7 +34,10 @@ class Failure(Struct):
 
 def heartbeat() -> None:
     """Put off the alarm. Nothing handles it, so it kills the process even deep inside a C library."""
-    signal.alarm(min(_patience, LONGEST_ALARM))
+    global _last_beat
+    if (now := time.monotonic()) - _last_beat > SHORTEST_BEAT:
+        _last_beat = now
+        signal.alarm(min(_patience, LONGEST_ALARM))
 
 
 def failure_of(error: Exception) -> Failure:
@@ -65,6 +72,8 @@ def serve() -> None:
 
 
 def _run(task: bytes) -> object:
+    global _last_beat
+    _last_beat = 0.0
     heartbeat()
     try:
         # Unpickling imports the task's module, which can fail too.

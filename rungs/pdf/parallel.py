@@ -1,6 +1,7 @@
 """Every page of a document as plain data, read on as many cores as are worth starting."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator
+from typing import TYPE_CHECKING
 
 import pymupdf
 from pymupdf import mupdf
@@ -12,66 +13,96 @@ from rungs.reading import Unread
 from rungs.refusal import RefusalError
 from rungs.request import Request
 
+if TYPE_CHECKING:
+    from concurrent.futures import Future
+
 PAGES_PER_PROCESS = 60
 """Starting a process and loading the fonts again costs about as much as reading 30 pages."""
-BATCH = 20
+BATCH = 25
+"""Pages that take each step together, so that its code stays in the processor's cache. That saves a twentieth."""
 PAGES_PER_CACHE = 200
 """MuPDF keeps every font and picture that it has loaded until it is told to let go."""
 _A4 = (595.0, 842.0)
 
 
-PageReader = Callable[[pymupdf.Page, Request, bool], Page]
+PageSteps = Callable[[pymupdf.Page, Request, bool], Generator[None, None, Page]]
 """It is also told whether the document is tagged."""
 
 
-def each_page(document: pymupdf.Document, request: Request, read: PageReader) -> list[Page]:
-    processes = min(request.cores, document.page_count // PAGES_PER_PROCESS)
+def each_page(document: pymupdf.Document, request: Request, steps: PageSteps) -> list[Page]:
     numbers = range(1, document.page_count + 1)
-    pages = []
-    found = (
-        _in_parallel(numbers, request, read, processes) if processes > 1 else _in_turn(document, numbers, request, read)
-    )
-    for page in found:
-        pages.append(page)
-        request.heartbeat()
+    batches = [numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)]
+    reader = _Reader(document, request, steps)
+    helpers = min(request.cores, document.page_count // PAGES_PER_PROCESS) - 1
+    read = _in_parallel(reader, batches, helpers) if helpers > 0 else map(reader.read, batches)
+    pages = [page for batch in read for page in batch]
     if not any(page.lines or page.tables or page.ocr_reason for page in pages) and all(page.unread for page in pages):
         raise RefusalError("none of its pages can be read, as it is damaged; download or export it again")
     return pages
 
 
-def _in_turn(document: pymupdf.Document, numbers: range, request: Request, read: PageReader) -> Iterator[Page]:
-    tagged = is_tagged(document)
-    for number in numbers:
-        pymupdf.TOOLS.reset_mupdf_warnings()
-        if number % PAGES_PER_CACHE == 0:
+class _Reader:
+    def __init__(self, document: pymupdf.Document, request: Request, steps: PageSteps) -> None:
+        self.document, self.request, self.steps = document, request, steps
+        self._tagged = is_tagged(document)
+        self._cached = 0
+
+    def read(self, numbers: range) -> list[Page]:
+        if self._cached >= PAGES_PER_CACHE:
             mupdf.fz_empty_store()
+            self._cached = 0
+        self._cached += len(numbers)
+        running = {number: self._steps_of(number) for number in numbers}
+        pages: dict[int, Page] = {}
+        while running:
+            for number, steps in list(running.items()):
+                try:
+                    next(steps)
+                except StopIteration as end:
+                    pages[number] = end.value
+                    del running[number]
+                self.request.heartbeat()
+        return [pages[number] for number in numbers]
+
+    def _steps_of(self, number: int) -> Generator[None, None, Page]:
+        pymupdf.TOOLS.reset_mupdf_warnings()
         try:
-            yield read(pymupdf.Page(mupdf.fz_load_page(document.this, number - 1), document), request, tagged)
+            source = pymupdf.Page(mupdf.fz_load_page(self.document.this, number - 1), self.document)
+            return (yield from self.steps(source, self.request, self._tagged))
         except MUPDF_ERRORS as error:
-            yield Page(number, *_A4, unread=[Unread(f"page {number}", f"it is damaged ({error})")])
+            return Page(number, *_A4, unread=[Unread(f"page {number}", f"it is damaged ({error})")])
 
 
-def _in_parallel(numbers: range, request: Request, read: PageReader, processes: int) -> Iterator[Page]:
-    """Processes, as MuPDF cannot be used from threads. Each opens the file itself: a forked one shares its offset."""
+def _in_parallel(reader: _Reader, batches: list[range], helpers: int) -> list[list[Page]]:
+    """Processes, as MuPDF cannot be used from threads. They start at the front, and this one at the back."""
     from concurrent.futures import ProcessPoolExecutor
     from multiprocessing import get_context
 
-    batches = [numbers[start : start + BATCH] for start in range(0, len(numbers), BATCH)]
-    pool = ProcessPoolExecutor(processes, get_context("fork"), _open_in_child, (request, read))
+    pool = ProcessPoolExecutor(helpers, get_context("fork"), _open_in_child, (reader.request, reader.steps))
     try:
-        for batch in pool.map(_read_in_child, batches):
-            yield from batch
+        sent = [pool.submit(_read_in_child, batch) for batch in batches]
+        own: list[list[Page]] = []
+        while sent and sent[-1].cancel():
+            sent.pop()
+            own.append(reader.read(batches[len(sent)]))
+        return [_waited_for(future, reader.request) for future in sent] + own[::-1]
     finally:
         pool.shutdown(cancel_futures=True)
 
 
-_opened: list[tuple[pymupdf.Document, Request, PageReader]] = []
+def _waited_for(future: "Future[list[Page]]", request: Request) -> list[Page]:
+    pages = future.result()
+    request.heartbeat()
+    return pages
 
 
-def _open_in_child(request: Request, read: PageReader) -> None:
-    _opened.append((open_pdf(request.path, request.limits), request, read))
+_in_child: list[_Reader] = []
+
+
+def _open_in_child(request: Request, steps: PageSteps) -> None:
+    """Each opens the file itself: a forked one shares its offset."""
+    _in_child.append(_Reader(open_pdf(request.path, request.limits), request, steps))
 
 
 def _read_in_child(numbers: range) -> list[Page]:
-    document, request, read = _opened[0]
-    return list(_in_turn(document, numbers, request, read))
+    return _in_child[0].read(numbers)

@@ -1,5 +1,7 @@
 """Every step from a PDF's bytes to its Reading, in order. A step's folder imports only those of earlier steps."""
 
+from collections.abc import Generator
+
 import pymupdf
 
 from rungs import cycles
@@ -19,9 +21,11 @@ from rungs.pdf.ocr.need import GARBLED, REQUESTED, reason_for
 from rungs.pdf.page import Page
 from rungs.pdf.parallel import each_page
 from rungs.pdf.source.annotations import add_annotations
+from rungs.pdf.source.damage import damage_to
 from rungs.pdf.source.hairlines import hairlines
 from rungs.pdf.source.opening import open_pdf
 from rungs.pdf.source.tags import read_tags
+from rungs.pdf.source.textpage import text_page
 from rungs.pdf.tables import find_tables, join_tables, read_check_boxes, take_lone_rows
 from rungs.pdf.text.bullets import adopt_bullets
 from rungs.pdf.text.extraction import extract_text
@@ -37,7 +41,7 @@ from rungs.request import Request
 def read(request: Request) -> Reading:
     options = request.options
     with cycles.uncollected(), open_pdf(request.path, request.limits) as document:
-        pages = each_page(document, request, read_page)
+        pages = each_page(document, request, page_steps)
         recognised = recognise(document, pages, request)
         spelling = lay_out(pages)
         naming = name(document, pages, request.stem)
@@ -50,20 +54,28 @@ def read(request: Request) -> Reading:
     return reading
 
 
-def read_page(source: pymupdf.Page, request: Request, tagged: bool) -> Page:
-    """The steps that need only one page, and so can run on several cores."""
-    page, words = extract_text(source, request)
+def page_steps(source: pymupdf.Page, request: Request, tagged: bool) -> Generator[None, None, Page]:
+    """The steps that need only one page, and so can run on several cores. At each yield, its batch catches up."""
+    text = text_page(source, off_page=True)
+    damage = damage_to(source)
+    yield
+    page, words = extract_text(source, text, request)
+    page.unread += damage
+    yield
     words = read_formulas(source, page, words)
+    yield
     if request.wanted_pages is None or page.number in request.wanted_pages:
         page.ocr_reason = reason_for(page, request.options)
     if tagged:
         read_tags(source, page)
+    yield
     add_annotations(source, page)
     if page.ocr_reason not in (REQUESTED, GARBLED) and not read_vertical_text(page):
         read_strokes(page, words)
         adopt_scripts(page, words)
         doubt_unknown_glyphs(page)
         read_check_boxes(page, words)
+        yield
         find_tables(page, words, lambda: hairlines(source, page))
         adopt_bullets(page)
     return page
@@ -84,7 +96,7 @@ def lay_out(pages: list[Page]) -> Spelling:
 
 def read_pages(document: pymupdf.Document, request: Request) -> list[Page]:
     """The steps before headings are looked for."""
-    pages = each_page(document, request, read_page)
+    pages = each_page(document, request, page_steps)
     recognise(document, pages, request)
     lay_out(pages)
     return pages

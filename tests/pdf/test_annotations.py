@@ -2,7 +2,7 @@ import pytest
 
 from rungs.limits import Limits
 from rungs.pdf.parallel import each_page
-from rungs.pdf.pipeline import read_page
+from rungs.pdf.pipeline import page_steps
 from rungs.pdf.source.opening import open_pdf
 from rungs.request import Request
 from tests.builders.pdf import LEFT, Pdf, edited, prose
@@ -94,5 +94,5 @@ def test_a_line_that_the_tags_call_a_heading_says_so(pdf, tmp_path):
         document.xref_set_key(document.pdf_catalog(), "StructTreeRoot", f"{root} 0 R")
 
     path = edited(pdf.save(), tag)
-    (page,) = each_page(open_pdf(path, Limits()), Request(path, tmp_path), read_page)
+    (page,) = each_page(open_pdf(path, Limits()), Request(path, tmp_path), page_steps)
     assert [line.tag for line in page.lines] == ["H2", ""]

@@ -9,6 +9,7 @@ _SPELLINGS = sorted(
     {form for word in CAPTION_KINDS for form in (word.capitalize(), word.upper())}, key=lambda form: (-len(form), form)
 )
 INITIALS = {spelling[0] for spelling in _SPELLINGS}
+_OPENINGS = {spelling[:3] for spelling in _SPELLINGS} | {spelling[0] for spelling in _SPELLINGS if len(spelling) < 3}
 NUMBER = r"(?:[A-Z]{1,3}[-–.]?)?\d{1,3}(?:[-–‑.]\d{1,3}){0,3}[a-zA-Z]?|[IVXL]{1,6}|[A-Z]"
 CAPTION = re.compile(
     rf"(?P<word>{'|'.join(_SPELLINGS)})(?:\.\s*|\s+|(?=\d))(?P<number>{NUMBER})(?![0-9A-Za-z]|[-–.]\d)"
@@ -26,5 +27,5 @@ def caption_starts(lines: list[Line]) -> list[tuple[int, re.Match[str]]]:
     return [
         (index, match)
         for index, line in enumerate(lines)
-        if line.text[0] in INITIALS and (match := CAPTION.match(line.text))
+        if (line.text[:3] in _OPENINGS or line.text[0] in _OPENINGS) and (match := CAPTION.match(line.text))
     ]

@@ -14,7 +14,7 @@ def damage_to(source: pymupdf.Page) -> list[Unread]:
     if not (warnings := pymupdf.TOOLS.mupdf_warnings()):
         return []
     where = f"page {source.number + 1}"
-    if _has_broken_contents(source):
+    if any(sign in warnings for sign in _BROKEN_STREAM) and _has_broken_contents(source):
         return [Unread(where, "its contents are damaged, so some or all of its text is missing")]
     return [Unread(where, "it has errors, so some of what it shows may be missing")] if _SKIPPED in warnings else []
 

@@ -8,7 +8,6 @@ import pymupdf
 
 from rungs.pdf.lines.rows import join_neighbours
 from rungs.pdf.page import Page, Word
-from rungs.pdf.source.damage import damage_to
 from rungs.pdf.source.hidden import shown_content
 from rungs.pdf.source.images import take_pictures
 from rungs.pdf.source.textpage import text_page
@@ -26,10 +25,11 @@ _TURNS: dict[tuple[int, int], int] = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 """By the direction in which text runs, the clockwise turn that sets it upright."""
 
 
-def extract_text(source: pymupdf.Page, request: Request) -> tuple[Page, Callable[[], list[Word]]]:
+def extract_text(
+    source: pymupdf.Page, text: pymupdf.TextPage, request: Request
+) -> tuple[Page, Callable[[], list[Word]]]:
     """The page, and what gives the box of each of its words, which few pages need."""
-    page, text = _upright(source, request)
-    page.unread += damage_to(source)
+    page, text = _upright(source, text, request)
 
     @cache
     def words() -> list[Word]:
@@ -46,16 +46,17 @@ def extract_text(source: pymupdf.Page, request: Request) -> tuple[Page, Callable
     return page, words
 
 
-def _upright(source: pymupdf.Page, request: Request, turn: int = 0) -> tuple[Page, pymupdf.TextPage]:
+def _upright(
+    source: pymupdf.Page, text: pymupdf.TextPage, request: Request, turn: int = 0
+) -> tuple[Page, pymupdf.TextPage]:
     """A page whose text lies on its side is read a second time, turned."""
-    text = text_page(source, turn, off_page=True)
     placed = take_pictures(source, text, request)
     shown = shown_content(source, text, turn, bool(placed))
     blocks = shown.blocks
     # At the size that it takes a bitmap font to be, MuPDF ends a line at every space.
     lines = join_neighbours(read_lines(blocks)) if resize_bitmap_fonts(blocks) else read_lines(blocks)
     if not turn and not all(line.upright for line in lines) and (needed := _commonest_turn(blocks)):
-        return _upright(source, request, needed)
+        return _upright(source, text_page(source, needed, off_page=True), request, needed)
     page = Page(source.number + 1, shown.width, shown.height, source.rotation, lines, turn=turn)
     page.placed, page.pictures = placed, [picture.box for picture in placed]
     if placed:
