@@ -43,7 +43,7 @@ class Item(Struct):
         if self.page and (location := places.page(self.page, max([self.page, *(one.page or 0 for one in origins)]))):
             location.box = self.box
             return location
-        return self.section and places.locator.among(origins[:1], self.section, "", 0)
+        return places.locator.among(origins[:1], self.section, "", 0) if self.section else None
 
     def rows(self) -> list[list[str]] | None:
         """The parts of a table that runs on are joined under its first header."""

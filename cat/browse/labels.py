@@ -38,7 +38,7 @@ _TAG = re.compile(r"\\tag\*?\{([^{}]+)\}")
 class Label(Struct, frozen=True):
     kind: str
     number: str
-    """In lower case. The last page is also "last"."""
+    """In lower case. A PDF's end pages are also "first" and "last", whatever they print."""
 
     @property
     def token(self) -> str:
@@ -84,5 +84,5 @@ def of_block(block: AnyBlock) -> list[Label]:
 
 
 def _label(found: re.Match[str]) -> Label:
-    number = (found["number"] or "1").lower()
-    return Label(_KINDS.get((found["word"] or "page").lower(), "figure"), _NUMBERS.get(number, number))
+    kind, number = _KINDS.get((found["word"] or "page").lower(), "figure"), (found["number"] or "first").lower()
+    return Label(kind, number if (kind, number) == ("page", "first") else _NUMBERS.get(number, number))

@@ -66,7 +66,8 @@ class Text(Struct, kw_only=True):
 
     def with_page_marks(self) -> str:
         """The text with a comment wherever a page begins, unless the whole answer is on one."""
-        pieces, done = [], 0
+        pieces: list[str] = []
+        done = 0
         for turn in self.page_turns if len(self.page_turns) > 1 or len(self.text) != self.length else ():
             printed = f", printed {turn.label}" if turn.label not in (None, str(turn.page)) else ""
             mark, before = f"<!-- page {turn.page}{printed} -->", self.text[max(turn.offset - 2, 0) : turn.offset]

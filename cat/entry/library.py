@@ -10,7 +10,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from cat import journal, swap
-from cat.entry.entry import MANIFEST, Entry
+from cat.entry.entry import Entry
 from cat.files import locked, refuse_links, shown, write_atomically
 
 CONTEXT = "context.jsonld"
@@ -63,14 +63,17 @@ class Library(Struct, frozen=True):
 
     def entries(self) -> list[Entry]:
         """Every entry, directly in the library or in a group's folder, by slug."""
-        found = []
-        for folder in _folders(self.path):
-            entry = Entry(folder)
-            if entry.has(MANIFEST) or entry.looks_like_one():
-                found.append(entry)
-            else:
-                found += filter(Entry.looks_like_one, map(Entry, _folders(folder)))
+        found = [entry for folder in self.folders() for entry in self.entries_in(folder)]
         return sorted(found, key=lambda entry: entry.slug)
+
+    def folders(self) -> list[str]:
+        """Those directly in it, each of which is an entry or a group."""
+        return _folders(self.path)
+
+    @staticmethod
+    def entries_in(folder: str) -> list[Entry]:
+        entry = Entry(folder)
+        return [entry] if entry.looks_like_one() else list(filter(Entry.looks_like_one, map(Entry, _folders(folder))))
 
     def find(self, slug: str) -> Entry | None:
         if not slug or "/" in slug or slug.startswith("."):

@@ -30,11 +30,11 @@ class Cited(BaseModel):
     entry: str
     citation: str
     section: str | None = None
-    page: int | None = Field(None, description="The PDF's page or the slide, as `read` and `picture` take it.")
+    page: int | None = Field(default=None, description="The PDF's page or the slide, as `read` and `picture` take it.")
     sheet: str | None = None
     row: int | None = None
-    status: list[str] = Field([], description="withheld, out of date or source gone.")
-    doubts: list[str] = Field([], description="Why this text may have been misread; check it in a picture.")
+    status: list[str] = Field(default=[], description="withheld, out of date or source gone.")
+    doubts: list[str] = Field(default=[], description="Why this text may have been misread; check it in a picture.")
 
 
 def _cited(found: "results.Hit | results.Place") -> dict[str, Any]:
@@ -53,11 +53,13 @@ def _cited(found: "results.Hit | results.Place") -> dict[str, Any]:
 
 class Hit(Cited):
     snippet: str = ""
-    kind: str = Field("section", description="A summary or description is about the source, and is not its words.")
+    kind: str = Field(
+        default="section", description="A summary or description is about the source, and is not its words."
+    )
     state: str | None = None
     table_header: str | None = None
-    partial: bool = Field(False, description="It lacks some of the query's words.")
-    count: int = Field(1, description="How often the words stand in the passage.")
+    partial: bool = Field(default=False, description="It lacks some of the query's words.")
+    count: int = Field(default=1, description="How often the words stand in the passage.")
 
     @classmethod
     def of(cls, hit: "results.Hit") -> Self:
@@ -69,7 +71,7 @@ class Hit(Cited):
 
 class Hits(BaseModel):
     hits: list[Hit]
-    total: int | None = Field(None, description="How many passages have every word.")
+    total: int | None = Field(default=None, description="How many passages have every word.")
     more: bool = False
     notes: list[str] = []
 
@@ -80,7 +82,7 @@ class Text(BaseModel):
     status: list[str] = []
     doubts: list[str] = []
     subsections: list[str] = []
-    next: int | None = Field(None, description="The text was cut; give this as `start` to go on.")
+    next: int | None = Field(default=None, description="The text was cut; give this as `start` to go on.")
     length: int | None = None
     note: str | None = None
 
@@ -126,7 +128,9 @@ class Check(BaseModel):
 class Listed(BaseModel):
     entry: str
     title: str | None = None
-    proposed_title: str | None = Field(None, description="Printed on the document, and not confirmed as its title.")
+    proposed_title: str | None = Field(
+        default=None, description="Printed on the document, and not confirmed as its title."
+    )
     kind: str = "paged"
     counts: dict[str, int] = {}
     status: list[str] = []
@@ -146,10 +150,10 @@ class Listed(BaseModel):
 class Contents(BaseModel):
     entries: list[Listed]
     parts: list[str] = Field(
-        [], description="The entry's sections as `[name] heading (place)`, or its sheets or files."
+        default=[], description="The entry's sections as `[name] heading (place)`, or its sheets or files."
     )
     doubts: list[str] = []
-    next: int | None = Field(None, description="The list was cut; give this as `start` to go on.")
+    next: int | None = Field(default=None, description="The list was cut; give this as `start` to go on.")
     note: str | None = None
 
 
@@ -167,11 +171,11 @@ class Queue(BaseModel):
 class Draft(BaseModel):
     source_hash: str
     text: str | None = None
-    block: str | None = Field(None, description="For a summary.")
-    entry: str | None = Field(None, description="For an image or a dataset.")
+    block: str | None = Field(default=None, description="For a summary.")
+    entry: str | None = Field(default=None, description="For an image or a dataset.")
     image: str | None = None
-    role: str | None = Field(None, description="For an image: figure, logo, decorative or page-scan.")
-    saw: str | None = Field(None, description="For an image: what you saw, in a few words.")
+    role: str | None = Field(default=None, description="For an image: figure, logo, decorative or page-scan.")
+    saw: str | None = Field(default=None, description="For an image: what you saw, in a few words.")
 
 
 class Recorded(BaseModel):

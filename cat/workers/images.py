@@ -49,6 +49,6 @@ def _flattened(path: Path | bytes, page: int = 1) -> "Image":
         raise CatError(f"its {ending} file cannot be drawn here; look at it in the source") from None
     picture.thumbnail((LONG_SIDE, LONG_SIDE))
     # On the white of its page: a viewer's own ground may be black, which hides black lines.
-    page = Image.new("RGB", picture.size, "white")
-    page.paste(picture, mask=picture)
-    return page
+    ground = Image.new("RGB", picture.size, "white")
+    ground.paste(picture, mask=picture)
+    return ground

@@ -35,12 +35,17 @@ def test_each_page_of_a_section_is_a_hit_and_every_occurrence_can_be_listed(alma
         ("what is on page 6", 6),
         ("the last page", 6),
         ("sluices", 6),
+        ("Who is named on the cover?", 1),
         ("When do the sluices open? Answer as a list, like ['Page 2', 'beacon'].", 6),
         ('"outer breakwater before dawn"', 3),
     ],
 )
 def test_the_first_hit_is_the_page_that_was_meant(cat, query, page):
     assert pages(cat.search(query, entry="almanac"))[0] == page
+
+
+def test_a_contents_page_comes_after_the_text_even_if_it_alone_has_every_quotation(cat):
+    assert pages(cat.search('Does "Beacons" come before "Sluices"?')).index(1) > 1
 
 
 def test_operators_are_kept_when_the_list_is_filled(cat):
@@ -52,6 +57,17 @@ def test_operators_are_kept_when_the_list_is_filled(cat):
 @pytest.mark.parametrize("query", ["α", "alpha", "ε", "∞", "equation 3.2"])
 def test_formulas_are_found_by_symbol_name_and_tag(cat, query):
     assert cat.search(query)[0].heading == "Physics"
+
+
+def test_a_hit_in_a_table_shows_the_row_that_was_asked_for_under_its_header(ws):
+    rows = "".join(f"| Model {n} | {n}.5 | {n}.7 |\n" for n in range(40))
+    notes(
+        ws,
+        scores=f"# Scores\n\n| Model | Physics | Chemistry |\n| --- | --- | --- |\n{rows}| Model Zed | 73.2 | 81.8 |\n",
+    )
+    hit = Cat(ws.root).search("What did Zed get in physics and chemistry?")[0]
+    assert "‖ Model Zed | 73.2 | 81.8" in hit.snippet
+    assert hit.table_header == "Model | Physics | Chemistry"
 
 
 def test_a_cell_is_found_read_and_cited_by_sheet_and_row(cat):

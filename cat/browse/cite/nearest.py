@@ -25,7 +25,8 @@ def likest(quotation: str, text: str) -> tuple[float, Span]:
 
 def compared(quotation: str, text: str, around: Span) -> tuple[Span, list[tuple[str, str]]]:
     """The source's words that stand for the quotation's, and each pair of stretches that differ."""
-    quoted, words = _WORD.findall(quotation), list(_WORD.finditer(text))
+    quoted = list(filter(same_word, _WORD.findall(quotation)))
+    words = [word for word in _WORD.finditer(text) if word[0] != "|"]
     inside = [at for at, word in enumerate(words) if word.end() > around[0] and word.start() < around[1]] or [0]
     near = words[max(inside[0] - SLACK, 0) : inside[-1] + SLACK + 1]
     runs = _matcher(quoted, [word[0] for word in near]).get_matching_blocks()[:-1]

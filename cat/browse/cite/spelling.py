@@ -22,7 +22,7 @@ _TOKEN = re.compile(
     # "can" is not a word of "can't", nor 779 a number of 6,779, nor 5 of -5.
     rf"|{_LETTER}+(?:['’](?!s\b){_LETTER}+)*"
     rf"|(?:(?<![\w.{_DASHES}])[-−–]?\.?)?\d+(?:[.,:/]\d+)*"
-    rf"|(?P<layout>~~|[|•◦▪\u00ad\u200b-\u200f\ufeff])|\\[A-Za-z]+|[{_DASHES}]+|[{_QUOTES}]+|\S"
+    rf"|(?P<layout>~~|[|‖•◦▪\u00ad\u200b-\u200f\ufeff])|\\[A-Za-z]+|[{_DASHES}]+|[{_QUOTES}]+|\S"
 )
 _FOOTNOTED = re.compile(r"(?:[^\W\d]{4}|[.,;:'\"’”])\Z")
 _UNIT = re.compile(r"[mM](?:[WVAJg]|Hz|Pa)|[kKMGT][bB]")

@@ -82,7 +82,7 @@ class Surroundings:
         doubts = self._whole.doubts_on(start, end)
         if any(struck.start() < end and start < struck.end() for struck in _STRUCK.finditer(self.text)):
             doubts.append(
-                Doubt("text", "The source strikes out some or all of these words.", location and location.page)
+                Doubt("text", "The source strikes out some or all of these words.", location.page if location else None)
             )
         return Place(
             library=self._index.library.name,

@@ -11,7 +11,8 @@ from msgspec import Struct
 
 from cat.browse.folio import FOLIO, block_node, modules
 from cat.browse.folio.modules import Call
-from cat.browse.texts import missing_text, opening_heading, source_text, with_paths
+from cat.browse.texts import holds_heading, missing_text, source_text, with_paths
+from cat.entry.content import Content
 from cat.entry.entry import Entry, Json, SectionInfo
 from cat.entry.library import CONTEXT, SCHEMAS, Library
 from cat.entry.slugs import ascii_slug, is_usable
@@ -85,7 +86,7 @@ def _tree(entry: Entry) -> list[_Branch]:
 
 class _Draft:
     def __init__(self, root: Path, entry: Entry, slug: str) -> None:
-        self.entry, self.slug = entry, slug
+        self.entry, self.slug, self.content = entry, slug, Content(entry)
         self.source = {"library": entry.slug, "entry": as_text(os.path.relpath(entry.path, root))}
         self.files: dict[str, bytes] = {}
         self.names: dict[str, str] = {}
@@ -117,8 +118,9 @@ class _Draft:
 
     def _blocks(self, folder: str, section: SectionInfo) -> list[str]:
         text = source_text(self.entry, section)
-        if section.file is not None or section.cell_start is not None:
-            text = text[opening_heading(text) :]
+        blocks = self.content.blocks(section, text)
+        if holds_heading(section, blocks) and blocks[0].span:
+            text = text[blocks[0].span[1] :]
         if not text.strip():
             return []
         source = self.source | {"section": section.id, "locator": _locator(section), "method": METHOD}

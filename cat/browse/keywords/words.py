@@ -28,9 +28,7 @@ _PARTICLES = re.compile(
     "可以|以及|如果|进行|通过|其中|其他|根据|按照|使用|需要|应当|包括|[的了和是在或及与等将把被对为从由该此其也都而并不有]"
 )
 # Addresses and tags, and the labels that ingest gives a section's links and pictures.
-_NOT_PROSE = re.compile(
-    r"(?:https?://|www\.)\S+|\]\([^)\s]+\)|</?[a-zA-Z][^<>\n]{0,200}>|^Links:$|\[Image(?=[]:])", re.MULTILINE
-)
+_NOT_PROSE = re.compile(r"(?:https?://|www\.)\S+|</?[a-zA-Z][^<>\n]{0,200}>|^Links:$|\[Image(?=[]:])", re.MULTILINE)
 _BREAK_BEFORE_CAPITAL = re.compile(r"\n\s*\n|\n(?= *[^\W\d_a-zß-ÿа-яα-ω])")
 # Every other visible character is a token too, which is what breaks a phrase at punctuation.
 _TOKEN = re.compile(rf"{_LETTER}+(?:-{_LETTER}+)*|[{_HAN}]+|[\u30a1-\u30fa\u30fc]+|\S")

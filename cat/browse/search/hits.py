@@ -74,9 +74,12 @@ class Match:
         if in_heading >= sum(map(bool, in_text)):
             return self._hit([], len(self._own), width)
         weights = [*weights, *[HINT] * (len(in_text) - len(weights))]
-        if self._passage.kind == "row":
-            in_text = self._in_the_best_row(in_text, weights)
-        return self._hit(snippet.best_cluster(in_text, weights), len(self._own), width)
+        cluster = snippet.best_cluster(in_text, weights)
+        in_row, weight = self._in_the_best_row(in_text, weights)
+        near = sum(one for one, spans in zip(weights, in_text, strict=True) if not set(cluster).isdisjoint(spans))
+        if in_row and (weight >= near or self._passage.kind == "row"):
+            cluster = snippet.best_cluster(in_row, weights)
+        return self._hit(cluster, len(self._own), width)
 
     def every(self, width: int) -> list[Hit]:
         """A hit for each line on which one of the words stands."""
@@ -85,20 +88,30 @@ class Match:
 
     def _line(self, span: Span) -> tuple[int, int | None]:
         origin = self._passage.body.origin_at(span[0])
-        return self._text.rfind("\n", 0, span[0]), origin and origin.line
+        return self._row(span[0]), origin.line if origin else None
 
-    def _in_the_best_row(self, spans: list[list[Span]], weights: list[float]) -> list[list[Span]]:
-        rows: dict[tuple[int, int | None], set[int]] = {}
-        for span, term in sorted((span, term) for term, own in enumerate(spans) for span in own):
-            rows.setdefault(self._line(span), set()).add(term)
-        best = max(rows, key=lambda row: sum(weights[term] for term in rows[row]))
-        return [[span for span in own if self._line(span) == best] for own in spans]
+    def _in_the_best_row(self, spans: list[list[Span]], weights: list[float]) -> tuple[list[list[Span]], float]:
+        """The spans in the row of a table that says the most, with the help of its header, and how much that is."""
+        whole_sheet = [(0, len(self._text), "")] if self._passage.kind == "row" else []
+        best, heaviest = None, 0.0
+        for start, end, head in self._passage.tables or whole_sheet:
+            above = {term for term, own in enumerate(spans) if any(start - len(head) <= at < start for at, _ in own)}
+            rows: dict[int, set[int]] = {}
+            for at, term in sorted((at, term) for term, own in enumerate(spans) for at, _ in own if start <= at < end):
+                rows.setdefault(self._row(at), set()).add(term)
+            for row, terms in rows.items():
+                if terms - above and (weight := sum(weights[term] for term in terms | above)) > heaviest:
+                    best, heaviest = row, weight
+        return [] if best is None else [[span for span in own if self._row(span[0]) == best] for own in spans], heaviest
+
+    def _row(self, offset: int) -> int:
+        return self._text.rfind("\n", 0, offset) + 1
 
     def _shown(self, at: int) -> Span:
         """What a snippet may show: one row of a dataset, or else the text without its heading."""
         passage, end = self._passage, len(self._passage.body.text)
         if passage.kind == "row":
-            return self._text.rfind("\n", 0, at) + 1, f"{self._text}\n".find("\n", at)
+            return self._row(at), f"{self._text}\n".find("\n", at)
         start = end - len(self._text[passage.opening : end].lstrip())
         return (0 if 0 <= at < passage.opening else start), end
 

@@ -136,9 +136,11 @@ class _Sections:
     def _page_labels(self, location: Location) -> list[Label]:
         if location.unit not in ("page", "slide") or location.page_end:
             return []
-        last = "last" if location.page == self._entry.source.get("pages") else None
+        ends = [
+            name for name, page in (("first", 1), ("last", self._entry.source.get("pages"))) if page == location.page
+        ]
         return [
-            Label("page", name.lower()) for name in dict.fromkeys([str(location.page), location.label, last]) if name
+            Label("page", name.lower()) for name in dict.fromkeys([str(location.page), location.label, *ends]) if name
         ]
 
     def _is_contents(self, passage: Passage) -> bool:

@@ -18,7 +18,7 @@ from cat.browse.search.query import Term
 from cat.browse.search.ranking import ENTRY_SHIFT, HEADING_WEIGHT, PAGE_SHIFT
 from cat.browse.search.words import stems
 
-LAYOUT = 3
+LAYOUT = 4
 """Raise this when the tables, the passages or the folding change."""
 # Deleting a passage folds and stems it again, and must get the words that were put in.
 _VERSION = zlib.crc32(f"{LAYOUT} {unicodedata.unidata_version} {Stemmer.version()}".encode()) >> 1
@@ -115,7 +115,7 @@ class Tables:
 
     def _select(
         self, columns: str, term: Term, entries: Sequence[int] | None, pages: Iterable[int] | None = None
-    ) -> list[tuple[int, ...]]:
+    ) -> list[Any]:
         phrase = " ".join(term.words).replace('"', " ")
         query = f"SELECT {columns} FROM {_table(term)}(?) WHERE rowid BETWEEN ? AND ?"
         if pages is not None:
