@@ -72,8 +72,8 @@ def text_size(lines: Sequence[Line]) -> float:
 
 def share(tests: Iterable[object]) -> float:
     """How many are true, of one."""
-    results = list(map(bool, tests))
-    return sum(results) / len(results) if results else 0.0
+    results = [*map(bool, tests)]
+    return results.count(True) / len(results) if results else 0.0
 
 
 def most(tests: Iterable[object]) -> bool:

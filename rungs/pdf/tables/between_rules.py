@@ -11,6 +11,7 @@ from rungs.pdf.tables.rules import Rule
 from rungs.pdf.tables.signs import is_parted, is_title, second_column, signs_of_rows
 from rungs.pdf.tables.thresholds import (
     FEW,
+    HEADER_LINES,
     HEADING_STEP,
     INDENT,
     NEARLY_ALL,
@@ -44,7 +45,7 @@ def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> I
     (top, left, right), bottom = stack[0], stack[-1][0]
     level = [line for line in lines if top < line.y1 and line.y0 < bottom]
     within = [line for line in level if line.x1 > left and line.x0 < right]
-    if len(within) < 2 or not signs_of_rows(within):
+    if len(within) < 2 or signs_of_rows(within) < (1 if is_figure(within[-1].text.rstrip("%)") or "0") else 2):
         return
     if len(within) < len(level):
         unruled = beside_rule(stack[0], level, across)
@@ -52,7 +53,10 @@ def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> I
         left, right = labels or left, _figures_end(within, level if labels else unruled, right)
     if _is_page_of_prose(stack, within):
         return
-    bands = bands_of([line for line in lines if line.x1 > left and line.x0 < right and line.upright])
+    highest = top - HEADER_LINES * HEADING_STEP * within[0].size
+    bands = bands_of(
+        [line for line in lines if line.x1 > left and line.x0 < right and line.y0 > highest and line.upright]
+    )
     floor = 0
     for start, stop in _runs(bands, [rule[0] for rule in stack], left, right):
         start = max(start, floor)

@@ -35,9 +35,9 @@ def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable
 
     `words` is called only to cut a line, and `hairlines` only where there may be rows and little is drawn.
     """
-    if len(page.lines) - len({line.y1 // SNAP for line in page.lines if "   " not in line.text}) < 2 and not has_walls(
-        page
-    ):
+    levels = {line.y1 // SNAP for line in page.lines if "   " not in line.text}
+    is_walled = len(page.drawings) + len(page.curves) >= FEWEST_ROWS and has_walls(page)
+    if len(page.lines) - len(levels) < 2 and not is_walled:
         return  # Nothing stands side by side, as on most pages.
     if not all(map(_is_upright, page.lines)):
         take_sideways(page, words, find_tables)
@@ -47,8 +47,8 @@ def find_tables(page: Page, words: Callable[[], list[Word]], hairlines: Callable
     if signs > 1 and len(page.drawings) < signs and (unseen := hairlines()):
         page.drawings += unseen
         page.fills += [None] * len(unseen)
-    if signs > 2 or (signs > 1 and page.drawings) or has_walls(page):
-        _Search(page, _rules(page), Pieces(page.lines, words)).run(body if signs > 2 else [])
+    if signs > 2 or (signs > 1 and len(page.drawings) + len(page.curves) > 1) or is_walled:
+        _Search(page, _rules(page), Pieces(page.lines, words)).run(body, signs)
 
 
 def move_into_table(layout: Layout, page: Page) -> None:
@@ -75,25 +75,20 @@ class _Search:
         self._refused: list[Box] = []
         """Grids that turned out to be something else, such as a chart, whose text is no table without them either."""
 
-    def run(self, body: list[Line]) -> None:
-        """`body` is where tables with no rules may be."""
+    def run(self, body: list[Line], signs: int) -> None:
+        """`body` has that many `signs` of rows."""
         page, across = self._page, self._rules.across
         partial = [part for grid in grids_of(across, self._rules.down) for part in self._take_whole(grid)]
         for tags in page.tagged_tables:
             layout = read_tagged(tags, page.lines, self._rules, self._pieces)
             if layout and not tagged_objection(layout, page, self._caption(layout.box)):
                 self._accept(layout)
-        for stack in stacks_of(across):
+        for stack in stacks_of(across) if signs > 1 else ():
             self._take(ruled_regions(stack, page.lines, across))
         for part in partial:
             self._take_partial(part)
-        left = body
-        if self._found or self._refused:
-            untaken = set(map(id, page.lines))
-            left = [line for line in body if id(line) in untaken and not self._is_refused(line)]
-        for zone in zones_of(left) if left else ():
-            if len(zone) == len(body) or signs_of_rows(zone) > 2:
-                self._take(open_regions(without_paragraphs(zone), across))
+        if signs > 2:
+            self._take_unruled(body)
         for layout in self._reunited():
             move_into_table(layout, page)
         if page.tables:
@@ -101,6 +96,22 @@ class _Search:
             doubt_surroundings(page)
         if page.declined and self._captions:
             doubt_missing(page)
+
+    def _take_unruled(self, body: list[Line]) -> None:
+        if self._found or self._refused:
+            untaken = set(map(id, self._page.lines))
+            body = [line for line in body if id(line) in untaken and not self._is_refused(line)]
+            if signs_of_rows(body) <= 2:
+                return
+        zones = zones_of(body)
+        for zone in zones:
+            if len(zones) == 1 or signs_of_rows(zone) > 2:
+                regions = list(open_regions(zone, self._rules.across))
+                if regions and len(rest := without_paragraphs(zone)) < len(zone):
+                    kept = set(map(id, rest))
+                    if not all(id(line) in kept for region in regions for line in lines_of(region)):
+                        regions = list(open_regions(rest, self._rules.across))
+                self._take(regions)
 
     def _accept(self, layout: Layout) -> None:
         taken = set(map(id, layout.lines))
@@ -128,7 +139,7 @@ class _Search:
     def _take_whole(self, grid: Grid) -> list[Layout]:
         """Take the grid's tables. Returns those of which it draws only a part, to be read from their text."""
         inside = len(lines_in(grid.box, self._page.lines))
-        if inside < 2:
+        if inside < 2 or (len(grid.ys) == 2 and inside < FEWEST_ROWS):
             return []
         if is_crowded_with_curves(grid.box, inside, self._page) or is_tangle(grid, self._page):
             self._refuse(grid.box, DRAWING)

@@ -30,9 +30,9 @@ def is_running_box(layout: Layout, page: Page) -> bool:
 
 def is_led_to_pages(region: list[Band]) -> bool:
     """Dots that lead to a page number, as in a contents page or an index."""
-    texts = [" ".join([line.text for line in band.lines]) for band in region]
-    if not has_leader("".join(texts)):
+    if not has_leader(" ".join([line.text for band in region for line in band.lines])):
         return False
+    texts = [" ".join([line.text for line in band.lines]) for band in region]
     return share(has_leader(text) and _LED_TO_PAGE.search(text[-SENTENCE // 2 :]) for text in texts) > FEW
 
 

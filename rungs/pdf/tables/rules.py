@@ -11,6 +11,7 @@ from msgspec import Struct
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import share
 from rungs.pdf.tables.thresholds import (
+    CELLS_TO_A_LINE,
     CENTRED,
     NEARLY_ALL,
     PADDING,
@@ -88,7 +89,10 @@ def page_rules(page: Page) -> Rules:
     ]
     outlines: list[Box] = []
     shades: dict[int, list[Box]] = defaultdict(list)
+    has_tiles = len(page.drawings) > CELLS_TO_A_LINE * len(page.lines)  # As a heat map has.
     for box, fill in zip(page.drawings, page.fills, strict=True):
+        if has_tiles and fill and box[2] - box[0] < PADDING > box[3] - box[1]:
+            continue
         if box[3] - box[1] <= THICKEST_RULE or box[2] - box[0] <= THICKEST_RULE:
             strokes.append(box)
         elif fill is None:

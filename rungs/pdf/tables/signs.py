@@ -19,15 +19,15 @@ _NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +([^\W\d])\D{3,70}")
 def signs_of_rows(lines: list[Line]) -> int:
     """Roughly how many rows have a cell beside another. Prose has none, even in columns, and nor has a list.
 
-    A cell is drawn straight after its neighbour, or is typed after a run of spaces, or is a figure.
+    A cell is drawn straight after its neighbour, or is typed after a run of spaces, or is one of a column of figures.
     """
     beside = [one for one, next_ in pairwise(lines) if next_.y0 < one.y1 and (next_.x0 > one.x1 or next_.x1 < one.x0)]
     rows = {round(line.y1) for line in beside if not is_marker(line.text)}
     if len(rows) <= 2:
         odd = [line for line in lines if line.text[-1] in "0123456789%)" or "   " in line.text]
-        rows.update(
-            [round(line.y1) for line in odd if "   " in line.text or is_figure(line.text) or _is_typed_row(line.text)]
-        )
+        rows.update([round(line.y1) for line in odd if "   " in line.text or _is_typed_row(line.text)])
+        figures = [round(line.y1) for line in odd if is_figure(line.text) and not is_marker(line.text)]
+        rows.update(figures if len(figures) > 2 else ())
     return len(rows)
 
 
@@ -40,7 +40,7 @@ def is_parted(band: Band) -> bool:
     lines = band.lines
     if len(lines) == 1:
         text = lines[0].text
-        return "   " in text or _is_typed_row(text)
+        return "   " in text or (text[-1].isdigit() and _is_typed_row(text))
     if len(lines) == 2 and " " in lines[1].text and is_marker(lines[0].text):
         return False
     return lines[1].x0 - lines[0].x1 > INDENT * band.size or lines[-1].text[-1].isdigit() or not _is_justified(band)

@@ -8,7 +8,7 @@ from rungs.pdf.page import Line, Page
 from rungs.pdf.tables import lookalikes
 from rungs.pdf.tables.bands import Band, box_of, lines_in, lines_of, offset, share
 from rungs.pdf.tables.cells import Layout
-from rungs.pdf.tables.graphics import is_crowded_with_curves, is_drawing, is_wired, may_be_figure
+from rungs.pdf.tables.graphics import is_crowded_with_curves, is_drawing, is_wired, may_be_figure, touching
 from rungs.pdf.tables.signs import is_parted
 from rungs.pdf.tables.thresholds import FEW, FEWEST_ROWS, NEARLY_ALL, SAME_LINE
 from rungs.pdf.tables.wording import is_figure, is_marker
@@ -50,22 +50,24 @@ def first_objection(region: list[Band], page: Page, rules: int, caption: str | N
     if lookalikes.is_led_to_pages(region):
         return _CONTENTS
     lines = lines_of(region)
-    if is_crowded_with_curves(box_of(lines), len(lines), page):
+    if is_crowded_with_curves(box := box_of(lines), len(lines), page):
         return DRAWING
     if caption == "table" or (rules > 2 and not caption):
         return None
+    if (caption or rules < 2) and len(touching(page.curves, box)) > 2:
+        return DRAWING
     rows = [band.lines for band in region if len(band.lines) > 1 or is_parted(band)]
     counts = Counter([len(row) + sum([len(_GAP.findall(line.text)) for line in row]) for row in rows])
     width, count = max(counts.items(), key=itemgetter(1), default=(0, 0))
-    has_figures = share(map(_has_figure, rows)) > FEW
+    has_figures = sum(map(_has_figure, rows)) > max(FEW * len(rows), rules < 2)
     if caption:
         return None if has_figures and 2 * count > len(rows) else _OTHER_CAPTION
     if has_figures:
         return _CONTENTS if rules < 2 and lookalikes.ends_in_pages(rows) else None
     if rules < 2 and lookalikes.is_code(lines):
         return _CODE
-    is_headed = any(row[0].bold and row[-1].bold for row in rows[:2])
-    return None if is_headed or (width > 2 and count >= FEWEST_ROWS) else _TOO_LITTLE
+    is_headed = any(all(line.bold for line in row) for row in rows[:2]) and (width > 2 or rules > 0)
+    return None if is_headed or (width > 2 and count >= max(FEWEST_ROWS, NEARLY_ALL * len(rows))) else _TOO_LITTLE
 
 
 def _has_figure(row: list[Line]) -> bool:
@@ -82,8 +84,10 @@ def text_objection(layout: Layout, page: Page, rules: int, caption: str | None) 
     is_declared = caption == "table" and (rules > 0 or max(layout.full_rows, layout.width) > 2)
     if not is_declared and (objection := _undeclared_objection(layout, rules, caption)):
         return objection
-    if sum(len(row) > 1 for row in layout.body) >= FEWEST_ROWS and _aligned_share(layout) < (
-        FEW if rules > 1 else 1 - FEW
+    if (
+        rules <= 2
+        and sum(len(row) > 1 for row in layout.body) >= FEWEST_ROWS
+        and _aligned_share(layout) < (FEW if rules > 1 else 1 - FEW)
     ):
         return "its cells do not line up"
     if is_drawing(layout, page) or (rules < 2 and caption != "table" and is_wired(layout, page)):
@@ -148,7 +152,7 @@ def _is_headed(layout: Layout) -> bool:
 
 def figure_columns(layout: Layout) -> list[int]:
     """The columns after the first that hold a figure in at least half of the rows."""
-    texts = [(column, cell.text) for row in layout.rows for column, cell in row.items() if column]
+    texts = [(column, cell.pieces[0].text) for row in layout.rows for column, cell in row.items() if column]
     counts = Counter([column for column, text in texts if is_figure(text) and not is_marker(text)])
     return [column for column, count in counts.items() if count >= max(2, layout.full_rows / 2)]
 

@@ -31,7 +31,9 @@ is_figure = re.compile(rf"{_NUMBER}(?:[a-zA-Zµ°]{{1,5}})?|{_NIL}|{_NUMBER_IN_L
 is_year = re.compile(r"(?:19|20)\d\d(?:\D.*)?").fullmatch
 is_bullet = re.compile(_BULLET).fullmatch
 starts_with_bullet = re.compile(_BULLET + " ").match
-is_marker = re.compile(_BULLET + r"|[-–—*o]|\(?(?:\d{1,3}|[a-zA-Zа-я]|[ivxIVX]{1,5})[.)]|\[[\w+ -]{1,20}\]").fullmatch
+is_marker = re.compile(
+    _BULLET + r"|[-–—*o]|\(?(?:(?:FN)?\d{1,3}|[a-zA-Zа-я]|[ivxIVX]{1,5})[.)]|\[[\w+ -]{1,20}\]"
+).fullmatch
 is_note = re.compile(r"(?:notes?|sources?|quelle|fuente|источник|примечание)\s*[:.]|[*†‡]+\s?\w", re.I).match
 is_typed_rule = re.compile(r"[-_=─━═—+| ]{8,}").fullmatch
 

@@ -50,7 +50,7 @@ def _is_prose(run: list[Line]) -> bool:
 
 def _are_page_columns(earlier: list[Line], later: list[Line]) -> bool:
     """Not so the columns of a table that is drawn one by one: those have their short lines level with each other."""
-    if len(later) <= 2:
+    if min(len(earlier), len(later)) <= 2:
         return False
     sides = _level_with(earlier, later), _level_with(later, earlier)
     levels = [{round(line.y1) for line in side} for side in sides]
