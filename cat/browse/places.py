@@ -15,7 +15,8 @@ __all__ = ["Places", "citation", "page_turns", "short"]
 
 
 def citation(title: str, heading: str | None, location: Location | None) -> str:
-    """A heading that only repeats the title is said once."""
+    """A heading that only repeats the title or the file's name is said once."""
+    heading = None if location and heading == location.file else heading
     parts = [short(title), short(heading or ""), str(location or "")]
     return ", ".join(dict.fromkeys(filter(None, parts)))
 

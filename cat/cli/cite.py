@@ -62,7 +62,9 @@ cite.context_settings = {"ignore_unknown_options": True}  # type: ignore[attr-de
 
 def _check_draft(cat: Cat, draft: Path, entries: list[str] | None) -> "list[Check]":
     if str(draft) == "-":
-        checks = cat.cite_markdown(sys.stdin.buffer.read().decode("utf-8-sig", "replace"), entries)
+        from rungs.decoding import decode
+
+        checks = cat.cite_markdown(decode(sys.stdin.buffer.read()), entries)
     else:
         checks = cat.cite_draft(draft, entries)
     if not checks:

@@ -62,7 +62,7 @@ def _summary(results: "Results", limit: int, every: bool) -> str:
     if every:
         return f"{count(sum(hit.count for hit in shown), 'occurrence')} in {passages}."
     more = [f"There are more; add --limit {limit * 3}."] if results.more else []
-    if (results.total or 0) > len(shown) or any(hit.count > len(hit.marks) for hit in shown):
+    if (results.total or 0) > len(shown) or any(hit.count > max(len(hit.marks), 1) for hit in shown):
         more.append(f"Every word is in {passages}; --all lists each occurrence.")
     return " ".join(more)
 
@@ -71,7 +71,7 @@ def _show(number: int, hit: "Hit", says_what_is_missing: bool) -> None:
     labels = [hit.state, None if hit.kind == "section" else hit.kind]
     labels += [f"({label})" for label in status_labels(hit.withheld, hit.source_state)]
     labels += [f"lacks {', '.join(hit.missing)}"] if hit.partial and says_what_is_missing else []
-    labels += [f"{hit.count} matches"] if hit.count > len(hit.marks) and not hit.partial else []
+    labels += [f"{hit.count} matches"] if hit.count > max(len(hit.marks), 1) and not hit.partial else []
     label = " ".join(filter(None, labels))
     say(f"{number}. {hit.citation}{f'  [{label}]' if label else ''}")
     if hit.table_header:

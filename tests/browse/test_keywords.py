@@ -73,7 +73,7 @@ def test_in_a_long_text_only_the_heading_saves_a_word_said_once(written):
 
 
 def test_the_labels_that_ingest_adds_are_no_words_of_the_text():
-    found = tokens("[Image: Kelp]\n\nLinks:\n[Oyster](/oyster)")
+    found = tokens("[Image: Kelp]\n\nLinks:\nOyster https://example.org/clam")
     assert [word for word in found if word.isalpha()] == ["kelp", "oyster"]
 
 

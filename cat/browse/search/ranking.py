@@ -77,7 +77,7 @@ def rank(evidence: list[Evidence], every: int, required: int, unwanted: set[int]
         # A contents page quotes every heading, which must not lift it over their text.
         quoted = not required or (clauses & required == required and not minor)
         tier = 0 if whole and not minor else 1 if quoted else 2
-        score = score * (MINOR_SHARE if minor else 1) + ENTRY_SHARE * entries[entry]
+        score = score * (MINOR_SHARE if passage & MINOR else 1) + ENTRY_SHARE * entries[entry]
         ranked.append(Ranked(passage, score, clauses, whole, tier))
     ranked.sort(key=lambda one: (one.tier, -one.score))
     return ranked
