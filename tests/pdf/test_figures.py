@@ -91,6 +91,7 @@ def test_figures_side_by_side_have_their_own_lettering_and_captions(read, tmp_pa
     for left, label, caption in ((72, "Boats out", "Figure 1: Boats"), (320, "Crews paid", "Figure 2: Crews")):
         chart(pdf, left, 160, label)
         pdf.at(left + 40, 290, caption, size=9)
+    pdf.canvas.rect(66, pdf.height - 296, 460, 140)
     pdf.y = 330
     assert blocks_of(read(pdf.paragraph(prose(3, 3)).save())) == [
         ("paragraph", prose(3)),

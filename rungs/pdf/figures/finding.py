@@ -84,7 +84,8 @@ def _figures(page: Page, pictures: list[Picture], captions: list[PrintedCaption]
     # Sentences in small print may be a figure's own notes.
     body = [line for line in prose if line.size > SMALL_PRINT * body_size]
     small_print = [line for line in prose if line.size <= SMALL_PRINT * body_size]
-    clusters = [cluster for cluster in clusters_of(page, pictures, body) if not _frames_code(cluster, lines)]
+    found = clusters_of(page, pictures, body, [caption.box for caption in captions])
+    clusters = [cluster for cluster in found if not _frames_code(cluster, lines)]
     barriers = [line.box for line in body] + [table.box for table in page.tables] + [one.box for one in captions]
     own = [caption for caption in captions if caption.of_figure]
     figures = []

@@ -1,5 +1,7 @@
 """A page's pictures and paths, gathered into the clusters that touch."""
 
+from itertools import permutations
+
 from msgspec import Struct
 
 from rungs.document.blocks import Box
@@ -36,16 +38,29 @@ class Cluster(Struct, eq=False):
         self.curves += other.curves
 
 
-def clusters_of(page: Page, pictures: list[Picture], prose: list[Line]) -> list[Cluster]:
+def clusters_of(page: Page, pictures: list[Picture], prose: list[Line], captions: list[Box]) -> list[Cluster]:
     taken = [table.box for table in page.tables] + [line.box for line in page.lines if line.formula]
     taken = [(x0 - PADDING, y0 - PADDING, x1 + PADDING, y1 + PADDING) for x0, y0, x1, y1 in taken]
-    found = [Cluster(box, rectangles=count) for box, count in _runs(_ink(page.drawings, page, prose, taken))]
-    found += [Cluster(box, curves=count) for box, count in _runs(_ink(page.curves, page, prose, taken))]
+    drawings, curves = (_not_bridging(paths, captions) for paths in (page.drawings, page.curves))
+    found = [Cluster(box, rectangles=count) for box, count in _runs(_ink(drawings, page, prose, taken))]
+    found += [Cluster(box, curves=count) for box, count in _runs(_ink(curves, page, prose, taken))]
     # Some programs draw rules as pictures.
     ink = set(_ink([picture.box for picture in pictures if _is_thin(picture.box)], page, prose, taken))
     pictures = [one for one in pictures if (one.box in ink if _is_thin(one.box) else not _is_panel(one.box, prose))]
     found += [Cluster(picture.box, [picture]) for picture in pictures]
     return _merged(found)
+
+
+def _not_bridging(paths: list[Box], captions: list[Box]) -> list[Box]:
+    """Without the grounds and frames that would make one figure of two whose captions stand side by side."""
+    for one, other in permutations(captions, 2):
+        if one[2] < other[0] and one[1] < other[3] and other[1] < one[3]:
+            paths = [box for box in paths if box[0] > one[2] or box[2] < other[0] or not _is_near(box, one)]
+    return paths
+
+
+def _is_near(box: Box, caption: Box) -> bool:
+    return box[1] - PADDING < caption[3] and caption[1] < box[3] + 2 * PADDING
 
 
 def _ink(paths: list[Box], page: Page, prose: list[Line], taken: list[Box]) -> list[Box]:
