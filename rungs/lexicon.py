@@ -25,6 +25,12 @@ OUT_OF = r"\s*(?:/|of|von|de|di|sur|van|av|z|из)\s*\d+"
 CONTINUED = r"(?:\b(?i:continue[ds]|cont['’]?d\.?|cont\.|suite|fortsetzung|continuaci[oó]n|продолжение)|[续続])"
 """A pattern for the word that says a table, figure or section goes on from the page before."""
 
+REFERENCES = (
+    r"(?i:r[eé]f[eé]rences|referencias|referências|bibliogra(?:phy|phie|f[ií]a)|(?:works|literature) cited|cited works"
+    r"|reference list|literatur(?:verzeichnis|e|a)?|quellen(?:verzeichnis)?|(?:список )?литератур[аы]|参考文献|참고문헌)"
+)
+"""A pattern for the title of a list of works."""
+
 BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·"
 """Signs that start a list item wherever they stand. Dashes and asterisks do so only in company."""
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from typing import TYPE_CHECKING
 
@@ -20,14 +20,45 @@ if TYPE_CHECKING:
 
 class Link(Area):
     @as_cat_errors()
-    def link_documents(self, gate: float | None = None, roles: Sequence[str] = ()) -> DocumentLinks:
-        """Each of `roles` is ENTRY=defines, refers or both. Returns what `link:documents --json` prints."""
-        from cat.link.documents import link_documents, report, settings
+    def link_documents(
+        self,
+        gate: float | None = None,
+        roles: Sequence[str] = (),
+        *,
+        use_model: bool = False,
+        endpoint: str | None = None,
+        model: str | None = None,
+        embedding_model: str | None = None,
+        max_requests: int | None = None,
+        send_withheld: bool = False,
+        models_read_records: bool = False,
+        tell: Callable[[str], None] | None = None,
+    ) -> DocumentLinks:
+        """Each of `roles` is ENTRY=defines, refers or both. Returns what `link:documents --json` prints.
 
-        workspace = self._workspace
+        `tell` hears which model is to be asked, before anything is sent.
+        """
+        from cat.link.documents import report, run, settings
+        from rungs import cycles
+
+        workspace, chosen = self._workspace, None
+        if use_model or endpoint or model or embedding_model:
+            from cat.model.settings import configured
+
+            chosen = configured(
+                workspace, endpoint=endpoint, name=model, embedding_name=embedding_model, max_requests=max_requests
+            )
+            if not chosen:
+                raise CatError(
+                    "no endpoint is named, so nothing was sent; give --endpoint URL, or add [model] to cat.toml"
+                )
+            (tell or self.notes.append)(f"Asking {chosen.name or chosen.embedding_name} at {chosen.endpoint}")
         libraries = workspace.libraries(self._library)
-        chosen = settings.settings_for(workspace, libraries, gate, list(roles), None, False, False)
-        return report.combined([link_documents(library, chosen) for library in libraries])
+        given = settings.settings_for(
+            workspace, libraries, gate, list(roles), chosen, send_withheld, models_read_records
+        )
+        with cycles.uncollected():
+            return report.combined(list(run.link_libraries(libraries, given)))
 
     @as_cat_errors()
     def link_records(

@@ -1,4 +1,4 @@
-"""What an entry refers to in other entries, and what refers to it, as it may be shown and published."""
+"""What an entry refers to and cites in other entries, and the reverse, as it may be shown and published."""
 
 from collections import defaultdict
 from functools import cache, cached_property
@@ -34,6 +34,8 @@ class Links:
         self._library, self._withheld = library, Withheld(library)
         self._outgoing: defaultdict[str, list[Reference]] = defaultdict(list)
         self._incoming: defaultdict[str, list[Reference]] = defaultdict(list)
+        self._cites: defaultdict[str, list[Reference]] = defaultdict(list)
+        self._cited_by: defaultdict[str, list[Reference]] = defaultdict(list)
         quotable = cache(self._quotable)
         for mention, definition in links.pairs(library, only):
             slugs = mention.entry, definition.entry
@@ -49,6 +51,13 @@ class Links:
                 for node in (mention, definition)
             )
             name = definition.identifier if quotable(target.entry) else mention.span if quotable(source.entry) else ""
+            if mention.cites:
+                reference = Reference(
+                    mention.span if quotable(source.entry) else "", source, target, mention.confidence
+                )
+                self._cites[source.entry].append(reference)
+                self._cited_by[target.entry].append(reference)
+                continue
             reference = Reference(name, source, target, mention.confidence)
             self._outgoing[source.entry].append(reference)
             self._incoming[target.entry].append(reference)
@@ -67,6 +76,13 @@ class Links:
 
     def referred_to_by(self, slug: str) -> list[Reference]:
         return sorted(self._incoming[slug], key=lambda link: _order(link.source, link))
+
+    def cites(self, slug: str) -> list[Reference]:
+        """Each of its references that names an entry, and each mark in its text that points to one of those."""
+        return sorted(self._cites[slug], key=lambda link: (link.target.entry, link.source.page or 0))
+
+    def cited_by(self, slug: str) -> list[Reference]:
+        return sorted(self._cited_by[slug], key=lambda link: (link.source.entry, link.source.page or 0))
 
 
 def _order(other: End, link: Reference) -> tuple[str, str, int, str]:

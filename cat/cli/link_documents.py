@@ -6,18 +6,17 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from cat.api import Cat
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
-from cat.errors import CatError
 from cat.wording import count
-from cat.workspace import Workspace
-from rungs import cycles
 
 if TYPE_CHECKING:
     from cat.link.documents.report import Report
 
 SHOWN = 10
+TITLE_SHOWN = 80
 
 
 def documents(
@@ -42,42 +41,34 @@ def documents(
     as_json: JsonOption = False,
 ) -> None:
     """Each library is linked within itself. Exits 1 if an entry could not be read or a model failed."""
-    from cat.link.documents.report import combined
-    from cat.link.documents.run import link_libraries
-    from cat.link.documents.settings import settings_for
-    from cat.model.settings import configured
-
-    workspace = Workspace()
-    libraries = workspace.libraries(library)
-    chosen_model = None
-    if use_model or endpoint or model or embedding_model:
-        chosen_model = configured(
-            workspace, endpoint=endpoint, name=model, embedding_name=embedding_model, max_requests=max_requests
-        )
-    if chosen_model:
-        tell(f"Asking {chosen_model.name or chosen_model.embedding_name} at {chosen_model.endpoint}")
-    elif use_model or model or embedding_model:
-        raise CatError("no endpoint is named, so nothing was sent; give --endpoint URL, or add [model] to cat.toml")
-    settings = settings_for(workspace, libraries, gate, roles or [], chosen_model, send_withheld, send_records)
-    with cycles.uncollected():
-        reports = list(link_libraries(libraries, settings))
-    whole = combined(reports)
+    whole = Cat(library=library).link_documents(
+        gate,
+        roles or [],
+        use_model=use_model,
+        endpoint=endpoint,
+        model=model,
+        embedding_model=embedding_model,
+        max_requests=max_requests,
+        send_withheld=send_withheld,
+        models_read_records=send_records,
+        tell=tell,
+    )
     if as_json:
         say_json(whole)
     else:
-        for home, report in zip(libraries, reports, strict=True):
-            _print(home.name, report, library)
+        _print(whole, library)
     for message in whole.notes + whole.problems:
         tell(message)
     if whole.problems:
         raise typer.Exit(1)
 
 
-def _print(name: str, report: "Report", library: Path | None) -> None:
+def _print(report: "Report", library: Path | None) -> None:
     linked = [link for link in report.links if link.state == "linked"]
     between = Counter((link.source.entry, link.to.entry) for link in linked if link.source.entry != link.to.entry)
     say(
-        f"{name}: {count(report.definitions, 'definition')} in {count(report.entries, 'entry', 'entries')}; "
+        f"{', '.join(report.libraries)}: {count(report.definitions, 'definition')} "
+        f"in {count(report.entries, 'entry', 'entries')}; "
         f"{count(len(linked), 'link')}, {between.total():,} of them between documents."
     )
     for (source, target), number in between.most_common(SHOWN):
@@ -89,6 +80,12 @@ def _print(name: str, report: "Report", library: Path | None) -> None:
     if undefined := list(dict.fromkeys(one.span for one in report.undefined)):
         more = f" and {len(undefined) - SHOWN:,} more" if len(undefined) > SHOWN else ""
         say(f"Defined nowhere: {', '.join(undefined[:SHOWN])}{more}")
+    if report.missing:
+        say("Most cited, and not in the library:")
+    for work in report.missing[:SHOWN]:
+        name = f"doi:{work.doi}" if work.doi else work.arxiv and f"arXiv:{work.arxiv}"
+        parts = f"{work.author} {work.year}".strip(), work.title[:TITLE_SHOWN], name
+        say(f"  {len(work.cited_by):6,}  {', '.join(filter(None, parts))}")
     if report.waiting:
         review = command_line("link:review", *library_arguments(library))
         say(f"{count(report.waiting, 'proposal')} for a person. To decide: {review}")

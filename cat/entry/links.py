@@ -26,7 +26,9 @@ GRAPH = "documents"
 EDITION_DIGITS = 12
 QUEUE = "link-queue-{}.jsonl"
 """The cache of what waits for review, for each graph."""
-Kind = Literal["code", "clause", "document", "item"]
+Kind = Literal["code", "clause", "document", "item", "reference", "citation", "work"]
+CITING: tuple[Kind, ...] = ("reference", "citation", "work")
+"""An item of a reference list, a mark in the text that points to one, and a cited entry as a whole."""
 
 
 class _Node(Struct, kw_only=True, omit_defaults=True, tag_field="@type", tag=True, gc=False):
@@ -62,6 +64,8 @@ class DocMention(_Quoting, kw_only=True):
     mentioned_in: str = field(name="MENTIONED_IN")
     refers_to: str | None = field(name="REFERS_TO", default=None)
     same_item_as: str | None = field(name="SAME_ITEM_AS", default=None)
+    cites: str | None = field(name="CITES", default=None)
+    """The manifest of the entry that a reference, or a mark that points to it, names."""
     confidence: float | None = None
     basis: Literal["rules", "model", "person"] | None = None
 
@@ -129,15 +133,14 @@ def edition_of(entry: Entry) -> str:
     return sha256(msgspec.json.encode([identity.of(entry).digest, record and record.sections]))[:EDITION_DIGITS]
 
 
-def storable(nodes: list[Node], entries: list[Entry], withheld: Withheld) -> list[Node]:
-    """New nodes, each with its edition, and without the cells of withheld tables, which may not be kept in git."""
-    quoted = {node.entry for node in nodes if isinstance(node, _Quoting)}
-    editions = {entry.slug: edition_of(entry) for entry in entries if entry.slug in quoted}
-    for node in nodes:
-        if isinstance(node, _Quoting):
-            node.edition = editions[node.entry]
-    gone = _with_mentions(nodes, _cells(nodes, entries, withheld))
-    return [node for node in nodes if node.id not in gone]
+def unquoted(node: DocEntry | DocMention) -> DocEntry | DocMention | None:
+    """What may be kept in git of a withheld entry's node: its codes and its links, and none of its words."""
+    if isinstance(node, DocEntry):
+        name = node.entry if node.kind == "work" else node.identifier
+        return None if node.kind == "reference" else replace(node, identifier=name, context="", line_text="")
+    if node.kind in CITING:
+        return replace(node, span="", line_text="") if node.cites else None
+    return replace(node, line_text="")
 
 
 def outdated(library: Library, nodes: list[Node] | None = None, entries: list[Entry] | None = None) -> set[str]:
@@ -174,10 +177,14 @@ def _outdated_in(entry: Entry, nodes: list[_Quoting]) -> list[str]:
     return gone
 
 
-def _cells(nodes: list[Node], entries: list[Entry], withheld: Withheld) -> set[str]:
+def _without_withheld(nodes: list[Node], entries: list[Entry], withheld: Withheld) -> list[Node]:
+    """A table's codes are its cells, so nothing of one stays."""
     quoted = {node.entry for node in nodes if isinstance(node, _Quoting)}
-    tables = {one.slug for one in entries if one.slug in quoted and one.kind == "tabular" and withheld.covers(one)}
-    return {node.id for node in nodes if isinstance(node, _Quoting) and node.entry in tables}
+    is_table = {one.slug: one.kind == "tabular" for one in entries if one.slug in quoted and withheld.covers(one)}
+    gone = _with_mentions(nodes, {one.id for one in nodes if isinstance(one, _Quoting) and is_table.get(one.entry)})
+    left = (node for node in nodes if node.id not in gone)
+    kept = (one if isinstance(one, LinkRun) or one.entry not in is_table else unquoted(one) for one in left)
+    return list(filter(None, kept))
 
 
 def _with_mentions(nodes: list[Node], gone: set[str]) -> set[str]:
@@ -185,14 +192,14 @@ def _with_mentions(nodes: list[Node], gone: set[str]) -> set[str]:
 
 
 def forget_barred(library: Library, entries: list[Entry]) -> None:
-    """Take out of the graphs what earlier editions of `entries` said, and withheld tables' values. Hold the lock."""
+    """Take out of the graphs what earlier editions of `entries` said, and withheld entries' words. Hold the lock."""
     if (path := library.graph_path(GRAPH)).exists():
         with contextlib.suppress(DamagedFileError):
             graph = _load(path)
             stale = outdated(library, graph.nodes, entries)
-            if gone := _with_mentions(graph.nodes, stale | _cells(graph.nodes, entries, Withheld(library))):
-                _rewrite(path, graph.context, (node for node in graph.nodes if node.id not in gone))
-            if stale:
+            kept = _without_withheld([node for node in graph.nodes if node.id not in stale], entries, Withheld(library))
+            if kept != graph.nodes:
+                _rewrite(path, graph.context, kept)
                 library.drop_cache(QUEUE.format(GRAPH))
     sealed_keys.seal_log(library)
     if (path := library.graph_path(record_links.GRAPH)).exists():

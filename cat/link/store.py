@@ -13,6 +13,7 @@ from cat.files import dump_graph, load_json, refuse_conflict, shown, write_atomi
 Node = dict[str, Any]
 
 RELATIONS = (
+    "CITES",
     "DEFINED_IN",
     "HAS_RECORD",
     "MENTIONED_IN",

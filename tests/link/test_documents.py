@@ -68,8 +68,8 @@ def test_a_sheet_both_defines_and_refers(linked):
 
 def test_a_contents_entry_defines_only_what_the_body_does_not(linked):
     lines = {link["identifier"]: link["to"]["line_text"] for link in linked[1]["links"]}
-    assert lines["S 1.1"] == "### S 1.1 Air handling"
-    assert lines["S 3.3"] == "- S 3.3 Metering (issued later)"
+    assert lines["S 1.1"] == "S 1.1 Air handling"
+    assert lines["S 3.3"] == "S 3.3 Metering (issued later)"
 
 
 def test_slips_and_likenesses_wait_for_a_person_at_any_gate(ws):

@@ -138,7 +138,7 @@ def test_damaged_caches_a_torn_write_and_two_runs_at_once_do_no_harm(ws):
     before = graph(ws)
     for path in (ws.library / ".cat/link-scans").iterdir():
         path.write_bytes(path.read_bytes()[:40])
-    (ws.library / "links/documents.jsonld").write_text("<<<<<<< ours\n")
+    (ws.library / "links/documents.jsonld").write_text(before[:200])
     (ws.library / "links/.documents.jsonld.partial").write_text(before[:100])
     runs = [subprocess.Popen([CAT, "link:documents"], cwd=ws.root, stdout=subprocess.DEVNULL) for _ in range(2)]
     assert [run.wait() for run in runs] == [0, 0]

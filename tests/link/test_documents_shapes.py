@@ -30,9 +30,7 @@ def test_what_is_in_doubt_goes_to_review(report):
     assert tender.between(report, "review") == {
         ("build", "req~gate.closes~1", "wishes", "req~gate.closes~2"),
         ("joiner", "883412", "stock", "883412"),
-        ("garage", "G-4", "garden", "G-4"),
         ("visitor", "G-2", "garden", "G-2"),
-        ("visitor", "G-2", "garage", "G-2"),
     }
 
 

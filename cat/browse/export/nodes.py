@@ -25,7 +25,7 @@ STRUCTURE = {
 LINK_ENDS = ("@id", "REFERS_TO", "SAME_ITEM_AS")
 LINK_STRUCTURE = {
     *("@type", "entry", "kind", "section", "page", "line", "box", "confidence", "basis"),
-    *("DEFINED_IN", "MENTIONED_IN", *LINK_ENDS),
+    *("DEFINED_IN", "MENTIONED_IN", "CITES", *LINK_ENDS),
 }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from cat.link.documents import codes
 from cat.link.documents.marks import Mark, Spelling
-from cat.link.documents.vocabulary import ANNEX_WORDS, CLAUSE_WORDS, ITEM_WORDS, UNIT
+from cat.link.documents.vocabulary import ANNEX_WORDS, CLAUSE_KINDS, CLAUSE_WORDS, ITEM_WORDS, UNIT
 
 SIGN = "§"
 """Begins the key of every clause, and of no code."""
@@ -19,11 +19,27 @@ _POINTED_AT = re.compile(
 )
 """Standards cite a subclause by its number alone. What follows must show that it counts nothing."""
 _NEXT = re.compile(rf"(?:,?\s+(?:and|or|to|through|und|et|y)\s+|,\s+)(?P<number>{_NUMBER})")
+_JOINED = re.compile(r"(?:\(\w+\))*(?:,|,?\s+(?:and|or|to|und|et|y))?\s+")
 _ITEM = rf"(?i:{'|'.join(sorted(ITEM_WORDS))})\.?\s+(?=\d+\.\d)"
 _LEADING = re.compile(rf"(?:(?i:(?P<word>{_WORDS}))\.?\s+|§\s*|{_ITEM})?(?P<number>{_NUMBER})")
-_ASIDE = r'(?:\([a-z0-9]\))*(?:,?\s+(?:\([^()]{1,120}\)|["“][^"”]{1,120}["”]),?)?'
-_OF = re.compile(_ASIDE + r"\s+(?:of|in|from|der|des|du|de|del)\s+((?:[^\n,;:()|.]|\.(?=\w)|\n(?!\n)){1,90})")
-_BEFORE = re.compile(r"([^\n;()|,]{1,60}?)[,:]?\s*\(?$")
+_ASIDE = (
+    r"(?:\s?\([a-z0-9]{1,4}\)|\s(?:Abs\.|Satz|Nr\.|lit\.)\s?\w+)*"
+    r'(?:,?\s+(?:\([^()]{1,120}\)|["“][^"”]{1,120}["”]),?)?'
+)
+_NAME = r"((?:[^\n\t,;:()|.]|\.(?=\w)|\n(?!\n)){1,90})"
+_OF = re.compile(rf"{_ASIDE}\s+(?:of|in|from|der|des|du|de|del|to(?=\sthe\s[A-Z]))\s+{_NAME}")
+LAW = r"(?:Act|Code|Convention|Constitution|Directive|Law|Ordinance|Regulations?|Rules|Statute|Treaty|\w+gesetz)"
+ACRONYM = r"(?!(?:SHALL|MUST|SHOULD|MAY|NOTE?|SEE|AND|OR|OF|IN|TO|THE|UNDER|IS|[IVX]+)\b)[A-Z][a-z]{0,3}[A-Z][A-Za-z]*"
+_BARE_NAME = re.compile(rf"{_ASIDE}\s(?={ACRONYM}\b|(?:[A-Z]\w+\s){{1,5}}{LAW}\b|thereof){_NAME}")
+"""As in `Article 2 GDPR`."""
+_BEFORE = re.compile(r"(?:[^;|\t.]|\.(?!\s+[A-Z§]|\s*$)|(?<=\.[A-Z])\.)*$")
+_AMENDS = re.compile(
+    r"(?i)\b(?:(?:is|are|be)\s+(?:hereby\s+)?(?:deleted|replaced|amended|inserted|repealed|struck|renumbered|restated)"
+    r"|(?:shall|to|now)\s+reads?\b|wird\b.*\b(?:gestrichen|ersetzt|geändert))|^\s*(?:delete|replace|amend|insert)\b"
+)
+_SENTENCE_END = re.compile(r"[.;]\s|\t")
+NEARBY = 80
+"""Characters on either side of a citation in which the name of its document, or a verb, is looked for."""
 
 
 def spelling(text: str, word: str | None, number: str) -> Spelling:
@@ -34,38 +50,51 @@ def spelling(text: str, word: str | None, number: str) -> Spelling:
 
 def cited(text: str) -> Iterator[tuple[int, int, Mark]]:
     """Each citation's start, end and mark. A number such as `S.1.1` may be a code too."""
+    chains: list[list[tuple[int, re.Match[str], str | None]]] = []
     for first in _CITED.finditer(text):
-        series = [first]
+        # In `Article 2 and Article 3 of the Treaty`, one name serves both.
+        if not (chains and _JOINED.fullmatch(text, chains[-1][-1][1].end(), first.start())):
+            chains.append([])
+        chains[-1].append((first.start(), first, first["word"]))
         plural = first[0].startswith("§§") or (first["word"] or "").endswith("s")
-        while plural and (following := _NEXT.match(text, series[-1].end())):
-            series.append(following)
-        of, after = named_after(text, series[-1].end()), _named_before(text, first.start())
-        for found in series:
-            start = found.start() if found is first else found.start("number")
-            spellings = [spelling(text[start : found.end()], first["word"], found["number"])]
+        while plural and (following := _NEXT.match(text, chains[-1][-1][1].end())):
+            chains[-1].append((following.start("number"), following, first["word"]))
+    chains += [[(found.start("number"), found, None)] for found in _POINTED_AT.finditer(text)]
+    for chain in chains:
+        opening, closing = chain[0][0], chain[-1][1].end()
+        named = _OF.match(text, closing) or _BARE_NAME.match(text, closing)
+        of = " ".join(named[1].split()) if named else ""
+        before = _BEFORE.search(text[max(0, opening - NEARBY) : opening])
+        after = " ".join(before[0].split()) if before else ""
+        amended = bool(_AMENDS.search(f"{after} {_SENTENCE_END.split(text[closing : closing + NEARBY], 1)[0]}"))
+        for start, found, word in chain:
+            spellings = [spelling(text[start : found.end()], word, found["number"])]
             spellings += codes.whole(found["number"]) if found["number"][0].isalpha() else []
-            yield start, found.end(), Mark(spellings, "clause", of=of, after=after)
-    for found in _POINTED_AT.finditer(text):
-        spellings = [spelling(found["number"], None, found["number"])]
-        yield *found.span("number"), Mark(spellings, "clause", of=named_after(text, found.end()))
+            yield start, found.end(), Mark(spellings, "clause", of=of, after=after, label=_kind(word), amended=amended)
 
 
 def named_after(text: str, end: int) -> str:
     return " ".join(found[1].split()) if (found := _OF.match(text, end)) else ""
 
 
-def _named_before(text: str, start: int) -> str:
-    found = _BEFORE.search(text, max(0, start - 60), start)
-    return found[1].strip() if found else ""
+def _kind(word: str | None) -> str:
+    return CLAUSE_KINDS.get((word or "").casefold(), "")
 
 
-def leading(text: str, start: int, heading: bool) -> tuple[int, Spelling] | None:
-    """The end and spelling of a clause number at `start`. Outside a heading, a lone number is a list's."""
+def leading(text: str, start: int, heading: bool) -> tuple[int, Mark] | None:
+    """The end and mark of a clause number at `start`. Outside a heading, a lone number is a list's."""
     found = _LEADING.match(text, start)
     if not found or UNIT.match(text, found.end()):
         return None
     number = found["number"]
     labelled = found[0] != number
+    if (
+        not heading
+        and _kind(found["word"]) == "article"
+        and not found[0].isupper()
+        and _BARE_NAME.match(text, found.end())
+    ):
+        return None
     if labelled or "." in number or (heading and (number.isdigit() or text.startswith(".", found.end()))):
-        return found.end(), spelling(found[0], found["word"], number)
+        return found.end(), Mark([spelling(found[0], found["word"], number)], "clause", label=_kind(found["word"]))
     return None

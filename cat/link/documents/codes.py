@@ -1,7 +1,7 @@
 """Spans shaped like identifiers, and the key under which two spellings are one."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from functools import lru_cache
 
 from cat.link.documents.marks import Spelling
@@ -15,7 +15,7 @@ MOST_NUMBERS = 6
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ]"
 _ALNUM = f"{_LETTER[:-1]}0-9]"
 _DASH = "[-‐‑‒–−]"
-_JOIN = rf"(?:{_DASH}(?:\n[ ]*)?|(?:\\?_){{1,2}}|[.~]|(?<=\d)[:/](?=\d))"
+_JOIN = rf"(?:{_DASH}(?:\n[ ]*)?|_{{1,2}}|[.~]|(?<=\d)[:/](?=\d))"
 _GAP = r"(?:[ \u00a0\u202f\u2009]|[ ]?\n[ ]*)"
 _CODE = re.compile(
     rf"""(?<!{_ALNUM})(?:
@@ -39,6 +39,11 @@ _VALUE = re.compile(
 )
 _PADDING = re.compile(r"(?<=[^\d.])0+(?=\d)")
 _DOTTED = re.compile(r"\D*?(\d+(?:\.\d+)+)")
+_IN_ANNEX = re.compile(r"[A-K](?:\.\d\d?)+")
+_SHORT = re.compile(
+    r"[^\W\d_]\W?_?\d\.?\d?[a-z]?|[^\W\d_]\.\d[\d.]*|[vV] ?\d[\d.]*|[^\W\d_]+\d|[^\W\d_]{2}\W\d"
+    r"|[^\W\d_]*[a-z]{2}\.? ?\d{1,3}[A-Za-z]?|\d{1,7}|\d+\.[\d.]+"
+)
 _NO_PREFIX = FUNCTION_WORDS | MONTHS | LOCAL_LABELS | CLAUSE_WORDS | ANNEX_WORDS
 
 
@@ -66,17 +71,31 @@ def family(text: str) -> str:
     return first[0].casefold() if first and not first[0].isdigit() else ""
 
 
+def is_short(text: str) -> bool:
+    """Whether unrelated documents would hit on it by chance, as with `B1`, `A.2`, `RQ3`, `V2.1.4` and `Part 12`."""
+    return bool(_SHORT.fullmatch(text))
+
+
+def in_annex(text: str) -> bool:
+    return bool(_IN_ANNEX.fullmatch(text))
+
+
 def dotted_number(text: str) -> str:
-    """The `2.4` of `Ref. 2.4`."""
+    """The `2.4` of `Ref. 2.4`. In an appendix's `A.2`, the letter is part of the number."""
+    if in_annex(text):
+        return text.casefold()
     return found[1] if (found := _DOTTED.fullmatch(text)) else ""
 
 
 def spelling(text: str) -> Spelling:
-    return Spelling(" ".join(re.sub(rf"(?<={_DASH})\n *|\\", "", text).split()), key(text), family(text))
+    return Spelling(" ".join(re.sub(rf"(?<={_DASH})\n *", "", text).split()), key(text), family(text))
 
 
-def find(text: str) -> Iterator[tuple[int, int, list[Spelling]]]:
-    """The start, end and spellings of each span that could be an identifier."""
+def find(text: str, set_off: Container[int] = ()) -> Iterator[tuple[int, int, list[Spelling]]]:
+    """The start, end and spellings of each span that could be an identifier.
+
+    `set_off` holds the ends of the text's links and spans of code.
+    """
     for found in _CODE.finditer(text):
         start, end = found.span()
         if end - start > LONGEST:
@@ -86,7 +105,9 @@ def find(text: str) -> Iterator[tuple[int, int, list[Spelling]]]:
         if ends := _RANGE.fullmatch(text, start, end):
             yield from ((*ends.span(group), [spelling(ends[group])]) for group in (1, 3))
             continue
-        quoted = text[end : end + 1] in ("`", "]") or text[start - 1 : start] + text[end : end + 1] == "()"
+        quoted = (
+            end in set_off or text[end : end + 1] in ("`", "]") or text[start - 1 : start] + text[end : end + 1] == "()"
+        )
         readings = [(at, written) for at in _starts(found) for written in _shortenings(text[at:end], quoted)]
         if readings:
             yield readings[0][0], end, [spelling(written) for _, written in readings]

@@ -1,13 +1,14 @@
 """What a run of link:documents tells its caller."""
 
 from collections import Counter
+from collections.abc import Container
 
 from msgspec import Struct, field
 
-from cat.entry.links import Kind
+from cat.entry.links import CITING, Kind
 from cat.link.documents.marks import Spot
 from cat.link.documents.resolving.link import Link
-from rungs.reading import Box
+from rungs.document.blocks import Box
 
 
 class End(Struct, gc=False):
@@ -41,8 +42,21 @@ class Undefined(Struct, gc=False):
     source: End = field(name="from")
 
 
+class Missing(Struct, gc=False):
+    """A work that is cited and not in the library. What its references do not tell is empty."""
+
+    title: str
+    author: str
+    """The first one's surname."""
+    year: str
+    doi: str
+    arxiv: str
+    cited_by: list[str]
+
+
 class Report(Struct):
     gate: float
+    libraries: list[str] = []
     entries: int = 0
     entries_read: int = 0
     definitions: int = 0
@@ -53,29 +67,37 @@ class Report(Struct):
     model_tokens: int = 0
     links: list[Reported] = []
     undefined: list[Undefined] = []
+    missing: list[Missing] = []
+    """The most cited first."""
     notes: list[str] = []
     problems: list[str] = []
     """What could not be read or asked. The rest of the run stands."""
 
 
-def end(spot: Spot) -> End:
-    place = spot.line.place
-    return End(spot.slug, spot.scan.file, place.section, place.page, place.line, place.box, spot.line.text)
+def end(spot: Spot, withheld: Container[str]) -> End:
+    place, text = spot.line.place, "" if spot.slug in withheld else spot.line.text
+    return End(spot.slug, spot.scan.file, place.section, place.page, place.line, place.box, text)
 
 
-def reported(link: Link) -> Reported:
+def name(spot: Spot, written: str, withheld: Container[str]) -> str:
+    """A withheld entry's codes are given. Its cells, its title and the works that it cites are its text."""
+    is_text = spot.scan.tabular or spot.mark.kind in CITING
+    return "" if is_text and spot.slug in withheld else written
+
+
+def reported(link: Link, withheld: Container[str]) -> Reported:
     defined = link.definition.mark
     return Reported(
-        defined.text,
-        link.spelling.text,
-        defined.kind,
+        name(link.definition, defined.text, withheld),
+        name(link.mention, link.spelling.text, withheld),
+        link.mention.mark.kind if link.mention.mark.kind in CITING else defined.kind,
         link.relation,
         link.state,
         link.confidence,
         link.basis,
         link.reason,
-        end(link.mention),
-        end(link.definition),
+        end(link.mention, withheld),
+        end(link.definition, withheld),
     )
 
 
@@ -84,7 +106,8 @@ def combined(reports: list[Report]) -> Report:
     whole, families = Report(reports[0].gate), Counter[str]()
     for one in reports:
         families.update(one.families)
-        for name in set(Report.__struct_fields__) - {"gate", "families"}:
-            setattr(whole, name, getattr(whole, name) + getattr(one, name))
+        for key in set(Report.__struct_fields__) - {"gate", "families"}:
+            setattr(whole, key, getattr(whole, key) + getattr(one, key))
+    whole.missing.sort(key=lambda work: -len(work.cited_by))
     whole.families = dict(families)
     return whole

@@ -9,7 +9,7 @@ from cat.entry.library import Library
 from cat.files import write_atomically
 from cat.link.documents.marks import Line, Scan, Spot
 from cat.link.documents.resolving.link import UNLIKELY, Link
-from cat.link.documents.resolving.linking import Linking
+from cat.link.documents.resolving.linking import Linking, Resolved
 
 CACHE = "link-advice.msgpack"
 
@@ -59,25 +59,28 @@ def with_proposed(scans: list[Scan], advice: Advice) -> list[Scan]:
 def _merged(scan: Scan, proposed: list[Line]) -> Scan:
     """A proposal takes the place of the rules' mark for the same span, unless they found it defined."""
     offered = {(line.place, mark.key) for line in proposed for mark in line.marks}
-    defined = {(line.place, mark.key) for line in scan.lines for mark in line.marks if mark.form}
+    defined = {(line.place, mark.key) for line in scan.body.lines for mark in line.marks if mark.form}
     lines = [
         Line(line.text, line.place, [mark for mark in line.marks if mark.form or (line.place, mark.key) not in offered])
-        for line in scan.lines
+        for line in scan.body.lines
     ]
     lines += [line for line in proposed if (line.place, line.marks[0].key) not in defined]
-    return structs.replace(scan, lines=lines)
+    merged = structs.replace(scan)
+    merged.fill(structs.replace(scan.body, lines=lines))
+    merged.claims[:0] = [scan.title_code] if scan.title_code and scan.title_code in scan.claims else []
+    return merged
 
 
-def apply(linking: Linking, advice: Advice) -> None:
+def apply(found: Resolved, said: Said | None, linking: Linking) -> None:
     """A model's choice replaces the rules' candidates. If it chose none, they still go to a person."""
-    ruled = {link.mention: link for link in linking.links}
+    ruled = {link.mention: link for link in found.links}
     chosen = {}
-    for spot in [*ruled, *linking.open]:
-        judged = advice[spot.slug].judgements.get(question(spot)) if spot.slug in advice else None
-        if judged and (definition := linking.catalogue.defined.get(judged.definition)):
+    for spot in [*ruled, *found.open]:
+        judged = said and said.judgements.get(question(spot))
+        if judged and (definition := linking.definition(judged.definition)):
             chosen[spot] = _chosen(spot, definition, judged.confidence, ruled.get(spot))
-    linking.links = [link for link in linking.links if link.mention not in chosen] + list(chosen.values())
-    for link in linking.links:
+    found.links = [link for link in found.links if link.mention not in chosen] + list(chosen.values())
+    for link in found.links:
         if link.mention in chosen or link.mention.mark.proposed or link.definition.mark.proposed:
             link.basis = "model"
 

@@ -12,7 +12,7 @@ from cat.link.asking import batches, in_halves
 from cat.link.documents.advising.advice import Judgement, question
 from cat.link.documents.marks import Spot
 from cat.link.documents.resolving.link import SURE
-from cat.link.documents.resolving.linking import Linking
+from cat.link.documents.resolving.linking import Linking, Resolved
 from cat.model.client import EMBEDDED_AT_ONCE, Client
 
 BY_MEANING = 10
@@ -41,32 +41,32 @@ def judge(
     client: Client, linking: Linking, gate: float, readable: Collection[str], refused: list[Any]
 ) -> Iterator[tuple[Spot, Judgement]]:
     """Only the entries in `readable` are shown to the model, as mentions or as candidates."""
-    cases = _cases(linking, gate, readable)
+    resolved = [linking.resolve(scan) for slug in readable for scan in linking.catalogue.entry(slug)]
+    cases = _cases(resolved, gate, readable)
     if client.settings.embedding_name:
-        defined = linking.catalogue.defined.values()
-        _add_by_meaning(client, cases, [one for one in defined if one.slug in readable], refused)
+        _add_by_meaning(client, cases, [one for slug in readable for one in linking.catalogue.codes_of(slug)], refused)
     cases = [case for case in cases if case[1]]
     if not client.settings.name:
-        unmatched = set(linking.open)
+        unmatched = {spot for one in resolved for spot in one.open}
         yield from ((spot, Judgement(found[0].name, 0)) for spot, found in cases if spot in unmatched)
         return
     for batch in batches(cases, partial(_written, 0), client.settings.max_input_characters):
         yield from in_halves(batch, partial(_ask, client), refused)
 
 
-def _cases(linking: Linking, gate: float, readable: Collection[str]) -> list[Case]:
+def _cases(resolved: list[Resolved], gate: float, readable: Collection[str]) -> list[Case]:
     """The same span among the same words is one question."""
-    candidates: defaultdict[Spot, list[Spot]] = defaultdict(list, {spot: [] for spot in linking.open})
-    for link in linking.links:
+    candidates: defaultdict[Spot, list[Spot]] = defaultdict(list, {spot: [] for one in resolved for spot in one.open})
+    for link in (link for one in resolved for link in one.links):
         if (link.guess or link.confidence < gate) and link.definition.slug in readable:
             candidates[link.mention].append(link.definition)
-    cases = {(spot.slug, question(spot)): (spot, found) for spot, found in candidates.items() if spot.slug in readable}
+    cases = {(spot.slug, question(spot)): (spot, found) for spot, found in candidates.items()}
     return list(cases.values())
 
 
 def _add_by_meaning(client: Client, cases: list[Case], definitions: list[Spot], refused: list[Any]) -> None:
     asked = {spot: _meaning(spot) for spot, _ in cases if spot.mark.kind != "clause"}
-    texts = {one: _meaning(one) for one in definitions if one.mark.kind != "clause"}
+    texts = {one: _meaning(one) for one in definitions}
     vectors = dict(_embedded(client, [*texts.values(), *asked.values()], refused)) if asked and texts else {}
     if not (known := [one for one, text in texts.items() if text in vectors]):
         return
@@ -75,7 +75,7 @@ def _add_by_meaning(client: Client, cases: list[Case], definitions: list[Spot], 
     for spot, found in cases:
         if vector := vectors.get(asked.get(spot, "")):
             nearest = (known[row] for row in np.argsort(-(matrix @ vector), kind="stable")[:BY_MEANING])
-            found += [one for one in nearest if one not in found and one.mark is not spot.mark]
+            found += [one for one in nearest if one not in found and not one.shares_line(spot)]
 
 
 def _meaning(spot: Spot) -> str:

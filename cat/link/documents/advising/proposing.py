@@ -35,7 +35,7 @@ class Proposed(Struct):
 
 def propose(client: Client, entry: Entry, scan: Scan, refused: list[Line]) -> Iterator[Line]:
     """Each line on which the model found something, with that one mark."""
-    lines = [Line(line.text, line.place, []) for line in scan.lines] if scan.tabular else _lines(entry)
+    lines = [Line(line.text, line.place, []) for line in scan.body.lines] if scan.tabular else _lines(entry)
     limit = client.settings.max_input_characters
     for batch in batches(lines, lambda line: f"[000] {line.text}", limit, LINES_AT_ONCE):
         yield from in_halves(batch, partial(_ask, client), refused)
@@ -44,10 +44,9 @@ def propose(client: Client, entry: Entry, scan: Scan, refused: list[Line]) -> It
 def _lines(entry: Entry) -> list[Line]:
     lines = []
     for passage in passages.read(entry):
-        starts = passage.line_starts()
-        for start, end in zip(starts, [*starts[1:], len(passage.text)], strict=True):
+        for start, end in ((line.start, line.stop) for line in passage.lines()):
             for piece in re.compile(rf"\S.{{0,{passages.QUOTED}}}(?!\S)").finditer(passage.text, start, end):
-                lines.append(Line(" ".join(piece[0].split()), passage.place(start), []))
+                lines.append(Line(passage.shown(*piece.span()), passage.place(start), []))
     return lines
 
 

@@ -2,24 +2,37 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from typing import Literal
 
+from msgspec import structs
+
 from cat.link.documents import codes
-from cat.link.documents.clauses import SIGN
 from cat.link.documents.defining import quoting
 from cat.link.documents.defining.claims import (
     FIRM,
     RANK,
     Claims,
     Series,
+    are_issued,
     in_families,
     keeping,
     outside_document_series,
     series_of,
 )
-from cat.link.documents.marks import Scan, Spelling, Spot
-from cat.link.documents.vocabulary import DEFINING_DOCUMENT, INDEX, NORMATIVE, USING_DOCUMENT, plain, stems
+from cat.link.documents.marks import Mark, Scan, Spelling, Spot
+from cat.link.documents.questions import Questions
+from cat.link.documents.vocabulary import (
+    DEFINING_DOCUMENT,
+    INDEX,
+    NORMATIVE,
+    PUBLIC_NUMBER,
+    TECHNICAL_TERM,
+    USING_DOCUMENT,
+    plain,
+    stems,
+)
 
 Role = Literal["defines", "refers", "both"]
 TIE = 0.5
@@ -29,75 +42,148 @@ OWN_SHARE = 0.2
 
 
 class Catalogue:
-    def __init__(self, scans: Iterable[Scan], roles: Mapping[str, Role]) -> None:
-        self._roles = roles
-        self._lines: Counter[str] = Counter()
-        self.defined: dict[str, Spot] = {}
-        """Every definition, by name."""
-        claims: Claims = defaultdict(list)
-        for scan in scans:
-            for spot in self._best_claims(scan):
-                if spot.mark.kind == "clause":
-                    self.defined[spot.name] = spot
-                else:
-                    claims[spot.mark.key].append(spot)
-        claimants = {spot.slug: spot.scan for spots in claims.values() for spot in spots}
-        self._leaning = {
-            slug: _leaning(scan) + (RANK["own"] if roles.get(slug) == "defines" else 0)
-            for slug, scan in claimants.items()
-        }
-        self.quoted = quoting.rows(self.defined.values())
-        """By name, the rows that only repeat another document's clauses, each with that clause."""
-        self.defined = {name: spot for name, spot in self.defined.items() if name not in self.quoted}
-        self.owners = self._settle(in_families(outside_document_series(self._outside_annexes(claims), self._leaning)))
-        """By key, the definition of each code; several where the documents' claims are equal."""
-        self.defined |= {spot.name: spot for spots in self.owners.values() for spot in spots}
-        shared = Counter(series_of(spot) for spots in self.owners.values() if len(spots) > 1 for spot in spots)
-        self.private = {series for series, count in shared.items() if count > 2}
-        """Series that reuse another document's codes. There, a code is not taken for the other document's."""
-        self.families = Counter(spots[0].mark.family for spots in self.owners.values())
-        self.unpadded = {codes.unpadded(key): spots for key, spots in sorted(self.owners.items())}
-        self._editions: Claims = defaultdict(list)
-        for spot in self.defined.values():
-            if spot.mark.form == "own" and (number := codes.undated(spot.mark.text)) != spot.mark.text:
-                self._editions[codes.key(number)].append(spot)
-        self.with_clauses = {
-            spot.slug for spot in self.defined.values() if spot.mark.kind == "clause" and "." in spot.mark.key
-        }
-        self.numbered: defaultdict[str, dict[str, Spot]] = defaultdict(dict)
-        """By number and then slug: clauses, and codes that end in a dotted number."""
-        for spot in self.defined.values():
-            number = spot.mark.key[1:] if spot.mark.kind == "clause" else codes.dotted_number(spot.mark.text)
-            if number:
-                self.numbered[number].setdefault(spot.slug, spot)
+    """Codes are settled across the library at once. An entry's clauses are its own, and are read when asked for."""
 
-    def editions(self, spellings: list[Spelling]) -> tuple[Spelling, list[Spot]] | None:
-        """A number cited without a year means whichever editions are held. With another year it means none."""
-        for one in spellings:
-            if one.key in self._editions and all(codes.undated(other.text) == other.text for other in spellings):
-                return one, self._editions[one.key]
+    def __init__(self, scans: Iterable[Scan], roles: Mapping[str, Role], questions: Questions) -> None:
+        self._roles, self._scans = roles, {scan.slug: scan for scan in scans}
+        self._places: Counter[tuple[str, str]] = Counter()
+        """By slug and key, on how many lines a document defines it."""
+        claims: Claims = defaultdict(list)
+        for scan in self._scans.values():
+            for spot in self._best_claims(scan) if scan.claims else ():
+                claims[spot.mark.key].append(spot)
+        self.by_key = self._settle(in_families(outside_document_series(claims, self._leaning)))
+        """The definition of each code; several where the documents' claims are equal."""
+        self.families = Counter(spots[0].mark.family for spots in self.by_key.values())
+        by_slug: Claims = defaultdict(list)
+        editions: Claims = defaultdict(list)
+        for spot in (spot for _, spots in sorted(self.by_key.items()) for spot in spots):
+            by_slug[spot.slug].append(spot)
+            if spot.mark.form == "own" and (number := codes.undated(spot.mark.text)) != spot.mark.text:
+                editions[codes.key(number)].append(spot)
+        padded = {codes.unpadded(key): spots for key, spots in sorted(self.by_key.items()) if "0" in key}
+
+        watch, remember = questions.watch, questions.remember
+        self.owners = watch("code", lambda key: self.by_key.get(key, ()))
+        self.unpadded = watch("unpadded", lambda key: self.by_key.get(key) or padded.get(key, ()))
+        self.codes_of = watch("codes", lambda slug: by_slug.get(slug, ()))
+        self.entry = watch("entry", lambda slug: [self._scans[slug]] if slug in self._scans else [])
+        self._editions = watch("editions", lambda key: editions.get(key, ()))
+        self._written = watch("clause", lambda key: self._written_clauses.get(key, ()))
+        self._own_clauses = remember(
+            lambda slug: [one for scan in self.entry(slug) for one in self._clause_claims(scan)]
+        )
+        self._issued = remember(self._issued_families)
+        self.quoted = remember(
+            lambda slug: quoting.rows([one for one in self._own_clauses(slug) if one.mark.form == "row"], self._written)
+        )
+        """By key, an entry's rows that only repeat another document's clauses, each with that clause."""
+        self.defined = remember(self._defined)
+        """By key, all that an entry defines."""
+        self.clauses = remember(self._numbered)
+        """By number, an entry's clauses, and its codes that end in a dotted number."""
+        self.mentioned_by = remember(
+            lambda slug: {
+                one.key
+                for scan in self.entry(slug)
+                for line in scan.body.lines
+                for mark in line.marks
+                for one in mark.spellings
+            }
+        )
+
+    def match(self, mark: Mark) -> tuple[Spelling, Sequence[Spot]] | None:
+        """The longest reading of a span that is defined. A number cited without a year means any edition of it."""
+        for spelling in mark.spellings:
+            if owners := self.owners(spelling.key):
+                return spelling, owners
+        dated = any(codes.undated(one.text) != one.text for one in mark.spellings)
+        for spelling in mark.spellings:
+            if owners := self.unpadded(codes.unpadded(spelling.key)) or (() if dated else self._editions(spelling.key)):
+                return spelling, owners
         return None
+
+    def is_issued(self, definition: Spot) -> bool:
+        return definition.mark.family in self._issued(definition.slug)
+
+    def is_repeated(self, definition: Spot) -> bool:
+        """As `Method 1` is, where each chapter has one."""
+        return self._places[definition.slug, definition.mark.key] > 1
+
+    def _issued_families(self, slug: str) -> set[str]:
+        series = defaultdict(list)
+        for spot in self.codes_of(slug):
+            series[spot.mark.family].append(spot)
+        return {
+            family
+            for family, spots in series.items()
+            if self._roles.get(slug) == "defines" or _is_title(spots[0]) or are_issued(spots)
+        }
+
+    def _defined(self, slug: str) -> dict[str, Spot]:
+        quoted = self.quoted(slug)
+        return {
+            one.mark.key: one for one in (*self._own_clauses(slug), *self.codes_of(slug)) if one.mark.key not in quoted
+        }
+
+    def _numbered(self, slug: str) -> Claims:
+        found: Claims = defaultdict(list)
+        for key, spot in self.defined(slug).items():
+            if (
+                number := key[1:].partition(" ")[0]
+                if spot.mark.kind == "clause"
+                else codes.dotted_number(spot.mark.text)
+            ):
+                found[number].append(spot)
+        return dict(found)
+
+    @cached_property
+    def _written_clauses(self) -> Claims:
+        found: Claims = defaultdict(list)
+        for spot in (spot for scan in self._scans.values() for spot in self._clause_claims(scan)):
+            if spot.mark.form != "row" and RANK[spot.mark.form] >= RANK["lead"]:
+                found[spot.mark.key].append(spot)
+        return found
+
+    def _clause_claims(self, scan: Scan) -> list[Spot]:
+        """The best for each number. Where a Chapter 2 comes first, Article 2 gets a key of its own."""
+        spots = [
+            Spot(scan, line, one) for line in scan.body.lines for one in line.marks if one.form and one.kind == "clause"
+        ]
+        best: dict[str, Spot] = {}
+        titles: defaultdict[str, set[str]] = defaultdict(set)
+        for spot in sorted(spots, key=lambda spot: -RANK[spot.mark.form]):
+            mark, first = spot.mark, best.get(spot.mark.key)
+            if first and mark.label and first.mark.label != mark.label and "article" in (mark.label, first.mark.label):
+                spelling = Spelling(mark.text, f"{mark.key} {mark.label}")
+                spot = Spot(scan, spot.line, structs.replace(mark, spellings=[spelling]))
+            first = best.setdefault(spot.mark.key, spot)
+            if (mark.form, mark.label) == ("heading", first.mark.label):
+                titles[spot.mark.key].add(plain(mark.about))
+        for key, different in titles.items():
+            self._places[scan.slug, key] = len(different)
+        return list(best.values())
 
     def _best_claims(self, scan: Scan) -> Iterable[Spot]:
         best: dict[str, Spot] = {}
-        for line in scan.lines:
+        role = self._roles.get(scan.slug)
+        for line in scan.claims:
             for mark in line.marks:
-                # A document that only refers still has clauses and a number of its own.
-                if mark.form and (self._roles.get(scan.slug) != "refers" or mark.kind in ("clause", "document")):
-                    spot = Spot(scan, line, mark)
-                    if mark.kind != "clause":
-                        self._lines[spot.name] += mark.form not in ("contents", "own")
-                    if mark.key not in best or RANK[mark.form] > RANK[best[mark.key].mark.form]:
-                        best[mark.key] = spot
+                key = mark.key
+                is_public = TECHNICAL_TERM.fullmatch(key) or PUBLIC_NUMBER.fullmatch(key)
+                # A document that only refers still has a number of its own.
+                if (
+                    mark.form == "own"
+                    or role == "defines"
+                    or (role != "refers" and (mark.form == "field" or not is_public))
+                ):
+                    self._places[scan.slug, key] += mark.form not in ("contents", "own")
+                    if key not in best or RANK[mark.form] > RANK[best[key].mark.form]:
+                        best[key] = Spot(scan, line, mark)
         return best.values()
 
-    def _outside_annexes(self, claims: Claims) -> Claims:
-        """In a document with an Appendix A, `A.2` is a clause of its own and no code."""
-
-        def in_annex(spot: Spot) -> bool:
-            return spot.mark.text[1:2] == "." and f"{spot.slug}/{SIGN}{spot.mark.family}" in self.defined
-
-        return keeping(claims, lambda spot: not in_annex(spot))
+    def _leaning(self, scan: Scan) -> float:
+        return _leaning(scan.file, scan.title) + (RANK["own"] if self._roles.get(scan.slug) == "defines" else 0)
 
     def _settle(self, claims: Claims) -> Claims:
         made = Counter(series_of(spot) for spots in claims.values() for spot in spots)
@@ -114,7 +200,7 @@ class Catalogue:
                         beaten[series_of(spot)].append((spot, best))
         repeating = set()
         for series, contests in beaten.items():
-            if self._are_namesakes(contests, alone[series] / made[series]):
+            if self._are_namesakes(contests, alone[series] / made[series]) or self._are_local(contests):
                 for spot, _ in contests:
                     owners[spot.mark.key].append(spot)
             elif 2 * len(contests) >= made[series]:
@@ -122,10 +208,19 @@ class Catalogue:
         # A document that mostly quotes a family also quotes those members whose definitions we do not hold.
         return keeping(owners, lambda spot: RANK[spot.mark.form] >= FIRM or series_of(spot) not in repeating)
 
+    def _are_local(self, contests: list[tuple[Spot, Spot]]) -> bool:
+        """A short label stays with each document that defines it, unless they describe the same things."""
+        return all(
+            codes.is_short(spot.mark.text)
+            and self._roles.get(best.slug) != "defines"
+            and not stems(spot.mark.about) & stems(best.mark.about)
+            for spot, best in contests
+        )
+
     def _are_namesakes(self, contests: list[tuple[Spot, Spot]], alone: float) -> bool:
         """Whether a document that lost these claims has a series of its own, of other things with the same codes."""
         loser = contests[0][0]
-        if self._leaning[loser.slug] < 0 or any(self._roles.get(best.slug) == "defines" for _, best in contests):
+        if self._leaning(loser.scan) < 0 or any(self._roles.get(best.slug) == "defines" for _, best in contests):
             return False
         unlike = [
             (spot, best)
@@ -139,19 +234,30 @@ class Catalogue:
 
     def _score(self, spot: Spot, alone: float) -> float:
         """`alone` is the share of the family, as this document has it, that no other document claims."""
-        mark, leaning = spot.mark, self._leaning[spot.slug]
+        mark, leaning = spot.mark, self._leaning(spot.scan)
         if mark.form == "own":
             return RANK["own"] + min(0, leaning)
-        is_title = mark.form == "heading" and spot.scan.first_heading.startswith(mark.text)
         in_index = RANK[mark.form] <= FIRM and bool(INDEX.search(spot.line.place.section or ""))
         normative = bool(NORMATIVE.search(mark.context))
-        repeated = math.log2(max(1, self._lines[spot.name]))
-        return RANK[mark.form] + leaning + 1.5 * (math.sqrt(alone) + is_title) + 0.4 * normative - in_index - repeated
+        repeated = math.log2(max(1, self._places[spot.slug, mark.key]))
+        return (
+            RANK[mark.form]
+            + leaning
+            + 1.5 * (math.sqrt(alone) + _is_title(spot))
+            + 0.4 * normative
+            - in_index
+            - repeated
+        )
 
 
-def _leaning(scan: Scan) -> float:
+def _is_title(spot: Spot) -> bool:
+    return spot.mark.form == "heading" and spot.scan.first_heading.startswith(spot.mark.text)
+
+
+@lru_cache(maxsize=1 << 16)
+def _leaning(file: str, title: str) -> float:
     """By its name and title, a test plan uses identifiers and a specification defines them."""
-    for name in plain(scan.file), plain(scan.title):
+    for name in plain(file), plain(title):
         if INDEX.search(name):
             return -1
         if leaning := bool(DEFINING_DOCUMENT.search(name)) - bool(USING_DOCUMENT.search(name)):

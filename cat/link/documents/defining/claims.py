@@ -2,10 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 
-from cat.link.documents.marks import Form, Spot
-from cat.link.documents.vocabulary import NORMATIVE
+from cat.link.documents.marks import ID, Form, Scan, Spot
+from cat.link.documents.vocabulary import DEFINING_DOCUMENT, NORMATIVE
 
 Series = tuple[str, str]
 """One family in one document: the slug and the prefix."""
@@ -35,11 +35,43 @@ def series_of(spot: Spot) -> Series:
     return spot.slug, spot.mark.family
 
 
+def is_declared(spot: Spot) -> bool:
+    """Whether the document says that it is an identifier, or is of a kind that issues them."""
+    mark = spot.mark
+    if mark.form in ("own", "field", "item", "model") or mark.label == ID or spot.scan.tabular:
+        return True
+    return bool(NORMATIVE.search(mark.context) or DEFINING_DOCUMENT.search(spot.scan.title))
+
+
+def are_issued(series: Sequence[Spot]) -> bool:
+    """Whether a document coined these codes, as with `REQ-7` and `REQ-8`, or only writes about `IL-6` and `IL-17`."""
+    marks = [spot.mark for spot in series]
+    if series[0].scan.tabular or any(
+        mark.form in ("own", "field", "item", "model") or mark.label == ID for mark in marks
+    ):
+        return True
+    if 2 * sum(bool(NORMATIVE.search(mark.about) or NORMATIVE.search(mark.context)) for mark in marks) > len(marks):
+        return True
+    endings = [found for mark in marks if (found := re.fullmatch(r"(.*?)(\d+)", mark.key))]
+    if 2 * len(endings) < len(marks):
+        # Names in a table are pins, registers and constants. Those that have a heading or paragraph each are topics.
+        return any(mark.form != "row" for mark in marks)
+    numbers = {(found[1], int(found[2][-9:])) for found in endings}
+    counted = any((stem, number + step) in numbers for stem, number in numbers for step in (1, 10))
+    widths = {len(found[2]) for found in endings}
+    return (
+        counted
+        or sum("." in stem for stem, _ in numbers) > 2
+        or any(found[2][0] == "0" != found[2] for found in endings)
+        or (len(widths) == 1 and min(widths) + len(marks) > 5)
+    )
+
+
 def keeping(claims: Claims, wanted: Callable[[Spot], bool]) -> Claims:
     return {key: kept for key, spots in claims.items() if (kept := list(filter(wanted, spots)))}
 
 
-def outside_document_series(claims: Claims, leaning: Mapping[str, float]) -> Claims:
+def outside_document_series(claims: Claims, leaning: Callable[[Scan], float]) -> Claims:
     """Where a family numbers whole documents, a table of its members only cites them, unless it is a register."""
     numbered = {
         series_of(spot): key
@@ -53,7 +85,7 @@ def outside_document_series(claims: Claims, leaning: Mapping[str, float]) -> Cla
         if spot.mark.form == "own" or documents[spot.mark.family] < 2:
             return True
         own = numbered.get(series_of(spot))
-        return spot.mark.key.startswith(own) if own else RANK[spot.mark.form] + max(0, leaning[spot.slug]) > FIRM
+        return spot.mark.key.startswith(own) if own else RANK[spot.mark.form] + max(0, leaning(spot.scan)) > FIRM
 
     return keeping(claims, stands)
 
@@ -71,10 +103,10 @@ def in_families(claims: Claims) -> Claims:
         form, series = spot.mark.form, series_of(spot)
         needed = MEMBERS.get(form, MEMBERS_OTHERWISE)
         if RANK[form] >= FIRM:
-            fellows = (
+            alike_here = (
                 rows[spot.slug, spot.line.place.section] if form == "row" else alike[spot.slug, _shape(spot.mark.text)]
             )
-            return max(firm_anywhere[spot.mark.family], fellows) >= needed
+            return max(firm_anywhere[spot.mark.family], alike_here) >= needed
         # Where a document has a firmer way to define the family, a stray line that opens with one is a use.
         stray = 2 * firm_in_document[series] > in_document[series] and form == "bullet"
         return in_document[series] >= needed and not (stray and not NORMATIVE.search(spot.mark.about))

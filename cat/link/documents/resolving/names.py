@@ -1,36 +1,47 @@
-"""The names by which one document cites another: its number, its citation label, its title and its file."""
+"""The names by which one document cites another: its number, its title and its file."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection
 from functools import cached_property
 from pathlib import PurePath
 
 from cat.link.documents import codes
+from cat.link.documents.clauses import ACRONYM, LAW
 from cat.link.documents.defining.catalogue import Catalogue
 from cat.link.documents.marks import Mark, Scan, Spelling
-from cat.link.documents.vocabulary import FUNCTION_WORDS, plain
+from cat.link.documents.questions import Questions
+from cat.link.documents.vocabulary import FUNCTION_WORDS, PUBLIC_NUMBER, plain
 
 ELSEWHERE = ""
 """In place of a slug: a document is named, and the library does not hold it."""
 MOST_WORDS = 10
 
 _ITSELF = re.compile(r"(?i)(?:this|these|the present|dieses|dieser|ce|cette)\b")
-_LABEL = re.compile(r"\[([^\]]+)\]")
+_ANOTHER_WORK = re.compile(
+    rf"""(?x)(?:
+        \b{LAW}(?:\ \(?[A-Z]{{2,}}\)?|\ No\.?|\ of|\ [\d/]+\w*|\ \(n\ \d+\))*[,:]?  # Directive (EU) 2016/679,
+        |\b{ACRONYM}(?:\ [\d/.:-]+\w*)*,?|\b(?:[A-Z]\.){{2,}}  # 21 CFR, U.S.C.
+        |[a-z,]\ (?!(?:Sections?|Chapter|Part|Also|See)$)[A-Z][a-z]+  # under Basel
+        |\],?|\[[^\]]+,|[\d/]*(?:19|20)\d\d[a-z]?\)?,|\d/[\d/A-Z]+,?|(?i:\bibid\.?,?|\(n\ \d+\),?)  # [1, and (2022,
+    )$"""
+)
+"""Words just before a clause which show that it is not this document's."""
 _QUOTED = re.compile(r'["“]([^"”]+)["”]')
 _KIND_OF_DOCUMENT = re.compile(
     r"(?i)(?:that|its|their)\b|(?:[\w-]+ ){0,4}(?:specification|standard|manual|guide|document|contract|agreement"
-    r"|regulations?|act|directive|report|list|code|paper)\b"
+    r"|regulations?|act|directive|report|list|code|paper|law|treaty|convention)\b|thereof"
 )
 
 
 class Names:
-    def __init__(self, scans: list[Scan], catalogue: Catalogue) -> None:
+    def __init__(self, scans: list[Scan], catalogue: Catalogue, questions: Questions) -> None:
         self._scans, self._catalogue = scans, catalogue
-        self.numbers = {spot.slug: spot for spot in catalogue.defined.values() if spot.mark.form == "own"}
+        self._full = questions.watch("name", lambda name: sorted(self._by_name.get(name, ())))
+        self._partial = questions.watch("part", self._with_part)
 
     @cached_property
-    def _full(self) -> dict[str, set[str]]:
+    def _by_name(self) -> dict[str, set[str]]:
         slugs = defaultdict(set)
         for scan in self._scans:
             for name in PurePath(scan.file).stem, scan.title:
@@ -38,12 +49,20 @@ class Names:
         return slugs
 
     @cached_property
-    def _partial(self) -> dict[str, set[str]]:
-        slugs = defaultdict[str, set[str]](set)
-        for name, named in self._full.items():
-            for part in _parts(name.split()[:MOST_WORDS]):
-                slugs[part] |= named
-        return slugs
+    def _by_word(self) -> dict[str, list[str]]:
+        names = defaultdict(list)
+        for name in self._by_name:
+            for word in set(name.split()[:MOST_WORDS]) - FUNCTION_WORDS:
+                names[word].append(name)
+        return names
+
+    def _with_part(self, part: str) -> list[str]:
+        """`Technical specification for the school` is also `the specification` and `the technical specification`."""
+        words = part.split()
+        if words[0].isdigit() or words[-1] in FUNCTION_WORDS:
+            return []
+        names = (name for name in self._by_word.get(words[0], ()) if f" {part} " in f" {name} ")
+        return sorted({slug for name in names for slug in self._by_name[name]})
 
     def meant(self, scan: Scan, mark: Mark) -> str | None:
         """The slug of the document that the words around a mark name, ELSEWHERE, or None if they name none."""
@@ -51,35 +70,36 @@ class Names:
             return slug
         return self._preceding(scan, mark.after) if mark.after else None
 
-    def cited(self, scan: Scan, label: str) -> str:
-        """The document that a bibliography lists under `label`."""
-        work = scan.bibliography.get(label, "")
+    @staticmethod
+    def is_vague(mark: Mark) -> bool:
+        """Whether a common noun is all that names the document, as in `of the specification`."""
+        named = re.sub(r"(?i)^the ", "", mark.of)
+        return not mark.work and bool(re.match(r"[^\W\d_][a-z]+(?:$|[^\w .-]| [a-z(\[])", named))
+
+    def numbered_work(self, label: str, work: str) -> str:
+        """The document whose number a reference gives. A number in its title is only its subject."""
         for text in label, _QUOTED.sub("", work):
             for _, _, spellings in codes.find(text):
                 if slug := self._numbered(spellings[:1]):
                     return slug
-                if spellings[0].family in self._catalogue.families:
+                if PUBLIC_NUMBER.fullmatch(codes.unpadded(spellings[0].key)):
                     return ELSEWHERE
-        title = _QUOTED.search(work)
-        return _only(self._full.get(plain(title[1] if title else work), set()))
+        return ELSEWHERE
+
+    def filed(self, name: str) -> str:
+        return _only(self._full(plain(name)))
 
     def titled(self, name: str, other_than: str) -> str:
-        return _only(self._full.get(name, set()) - {other_than}) or _only(self._partial.get(name, set()) - {other_than})
+        return _only({*self._full(name)} - {other_than}) or _only({*self._partial(name)} - {other_than})
 
     def _numbered(self, spellings: list[Spelling]) -> str:
-        exact = (self._catalogue.unpadded.get(codes.unpadded(spelling.key), []) for spelling in spellings)
-        owners = next((spots for spots in exact if any(spot.mark.kind == "document" for spot in spots)), [])
-        if not owners and (editions := self._catalogue.editions(spellings)):
-            owners = editions[1]
-        return _only({spot.slug for spot in owners if spot.mark.kind == "document"})
+        match = self._catalogue.match(Mark(spellings))
+        return _only({spot.slug for spot in match[1] if spot.mark.kind == "document"}) if match else ELSEWHERE
 
     def _following(self, scan: Scan, text: str) -> str | None:
         if _ITSELF.match(text):
             return scan.slug
         text = re.sub(r"(?i)^the ", "", text)
-        label = _LABEL.search(text)
-        if label and label[1] in scan.bibliography and not re.search(r"\b(?:and|or)\b", text[: label.start()]):
-            return self.cited(scan, label[1])
         code = next(codes.find(text), None)
         if code and code[0] < 3 and (slug := self._numbered(code[2][:1])):
             return slug
@@ -97,31 +117,29 @@ class Names:
         runs_on = rest and (rest[0].isdigit() or re.search(rf"(?<=\w )(?=[A-Z])(?i:{re.escape(rest[0])})\b", text))
         if runs_on or (len(name) < 3):
             return None
-        if scan.slug in self._full.get(name, ()):
+        if scan.slug in self._full(name) or (
+            " " not in name and name in plain(scan.title).split()[-2:] and _KIND_OF_DOCUMENT.match(name)
+        ):
             return scan.slug
         return self.titled(name, scan.slug) or None
 
     def _preceding(self, scan: Scan, text: str) -> str | None:
-        if text.endswith("]") and (labels := _LABEL.findall(text)):
-            return self.cited(scan, labels[-1])
+        before, text = text, text.rstrip(",:( ")
         for _, end, spellings in codes.find(text):
             if end == len(text) and spellings[0].text[:2].isupper() and any(map(str.isdigit, spellings[0].text)):
-                is_part = any(spelling.key in self._catalogue.owners for spelling in spellings)
+                is_part = any(self._catalogue.owners(spelling.key) for spelling in spellings)
                 return self._numbered(spellings) or (None if is_part else ELSEWHERE)
         words = plain(re.sub(r"\.\w{2,4}\W*$", "", text)).split()
-        if text.endswith(".") or not words:
-            return None
-        endings = (" ".join(words[first:]) for first in range(len(words)))
-        return next(filter(None, (_only(self._full.get(name, set())) for name in endings)), None)
+        # A single word, such as `results`, is a file's name only by chance, unless it is written as one.
+        shortest = 1 if re.search(r"\.\w{2,4}$|\b[A-Z]\w+$", text) else 2
+        endings = (
+            " ".join(words[first:]) for first in range(max(0, len(words) - MOST_WORDS), len(words) - shortest + 1)
+        )
+        named = next(filter(None, (_only(self._full(name)) for name in endings)), None)
+        return named or (
+            ELSEWHERE if _ANOTHER_WORK.search(before) and not re.search(r"(?i)\bthis \w+,?$", before) else None
+        )
 
 
-def _parts(words: list[str]) -> Iterable[str]:
-    """`Technical specification for the school` is also `the specification` and `the technical specification`."""
-    for first in range(len(words)):
-        for last in range(first, min(first + 4, len(words))):
-            if not {words[first], words[last]} & FUNCTION_WORDS and not words[first].isdigit():
-                yield " ".join(words[first : last + 1])
-
-
-def _only(slugs: set[str]) -> str:
+def _only(slugs: Collection[str]) -> str:
     return next(iter(slugs)) if len(slugs) == 1 else ELSEWHERE

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from cat.link.documents import clauses, codes
-from cat.link.documents.marks import Mark, Spelling
+from cat.link.documents.marks import ID, Mark, Spelling
 from cat.link.documents.vocabulary import ID_NAME, POINTING
 
 Row = Sequence[str]
@@ -15,17 +15,13 @@ DISTINCT = 0.8
 """The share of them that differ. A column that repeats more is citing."""
 ABOUT = 300
 
-_DRESSING = re.compile(r"</?\w[^<>]*>|[*`]|^_+|_+$|^\[(?=[^\]]*\]$)")
+_DRESSING = re.compile(r"</?\w[^<>]*>|\*|^\[(?=[^\]]*\]$)")
 _NUMBERED = re.compile(r"(?i)(item|pos|position|ref|part)\b\W*(?:no|nr|number)?\W*")
 _DESCRIPTION = re.compile(r"(?<![\w-])[^\W\d_]{3,}(?![\w-])")
 
 
-def cells(row: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", row.strip().removeprefix("|").removesuffix("|"))]
-
-
 def bare(cell: str) -> str:
-    """Without emphasis, tags or enclosing brackets."""
+    """Without tags, asterisks or enclosing brackets."""
     text = _DRESSING.sub("", cell).strip(" .:")
     return text.removesuffix("]") if "[" not in text else text
 
@@ -73,13 +69,13 @@ def _mark(cell: str, header: str, column: int) -> Mark | None:
     """Bare numbers are identifiers only under a header that says so."""
     clause = clauses.leading(cell, 0, heading=False)
     if clause and clause[0] == len(cell) and not cell[0].isupper():
-        return Mark([clause[1]], "clause") if header or (column == 0 and cell.count(".") > 1) else None
+        return clause[1] if header or (column == 0 and cell.count(".") > 1) else None
     if spellings := codes.whole(cell):
         lettered = any(map(str.isalpha, cell))
         word_and_number = re.match(r"[^\W\d_]*[a-z]{2} ", cell)
-        return Mark(spellings[:1]) if header or (lettered and not word_and_number) else None
+        return Mark(spellings[:1], label=ID if header else "") if header or (lettered and not word_and_number) else None
     if cell.isdecimal() and (label := _NUMBERED.fullmatch(header)):
-        return Mark([Spelling(cell, codes.key(f"{label[1]} {cell}"))])
+        return Mark([Spelling(cell, codes.key(f"{label[1]} {cell}"))], label=ID)
     return None
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
+from itertools import islice
 from pathlib import PurePath
 
 from msgspec import Struct
@@ -11,17 +12,21 @@ from cat.entry.entry import Entry
 from cat.entry.record import FURNITURE
 from cat.link.documents import codes
 from cat.link.documents.marks import Line, Mark, Place, Scan, Spelling
-from cat.link.documents.scanning.passages import QUOTED, Passage, excerpt
+from cat.link.documents.scanning import business
+from cat.link.documents.scanning.passages import QUOTED, Passage
+from cat.link.documents.vocabulary import QUOTING_DOCUMENT, TECHNICAL_TERM
 from rungs.reading import Furniture
 
 HEAD_PASSAGES = 12
 HEAD_CHARACTERS = 600
+HEAD_LINES = 40
+"""An invoice may print two addresses before its number."""
 ENOUGH = 2
 """Two witnesses, or one that is beyond doubt."""
 
 _LABEL = re.compile(
     r"(?i)\b(?:(?:doc(?:ument)?|drawing|report|spec(?:ification)?|dokument)\.?[ -]?(?:no|nr|number|nummer|id|ref)\.?"
-    r"[*_ ]*[:|]?|\bdocument:)[*_ ]*$"
+    r"\s*:?|\bdocument:)\s*$"
 )
 _NAMED_NUMBER = re.compile(r"\b([A-Z]\w*(?: \w+){0,3}): +(\d{1,6})\b")
 _PRODUCT_SHEET = re.compile(r"(?i)\b(?:data|product) ?sheet\b|datenblatt|fiche technique")
@@ -35,13 +40,38 @@ class _Witness(Struct):
     place: Place = Place()
 
 
-def find(entry: Entry, passages: list[Passage]) -> Line | None:
+def head_lines(passages: list[Passage]) -> list[Line]:
+    lines = ((passage, line) for passage in passages for line in passage.lines() if passage.kind != "example")
+    return [
+        Line(passage.shown(line.start, min(line.stop, line.start + QUOTED)), passage.place(line.start), [])
+        for passage, line in islice(lines, HEAD_LINES)
+    ]
+
+
+def of_business(head: list[Line], kind: str, title: str) -> Line | None:
+    if not (found := kind and business.own_number(head, kind)):
+        return None
+    line, spelling = found
+    return Line(line.text, line.place, [Mark([spelling], "document", "own", title, title, label=kind)])
+
+
+def without_definitions(lines: list[Line]) -> list[Line]:
+    """The items of an order or an invoice are somebody else's."""
+    for mark in (mark for line in lines for mark in line.marks if mark.kind != "clause"):
+        mark.form, mark.kind = None, "code" if mark.kind == "item" else mark.kind
+    return lines
+
+
+def find(entry: Entry, passages: list[Passage], quoted: set[str]) -> Line | None:
+    """`quoted` holds the keys of numbers that the document labels as another's."""
     stem = PurePath(entry.source.get("file", entry.slug)).stem
     head = passages[:HEAD_PASSAGES]
     named = list(_in_name(stem))
     witnesses: defaultdict[str, dict[str, _Witness]] = defaultdict(dict)
     for witness in (*_in_head(head, named), *_in_running_heads(entry), *_in_title(entry.title, stem), *named):
-        if witness.spelling.text[0].isalpha() or witness.source == "label":
+        key = witness.spelling.key
+        is_subject = key in quoted or TECHNICAL_TERM.fullmatch(key) or _is_about_another(entry.title)
+        if witness.source == "label" or (witness.spelling.text[0].isalpha() and not is_subject):
             witnesses[codes.unpadded(witness.spelling.key)].setdefault(witness.source, witness)
     best = max(witnesses.values(), key=_weight, default={})
     if _weight(best) < ENOUGH:
@@ -49,28 +79,34 @@ def find(entry: Entry, passages: list[Passage]) -> Line | None:
     first = next(iter(best.values()))
     heading = " ".join(passage.text[:QUOTED] for passage in head[:3])
     if _PRODUCT_SHEET.search(f"{entry.title} {stem.replace('-', ' ')} {heading}") and "label" not in best:
-        mark = Mark([first.spelling], "item", "item", excerpt(heading, 0, len(heading), 0, 0))
+        mark = Mark([first.spelling], "item", "item", " ".join(heading[:QUOTED].split()))
     else:
         mark = Mark([first.spelling], "document", "own", entry.title, entry.title)
     return Line(first.line, first.place, [mark])
 
 
 def opening_title(title: str) -> Line | None:
-    if not (witness := next(_in_title(title, ""), None)):
+    witness = next(_in_title(title, ""), None)
+    if not witness or TECHNICAL_TERM.fullmatch(witness.spelling.key) or _is_about_another(title):
         return None
     return Line(title, Place(), [Mark([witness.spelling], "document", "own", title, title)])
 
 
 def adopt_series(scans: list[Scan]) -> None:
     """One title that opens with `SHA-256` is about it. `OMX-10` and `OMX-20`, each opening one title, are numbers."""
-    known = [line.marks[0] for scan in scans for line in scan.lines[:1] if line.marks[0].form == "own"]
+    known = [line.marks[0] for scan in scans for line in scan.claims[:1] if line.marks[0].form == "own"]
     titled = [(scan, scan.title_code) for scan in scans if scan.title_code]
     marks = known + [line.marks[0] for _, line in titled]
     holders = Counter(mark.key for mark in marks)
     members = Counter(family for family, _ in {(mark.family, mark.key) for mark in marks})
     for scan, line in titled:
         if holders[line.marks[0].key] == 1 and members[line.marks[0].family] > 1:
-            scan.lines.insert(0, line)
+            scan.claims = [line, *scan.claims]
+
+
+def _is_about_another(title: str) -> bool:
+    """As `ISO 9001 audit notes` is. A longer title may hold such a word by chance."""
+    return len(title.split()) <= business.TITLE_WORDS and ":" not in title and bool(QUOTING_DOCUMENT.search(title))
 
 
 def _weight(witnesses: dict[str, _Witness]) -> int:

@@ -4,23 +4,34 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from itertools import groupby
+from pathlib import PurePosixPath
+from urllib.parse import unquote
 
 from msgspec import Struct
 
+from cat.entry import title
 from cat.entry.entry import Entry
 from cat.link.documents import clauses, codes
-from cat.link.documents.marks import Line, Mark, Scan, Spelling
-from cat.link.documents.scanning import columns, forms, own_number, passages
+from cat.link.documents.citing import fields, references
+from cat.link.documents.citing.pointers import Pointer, Pointers
+from cat.link.documents.marks import UNCLEAR, Body, Line, Mark, Reference, Scan, Spelling, Work
+from cat.link.documents.scanning import business, columns, definitions, own_number, passages
 from cat.link.documents.scanning.passages import Passage
+from cat.link.documents.vocabulary import squeezed
+from rungs import doi
 
 CONTEXT = 300
-CITATION = 500
-"""The most characters kept of a definition's text, and of a bibliography's entry."""
-LABEL_INDENT = 8
-"""Room for a bullet and emphasis before a work's label."""
+"""The most characters kept of a definition's text."""
+BYLINE = 1500
+"""The authors are named within this many characters of the start."""
 
-_LABEL = re.compile(r"\[([^\W_][\w.+-]{0,40})\](?![(:])")
-_ADDRESS = re.compile(r"(?:://|\]\()[^\s()<>]*$")
+_ADDRESS = re.compile(r"://[^\s()<>]*$")
+_BEFORE_CLAUSE = re.compile(r"[,:]?\s*\(?")
+_AFTER_CLAUSE = re.compile(
+    r"(?:[\s,–-]|\b(?:and|or|to|through)\b|(?:[A-Z][a-z]+\s)?[A-Z\d][\d.]*+|\([^()]*\))*+(?:of|in)\s+(?:the\s+)?"
+    r"(?:[\"“(]?[A-Z\d][^\s,;]*\s+|(?:specification|paper|survey)\s+)*"
+)
+"""The rest of a series of clauses, `of`, and perhaps the work's name."""
 
 
 class _Span(Struct, gc=False):
@@ -31,25 +42,87 @@ class _Span(Struct, gc=False):
 
 def scan(entry: Entry, into: Scan) -> None:
     found = passages.read(entry)
-    spans = list(_spans(found))
+    listed = references.listed(found)
+    spans, head, body = list(_spans(found)), own_number.head_lines(found), Body()
     _add_contexts(found, spans)
-    into.bibliography = dict(_bibliography(found))
-    into.first_heading = next((one.text[:CONTEXT].strip("#=*`[ ") for one in found if one.kind == "heading"), "")
-    into.lines = [own] if (own := own_number.find(entry, found)) else []
-    into.title_code = None if own else own_number.opening_title(entry.title)
+    into.first_heading = next((one.text[:CONTEXT].strip("[ ") for one in found if one.kind == "heading"), "")
+    _add_citations(found, listed, spans, body.references)
+    into.work = _work(entry, found, into.first_heading, body.references)
+    for work in references.unlisted(found):
+        reference = references.described(work, None)
+        if (reference.doi or "none") != into.work.doi and (reference.arxiv or "none") != into.work.arxiv:
+            body.references.setdefault(reference.line.marks[0].key, reference)
     for passage, within in zip(found, spans, strict=True):
-        within += _citations(passage, into.bibliography)
         starts = passage.line_starts() if within else []
         for span in sorted(within, key=lambda span: span.start):
             text, place = passage.quote(starts, span.start, span.end), passage.place(span.start)
-            if not into.lines or (into.lines[-1].text, into.lines[-1].place) != (text, place):
-                into.lines.append(Line(text, place, []))
-            _add_once(into.lines[-1].marks, span.mark)
+            if not body.lines or (body.lines[-1].text, body.lines[-1].place) != (text, place):
+                body.lines.append(Line(text, place, []))
+            _add_once(body.lines[-1].marks, span.mark)
+    targets = (mark.target for passage in found for mark in passage.marks("link") if "://" not in mark.target)
+    body.linked_files = sorted({PurePosixPath(unquote(target.partition("#")[0])).stem for target in targets} - {""})
+
+    is_mail = into.file.lower().endswith((".eml", ".msg"))
+    kind = "" if is_mail else business.kind_of(head, "" if into.title == into.slug else into.title)
+    if kind not in ("", "contract", "statement of work"):
+        own_number.without_definitions(body.lines)
+    quoted = {mark.key for line in head for _, _, mark in business.labelled(line.text) if mark.label != kind}
+    own = own_number.of_business(head, kind, into.title) or own_number.find(entry, found, quoted)
+    body.lines[:0] = [own] if own else []
+    into.title_code = None if own else own_number.opening_title(into.title)
+    into.fill(body)
+
+
+def _add_citations(
+    found: list[Passage], listed: list[references.Listed], spans: list[list[_Span]], into: dict[str, Reference]
+) -> None:
+    works, last = [], None
+    for work in listed:
+        last = references.described(work, last)
+        works.append((work, into.setdefault(last.line.marks[0].key, last)))
+    for pointer in Pointers(works).find(found) if works else ():
+        passage, key = found[pointer.position], pointer.reference.line.marks[0].key
+        for span in spans[pointer.position]:
+            if span.mark.kind == "clause" and not span.mark.work and _is_cited_from(span, pointer, passage.text):
+                span.mark.work = key
+        spelling = Spelling(passage.shown(pointer.start, pointer.end), f"to-{key}")
+        mark = Mark([spelling], "citation", label="" if pointer.plain else UNCLEAR, work=key)
+        spans[pointer.position].append(_Span(pointer.start, pointer.end, mark))
+
+
+def _is_cited_from(clause: _Span, pointer: Pointer, text: str) -> bool:
+    """As in `[1, Section 2]`, `Berg (2020), Section 2` and `Sections 2 and 3 of the survey [1]`."""
+    if pointer.start < clause.start:
+        follows = pointer.end <= clause.start and _BEFORE_CLAUSE.fullmatch(text, pointer.end, clause.start)
+        return clause.start < pointer.end or bool(follows and not clause.mark.of)
+    named = clause.mark.of and pointer.start - clause.end < 2 * clauses.NEARBY
+    return bool(named and _AFTER_CLAUSE.fullmatch(text, clause.end, pointer.start))
+
+
+def _work(entry: Entry, found: list[Passage], first_heading: str, cited: dict[str, Reference]) -> Work:
+    metadata, head = entry.structure.get("metadata") or {}, found[: own_number.HEAD_PASSAGES]
+    if "pages" in entry.source:
+        name = metadata.get("doi")
+    else:
+        name = doi.own([passage.text for passage in head if not passage.citing])
+    name, arxiv = fields.identifiers(f"doi:{name} arXiv:{(metadata.get('arxiv') or {}).get('id')}")
+    proposed = title.proposal(entry)
+    titles = [proposed.text if proposed else "", entry.title if entry.title != entry.slug else first_heading]
+    titles = sorted(set(map(squeezed, titles)) - {""})
+    # Other tools, and the first release, take any DOI on page 1 for the document's own.
+    if any(one.doi == name and squeezed(one.title) not in titles for one in cited.values()):
+        name = ""
+    opening = " ".join(passage.text[:BYLINE] for passage in found[: own_number.HEAD_LINES] if not passage.citing)
+    names = re.split(r"(?i)\b(?:abstract|introduction)\b(?=.{80})", opening[:BYLINE], maxsplit=1)[0]
+    words = re.findall(r"[^\W\d_][^\s\d,;.]*", f"{title.stated(entry, 'Author') or ''} {names}")
+    return Work(name, arxiv, tuple(titles), " ".join(sorted({squeezed(word) for word in words if word[0].isupper()})))
 
 
 def _add_once(marks: list[Mark], new: Mark) -> None:
     """A line that repeats an identifier, in an anchor or an address say, has one mark for it."""
-    same = next((at for at, mark in enumerate(marks) if (mark.key, mark.of) == (new.key, new.of)), None)
+    same = next(
+        (at for at, mark in enumerate(marks) if (mark.key, mark.of, mark.work) == (new.key, new.of, new.work)), None
+    )
     if same is None:
         marks.append(new)
     elif new.form and not marks[same].form:
@@ -61,8 +134,8 @@ def _spans(found: list[Passage]) -> Iterator[list[_Span]]:
     earlier: list[Passage] = []
     for kind, run in groupby(found, lambda passage: passage.kind):
         if kind == "row":
-            for table in _tables(list(run)):
-                yield from _table_spans(table, earlier)
+            for _, table in groupby(run, lambda row: row.within):
+                yield from _table_spans(list(table), earlier)
             continue
         for passage in run:
             yield _prose_spans(passage, earlier)
@@ -71,21 +144,11 @@ def _spans(found: list[Passage]) -> Iterator[list[_Span]]:
                 earlier = [*[one for one in earlier if one.kind == "heading"][-1:], passage]
 
 
-def _tables(rows: list[Passage]) -> Iterator[list[Passage]]:
-    table = rows[:1]
-    for row in rows[1:]:
-        if row.body is not table[-1].body or "\n\n" in row.body.text[table[-1].offset : row.offset]:
-            yield table
-            table = []
-        table.append(row)
-    yield table
-
-
 def _table_spans(table: list[Passage], earlier: list[Passage]) -> Iterator[list[_Span]]:
-    rows = [columns.cells(passage.text) for passage in table]
+    rows = [[cell.strip() for cell in passage.text.split("\t")] for passage in table]
     for passage, row, defined in zip(table, rows, columns.defined(rows), strict=True):
         spans = _prose_spans(passage, earlier)
-        if not any(span.mark.form for span in spans) and not passage.body.citing:
+        if not any(span.mark.form for span in spans) and not passage.citing:
             for column, mark in defined.items():
                 mark.form = "contents" if passage.in_contents else mark.form
                 start = max(0, passage.text.find(row[column]))
@@ -95,23 +158,29 @@ def _table_spans(table: list[Passage], earlier: list[Passage]) -> Iterator[list[
 
 def _prose_spans(passage: Passage, earlier: list[Passage]) -> list[_Span]:
     text, starts = passage.text, passage.line_starts()
-    lines = list(map(range, starts, [*starts[1:], len(text)]))
+    lines = passage.lines()
     spans = list(_clause_definitions(passage, earlier, lines))
     defined = {span.start for span in spans}
     spans += [_Span(*cited) for cited in clauses.cited(text) if cited[0] not in defined]
     taken = {at for span in spans for at in range(span.start, span.end)}
-    for start, end, spellings in codes.find(text):
-        # `A.1` may be a clause or a code, and only the rest of the collection can say.
-        if end - 1 in taken and not (start in defined and text[start].isalpha()):
+    labelled = {end: _Span(start, end, mark) for start, end, mark in business.labelled(text)}
+    for start, end, spellings in codes.find(text, {mark.end for mark in passage.marks("code", "link")}):
+        # `S.1` may be a clause or a code, and only the rest of the collection can say.
+        if end - 1 in taken and not (
+            start in defined and text[start].isalpha() and not codes.in_annex(text[start:end])
+        ):
             continue
-        if _is_faint(spellings[0]) and _ADDRESS.search(text, max(0, start - forms.LOOK_BEHIND), start):
+        if _is_faint(spellings[0]) and _ADDRESS.search(text, max(0, start - definitions.LOOK_BEHIND), start):
             continue
         mark = Mark(spellings, of=clauses.named_after(text, end))
-        form, about = forms.of(passage, earlier, lines[bisect_right(starts, start) - 1], start, end)
+        form, about = definitions.definition_form(passage, earlier, lines[bisect_right(starts, start) - 1], start, end)
         if form and _can_be_defined(spellings[0].text, form):
             mark.form, mark.about, mark.kind = form, about, "item" if form == "item" else "code"
+        if (number := labelled.pop(end, None)) and not mark.form:
+            own = [one for one in spellings if one.text[:2].isupper() and one not in number.mark.spellings]
+            mark.spellings, mark.label = own + number.mark.spellings, number.mark.label
         spans.append(_Span(start, end, mark))
-    return spans
+    return spans + list(labelled.values())
 
 
 def _is_faint(spelling: Spelling) -> bool:
@@ -123,33 +192,23 @@ def _can_be_defined(text: str, form: str) -> bool:
     """Outside a field it must begin with letters, and outside a heading it must not look like ordinary words."""
     if form in ("field", "item"):
         return True
-    if not text[0].isalpha() or re.fullmatch(r"[^\W\d_]*[a-z] (?:19|20)\d\d|[a-z-]+ .*", text):
+    if not text[0].isalpha() or re.fullmatch(r"[^\W\d_]*[a-z] (?:19|20)\d\d|[a-z-]+ .*|P\. \d+", text):
         return False
     return form == "heading" or text[0].isupper() or "~" in text
 
 
 def _clause_definitions(passage: Passage, earlier: list[Passage], lines: list[range]) -> Iterator[_Span]:
-    alone = passage.kind == "item" and len(lines) == 1 and _is_plain_heading(passage)
-    for line in lines:
-        start = 0 if alone else forms.opening(passage, line.start)
-        if passage.kind == "heading":
-            start = len(passage.text) - len(passage.text.lstrip("#=*_ "))
-        heading = alone or passage.kind == "heading"
-        if not (found := clauses.leading(passage.text, start, heading)):
-            continue
-        end, spelling = found
-        form, about = forms.of(passage, earlier, line, start, end)
-        if heading:
-            form, about = "heading", passage.text[end:].lstrip(".:*_ ")
-        if form:
-            yield _Span(start, end, Mark([spelling], "clause", form, about))
-
-
-def _is_plain_heading(item: Passage) -> bool:
-    """`3.  Title` between blank lines, in a file that has no other way to write a heading."""
-    text, end = item.body.text, item.offset + len(item.text)
-    apart = text[max(0, item.offset - 2) : item.offset] in ("", "\n\n") and text.startswith("\n\n", end)
-    return apart and (item.body.section.file or "").endswith(".txt") and not item.text.endswith((".", ",", ":"))
+    heading = passage.kind == "heading"
+    for line in lines[:1] if heading else lines:
+        start = definitions.opening(passage, line.start)
+        if found := clauses.leading(passage.text, start, heading):
+            end, mark = found
+            if heading:
+                mark.form, mark.about = "heading", passage.text[end:].lstrip(".: ")
+            else:
+                mark.form, mark.about = definitions.definition_form(passage, earlier, line, start, end)
+            if mark.form:
+                yield _Span(start, end, mark)
 
 
 def _add_contexts(found: list[Passage], spans: list[list[_Span]]) -> None:
@@ -163,23 +222,3 @@ def _add_contexts(found: list[Passage], spans: list[list[_Span]]) -> None:
             if passage.kind != "heading":
                 stop, following = span.start, ""
         following = "" if passage.kind == "heading" else f"{passage.text[: min(stop, CONTEXT)]} {following[:CONTEXT]}"
-
-
-def _bibliography(found: list[Passage]) -> Iterator[tuple[str, str]]:
-    """A paragraph may hold several works, and one work's label may stand in a paragraph of its own."""
-    for passage, following in zip(found, [*found[1:], None], strict=False):
-        if "[" in passage.text and passage.kind in ("paragraph", "item"):
-            starts = (_LABEL.match(passage.text, forms.opening(passage, at) - 1) for at in passage.line_starts())
-            labels = [label for label in starts if label and (passage.body.citing or label.start() < LABEL_INDENT)]
-            for label, stop in zip(labels, [*(one.start() for one in labels[1:]), None], strict=False):
-                work = passage.text[label.end() : stop].strip() or (following.text if following else "")
-                if work[:1].isupper() or work[:1] in ('"', "“"):
-                    yield label[1], " ".join(work[:CITATION].split())
-
-
-def _citations(passage: Passage, bibliography: dict[str, str]) -> Iterator[_Span]:
-    """A label that is itself a code has been found as one."""
-    for found in _LABEL.finditer(passage.text) if bibliography else ():
-        listed = found.start() < LABEL_INDENT and passage.body.citing
-        if found[1] in bibliography and not listed and not (codes.whole(found[1]) and re.search(r"\d", found[1])):
-            yield _Span(*found.span(), Mark([Spelling(found[0], found[0].casefold())], "document"))

@@ -19,8 +19,10 @@ from cat.entry.sources import source_file
 from cat.errors import CatError, DamagedFileError
 from cat.files import write_atomically
 from cat.link.documents import clauses, codes
-from cat.link.documents.marks import Line, Mark, Place, Scan, Spelling
-from cat.link.documents.scanning import own_number, prose
+from cat.link.documents.citing import fields
+from cat.link.documents.marks import ID, Body, Line, Mark, Place, Scan, Spelling, Work
+from cat.link.documents.scanning import own_number
+from cat.link.documents.vocabulary import squeezed
 from rungs.limits import Limits
 
 CACHE = "link-scans"
@@ -28,8 +30,8 @@ SHARDS = 64
 """Files in the cache. One for each entry would be slow to open, and one for all slow to write again."""
 DELIMITED = (".csv", ".tsv")
 """These hold rows even if they were ingested as text."""
-VERSION = 3
-"""Raise it when a change to scanning would give another result for the same entry."""
+VERSION = 4
+"""Raise it when a change to scanning or linking would give another result for the same entry."""
 
 
 class Scans(msgspec.Struct):
@@ -76,16 +78,21 @@ def _cached(shard: Path) -> dict[str, Scan]:
 
 def _read(library: Library, fresh: list[tuple[Entry, Scan]], limits: Limits) -> Iterator[tuple[str, str]]:
     """Fill in each scan, and yield the slug and problem of those that fail."""
+    if not fresh:
+        return
+    from cat.link.documents.scanning import prose
+
     with contextlib.ExitStack() as stack:
         sheets = []
         for entry, scan in fresh:
             try:
                 scan.file, scan.title = entry.source.get("file", entry.slug), entry.title
+                scan.edition = links.edition_of(entry)
                 scan.tabular = entry.kind == "tabular" or scan.file.lower().endswith(DELIMITED)
                 if scan.tabular:
                     sheets.append((scan, stack.enter_context(source_file(library, entry))))
                 elif entry.kind == "referenced":
-                    scan.lines = _registered_number(entry)
+                    _scan_record(entry, scan)
                 else:
                     prose.scan(entry, scan)
             except CatError as error:
@@ -103,19 +110,22 @@ def _read_sheets(sources: list[tuple[Scan, Path]], limits: Limits) -> Iterator[t
         tempfile.TemporaryDirectory() as folder,
         contextlib.closing(Pool(available_cores(), limits, Path(folder))) as pool,
     ):
-        for position, lines in pool.run([partial(sheets.lines, source, limits) for _, source in sources]):
+        for position, body in pool.run([partial(sheets.scan, source, limits) for _, source in sources]):
             scan = sources[position][0]
-            if isinstance(lines, Failure):
-                yield scan.slug, f"{scan.file}: {lines.reason}"
+            if isinstance(body, Failure):
+                yield scan.slug, f"{scan.file}: {body.reason}"
             else:
-                scan.lines = lines
+                scan.fill(body)
 
 
-def _registered_number(entry: Entry) -> list[Line]:
-    """A referenced entry has no text, but its record may give the number by which others cite it."""
-    number = entry.description.get("identity", {}).get("document_number")
-    spellings = codes.whole(number) if isinstance(number, str) else []
-    return [Line("", Place(), [Mark(spellings[:1], "document", "own", entry.title)])] if spellings else []
+def _scan_record(entry: Entry, scan: Scan) -> None:
+    """A referenced entry has no text, but its record may give the number, address or title by which others cite it."""
+    identity = entry.description.get("identity", {})
+    number, address, publisher = (str(identity.get(key) or "") for key in ("document_number", "url", "publisher"))
+    if spellings := codes.whole(number):
+        scan.fill(Body([Line("", Place(), [Mark(spellings[:1], "document", "own", scan.title)])]))
+    doi, arxiv = fields.identifiers(f"{address} {number} doi:{number}")
+    scan.work = Work(doi, arxiv, (squeezed(scan.title),), " ".join(map(squeezed, publisher.split())))
 
 
 def _recover(library: Library, scans: dict[str, Scan]) -> None:
@@ -123,12 +133,20 @@ def _recover(library: Library, scans: dict[str, Scan]) -> None:
         nodes = [node for node in links.read(library) if not isinstance(node, links.LinkRun) and node.entry in scans]
     except DamagedFileError:
         return
+    bodies: defaultdict[str, Body] = defaultdict(Body)
     for node in sorted(nodes, key=lambda node: (node.section or "", node.line or 0)):
+        if node.kind in links.CITING or node.edition not in ("", scans[node.entry].edition):
+            continue
         if isinstance(node, links.DocEntry):
             spelling = Spelling(node.identifier, unquote(node.id).partition("/")[2], codes.family(node.identifier))
-            mark = Mark([spelling], node.kind, "own" if node.kind == "document" else "row", node.context, node.context)
+            mark = Mark(
+                [spelling], node.kind, "own" if node.kind == "document" else "row", node.context, node.context, label=ID
+            )
         else:
             cited = (mark for _, _, mark in clauses.cited(node.line_text) if mark.text == node.span)
             mark = next(cited, Mark([codes.spelling(node.span)]))
         place = Place(node.section, node.page, node.line, node.box)
-        scans[node.entry].lines.append(Line(node.line_text, place, [mark]))
+        bodies[node.entry].lines.append(Line(node.line_text, place, [mark]))
+    for slug, scan in scans.items():
+        scan.stamp += ":unread"
+        scan.fill(bodies[slug])

@@ -9,19 +9,20 @@ from cat.link.documents.vocabulary import CITING, FUNCTION_WORDS, NORMATIVE, POI
 Found = tuple[Form | None, str]
 USE: Found = (None, "")
 
-_MARKUP = r"(?:[\s#=>*_`@\[(]|<\w[^<>]*>|</\w+>|<!--)*+"
-_OPENING = re.compile(rf"\s*(?:[-*+•]\s+(?:\[[ xX]\]\s)?|\d{{1,3}}[.)]\s)?{_MARKUP}")
+_MARKUP = r"(?:[\s*_`@\[(]|<\w[^<>]*>|</\w+>|<!--)*+"
+"""HTML, which a block keeps, and the emphasis that people type in plain text."""
+_OPENING = re.compile(rf"\s*(?:\[[ xX]\]\s|[#/]+\s)?{_MARKUP}")
 _NUMBERED = re.compile(rf"{_MARKUP}(?:\d+(?:\.\d+)*\.?\s{_MARKUP})?(?:[A-Z][a-z]+:?\s{_MARKUP})?")
 _CLOSING = re.compile(r"(?:[*_`@\])}]|</\w+>|\s*-->)*+")
-_SEPARATOR = re.compile(r"[.:)]?[*_]*\s*(?:[-–—:|]\s+)?[*_]*")
+_SEPARATOR = re.compile(r"[.:)]?\s*(?:[-–—:|]\s+)?")
 _SET_OFF = re.compile(r"[`\])]*(?:\*\*|:|\s+[-–—|]\s|\t|  )")
 _FIELD = re.compile(
-    rf"(?i)[-:|\s*_]*(?:(?:(?P<of>req(?:uirement)?|control)|test(?: case)?|rule|use case)[ _-])?(?:u?id|identifier)"
-    rf"[*_ ]*[:=|][\"']?{_MARKUP}[\"']?"
+    rf"(?i)[-:\s*]*(?:(?:(?P<of>req(?:uirement)?|control)|test(?: case)?|rule|use case)[ _-])?(?:u?id|identifier)"
+    rf"[* ]*[:=\t][\"']?{_MARKUP}[\"']?"
 )
 _ITEM_FIELD = re.compile(
-    r"(?i)(?:\b(?:part|item|article|art|product|model|order|catalog(?:ue)?|artikel|bestell)\.?[ -]?"
-    r"(?:no|nr|number|nummer|code)\.?|\b(?:model|sku)(?=[*_]*[:|]))[*_ ]*[:|]?[*_ ]*$"
+    r"(?i)(?:\b(?:part|item|article|art|product|model|catalog(?:ue)?|artikel)\.?[ -]?(?:no|nr|number|nummer|code)\.?"
+    r"|\b(?:order code|bestell-?nr\.?)|\b(?:model|sku)(?=[:\t]))\s*:?\s*$"
 )
 _LEADERS = re.compile(r"(?:\. ?){3,}\s*\d+\s*$")
 _CITATION = re.compile(r"https?://|[\"“]|\b(?:19|20)\d\d\b[.,)]")
@@ -32,17 +33,17 @@ LABEL_WORDS = 4
 
 
 def opening(passage: Passage, line_start: int) -> int:
-    """Where a line's words begin, past any bullet and markup."""
+    """Where a line's words begin, past any markup."""
     found = _OPENING.match(passage.text, line_start)
     return found.end() if found else line_start
 
 
-def of(passage: Passage, earlier: list[Passage], line: range, start: int, end: int) -> Found:
+def definition_form(passage: Passage, earlier: list[Passage], line: range, start: int, end: int) -> Found:
     """The form in which `passage.text[start:end]` is defined, if in any, and what the thing is called there."""
     text = passage.text
     closed = _skip(_CLOSING, text, end)
     # The text of a hyperlink is defined where the link leads.
-    if passage.kind == "code" or (text[closed - 1 : closed + 1] in ("](", "][") and passage.kind != "heading"):
+    if passage.kind in ("example", "note") or (passage.kind != "heading" and passage.is_marked("link", start)):
         return USE
     if closed == len(text) and _TAGGED.search(text, max(0, start - 8), start) and NORMATIVE.search(text):
         return "tail", text[: min(start, LOOK_BEHIND)]
@@ -50,8 +51,8 @@ def of(passage: Passage, earlier: list[Passage], line: range, start: int, end: i
         return USE
     before = text[line.start : start]
     rest = text[_skip(_SEPARATOR, text, closed) : min(line.stop, closed + LOOK_BEHIND)].strip()
-    heading = next((one.text.strip("#= ") for one in earlier[::-1] if one.kind == "heading"), "")
-    if (field := _FIELD.fullmatch(before)) and (passage.kind != "row" or not rest.strip("| ")):
+    heading = next((one.text for one in earlier[::-1] if one.kind == "heading"), "")
+    if (field := _FIELD.fullmatch(before)) and (passage.kind != "row" or not rest):
         # `Requirement ID:` also stands in the tests of that requirement.
         return "lead" if field["of"] else "field", heading
     if passage.kind == "heading":
@@ -59,8 +60,8 @@ def of(passage: Passage, earlier: list[Passage], line: range, start: int, end: i
     if _ITEM_FIELD.search(before) and _is_field(before, rest):
         return "item", heading or (earlier[-1].text if earlier else text)[:LOOK_BEHIND]
     if passage.kind == "row":
-        cell = text[closed:].partition("|")[0].strip(" .:-–—*")
-        opens = not before.strip("|*_`[ ") and not passage.body.citing and _describes(cell, set_off=False)
+        cell = text[closed:].partition("\t")[0].strip(" .:-–—*")
+        opens = not before.strip("*[ ") and not passage.citing and _describes(cell, set_off=False)
         return ("lead", cell) if opens else USE
     if _TAG.fullmatch(before) and not rest:
         return "field", heading
@@ -73,20 +74,23 @@ def _opening_a_line(passage: Passage, earlier: list[Passage], line: range, end: 
     text = passage.text
     if passage.in_contents or _LEADERS.search(text[max(line.start, line.stop - LOOK_BEHIND) : line.stop]):
         return "contents", _LEADERS.sub("", rest).strip(" .")
-    if passage.body.citing or _is_pointed_to(passage, earlier, line.start):
+    if passage.citing or _is_pointed_to(passage, earlier, line.start):
         return USE
     opens_paragraph = line.start == 0 and passage.kind == "paragraph"
     if opens_paragraph and (not rest or text.startswith("<!--")):
         under_heading = not rest and earlier and earlier[-1].kind == "heading"
         return ("field", heading) if under_heading else ("lead", text[line.stop :][:LOOK_BEHIND].strip())
-    if not _describes(rest, bool(_SET_OFF.match(text, end))) or (line.start and _runs_on(text, line.start, end)):
+    bold = passage.is_marked("strong", end - 1)
+    if not _describes(rest, bold or bool(_SET_OFF.match(text, end))) or (
+        line.start and _runs_on(text, line.start, end)
+    ):
         return USE
-    return "lead" if opens_paragraph or (line.start == 0 and "**" in text[:end]) else "bullet", rest
+    return "lead" if opens_paragraph or (line.start == 0 and bold) else "bullet", rest
 
 
 def _is_field(before: str, rest: str) -> bool:
     """A label and its value, not a sentence that happens to hold them."""
-    return len(before.split()) <= LABEL_WORDS and (":" in before or not rest.strip("| "))
+    return len(before.split()) <= LABEL_WORDS and (":" in before or not rest)
 
 
 def _skip(pattern: re.Pattern[str], text: str, at: int) -> int:
@@ -127,7 +131,7 @@ def _is_pointed_to(passage: Passage, earlier: list[Passage], line_start: int) ->
         lead_in = earlier[-1].text[-LOOK_BEHIND:] if earlier else ""
     else:
         lead_in = passage.text[max(0, line_start - LOOK_BEHIND) : line_start]
-    label = lead_in.strip().rpartition("\n")[2].strip("#*_ ")
+    label = lead_in.strip().rpartition("\n")[2].strip()
     if label.endswith(":") and len(label.split()) <= LABEL_WORDS:
         return bool(POINTING.search(label) or CITING.fullmatch(label))
     return bool(POINTING.fullmatch(re.sub(r" (?:by|on|to|from)$", "", label)))

@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from cat.link.documents import codes
 from cat.link.documents.defining.catalogue import Catalogue
 from cat.link.documents.marks import Spot
-from cat.link.documents.resolving.likeness import shared_words
+from cat.link.documents.questions import Questions
 from cat.link.documents.resolving.link import DOUBTFUL, SURE, UNLIKELY, Link
 from cat.link.documents.vocabulary import stems
 
@@ -22,30 +22,39 @@ _REVISION = re.compile(r"(?i)(?:~|[_ -](?:v|rev\.? ?))\d+$|:\d{4}$")
 
 
 class Neighbours:
-    def __init__(self, catalogue: Catalogue) -> None:
-        self._catalogue = catalogue
-        self._codes = [spot for spots in catalogue.owners.values() for spot in spots if spot.mark.kind == "code"]
-        self._families = {
-            family for family, size in Counter(spot.mark.family for spot in self._codes).items() if family and size > 1
-        }
+    def __init__(self, catalogue: Catalogue, questions: Questions) -> None:
+        self._catalogue, watch = catalogue, questions.watch
+        self._style = watch("style", lambda style: [style] if style in self._styles else [])
+        self._twin = watch("twin", lambda skeleton: self._by_skeleton.get(skeleton, []))
+        self._near = watch("near", lru_cache(None)(self._one_edit_away))
+        self._described = watch("word", lambda word: self._by_word.get(word, [])[: COMMON + 1])
+
+    @cached_property
+    def _codes(self) -> list[Spot]:
+        return [spot for spots in self._catalogue.by_key.values() for spot in spots if spot.mark.kind == "code"]
 
     def is_of_a_family(self, spot: Spot) -> bool:
         """Whether it is written as the defined members of some family are."""
-        return _style(spot.mark.text) in self._styles and spot.mark.key not in self._catalogue.owners
+        return bool(self._style(_style(spot.mark.text))) and not self._catalogue.owners(spot.mark.key)
+
+    def _one_edit_away(self, key: str) -> list[Spot]:
+        owners = self._catalogue.by_key
+        return [one for edit in sorted(_edits(key, self._alphabet) & owners.keys()) for one in owners[edit]]
 
     def candidates(self, spot: Spot) -> Iterator[Link]:
         if spot.mark.kind == "item":
             yield from self._same_item(spot)
-        elif spot.mark.kind == "code" and self.is_of_a_family(spot):
+        elif spot.mark.kind == "code" and not codes.is_short(spot.mark.text) and self.is_of_a_family(spot):
             yield from self._slip(spot)
 
     @cached_property
     def _styles(self) -> set[str]:
-        return {_style(spot.mark.text) for spot in self._codes if spot.mark.family in self._families}
+        sizes = self._catalogue.families
+        return {_style(spot.mark.text) for spot in self._codes if spot.mark.family and sizes[spot.mark.family] > 1}
 
     @cached_property
-    def _by_skeleton(self) -> dict[str, Spot]:
-        return {_skeleton(spot.mark.text): spot for spot in self._codes}
+    def _by_skeleton(self) -> dict[str, list[Spot]]:
+        return {_skeleton(spot.mark.text): [spot] for spot in self._codes}
 
     @cached_property
     def _alphabet(self) -> list[str]:
@@ -62,37 +71,38 @@ class Neighbours:
 
     def _slip(self, spot: Spot) -> Iterator[Link]:
         spelling = spot.mark.spellings[0]
-        if twin := self._by_skeleton.get(_skeleton(spelling.text)):
-            yield Link(
-                spot, spelling, twin, DOUBTFUL, "it differs in revision, or in look-alike characters", guess=True
-            )
+        if twins := self._twin(_skeleton(spelling.text)):
+            reason = "it differs in revision, or in look-alike characters"
+            yield Link(spot, spelling, twins[0], DOUBTFUL, reason, guess=True)
             return
-        owners = self._catalogue.owners
-        near = [one for key in sorted(_edits(spelling.key, self._alphabet) & owners.keys()) for one in owners[key]]
         # Most numbers are one digit from another, so there the line must also name the thing.
         spelt = sum(map(str.isalpha, spelling.key)) >= LONG
         numbered = len(_digits(spot)) > 1
         near = [
             one
-            for one in near
+            for one in self._near(spelling.key)
             if (spelt and _digits(one) == _digits(spot))
-            or (numbered and one.mark.family == spelling.family and shared_words(spot, one))
+            or (numbered and one.mark.family == spelling.family and _shared_words(spot, one))
         ]
         if near:
-            best = max(near, key=lambda one: shared_words(spot, one))
+            best = max(near, key=lambda one: _shared_words(spot, one))
             yield Link(spot, spelling, best, UNLIKELY, "it is defined nowhere, and one character from this", guess=True)
 
     def _same_item(self, spot: Spot) -> Iterator[Link]:
         spelling = spot.mark.spellings[0]
-        holding = [one for one in self._by_word.get(spelling.key, []) if one.slug != spot.slug]
+        holding = [one for one in self._described(spelling.key) if one.slug != spot.slug]
         if len(holding) == 1:
             yield Link(spot, spelling, holding[0], SURE, "its description gives this sheet's number")
             return
-        lists = (self._by_word.get(word, []) for word in sorted(stems(spot.mark.about)))
+        lists = (self._described(word) for word in sorted(stems(spot.mark.about)))
         counts = Counter(one for found in lists if len(found) <= COMMON for one in found if one.slug != spot.slug)
         for best, count in counts.most_common(1):
             if count > 1:
                 yield Link(spot, spelling, best, DOUBTFUL, "the page's head and this description agree", guess=True)
+
+
+def _shared_words(mention: Spot, definition: Spot) -> int:
+    return len(stems(mention.line.text) & stems(definition.mark.about) - stems(definition.mark.text))
 
 
 @lru_cache(10_000)
