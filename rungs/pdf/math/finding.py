@@ -94,7 +94,10 @@ def _setting(row: Row, ruled: Sequence[Box]) -> Setting:
         if evidence := evidence_of(terms[start:end]):
             if evidence == WEAK and end - start == 1 and _is_styled_prose(terms, start):
                 continue
-            formulas.append(Formula(start, end, evidence))
+            if formulas and not is_ruled and _runs_on(terms, formulas[-1], start, evidence):
+                formulas[-1].end = end
+            else:
+                formulas.append(Formula(start, end, evidence))
             words -= sum(
                 [
                     term.atom.kind == WORD and len(term.atom.text) > 1 and not is_variable(term.atom)
@@ -102,6 +105,12 @@ def _setting(row: Row, ruled: Sequence[Box]) -> Setting:
                 ]
             )
     return Setting(row, terms, formulas, words, is_ruled)
+
+
+def _runs_on(terms: Sequence[Term], last: Formula, start: int, evidence: int) -> bool:
+    """Only a space parts the two, as before a condition in brackets."""
+    is_close = terms[start].atom.x0 - terms[last.end - 1].x1 < CELL_GAP * terms[start].atom.size
+    return start == last.end and is_close and last.end - last.start > 1 and evidence == last.evidence == SURE
 
 
 def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:

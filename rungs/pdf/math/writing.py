@@ -210,7 +210,13 @@ def _space(terms: Sequence[Term], index: int, gap: float, is_script: bool) -> st
         return " " if left.text != "." and not (kinds[1] == DIGIT and gap < 0.1) else ""
     if RELATION in kinds or kinds[1] == OPERATOR or LARGE in kinds:
         return " "
-    if gap > 0.28 and kinds[0] in (LETTER, DIGIT) and kinds[1] in (LETTER, DIGIT) and not terms[index - 1].scripts:
+    if (
+        gap > 0.28
+        and kinds[0] in (LETTER, DIGIT, CLOSING)
+        and kinds[1] in (LETTER, DIGIT, OPENING)
+        and not right.floats
+        and not terms[index - 1].scripts
+    ):
         return "\\ "
     if gap > 0.14 and kinds[0] == kinds[1] == DIGIT and not terms[index - 1].scripts:
         return r"\,"
