@@ -51,6 +51,7 @@ def text(reading):
         (row(scripts("x", "i", "2"), " + ", scripts("e", sup="−λt")), r"x_i^2 + e^{-\lambda t}"),
         (row(scripts("x", sup=scripts("a", "k"))), "x^{a_k}"),
         (row("f′(x)"), "f'(x)"),
+        (row(scripts("x", sup="2"), "°"), r"x^2{}^\circ"),
         (fraction("a + b", "2π"), r"\frac{a + b}{2\pi}"),
         (fraction("1", root("2n")), r"\frac{1}{\sqrt{2n}}"),
         (row("x − ", barred("x"), " + ", accented("ˆ", "u")), r"x - \bar{x} + \hat{u}"),

@@ -27,7 +27,7 @@ def write_inline(settings: Sequence[Setting], drawn: Drawn) -> None:
             _restore_brackets(own)
         lines = [setting.terms[formula.start : formula.end] for setting, formula in own]
         whole = own[0][1]
-        whole.latex = " ".join([written_terms(line) for line in lines])
+        whole.latex = " ".join([written_terms(line) for line in lines]).replace(" '", " {}'")
         whole.atoms = [atom for line in lines for atom in atoms_in(line)]
         whole.is_doubtful = any(is_doubtful(line, drawn) for line in lines)
 

@@ -92,6 +92,8 @@ _SPANISH_NAMES = {"lím": "lim", "máx": "max", "mín": "min", "ínf": "inf"}
 """Spanish LaTeX prints \\lim and its kin with accents."""
 _LEADER = ". . ."
 """Three of the many dots that lead to a page number."""
+_OPEN_STACKS = 60
+"""More tall delimiters than this never stand side by side."""
 _OVERLAP = 0.1
 """Ems. TeX joins the parts of an arrow by 0.17, and kerning stays under this."""
 _COMBINING = {
@@ -147,7 +149,7 @@ def _with_stacks(atoms: list[Atom]) -> list[Atom]:
     )
     stacks: list[list[Atom]] = []
     for piece in pieces:
-        for stack in reversed(stacks):
+        for stack in stacks[:-_OPEN_STACKS:-1]:
             above = stack[-1]
             slack = (0.01 if piece.kind == BAR else 0.15) * piece.size
             if abs(above.x0 - piece.x0) < 0.1 * piece.size and above.top < piece.top < above.bottom + slack:

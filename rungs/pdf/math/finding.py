@@ -19,6 +19,8 @@ from rungs.pdf.math.structures import build_structures
 from rungs.pdf.math.words import ONE_LETTER_WORDS, is_prose, is_variable
 from rungs.reading import Box
 
+MOST_ROWS = 800
+"""A page with more is a chart or a large table, and has no displays."""
 TABLE_RULE = 30
 """Points. A table's rule is longer."""
 
@@ -32,7 +34,8 @@ def find_formulas(glyphs: Sequence[Placed], drawn: Drawn) -> tuple[list[Setting]
     if not any(map(_shows_mathematics, settings)):
         return [Setting(row) for row in rows], []
     # Labels in a diagram are not lines of a formula, but a numbered diagram is a formula that cannot be written.
-    displays = [each for each in find_displays(settings) if each.tag or not checks.is_in_diagram(each.atoms(), drawn)]
+    found = find_displays(settings) if len(rows) < MOST_ROWS else []
+    displays = [each for each in found if each.tag or not checks.is_in_diagram(each.atoms(), drawn)]
     displayed = {setting for display in displays for setting in display.settings}
     others = [setting for setting in settings if setting not in displayed]
     for display in (displays := checks.without_overlaps(displays)):
@@ -89,7 +92,7 @@ def _setting(row: Row, ruled: Sequence[Box]) -> Setting:
     if is_plain:
         return Setting(row, words=words, is_ruled=is_ruled)
     terms = terms_of(row.atoms)
-    formulas = []
+    formulas: list[Formula] = []
     for start, end in inline.stretches(terms, row.size, CELL_GAP if is_ruled else inline.WIDEST):
         if evidence := evidence_of(terms[start:end]):
             if evidence == WEAK and end - start == 1 and _is_styled_prose(terms, start):

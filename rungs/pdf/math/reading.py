@@ -1,5 +1,6 @@
 """The steps for a page that may hold mathematics."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, lru_cache
 
@@ -14,8 +15,11 @@ from rungs.pdf.math.replacing import replace_lines
 from rungs.pdf.math.rows import Row
 from rungs.pdf.page import Page, Word
 from rungs.pdf.text.bidi import RIGHT_TO_LEFT
+from rungs.pdf.text.strips import STRIP
 from rungs.reading import Box
 
+_HIGHEST_PAGE = 14_400
+"""Points, by the PDF standard."""
 MOST_GLYPHS = 40_000
 """A page with more is a map or a plot drawn in letters."""
 
@@ -28,10 +32,9 @@ def _fonts_of(_document: pymupdf.Document) -> Fonts:
 def read_glyph_by_glyph(source: pymupdf.Page, page: Page, words: Callable[[], list[Word]]) -> Callable[[], list[Word]]:
     glyphs, masks = read_glyphs(source, page.turn, _fonts_of(source.parent))
     if page.hidden:
+        is_hidden = _cover(page.hidden)
         glyphs = [
-            placed
-            for placed in glyphs
-            if not _is_in((placed[1] + placed[2]) / 2, placed[3] - AXIS * placed[4], page.hidden)
+            placed for placed in glyphs if not is_hidden((placed[1] + placed[2]) / 2, placed[3] - AXIS * placed[4])
         ]
     if not 0 < len(glyphs) < MOST_GLYPHS:
         return words
@@ -50,8 +53,8 @@ def read_glyph_by_glyph(source: pymupdf.Page, page: Page, words: Callable[[], li
 
     @cache
     def new_words() -> list[Word]:
-        boxes = [line.box for line in dropped]
-        return added + [word for word in words() if not _is_in((word[0] + word[2]) / 2, (word[1] + word[3]) / 2, boxes)]
+        is_dropped = _cover([line.box for line in dropped])
+        return added + [word for word in words() if not is_dropped((word[0] + word[2]) / 2, (word[1] + word[3]) / 2)]
 
     return new_words
 
@@ -63,5 +66,12 @@ def _must_stay(row: Row, page: Page) -> bool:
     return any(atom.text > "\u058f" and RIGHT_TO_LEFT.match(atom.text) for atom in row.atoms)
 
 
-def _is_in(x: float, y: float, boxes: list[Box]) -> bool:
-    return any(top - 1 < y < bottom + 1 and x0 - 1 < x < x1 + 1 for x0, top, x1, bottom in boxes)
+def _cover(boxes: list[Box]) -> Callable[[float, float], bool]:
+    """Gives whether a point lies in any of the boxes, to within a point."""
+    strips: dict[int, list[Box]] = defaultdict(list)
+    for box in boxes:
+        for strip in range(max(int(box[1] - 1), 0) // STRIP, min(int(box[3] + 1), _HIGHEST_PAGE) // STRIP + 1):
+            strips[strip].append(box)
+    return lambda x, y: any(
+        x0 - 1 < x < x1 + 1 and top - 1 < y < bottom + 1 for x0, top, x1, bottom in strips.get(int(y // STRIP), ())
+    )

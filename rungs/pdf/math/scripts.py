@@ -60,12 +60,12 @@ def terms_of(atoms: Sequence[Atom]) -> list[Term]:
         is_large = atom.size > SCRIPT * size
         if last and is_large and not is_level(atom, axis, size) and _has_slipped(atom, last, size):
             axis = atom.axis
-        if last and atom.text == last.atom.text and _is_overprint(last.atom, atom):
+        if last and atom is not anchor and atom.text == last.atom.text and _is_overprint(last.atom, atom):
             continue
         stands = is_level(atom, axis, size) and not (
             last and (_is_raised(atom, last, atoms) if is_large else _is_nested(atom, last, size))
         )
-        if stands:
+        if stands or atom is anchor:
             terms.append(Term(atom, atom.x1, axis=axis))
         elif last and atom.kind != NOTE and atom.x0 < last.x1 + _reach(last) * size:
             last.scripts += (atom,)

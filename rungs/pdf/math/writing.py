@@ -71,6 +71,18 @@ def written_terms(terms: Sequence[Term], is_script: bool = False) -> str:
             body = _text(terms, index, end, gaps)
         else:
             body = "" if term.is_prescript else fences.get(index, "") + _body(terms, index, gaps)
+        if (
+            body[:1] in ("'", "^")
+            and before
+            and (
+                before.scripts
+                or before.is_prescript
+                or parts[-1][-1:] == "'"
+                or before.atom.kind == BUILT
+                or before.atom.text == "°"
+            )
+        ):
+            body = "{}" + body  # LaTeX refuses a second superscript.
         parts += [_space(terms, index, gaps[index], is_script), _with_scripts(body, terms[end - 1])]
         index = end
     whole = re.sub("  +", " ", latex.joined(parts)).strip().replace(": =", " :=")
@@ -233,7 +245,7 @@ def _with_scripts(body: str, term: Term) -> str:
         primes += _PRIMES[sup.pop(0).text]
     if term.is_prescript:
         body = "{}"
-    elif body.endswith("'") or body == r"^\circ" or (term.atom.kind == BUILT and _NEEDS_BRACES.match(body)):
+    elif body.endswith(("'", r"^\circ")) or (term.atom.kind == BUILT and _NEEDS_BRACES.match(body)):
         body = f"{{{body}}}"
     low, high = written(sub, True), written(sup, True)
     if low and high and not term.atom.floats and sub[0].x0 > sup[-1].x1 - 0.05 * sub[0].size:
