@@ -55,6 +55,12 @@ def mentioned(text: str) -> list[tuple[int, int, Label]]:
     return [(*one.span(), _label(one)) for one in found]
 
 
+def grammar() -> dict[str, object]:
+    """What `mentioned` goes by, for the site's search to go by too."""
+    patterns = [[one.pattern.replace("(?P<", "(?<"), "gi" if one.flags & re.I else "g"] for one in (_LABEL, _COUNTED)]
+    return {"patterns": patterns, "kinds": _KINDS, "numbers": _NUMBERS}
+
+
 def named(name: str) -> Label | None:
     """The label that is the whole of `name`."""
     found = _LABEL.fullmatch(name.strip().rstrip(".:"))

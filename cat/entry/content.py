@@ -18,6 +18,7 @@ from rungs.document import tables
 from rungs.document.blocks import AnyBlock, Caption, CellSpan, Comment, Doubt, Figure, Paragraph, Table
 from rungs.document.marking import move_marks_out, plain_text
 from rungs.document.reader import read_markdown
+from rungs.document.stretches import STRETCH, read_stretches
 from rungs.document.writer import write
 from rungs.reading import Reading
 from rungs.spool import SpooledTexts
@@ -113,13 +114,30 @@ class Content:
         """
         text = (self.entry.text(section) or "") if text is None else text
         blocks = read_markdown(text, self.locator.origins(section))
-        stored = bytes(self._notes.get(section.id, b"[]"))
-        notes: list[_Note] = parse_json(stored, f"{shown(self.entry.path)}/{NOTES}", list[_Note])
         self._name_tables(section, [block for block in blocks if isinstance(block, Table)])
+        return self._with_notes(blocks, self._notes_by_line(section, text), text, printed_tables)
+
+    def stretches(self, section: SectionInfo, text: str, printed_tables: bool = False) -> Iterator[list[AnyBlock]]:
+        """The same blocks, in several lists if the section is very long, for a caller that need not hold them all."""
+        if len(text) <= STRETCH:
+            yield self.blocks(section, text, printed_tables)
+            return
+        notes = self._notes_by_line(section, text)
+        for blocks in read_stretches(text, self.locator.origins(section)):
+            yield self._with_notes(blocks, notes, text, printed_tables)
+
+    def _notes_by_line(self, section: SectionInfo, text: str) -> dict[int, _Note]:
+        if not (stored := self._notes.get(section.id)):
+            return {}
+        notes: list[_Note] = parse_json(bytes(stored), f"{shown(self.entry.path)}/{NOTES}", list[_Note])
         # An indented list item starts, for the parser, somewhere within its indent.
-        by_line = {text.rfind("\n", 0, note.at) + 1: note for note in notes}
+        return {text.rfind("\n", 0, note.at) + 1: note for note in notes}
+
+    def _with_notes(
+        self, blocks: list[AnyBlock], notes: dict[int, _Note], text: str, printed_tables: bool
+    ) -> list[AnyBlock]:
         for index, block in enumerate(blocks) if notes else ():
-            if block.span and (note := by_line.get(text.rfind("\n", 0, block.span[0]) + 1)):
+            if block.span and (note := notes.get(text.rfind("\n", 0, block.span[0]) + 1)):
                 blocks[index] = self._annotated(block, note, blocks[index + 1 : index + 2], printed_tables)
         return blocks
 

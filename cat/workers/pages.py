@@ -11,3 +11,15 @@ def render_page(source: Path, page: int, box: Box | None = None, marks: Sequence
 
     (png,) = render_regions(source, [(page, box)], marks)
     return png
+
+
+def render_pages(source: Path, regions: Sequence[tuple[int, Box | None]]) -> list[bytes]:
+    from rungs.pdf.figures.rendering import render_regions
+
+    return list(render_regions(source, regions))
+
+
+def page_sizes(source: Path) -> list[tuple[float, float]]:
+    from rungs.pdf.figures.rendering import displayed_sizes
+
+    return displayed_sizes(source)

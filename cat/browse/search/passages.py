@@ -3,7 +3,7 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
-from itertools import accumulate, pairwise
+from itertools import accumulate, chain, islice, pairwise
 from typing import Literal
 
 from msgspec import Struct
@@ -67,12 +67,19 @@ class Passage(Struct, gc=False, omit_defaults=True):
 
 def passages(entry: Entry) -> list[Passage]:
     """The title comes first, and then the text in reading order. A dataset's rows are in `rows.py`."""
+    return list(each_passage(entry))
+
+
+def each_passage(entry: Entry) -> Iterator[Passage]:
+    """The same, without holding them all, unless the entry lists captions that must be looked for in them."""
     record, places = described(entry), Places(entry)
     facts = [value for key, value in record.identity.items() if key != "title" and isinstance(value, str)]
     identity = " · ".join([*facts, entry.source.get("file") or entry.slug])
     title = Passage("title", PlainText(f"{entry.title}\n{identity}"), len(entry.title), minor=True)
-    text = list(_Sections(entry, places).passages())
-    return [title, *text, *_captions(record, text, places), *_listed(record, places), *_written(entry, places)]
+    rest = _Sections(entry, places).passages()
+    text = list(rest) if record.figures else []
+    captions = list(_captions(record, text, places))
+    return chain([title], text, rest, captions, _listed(record, places), _written(entry, places))
 
 
 class _Sections:
@@ -83,8 +90,8 @@ class _Sections:
     def passages(self) -> Iterator[Passage]:
         bare: list[str] = []
         for section, path in with_paths(self._entry):
-            found = list(self._cut(section, path[:-1]))
-            if not found:
+            rest = self._section(section, path[:-1])
+            if not (found := list(islice(rest, 2))):
                 continue
             first, bare = found[0], [heading for heading in bare if heading in path[:-1]]
             if first.opening < len(first.body.text) or len(found) > 1:
@@ -92,15 +99,20 @@ class _Sections:
                 opener.above, bare = "\n".join([*bare, "" if opener is first else first.body.text]).strip(), []
             else:
                 bare.append(section.heading)
-            yield from found
+            yield from chain(found, rest)
 
-    def _cut(self, section: SectionInfo, parents: list[str]) -> Iterator[Passage]:
+    def _section(self, section: SectionInfo, parents: list[str]) -> Iterator[Passage]:
+        stretches = self._content.stretches(section, source_text(self._entry, section))
+        yield from self._cut(section, parents, self._headed(section, next(stretches)), opens=True)
+        for blocks in stretches:
+            yield from self._cut(section, parents, blocks, opens=False)
+
+    def _cut(self, section: SectionInfo, parents: list[str], blocks: list[AnyBlock], opens: bool) -> Iterator[Passage]:
         heading = own_heading(section)
-        blocks = self._headed(section, heading)
         parts = list(map(plain, blocks))
         starts = [0, *accumulate(len(part.text) + len(BETWEEN_BLOCKS) for part in parts)]
         whole = joined(parts)
-        opening = len(parts[0].text) if heading and isinstance(blocks[0], Heading) else 0
+        opening = len(parts[0].text) if opens and heading and isinstance(blocks[0], Heading) else 0
         for start, end, body in _stretches(whole):
             first, last = bisect_right(starts, start) - 1, bisect_left(starts, end)
             passage = Passage("section", body, max(min(opening, end) - start, 0), section=section.id)
@@ -108,14 +120,14 @@ class _Sections:
             passage.location = self._content.locator.among(body.origins, section, body.text, 0)
             if end < starts[last] - len(BETWEEN_BLOCKS) or body.text[-1] not in ".?!。":
                 passage.onward = whole.text[end : end + SEAM]
-            context = [*parents, heading] if start else list(parents)
+            context = [*parents, heading] if start or not opens else list(parents)
             for block, at in zip(blocks[first:last], starts[first:last], strict=True):
                 passage.labels += labels.of_block(block) if at >= start else []
                 if isinstance(block, Table) and block.header_rows:
                     head = block.text[: block.text.find("\n")]
                     passage.tables.append((at + len(head) - start, at + len(block.text) - start, head))
                     context += [block.caption or "", head] if at < start else []
-            if not start and section.number and not self._entry.is_deck:
+            if opens and not start and section.number and not self._entry.is_deck:
                 kinds = ("appendix", "annex") if section.number.isalpha() else ("chapter",)
                 passage.labels += [Label(kind, section.number.lower()) for kind in (*kinds, "section")]
             passage.labels += self._page_labels(passage.location)
@@ -125,10 +137,9 @@ class _Sections:
             )
             yield passage
 
-    def _headed(self, section: SectionInfo, heading: str) -> list[AnyBlock]:
+    def _headed(self, section: SectionInfo, blocks: list[AnyBlock]) -> list[AnyBlock]:
         """The section's blocks, led by its heading whether or not its file holds that."""
-        blocks = self._content.blocks(section, source_text(self._entry, section))
-        if not heading or holds_heading(section, blocks):
+        if not (heading := own_heading(section)) or holds_heading(section, blocks):
             return blocks
         placed = [one for one in self._content.locator.origins(section) if one.offset == TITLE_OFFSET]
         return [Heading(heading, origins=[replace(one, offset=0) for one in placed[:1]]), *blocks]

@@ -18,6 +18,12 @@ MARGIN = 3
 BLACK, MARKER_YELLOW = 0x000000, 0xFFEB5A
 
 
+def displayed_sizes(path: Path) -> list[tuple[float, float]]:
+    """Each page's width and height, in points."""
+    with open_pdf(path, Limits()) as document:
+        return [(round(page.rect.width, 1), round(page.rect.height, 1)) for page in document]
+
+
 def render_regions(path: Path, regions: Iterable[tuple[int, Box | None]], marks: Sequence[Box] = ()) -> Iterator[bytes]:
     """A PNG of each box on its page, or of the whole page where there is no box. `marks` are highlighted."""
     with open_pdf(path, Limits()) as document:
