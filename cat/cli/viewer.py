@@ -5,20 +5,23 @@ from typing import Annotated
 
 import typer
 
-from cat.browse import viewer
+from cat.api import Cat
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import progress_bar, say, say_json, tell
 from cat.files import shown
 from cat.wording import count
-from cat.workspace import Workspace
-from rungs.request import as_text
 
 
 def viz(
-    out: Annotated[Path, typer.Option("--out", metavar="DIR", help="The site's folder.")] = Path("site"),
+    out: Annotated[
+        Path | None, typer.Option("--out", metavar="DIR", help="The site's folder; the workspace's site/ by default.")
+    ] = None,
     title: Annotated[str, typer.Option("--title", metavar="TEXT", help="The site's name.")] = "Library",
+    pages: Annotated[
+        bool, typer.Option("--pages", help="Add a picture of each PDF page, so that readers can see the original.")
+    ] = False,
     no_draw: Annotated[
-        bool, typer.Option("--no-draw", help="Show no drawn figure's page, and so use nothing but the library.")
+        bool, typer.Option("--no-draw", help="Crop nothing from the sources, and so use nothing but the library.")
     ] = False,
     then_open: Annotated[bool, typer.Option("--open", help="Open the site in your browser.")] = False,
     library: LibraryOption = None,
@@ -26,10 +29,8 @@ def viz(
 ) -> None:
     """The site works from disk and from any web host. A rebuild removes what is no longer to be published, and
     touches no file that it did not write. Exits 1 if an entry could not be shown."""
-    workspace = Workspace()
-    libraries = workspace.libraries_to_use(library)
     with progress_bar("Building") as progress:
-        site = viewer.build(libraries, out, as_text(title), not no_draw, workspace.limits, progress)
+        site = Cat(library=library).site(out, title, not no_draw, pages, progress)
     for message in (*site.notes, *site.problems):
         tell(message)
     if as_json:

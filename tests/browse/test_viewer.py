@@ -111,18 +111,18 @@ def test_inferred_contents_show_their_confidence(built):
 
 
 def test_tables_and_figures_are_shown(stocked):
-    assert said(stocked, "open", "//*[@id='exhibits']//td") == "Salt 4 Wool 7"
-    (shown,) = html.parse(stocked / "site/entries/open/index.html").xpath("//*[@id='exhibits']//img/@src")
+    assert said(stocked, "open", "//*[@id='figures']//tbody//*[self::th or self::td]") == "Salt 4 Wool 7"
+    (shown,) = html.parse(stocked / "site/entries/open/index.html").xpath("//*[@id='figures']//img/@src")
     assert (stocked / "site/entries/open" / shown).read_bytes() == (stocked.library / "open" / shown).read_bytes()
 
 
 def figures_shown(ws, slug):
-    return html.parse(ws / f"site/entries/{slug}/index.html").xpath("//*[@id='exhibits']//img/@src")
+    return html.parse(ws / f"site/entries/{slug}/index.html").xpath("//*[@id='figures']//img/@src")
 
 
 def test_a_drawn_figure_is_shown_from_its_source_and_then_from_the_cache(built):
-    assert figures_shown(built, "closed") == ["images/page-002.png"]
-    assert (built / "site/entries/closed/images/page-002.png").read_bytes().startswith(b"\x89PNG")
+    (crop,) = figures_shown(built, "closed")
+    assert Image.open(built / "site/entries/closed" / crop).size < (600, 400)
     first = snapshot(built / "site")
     (built / "in/closed.pdf").rename(built / "closed.pdf")
     built.run("library:viz", "--no-draw")
@@ -131,7 +131,7 @@ def test_a_drawn_figure_is_shown_from_its_source_and_then_from_the_cache(built):
     assert snapshot(built / "site") == first
 
     shutil.rmtree(built.library / ".cat")
-    assert "closed: figures that only the source can show are left out" in built.run("library:viz").stderr
+    assert "closed: pictures that only the source can show are left out" in built.run("library:viz").stderr
     assert "The library holds no picture of this" in said(built, "closed")
     built.run("ingest", "closed.pdf")
     built.run("library:viz")
@@ -188,7 +188,7 @@ def test_a_withheld_entrys_page_is_neither_taken_from_the_cache_nor_rendered(bui
     assert not (built.library / ".cat/pages").exists()
 
 
-def test_a_page_is_shown_for_a_drawing_beside_a_picture_and_for_a_scan_that_is_a_figure(ws):
+def test_each_figure_stands_over_its_own_caption_and_a_scan_that_is_a_figure_is_its_page(ws):
     pdf = Pdf(ws / "guide.pdf").heading("1 Herds", level=1).paragraph(prose(4))
     pdf.canvas.drawImage(ImageReader(Image.new("RGB", (60, 40), "red")), 72, 480, 150, 100)
     pdf.at(72, 380, "Figure 1: A swatch")
@@ -198,7 +198,11 @@ def test_a_page_is_shown_for_a_drawing_beside_a_picture_and_for_a_scan_that_is_a
     write_verdicts(ws, {"img-p002-1": "A poster."})
     ws.ingest(pdf.save(), "--ocr", "never")
     ws.run("library:viz")
-    assert figures_shown(ws, "guide") == ["images/page-001.png", "images/img-p001-1.png", "images/page-002.png"]
+    swatch, ring, poster = figures_shown(ws, "guide")
+    assert (swatch, poster) == ("images/img-p001-1.png", "images/page-002.png")
+    text = html.parse(ws / "site/entries/guide/text.html")
+    shown = [(one.xpath(".//img/@src"), one.findtext(".//figcaption/p")) for one in text.iter("figure")]
+    assert shown == [([swatch], "Figure 1: A swatch"), ([ring], "Figure 2: A ring")]
 
 
 def test_the_same_library_gives_the_same_bytes_from_anywhere(built, stocked, tmp_path_factory):
@@ -229,8 +233,8 @@ def test_withholding_takes_back_every_word_and_picture_and_keeps_the_rest(built)
     assert "Summary · draft, not yet reviewed On counting herds." in summarised
     assert "not granted" not in summarised
     assert "Withheld — copyright and restrictions not granted · Catalogue record" in bare
-    assert "The northern route" in said(built, "closed", "//*[@id='exhibits']")
-    assert "Counts by year" in said(built, "closed", "//*[@id='exhibits']")
+    assert "The northern route" in said(built, "closed", "//*[@id='figures']")
+    assert "Counts by year" in said(built, "closed", "//*[@id='figures']")
     assert said(built, "open", "//*[@class='banner']") == ""
     assert schemas.problem("library-document", load(built / "site" / DOCUMENT.format("closed"))) is None
 

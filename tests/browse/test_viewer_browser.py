@@ -183,7 +183,7 @@ def test_html_and_script_show_as_text(page, site):
     assert MARKUP in search(page, "bait")[0]
     places = {
         "index.html": [".cards h2"],
-        "entries/marked/index.html": ["h1", ".tree a", "#sections h3", "#exhibits th", "#exhibits td"],
+        "entries/marked/index.html": ["h1", ".tree a", "#sections h3", "#figures th", "#figures td"],
         "entries/marked/text.html": ["h2", "th", "td"],
         "entries/notes/text.html": ["section p"],
         "entries/tolls/index.html": [".columns li"],

@@ -1,15 +1,18 @@
 """A static site for browsing libraries, from disk or from any web host."""
 
 import contextlib
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import cache
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from cat.browse.viewer import publishing
-from cat.browse.viewer.entries import Card, Shelf
-from cat.browse.viewer.index import Index
+from cat.browse.viewer import index, memory, publishing
+from cat.browse.viewer.entries import Built, LibraryPages, Options, Planned
+from cat.browse.viewer.publishing import Output
 from cat.browse.viewer.rendering import HOME, render, static_files
 from cat.entry.library import Library
 from cat.entry.slugs import folded
@@ -18,6 +21,8 @@ from cat.files import shown
 from cat.wording import some
 from cat.workers.pool import Pool, available_cores
 from rungs.limits import Limits
+
+__all__ = ["Options", "Site", "build"]
 
 
 class Site(Struct):
@@ -30,54 +35,77 @@ class Site(Struct):
     """What the site lacks, or still holds, that somebody must see to."""
     notes: list[str]
     without_source: list[str]
-    """The entries that lack figures which only their sources can show."""
+    """The entries that lack pictures which only their sources can show."""
+    built: int
+    """How many entries were built anew. The others had not changed."""
 
 
 def build(
     libraries: Sequence[Library],
     out: Path,
-    title: str = "Library",
-    draw: bool = True,
-    limits: Limits | None = None,
+    options: Options,
+    limits: Limits,
     progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Site:
-    """Nothing in `out` changes until the whole site is ready. With `draw`, drawn figures come from their sources."""
+    """Nothing in `out` changes until the whole site is ready."""
     _keep_apart(libraries, out)
-    cards: list[Card] = []
-    problems: list[str] = []
-    notes: list[str] = []
-    sourceless: list[str] = []
-    with _workshop(limits or Limits()) as (draft, index, pool):
-        shelves = [Shelf(library, title, pool if draw else None) for library in libraries]
-        total = len(_slugs(shelves))
-        for built in (built for shelf in shelves for built in shelf.build()):
-            draft.add(built.files)
-            index.add(built.card.slug, built.card.title, built.passages)
-            cards.append(built.card)
-            problems += built.problems
-            notes += built.notes
-            sourceless += [built.card.slug] if built.needs_source else []
-            progress(len(cards), total)
-        cards.sort(key=lambda card: (folded(card.title), card.slug))
-        home = render("library.html", site=title, root="", cards=cards, version=index.finish())
-        draft.add(static_files() | {HOME: home})
-        removed, left = publishing.publish(draft, out)
-    if sourceless:
+    last = memory.recall(libraries[0] if libraries else None, out, options)
+    with _pool_on_demand(limits) as pool:
+        plans = _plans([LibraryPages(library, options, pool) for library in libraries])
+        with publishing.output(out, last.seen) as output:
+            entries: list[tuple[Planned, Built]] = []
+            for pages, planned in plans:
+                built = last.entries.get(planned.name)
+                if not (built and _is_current(built, planned, output)):
+                    built = pages.build(planned, output.store)
+                output.include(built.files)
+                entries.append((planned, built))
+                progress(len(entries), len(plans))
+            groups, version = index.write(entries, last.groups, output)
+            _write_library_page(entries, options.title, version, output)
+            removed, left = output.publish()
+            if libraries:
+                by_name = {planned.name: built for planned, built in entries}
+                memory.remember(libraries[0], out, memory.LastBuild(last.made_by, by_name, groups, output.seen))
+    problems = [problem for one in (*(built for _, built in entries), *groups) for problem in one.problems]
+    notes = [note for _, built in entries for note in built.notes]
+    if sourceless := [planned.name for planned, built in entries if built.needs_source]:
         notes.append(
-            f"{some(sourceless)}: figures that only the source can show are left out, since it has moved, changed or "
+            f"{some(sourceless)}: pictures that only the source can show are left out, since it has moved, changed or "
             "not been seen here; ingest it again, then build again"
         )
-    withheld = [card.slug for card in cards if card.withheld]
-    return Site(out / HOME, total, withheld, removed, problems + left, notes, sourceless)
+    withheld = [planned.name for planned, _ in _by_title(entries) if planned.withheld]
+    anew = sum(built is not last.entries.get(planned.name) for planned, built in entries)
+    return Site(out / HOME, len(entries), withheld, removed, problems + left, notes, sourceless, anew)
+
+
+def _is_current(built: Built, planned: Planned, output: Output) -> bool:
+    """Whatever went wrong last time is tried again."""
+    return built.key == planned.key and not (built.problems or built.needs_source) and output.holds(built.files)
+
+
+def _by_title(entries: list[tuple[Planned, Built]]) -> list[tuple[Planned, Built]]:
+    return sorted(entries, key=lambda pair: (folded(pair[1].title), pair[0].name))
+
+
+def _write_library_page(entries: list[tuple[Planned, Built]], title: str, version: str, output: Output) -> None:
+    totals = {unit: sum(built.counts.get(f"{unit}s", 0) for _, built in entries) for unit in ("page", "word")}
+    cards = "".join(built.card for _, built in _by_title(entries))
+    home = render("library.html", site=title, root="", size=len(entries), totals=totals, cards=cards, version=version)
+    output.include({name: output.store(path.read_bytes()) for name, path in static_files().items()})
+    output.include({HOME: output.store(home)})
 
 
 @contextlib.contextmanager
-def _workshop(limits: Limits) -> Iterator[tuple[publishing.Draft, Index, Pool]]:
-    with TemporaryDirectory(prefix="cat-site-") as folder:
-        draft = publishing.Draft(Path(folder))
-        pool = Pool(available_cores(), limits, Path(folder))
-        with contextlib.closing(Index(draft)) as index, contextlib.closing(pool):
-            yield draft, index, pool
+def _pool_on_demand(limits: Limits) -> Iterator[Callable[[], Pool]]:
+    with contextlib.ExitStack() as stack:
+
+        @cache
+        def pool() -> Pool:
+            folder = stack.enter_context(TemporaryDirectory(prefix="cat-site-"))
+            return stack.enter_context(contextlib.closing(Pool(available_cores(), limits, Path(folder))))
+
+        yield pool
 
 
 def _keep_apart(libraries: Sequence[Library], out: Path) -> None:
@@ -89,9 +117,17 @@ def _keep_apart(libraries: Sequence[Library], out: Path) -> None:
             raise CatError(f"{shown(out)} and the library {library.name} overlap; give --out a folder of its own")
 
 
-def _slugs(shelves: list[Shelf]) -> dict[str, Path]:
-    seen: dict[str, Path] = {}
-    for path in (path for shelf in shelves for path in shelf.paths):
-        if (other := seen.setdefault(folded(path.name), path)) != path:
-            raise CatError(f"{shown(other)} and {shown(path)} share a slug; remove one, or name one with --library")
-    return seen
+def _plans(libraries: list[LibraryPages]) -> list[tuple[LibraryPages, Planned]]:
+    """Of entries that share a slug, the first keeps it as its name in the site, and the next is `slug~2`."""
+    uses = Counter(folded(entry.slug) for pages in libraries for entry in pages.entries)
+    taken: set[str] = set()
+
+    def named(slug: str) -> tuple[str, bool]:
+        if uses[key := folded(slug)] == 1:
+            return slug, False
+        endings = (f"~{number}" if number > 1 else "" for number in count(1))
+        ending = next(one for one in endings if key + one not in taken and not (one and key + one in uses))
+        taken.add(key + ending)
+        return slug + ending, True
+
+    return [(pages, one) for pages in libraries for one in pages.plan([named(entry.slug) for entry in pages.entries])]

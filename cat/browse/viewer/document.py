@@ -2,19 +2,15 @@
 
 from collections import defaultdict
 
-from msgspec import Struct
+from msgspec import Struct, structs, to_builtins
 
+from cat.browse.keywords.scoring import Keyword
 from cat.browse.texts import own_heading
-from cat.browse.viewer.reading import Reading
+from cat.browse.viewer.keywords import Keywords
+from cat.browse.viewer.records import ContentsRow, Counted, Diagnostics, Record
+from cat.browse.viewer.text import OPENING_CHARACTERS, FullText
 from cat.entry.entry import Entry, Json, SectionInfo
 from cat.entry.summaries import Summaries
-
-EXTRACT_CHARACTERS = 420
-_CHECKS = {
-    "toc_alignment": "tocAlignment",
-    "figure_sequence_gaps": "figureSequenceGaps",
-    "page_label_conflicts": "pageLabelConflicts",
-}
 
 
 class Branch(Struct):
@@ -22,60 +18,67 @@ class Branch(Struct):
     children: list["Branch"]
 
 
-def describe(entry: Entry, reading: Reading | None, keywords: Json | None) -> Json:
-    """Without a `reading` the entry is withheld."""
-    structure, summaries = entry.structure, Summaries(entry)
-    diagnostics = structure.get("diagnostics") or {}
-    by_section = (keywords or {}).get("sections", {})
-    document = {
+def describe(entry: Entry, record: Record, text: FullText | None, keywords: Keywords | None) -> Json:
+    """Without a `text` the entry is withheld."""
+    summaries, diagnostics = Summaries(entry), record.diagnostics or Diagnostics()
+    by_section = keywords.sections if keywords else {}
+    document: Json = {
         "$schema": "folio-library-document/v1",
         "id": entry.slug,
         "title": entry.title,
-        "variant": structure.get("_schema", "pdf").partition("-")[0],
-        "pages": entry.source.get("pages") or 0,
-        "tocSource": structure.get("toc_source"),
-        "tocMethod": diagnostics.get("toc_inferred_method"),
-        "withheld": reading is None,
-        "toc": _toc(entry),
+        "variant": record.variant,
+        "pages": record.source.pages or 0,
+        "tocSource": record.toc_source,
+        "tocMethod": diagnostics.toc_inferred_method,
+        "withheld": text is None,
+        "toc": _toc(entry, record),
         "sections": [
-            _section(section, summaries, by_section.get(section.id, [])) | _extract(section, reading)
+            _section(section, summaries, by_section.get(section.id, [])) | _extract(section, text)
             for section in entry.sections
         ],
-        "checks": _checks(diagnostics, quoting=reading is not None),
+        "checks": _checks(diagnostics, quoting=text is not None),
     }
     if keywords:
-        document["keywords"] = _keywords(keywords["document"])
-    if structure.get("pages") is not None:
-        document["pageLabels"] = [_only(page, "physical label source confidence") for page in structure["pages"]]
-    if structure.get("figures") is not None:
-        document["figures"] = [
-            _only(caption, "kind number title page confidence evidence") | {"pageLabel": caption.get("page_label")}
-            for caption in structure["figures"]
-        ]
+        document["keywords"] = _keywords(keywords.document)
+    if record.pages is not None:
+        document["pageLabels"] = to_builtins(record.pages)
+    if record.figures is not None:
+        document["figures"] = list(map(_with_page_label, record.figures))
     return document
 
 
-def _only(record: Json, keys: str) -> Json:
-    return {key: record.get(key) for key in keys.split()}
+def _with_page_label(row: Struct) -> Json:
+    fields = structs.asdict(row)
+    fields["pageLabel"] = fields.pop("page_label")
+    return fields
 
 
-def _keywords(scored: list[Json]) -> list[Json]:
-    return [{"term": one["term"], "heading": "heading" in one["evidence"]} for one in scored]
+def _keywords(scored: list[Keyword]) -> list[Json]:
+    return [{"term": one.term, "heading": "heading" in one.evidence} for one in scored]
 
 
-def _checks(diagnostics: Json, quoting: bool) -> Json:
-    checks = {name: diagnostics[key] for key, name in _CHECKS.items() if diagnostics.get(key) is not None}
-    if not quoting and "tocAlignment" in checks:
+def _checks(diagnostics: Diagnostics, quoting: bool) -> Json:
+    alignment = diagnostics.toc_alignment
+    if alignment and not quoting:
         # A line that was only taken for a heading may be body text.
-        checks["tocAlignment"] = {
-            key: {"count": found["count"], "items": []} for key, found in checks["tocAlignment"].items()
-        }
-    return checks
+        alignment = {key: Counted(found.count) for key, found in alignment.items()}
+    checks = {
+        "tocAlignment": alignment,
+        "figureSequenceGaps": diagnostics.figure_sequence_gaps,
+        "pageLabelConflicts": diagnostics.page_label_conflicts,
+    }
+    return {name: to_builtins(found) for name, found in checks.items() if found is not None}
 
 
-def _section(section: SectionInfo, summaries: Summaries, keywords: list[Json]) -> Json:
+def _summary(section: SectionInfo, summaries: Summaries) -> Json | None:
+    """A stale one may quote what the source no longer says, so its words are left out."""
     block = summaries.of(section) if summaries.records else None
-    standing = block and block.status in ("draft", "confirmed", "stale") and block.narrative
+    if not (block and block.narrative and block.status in ("draft", "confirmed", "stale")):
+        return None
+    return {"text": "" if block.status == "stale" else block.narrative["text"], "status": block.status}
+
+
+def _section(section: SectionInfo, summaries: Summaries, keywords: list[Keyword]) -> Json:
     return {
         "id": section.id,
         "number": section.number,
@@ -86,41 +89,43 @@ def _section(section: SectionInfo, summaries: Summaries, keywords: list[Json]) -
         "labelStart": section.label_start,
         "labelEnd": section.label_end,
         "words": section.n_words,
-        "summary": {"text": standing["text"], "status": block.status} if block and standing else None,
+        "summary": _summary(section, summaries),
         "keywords": _keywords(keywords),
     }
 
 
-def _extract(section: SectionInfo, reading: Reading | None) -> Json:
-    text = reading.sections[section.id].plain if reading else ""
-    if len(text) <= EXTRACT_CHARACTERS:
-        return {"extract": text or None, "extractCut": False}
+def _extract(section: SectionInfo, text: FullText | None) -> Json:
+    opening = text.sections[section.id].opening if text else ""
+    if len(opening) <= OPENING_CHARACTERS:
+        return {"extract": opening or None, "extractCut": False}
     # In a script without spaces, the last one may be far back.
-    space = text.rfind(" ", EXTRACT_CHARACTERS // 2, EXTRACT_CHARACTERS + 1)
-    return {"extract": text[: space if space > 0 else EXTRACT_CHARACTERS], "extractCut": True}
+    space = opening.rfind(" ", OPENING_CHARACTERS // 2, OPENING_CHARACTERS + 1)
+    return {"extract": opening[: space if space > 0 else OPENING_CHARACTERS], "extractCut": True}
 
 
-def _toc(entry: Entry) -> list[Json]:
-    source = entry.structure.get("toc_source")
-    if source == "headings" or (source == "inferred" and "toc" not in entry.structure):
+def _toc(entry: Entry, record: Record) -> list[Json]:
+    source = record.toc_source
+    if source == "headings" or (source == "inferred" and record.toc is None):
         return [row_of(section, source) for section in entry.sections if own_heading(section)]
     if source not in ("outline", "inferred"):
         return []  # Headings that were not trusted are no contents, and may be body text.
     titled: defaultdict[tuple[str, str | None], list[SectionInfo]] = defaultdict(list)
-    covering: dict[int, SectionInfo] = {}
+    covering: dict[int | None, SectionInfo] = {}
     for section in entry.sections:
         titled[section.title, section.number].append(section)
         covering |= dict.fromkeys(range(section.page_start or 0, (section.page_end or 0) + 1), section)
     rows = []
-    for listed in entry.structure.get("toc") or []:
-        page, namesakes = listed.get("page"), titled[listed["title"], listed.get("number")]
-        own = min(namesakes, key=lambda one: abs((one.page_start or 0) - (page or 0)), default=None)
-        if own:
-            namesakes.remove(own)
-        target = own or covering.get(page)
-        place = {"pageLabel": listed.get("page_label"), "section": target.id if target else None}
-        rows.append(_only(listed, "level title number page confidence evidence source") | place)
+    for listed in record.toc or []:
+        target = _take_nearest(titled[listed.title, listed.number], listed) or covering.get(listed.page)
+        rows.append(_with_page_label(listed) | {"section": target.id if target else None})
     return rows
+
+
+def _take_nearest(namesakes: list[SectionInfo], row: ContentsRow) -> SectionInfo | None:
+    own = min(namesakes, key=lambda one: abs((one.page_start or 0) - (row.page or 0)), default=None)
+    if own:
+        namesakes.remove(own)
+    return own
 
 
 def row_of(section: SectionInfo, source: str) -> Json:

@@ -1,172 +1,190 @@
 """Everything that the site holds for each entry of one library."""
 
 import contextlib
-from collections.abc import Iterator
-from functools import cache, cached_property, partial
-from pathlib import Path
-from urllib.parse import quote
+import hashlib
+import os
+from collections.abc import Callable
+from functools import cache, partial
 
-import jinja2
-import msgspec
 from msgspec import Struct
 
-from cat.browse import keywords
-from cat.browse.links import End, Links
+from cat.browse.links import Links
 from cat.browse.listing import listed
-from cat.browse.texts import DAMAGE, damaged_records, missing_text
+from cat.browse.texts import missing_text
 from cat.browse.viewer import facts
-from cat.browse.viewer.drawing import PagePictures
-from cat.browse.viewer.index import Passage
+from cat.browse.viewer.drawing import Drawing
+from cat.browse.viewer.images import Images
+from cat.browse.viewer.links import LinkEnds
 from cat.browse.viewer.panel import Panel
 from cat.browse.viewer.publishing import Files
-from cat.browse.viewer.rendering import HOME, folder_of, render
-from cat.browse.viewer.withholding import notice
+from cat.browse.viewer.records import record_of
+from cat.browse.viewer.rendering import HOME, folder_of, macro, render, script
+from cat.browse.viewer.text import file_of
+from cat.browse.viewer.withholding import Notice, notice
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
-from cat.entry.withheld import Withheld
+from cat.entry.status import Status, Statuses
 from cat.errors import CatError
 from cat.files import dump_json, shown
 from cat.workers.pool import Pool
 
 _TEMPLATES = {"tabular": "dataset.html", "archive": "archive.html", "referenced": "referenced.html"}
-_DAMAGE: tuple[type[Exception], ...] = (CatError, *DAMAGE, ValueError, jinja2.UndefinedError)
+
+
+class Options(Struct, frozen=True):
+    title: str = "Library"
+    draw: bool = True
+    """Crop figures and doubts from the sources."""
+    pages: bool = False
+    """Publish a picture of every page of each PDF."""
 
 
 class Card(Struct):
-    """An entry on the library page."""
+    """What introduces an entry, on the library page and on its own."""
 
-    slug: str
+    name: str
+    """Of its folder in the site: its slug, unless another entry has that too."""
     title: str
     kind: str
-    withheld: bool
+    status: Status
+    library: str | None = None
+    """Said only where two entries share a slug."""
+    file: str | None = None
+    proposed_title: str | None = None
     authors: str | None = None
     counts: dict[str, int] = {}
     keywords: list[Json] = []
 
 
-class Built(Struct):
-    card: Card
+class Planned(Struct, gc=False):
+    """An entry as it is now, before anything of it is read."""
+
+    folder: str
+    name: str
+    status: Status
+    withheld: Notice | None
+    shares_slug: bool
+    key: bytes = b""
+    """Stands for everything that its pages are made from."""
+    size: int = 0
+    """Of its text, in bytes."""
+
+
+class Built(Struct, array_like=True, gc=False):
+    key: bytes
+    title: str
+    card: str
+    """As HTML."""
+    counts: dict[str, int] = {}
     files: Files = {}
-    passages: list[Passage] = []
     problems: list[str] = []
     notes: list[str] = []
     needs_source: bool = False
-    """Some of its figures are not shown for want of its source."""
+    """Some of its pictures are not shown for want of its source."""
+    is_damaged: bool = False
 
 
-class Shelf:
-    def __init__(self, library: Library, site: str, pool: Pool | None) -> None:
-        """Without a `pool` to render them, no source's pages are shown."""
-        self._library, self._site = library, site
-        self._pages = PagePictures(library, pool) if pool else None
-        self._withheld, self._links = Withheld(library), Links(library)
-        self.paths = [entry.path for entry in library.entries()]
-        self._by_slug = {path.name: path for path in self.paths}
-        self._title = cache(lambda slug: listed(Entry(self._by_slug[slug])).title)
+class LibraryPages:
+    def __init__(self, library: Library, options: Options, pool: Callable[[], Pool]) -> None:
+        self._library, self._options, self._pool = library, options, pool
+        self._statuses, self._links = Statuses(library), Links(library)
+        self.entries = library.entries()
+        self._homes: dict[str, tuple[str, str]] = {}
+        self._ends = LinkEnds(self._homes)
 
-    def build(self) -> Iterator[Built]:
+    def plan(self, names: list[tuple[str, bool]]) -> list[Planned]:
+        """`names` has each entry's name in the site, and whether it shares its slug.
+
+        Withholding and the source's state are asked anew each time: they change while the entry's files do not.
+        """
+        self._homes |= {entry.slug: (entry.folder, name) for entry, (name, _) in zip(self.entries, names, strict=True)}
+        stamp, planned = cache(_stamp), []
+        for entry, (name, shares_slug) in zip(self.entries, names, strict=True):
+            files, size = stamp(entry.folder)
+            status = self._statuses.of(entry := Entry(entry.folder))
+            withheld = notice(self._statuses.withheld.items(entry)) if status.withheld else None
+            one = Planned(entry.folder, name, status, withheld, shares_slug)
+            links = self._links.refers_to(entry.slug) + self._links.referred_to_by(entry.slug)
+            linked = sorted({self._homes[end.entry] for link in links for end in (link.source, link.target)})
+            made_from = [one, files, links, linked, [stamp(folder) for folder, _ in linked]]
+            one.key, one.size = hashlib.blake2b(repr(made_from).encode(), digest_size=16).digest(), size
+            planned.append(one)
+        return planned
+
+    def build(self, planned: Planned, store: Callable[[bytes], str]) -> Built:
         """A damaged entry must not stop the others, or what was withheld since the last build would stay published."""
-        for entry in map(Entry, self.paths):
-            try:
-                yield self._entry(entry)
-            except _DAMAGE as error:
-                yield self._damaged(entry, error)
+        entry, folder = Entry(planned.folder), folder_of(planned.name)
+        library = self._library.path.name if planned.shares_slug else None
+        card, built = Card(planned.name, entry.slug, "Damaged", planned.status, library), Built(planned.key, "", "")
 
-    def _damaged(self, entry: Entry, error: Exception) -> Built:
-        card = Card(entry.slug, entry.slug, "Damaged", self._withheld.covers(entry))
-        page = render("damaged.html", site=self._site, root="../../", card=card)
-        problem = str(error) if isinstance(error, CatError) else f"{shown(entry.path)}: {damaged_records(entry)}"
-        return Built(card, {f"{folder_of(entry.slug)}/{HOME}": page}, problems=[problem])
+        def write(name: str, content: bytes) -> None:
+            built.files[name if name.startswith("assets/") else f"{folder}/{name}"] = store(content)
 
-    def _entry(self, entry: Entry) -> Built:
-        withheld = notice(self._withheld.items(entry))
-        card = Card(entry.slug, entry.title, facts.kind_name(entry), bool(withheld), facts.authors(entry))
-        card.counts = listed(entry).counts
-        page = partial(render, site=self._site, root="../../", card=card, withheld=withheld)
-        main_page = partial(
-            page,
-            described=entry.description,
-            description=facts.description(entry),
-            particulars=facts.particulars(entry),
-            verdicts=facts.verdicts(entry, card.withheld),
-            refers_to=self._links.refers_to(entry.slug),
-            referred_to_by=self._links.referred_to_by(entry.slug),
-            title_of=self._title,
-            address_of=_address,
-        )
-        built, files = Built(card), dict[str, bytes | Path]()
-        if entry.kind == "paged":
-            panel = self._panel(entry, built)
-            files = {HOME: main_page("document.html", panel=panel)} | panel.exhibits.files | _text_pages(panel, page)
-        else:
-            files[HOME] = main_page(_TEMPLATES.get(entry.kind, "entry.html"))
-            built.passages += _record_passages(entry, card.withheld)
-        built.files |= {f"{folder_of(entry.slug)}/{name}": content for name, content in files.items()}
-        built.passages.insert(0, _own_passage(entry, card))
+        try:
+            self._build(entry, planned.withheld, card, built, write)
+        except CatError as error:
+            card = Card(planned.name, entry.slug, "Damaged", planned.status, library)
+            built = Built(planned.key, "", "", problems=[str(error)], is_damaged=True)
+            write(HOME, render("damaged.html", site=self._options.title, root="../../", card=card))
+        built.title, built.card, built.counts = card.title, macro("card", card), card.counts
         return built
 
-    def _panel(self, entry: Entry, built: Built) -> Panel:
-        panel = Panel(entry, built.card.withheld, self._keywords(entry))
-        built.card.keywords = panel.document.get("keywords", [])
-        built.passages += panel.passages()
-        built.files[f"assets/library/entries/{entry.slug}.doc.json"] = dump_json(panel.document)
+    def _build(
+        self, entry: Entry, withheld: Notice | None, card: Card, built: Built, write: Callable[[str, bytes], None]
+    ) -> None:
+        record, row = record_of(entry), listed(entry)
+        card.title, card.kind, card.counts = entry.title, facts.kind_name(entry, record), row.counts
+        card.file, card.authors = card.status.file or record.source.file, facts.authors(entry, record)
+        # What was only taken for the title may be body text.
+        card.proposed_title = None if withheld else row.proposed_title
+        page = partial(render, site=self._options.title, root="../../", card=card, withheld=withheld, record=record)
+        main_page = partial(
+            page,
+            description=facts.description(entry),
+            particulars=facts.particulars(entry, record),
+            verdicts=facts.verdicts(entry, bool(withheld)),
+            refers_to=self._ends.shown(self._links.refers_to(entry.slug), outward=True),
+            referred_to_by=self._ends.shown(self._links.referred_to_by(entry.slug), outward=False),
+        )
+        if entry.kind != "paged":
+            write(HOME, main_page(_TEMPLATES.get(entry.kind, "entry.html")))
+            return
+        drawing = Drawing(self._library, entry, self._pool) if self._options.draw and not withheld else None
+        panel = Panel(entry, record, None if withheld else Images(entry, drawing, write), self._options.pages)
+        _write_text(panel, drawing.sizes() if drawing and panel.shows_pages else [], page, write)
+        document = panel.describe()
+        card.keywords = document.get("keywords", [])
+        write(f"assets/library/entries/{card.name}.doc.json", dump_json(document))
+        write(HOME, main_page("document.html", panel=panel, doc=document))
         if missing := missing_text(entry):
             built.notes.append(f"{shown(entry.path)}: {missing}")
-        if self._pages and (wanted := sorted(panel.exhibits.unpictured)):
-            found = self._pages.of(entry, wanted)
-            built.needs_source = len(found) < len(wanted)
-            for page, picture in sorted(found.items()):
-                if isinstance(picture, bytes):
-                    panel.exhibits.show_page(page, picture)
-                else:
-                    built.problems.append(f"{shown(entry.path)}: page {page} could not be drawn: {picture.reason}")
-        return panel
-
-    def _keywords(self, entry: Entry) -> Json | None:
-        stored: Json | None = entry.json(keywords.KEYWORDS, Json)
-        return stored or msgspec.json.decode(self._missing_keywords.get(entry.slug, b"null"))
-
-    @cached_property
-    def _missing_keywords(self) -> dict[str, bytes]:
-        """Worked out for the entries that have no file of them. Encoded, they take a tenth of the memory."""
-        missing = {}
-        with contextlib.suppress(*_DAMAGE):
-            for entry, found in keywords.compute(self._library):
-                if not entry.has(keywords.KEYWORDS):
-                    missing[entry.slug] = msgspec.json.encode(found)
-        return missing
+        if drawing:
+            built.needs_source, built.problems = drawing.needs_source, drawing.problems
 
 
-def _address(end: End) -> str:
-    """From one entry's page to the row of a section in another's."""
-    return f"../{quote(end.entry)}/{HOME}" + (f"#{quote(end.section)}" if end.section else "")
+def _write_text(
+    panel: Panel, sizes: list[tuple[float, float]], page: partial[bytes], write: Callable[[str, bytes], None]
+) -> None:
+    has_layout = bool(sizes)
+    for part in panel.parts():
+        has_layout = has_layout or not part.is_last
+        values = {"panel": panel, "part": part, "file_of": file_of, "has_layout": has_layout, "has_pages": bool(sizes)}
+        write(file_of(part.number), page("text.html", **values))
+    if has_layout and panel.text:
+        write("layout.js", script("layoutLoaded", {"parts": panel.text.held, "sizes": sizes}))
 
 
-def _text_pages(panel: Panel, page: partial[bytes]) -> Files:
-    if (reading := panel.reading) is None:
-        return {}
-    bodies = panel.exhibits.in_text(reading)
-    return {
-        reading.file(number): page("text.html", panel=panel, reading=reading, number=number, part=part, bodies=bodies)
-        for number, part in enumerate(reading.parts, 1)
-    }
-
-
-def _own_passage(entry: Entry, card: Card) -> Passage:
-    identity = entry.description.get("identity") or {}
-    about = [card.authors, identity.get("document_number"), identity.get("publisher")]
-    about += [*(one["term"] for one in card.keywords), entry.source.get("file") or entry.slug]
-    return Passage(HOME, card.title, "", " · ".join(filter(None, about)), card.kind, opens=True)
-
-
-def _record_passages(entry: Entry, withheld: bool) -> Iterator[Passage]:
-    described = entry.description
-    if written := facts.description(entry):
-        yield Passage(HOME, "", "", written["text"], f"Description, {written['status']}")
-    for sheet in described.get("sheets", []):
-        headers = "" if withheld else " | ".join(sheet["headers"])
-        yield Passage(f"{HOME}#sheets", sheet["name"], "", headers, "Sheet", opens=True)
-    if members := described.get("entries"):
-        yield Passage(f"{HOME}#members", "", "", " · ".join(member["path"] for member in members), "Files")
-    for row in described.get("outline", []):
-        yield Passage(f"{HOME}#outline", row["title"], f"p. {row['page']}" if row["page"] else "", "", "Outline", True)
+def _stamp(folder: str) -> tuple[int, int]:
+    """A number that changes with any file of the entry, even one edited in place, and the size of its text."""
+    changes: list[int] = []
+    size, waiting = 0, [folder]
+    while waiting:
+        with contextlib.suppress(OSError), os.scandir(waiting.pop()) as children:
+            for child in children:
+                status = child.stat(follow_symlinks=False)
+                changes += status.st_ino, status.st_ctime_ns
+                if child.name.endswith(".md"):
+                    size += status.st_size
+                elif child.is_dir(follow_symlinks=False):
+                    waiting.append(child.path)
+    return hash(tuple(changes)), size

@@ -1,155 +1,163 @@
-"""The site's search index, in shards that the browser loads as it needs them; static/search.js reads it.
+"""The site's search index, in files that the browser loads as it needs them; static/search.js reads it.
 
-Shards are scripts, because a page opened from disk may load a script but may not fetch.
+It holds the passages and stems of `cat library:search`, with the position of every word. Entries fall into groups
+by their names, each indexed by itself, so that one changed entry costs one group.
 """
 
 import hashlib
-import json
-import re
-import sqlite3
+import zlib
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterator
 from functools import partial
-from itertools import chain, groupby
-from operator import itemgetter, sub
+from itertools import chain
+from operator import sub
 
 import msgspec
 from msgspec import Struct
 
-from cat.browse.english import FUNCTION_WORDS
-from cat.browse.folding import BARRIER, UNSPACED, fold
-from cat.browse.pieces import pieces
-from cat.browse.texts import require_text
-from cat.browse.viewer.publishing import Draft
+from cat.browse.folding import fold
+from cat.browse.search.passages import Passage
+from cat.browse.search.words import stems
+from cat.browse.viewer.entries import Built, Planned
+from cat.browse.viewer.language import language
+from cat.browse.viewer.passages import published, shown_passage
+from cat.browse.viewer.publishing import Files, Output
+from cat.browse.viewer.rendering import script
+from cat.entry.entry import Entry
+from cat.errors import CatError
+from cat.files import sha256
 
-PASSAGE_CHARACTERS = 4000
-"""A full page. Words further apart than this have little to do with each other."""
-PASSAGES_PER_SHARD = 24
-TERM_SHARD_BYTES = 48_000
-POSTINGS_IN_MEMORY = 1_000_000
-LONGEST_TERM = 48
-
-WEIGHTS = 16
-"""A posting is its passage's number times this, plus the term's weight there."""
-HEADING_COUNTS_AS = 3
-# BM25's usual constants, and a fixed mean length so that weights are known in one pass.
-_K1, _B, _MEAN_WORDS = 1.2, 0.75, 200
-
-_NEIGHBOURS = re.compile(rf"([{UNSPACED}])(?=  ([{UNSPACED}]))")
-# Everything but the ideographs and Hangul, which fold to themselves; last, the mathematical alphabets.
-_FOLDED_RANGES = (range(0x3400), range(0xA640, 0xAC00), range(0xF900, 0x10000), range(0x1D400, 0x1D800))
+MOST_GROUPS = 32
+"""A query loads a few files from every group."""
+GROUP_BYTES = 100_000
+"""Of text. A smaller group would save less than a build takes to start."""
+SEGMENT_WORDS = 1_000_000
+"""A group is written out in segments of this many, which bounds the memory that it takes."""
+PASSAGES_PER_FILE = 24
+TERM_FILE_BYTES = 16_000
 
 
-class Passage(Struct, gc=False):
-    """Something to find, no larger than a page."""
-
-    href: str
-    """From the entry's folder."""
-    heading: str
-    place: str
-    text: str
-    kind: str = ""
-    """What the text is, unless it is the source's own."""
-    opens: bool = False
-    """Whether the heading is searched too: it stands here, and not on an earlier page."""
-
-    def __post_init__(self) -> None:
-        require_text(self.heading, self.text)
+class Group(Struct):
+    key: bytes
+    segments: list[str] = []
+    """Their folders, each with a version for the browser's cache."""
+    files: Files = {}
+    problems: list[str] = []
 
 
-class Index:
-    def __init__(self, draft: Draft) -> None:
-        self._draft, self._digest = draft, hashlib.sha256()
-        self._entries: list[tuple[int, str, str]] = []
-        self._count = self._held = 0
-        self._texts: list[tuple[str, ...]] = []
-        self._postings: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
-        # With no name, SQLite spills to a temporary file of its own.
-        self._runs = sqlite3.connect("")
-        self._runs.execute("CREATE TABLE runs (term BLOB, postings BLOB)")
+def write(entries: list[tuple[Planned, Built]], earlier: list[Group], output: Output) -> tuple[list[Group], str]:
+    """Return the groups, and a version that changes whenever any of their files does."""
+    size, groups = sum(planned.size for planned, _ in entries), []
+    # Doubling, so that a growing library is seldom regrouped.
+    count = min(MOST_GROUPS, 1 << max((size // GROUP_BYTES).bit_length() - 1, 0))
+    members: list[list[Planned]] = [[] for _ in range(count)]
+    for planned, built in entries:
+        if not built.is_damaged:
+            members[zlib.crc32(planned.name.encode(errors="replace")) % count].append(planned)
+    known = {group.key: group for group in earlier if not group.problems}
+    for number, own in enumerate(members):
+        key = hashlib.sha256(b"%d %b" % (number, b"".join(planned.key for planned in own))).digest()
+        is_current = key in known and output.holds(known[key].files)
+        groups.append(known[key] if is_current else _indexed(Group(key), number, own, output))
+        output.include(groups[-1].files)
+    segments = [segment for group in groups for segment in group.segments]
+    digest = output.store(script("shardLoaded", "index", {"segments": segments, "perFile": PASSAGES_PER_FILE}))
+    name = "assets/search/language.js"
+    output.include({"assets/search/index.js": digest, name: (words := output.store(language()))})
+    return groups, sha256(f"{digest}{words}".encode())[:12]
 
-    def close(self) -> None:
-        self._runs.close()
 
-    def add(self, slug: str, title: str, passages: Iterable[Passage]) -> None:
-        self._entries.append((self._count, slug, title))
-        for passage in passages:
-            spans = list(pieces(passage.text, PASSAGE_CHARACTERS)) or [(0, 0)]
-            for position, (start, end) in enumerate(spans):
-                self._add(passage, passage.text[start:end], passage.heading if passage.opens and not position else "")
-        if self._held > POSTINGS_IN_MEMORY:
-            self._spill()
+def _indexed(group: Group, number: int, members: list[Planned], output: Output) -> Group:
+    segment = _Segment(f"{number}-0", group, output)
+    for planned in members:
+        entry, withheld = Entry(planned.folder), bool(planned.withheld)
+        try:
+            for passage in published(entry, withheld):
+                if segment.words > SEGMENT_WORDS:
+                    segment.finish()
+                    segment = _Segment(f"{number}-{len(group.segments)}", group, output)
+                segment.add(planned, entry, passage)
+        except CatError as error:
+            group.problems.append(f"{planned.name} cannot be searched in full: {error}")
+    segment.finish()
+    return group
 
-    def _add(self, passage: Passage, text: str, heading: str) -> None:
-        if not (terms := _terms(text) + _terms(heading) * HEADING_COUNTS_AS):
-            return
-        counts, base = Counter(terms), self._count * WEIGHTS
-        damping = _K1 * (1 - _B + _B * max(len(terms), _MEAN_WORDS / 4) / _MEAN_WORDS)
-        posting = {n: base + max(1, round((WEIGHTS - 1) * n / (n + damping))) for n in set(counts.values())}
-        for term, count in counts.items():
-            self._postings[term].append(posting[count])
-        self._held += len(counts)
-        self._texts.append((passage.href, passage.heading, passage.place, passage.kind, text))
-        self._count += 1
-        if len(self._texts) == PASSAGES_PER_SHARD:
+
+class _Segment:
+    def __init__(self, name: str, group: Group, output: Output) -> None:
+        self._name, self._group, self._output, self._version = name, group, output, hashlib.sha256()
+        self.words = 0
+        self._positions: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._labels: defaultdict[str, array[int]] = defaultdict(partial(array, "I"))
+        self._entries: list[tuple[str, str, list[str], int]] = []
+        """Each one's name, title and labels, and the number of its first passage here."""
+        self._lengths: list[int] = []
+        """Four to a passage: its heading, text, seam and context, in words."""
+        self._pages: list[int] = []
+        """One to a passage: twice its page, or 0 for none, plus 1 if it only points to text."""
+        self._texts: list[object] = []
+
+    def add(self, planned: Planned, entry: Entry, passage: Passage) -> None:
+        if not self._entries or self._entries[-1][0] != planned.name:
+            self._entries.append((planned.name, entry.title, planned.status.labels, len(self._pages)))
+        text, at = passage.body.text, passage.location
+        heading = f"{passage.above}\n{text[: passage.opening]}"
+        for label in passage.labels:
+            self._labels[label.token].append(len(self._pages))
+        positions = self._positions
+        for field in (heading, text[passage.opening :], passage.onward, passage.context):
+            words = fold(field).split()
+            for position, word in enumerate(words, self.words):
+                positions[word].append(position)
+            self._lengths.append(len(words))
+            self.words += len(words)
+        on_a_page = at and at.unit in ("page", "slide") and not at.page_end
+        self._pages.append(2 * ((at and on_a_page and at.page) or 0) + passage.minor)
+        self._texts.append(shown_passage(passage, bool(planned.withheld)))
+        if len(self._texts) == PASSAGES_PER_FILE:
             self._write_texts()
 
     def _write_texts(self) -> None:
-        self._write(f"text-{(self._count - 1) // PASSAGES_PER_SHARD}", self._texts)
+        self._write(f"text-{(len(self._pages) - 1) // PASSAGES_PER_FILE}", self._texts)
         self._texts = []
 
-    def _spill(self) -> None:
-        """Terms are kept as UTF-16, to sort as JavaScript compares."""
-        kept = (item for item in self._postings.items() if item[0] != BARRIER and len(item[0]) <= LONGEST_TERM)
-        self._runs.executemany("INSERT INTO runs VALUES (?, ?)", ((t.encode("utf-16-be"), p) for t, p in kept))
-        self._postings.clear()
-        self._held = 0
+    def _terms(self) -> Iterator[tuple[str, bytes]]:
+        """In JavaScript's order. A word has its positions, a label its passages, and `stem=` its other forms."""
+        forms: defaultdict[str, list[str]] = defaultdict(list)
+        for word, stem in zip(self._positions, stems(" ".join(self._positions)), strict=True):
+            if stem != word:
+                forms[f"{stem}="].append(word)
+        numbered = self._positions | {f"#{token}": passages for token, passages in self._labels.items()}
+        for term in sorted(chain(numbered, forms), key=lambda term: term.encode("utf-16-be")):
+            own = numbered.get(term)
+            yield term, msgspec.json.encode(list(map(sub, own, chain([0], own))) if own else forms[term])
 
-    def _merged(self) -> Iterator[tuple[str, bytes]]:
-        """Each term in order, with the JSON of the gaps between its postings."""
-        for term, runs in groupby(self._runs.execute("SELECT * FROM runs ORDER BY term, rowid"), itemgetter(0)):
-            postings = array("I", b"".join(map(itemgetter(1), runs)))
-            yield term.decode("utf-16-be"), msgspec.json.encode(list(map(sub, postings, chain([0], postings))))
-
-    def finish(self) -> str:
-        """Write what is left, and return a version that changes whenever any shard does."""
+    def finish(self) -> None:
+        if not self._pages:
+            return
         if self._texts:
             self._write_texts()
-        self._spill()
-        first_terms = []
-        for number, shard in enumerate(_shards(self._merged())):
+        first_terms: list[str] = []
+        for shard in _shards(self._terms()):
+            self._write(f"terms-{len(first_terms)}", shard)
             first_terms.append(shard[0][0])
-            self._write(f"terms-{number}", [(term, msgspec.Raw(gaps)) for term, gaps in shard])
-        layout = {"passages": self._count, "perShard": PASSAGES_PER_SHARD, "weights": WEIGHTS}
-        language = {"folds": _folds(), "unspaced": UNSPACED, "barrier": BARRIER, "fillers": sorted(FUNCTION_WORDS)}
-        self._write("index", layout | language | {"entries": self._entries, "firstTerms": first_terms})
-        return self._digest.hexdigest()[:12]
+        layout = {"entries": self._entries, "lengths": self._lengths, "pages": self._pages, "firstTerms": first_terms}
+        self._write("layout", layout)
+        self._group.segments.append(f"{self._name}?{self._version.hexdigest()[:12]}")
 
     def _write(self, name: str, value: object) -> None:
-        script = b"shardLoaded(%b,%b);\n" % (json.dumps(name).encode(), msgspec.json.encode(value))
-        self._digest.update(script)
-        self._draft.add({f"assets/search/{name}.js": script})
+        digest = self._output.store(script("shardLoaded", f"{self._name}/{name}", value))
+        self._group.files[f"assets/search/{self._name}/{name}.js"] = digest
+        self._version.update(digest.encode())
 
 
-def _terms(text: str) -> list[str]:
-    """The words, and in scripts without spaces each pair of neighbouring characters."""
-    folded = fold(text)
-    return folded.split() + ([] if folded.isascii() else list(map("".join, _NEIGHBOURS.findall(folded))))
-
-
-def _shards(terms: Iterator[tuple[str, bytes]]) -> Iterator[list[tuple[str, bytes]]]:
+def _shards(terms: Iterator[tuple[str, bytes]]) -> Iterator[list[tuple[str, msgspec.Raw]]]:
     shard, size = [], 0
-    for term, gaps in terms:
-        shard.append((term, gaps))
-        if (size := size + len(term) + len(gaps)) >= TERM_SHARD_BYTES:
+    for term, content in terms:
+        shard.append((term, msgspec.Raw(content)))
+        if (size := size + len(term) + len(content)) >= TERM_FILE_BYTES:
             yield shard
             shard, size = [], 0
     if shard:
         yield shard
-
-
-def _folds() -> dict[str, str]:
-    """Each character that folds to something other than itself or a space, so that the browser folds as we do."""
-    folds = {character: fold(character) for character in map(chr, chain(*_FOLDED_RANGES))}
-    return {character: to for character, to in folds.items() if to not in (character, " ", f" {character} ")}

@@ -4,9 +4,12 @@ The ledger lists each file's digest before the file is written, so a build that 
 """
 
 import contextlib
-from collections.abc import Mapping
-from functools import cache
+import os
+import stat
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
+from tempfile import TemporaryFile
+from typing import IO
 
 from cat.errors import CatError, DamagedFileError
 from cat.files import PARTIAL, dump_json, file_sha256, locked, parse_json, sha256, shown, write_atomically
@@ -14,51 +17,109 @@ from cat.ledgers import SITE_LEDGER
 
 ENTRIES = "entries"
 
-Files = dict[str, bytes | Path]
-"""By name in the site: the content, or a file to copy."""
+Files = dict[str, str]
+"""Digests, by name in the site."""
 Ledger = dict[str, list[str]]
+Seen = dict[str, tuple[int, int, str]]
+"""By name: a file's inode and time of last change, and the digest that it then had."""
 
 
-class Draft:
-    """The site so far. Its content waits on disk, under its digest."""
-
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        self.digests: dict[str, str] = {}
-
-    def add(self, files: Mapping[str, bytes | Path]) -> None:
-        for name, content in files.items():
-            data = content if isinstance(content, bytes) else content.read_bytes()
-            self.digests[name] = sha256(data)
-            (self.folder / self.digests[name]).write_bytes(data)
+@contextlib.contextmanager
+def output(folder: Path, seen: Seen) -> Iterator["Output"]:
+    folder.mkdir(parents=True, exist_ok=True)
+    with locked(folder), TemporaryFile() as spool:
+        yield Output(folder, seen, spool)
 
 
-def publish(draft: Draft, out: Path) -> tuple[int, list[str]]:
-    """Return how many files were removed, and a message for each that should have been and is no longer ours."""
-    out.mkdir(parents=True, exist_ok=True)
-    with locked(out):
-        before, after = _ledger(out), {name: [digest] for name, digest in sorted(draft.digests.items())}
-        either = {name: sorted({*before.get(name, ()), *after.get(name, ())}) for name in before | after}
-        found = _survey(out, either)
-        foreign = [name for name, digest in found.items() if digest not in either[name]]
+class Output:
+    """The site's folder, and what it is to hold. New content waits in one nameless file until all is ready."""
+
+    def __init__(self, folder: Path, seen: Seen, spool: IO[bytes]) -> None:
+        self._folder, self._prefix, self._spool = folder, f"{folder}/", spool
+        self._ledger, self._seen_before = _ledger(folder), seen
+        self._spooled: dict[str, tuple[int, int]] = {}
+        self._found: dict[str, str | None] = {}
+        self._folders = {"": True}
+        self._files: Files = {}
+        self.seen: Seen = {}
+
+    def store(self, content: bytes) -> str:
+        """Return the digest by which `include` can make it part of the site."""
+        if (digest := sha256(content)) not in self._spooled:
+            self._spooled[digest] = self._spool.tell(), len(content)
+            self._spool.write(content)
+        return digest
+
+    def include(self, files: Files) -> None:
+        self._files |= files
+
+    def holds(self, files: Files) -> bool:
+        """Whether an earlier build's files are all still there, and so can be included without being stored."""
+        return all(self._digest(name) == digest for name, digest in files.items())
+
+    def publish(self) -> tuple[int, list[str]]:
+        """Return how many files were removed, and a message for each that should have been and is no longer ours."""
+        before, after = self._ledger, {name: [digest] for name, digest in sorted(self._files.items())}
+        changed = [name for name in before | after if not before.get(name) == after.get(name) == [self._digest(name)]]
+        either = {name: sorted({*before.get(name, ()), *after.get(name, ())}) for name in changed}
+        foreign = [name for name in changed if self._digest(name) not in (None, *either[name])]
         if in_the_way := [name for name in foreign if name in after]:
             raise CatError(
-                f"{shown(out / in_the_way[0])} is not as a build left it, and would be overwritten; nothing was "
-                "changed, so move it away or give another --out"
+                f"{shown(self._folder / in_the_way[0])} is not as a build left it, and would be overwritten; nothing "
+                "was changed, so move it away or give another --out"
             )
-        _clear_partials(out, before)
-        write_atomically(out / SITE_LEDGER, dump_json(either))
-        stale = found.keys() - after.keys() - set(foreign)
-        for name in stale:
-            (out / name).unlink()
-        _prune(out, before.keys() - after.keys())
-        for name, digest in draft.digests.items():
-            if found.get(name) != digest:
-                (out / name).parent.mkdir(parents=True, exist_ok=True)
-                write_atomically(out / name, (draft.folder / digest).read_bytes(), durable=False)
-        write_atomically(out / SITE_LEDGER, dump_json(after | {name: before[name] for name in foreign}))
-    left = "is no longer part of the site, but was edited, so it is still there; delete it before you publish"
-    return len(stale), [f"{shown(out / name)} {left}" for name in foreign]
+        stale = {name for name in changed if name not in after and self._digest(name)} - set(foreign)
+        if changed:
+            for path in (self._folder / name for name in changed if name in before):
+                path.with_name(f".{path.name}{PARTIAL}").unlink(missing_ok=True)
+            write_atomically(self._folder / SITE_LEDGER, dump_json(before | either))
+            for name in stale:
+                (self._folder / name).unlink()
+            _prune(self._folder, before.keys() - after.keys())
+            self._spool.flush()
+            for name in changed:
+                if name in after and self._digest(name) != self._files[name]:
+                    self._write(name)
+            write_atomically(self._folder / SITE_LEDGER, dump_json(after | {name: before[name] for name in foreign}))
+        left = "is no longer part of the site, but was edited, so it is still there; delete it before you publish"
+        return len(stale), [f"{shown(self._folder / name)} {left}" for name in foreign]
+
+    def _write(self, name: str) -> None:
+        path, digest = Path(self._prefix + name), self._files[name]
+        start, size = self._spooled[digest]
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write_atomically(path, os.pread(self._spool.fileno(), size, start), durable=False)
+        status = os.lstat(path)
+        self.seen[name] = status.st_ino, status.st_ctime_ns, digest
+
+    def _digest(self, name: str) -> str | None:
+        """Of what stood under the name when we first looked: None for nothing, and empty for a link or a folder."""
+        if name not in self._found:
+            self._found[name] = None
+            if self._is_folder(name.rpartition("/")[0]) and (status := _status(self._prefix + name)):
+                known = self._seen_before.get(name)
+                if not known or known[0] != status.st_ino or known[1] != status.st_ctime_ns:
+                    digest = file_sha256(self._folder / name) if stat.S_ISREG(status.st_mode) else ""
+                    known = status.st_ino, status.st_ctime_ns, digest
+                self.seen[name], self._found[name] = known, known[2]
+        return self._found[name]
+
+    def _is_folder(self, name: str) -> bool:
+        if name not in self._folders:
+            status = _status(self._prefix + name) if self._is_folder(name.rpartition("/")[0]) else None
+            if status and not stat.S_ISDIR(status.st_mode):
+                raise CatError(
+                    f"{shown(self._folder / name)} is a link or a file where the site has a folder; move it away"
+                )
+            self._folders[name] = status is not None
+        return self._folders[name]
+
+
+def _status(path: str) -> os.stat_result | None:
+    try:
+        return os.lstat(path)
+    except FileNotFoundError:
+        return None
 
 
 def _ledger(out: Path) -> Ledger:
@@ -67,35 +128,13 @@ def _ledger(out: Path) -> Ledger:
         return {}
     with contextlib.suppress(DamagedFileError, FileNotFoundError):
         ledger: Ledger = parse_json(path.read_bytes(), SITE_LEDGER, Ledger)
-        if not any({"", ".", ".."} & set(name.split("/")) or "\0" in name for name in ledger):
+        names = "/".join(["", *ledger, ""])
+        if not any(part in names for part in ("//", "/./", "/../", "\0")):
             return ledger
     raise DamagedFileError(
         f"{shown(path)} is damaged or missing, so what was published is unknown; delete the site and build it again, "
         "or give another --out"
     )
-
-
-def _survey(out: Path, names: Ledger) -> dict[str, str]:
-    """The digest of what stands under each name that is taken; empty for a link or a folder."""
-
-    @cache
-    def check(folder: str) -> None:
-        if folder:
-            check(folder.rpartition("/")[0])
-            if (path := out / folder).is_symlink() or path.is_file():
-                raise CatError(f"{shown(path)} is a link or a file where the site has a folder; move it away")
-
-    found = {}
-    for name in names:
-        check(name.rpartition("/")[0])
-        if (path := out / name).is_symlink() or path.exists():
-            found[name] = file_sha256(path) if path.is_file() and not path.is_symlink() else ""
-    return found
-
-
-def _clear_partials(out: Path, ledger: Ledger) -> None:
-    for path in map(out.joinpath, ledger):
-        path.with_name(f".{path.name}{PARTIAL}").unlink(missing_ok=True)
 
 
 def _prune(out: Path, gone: set[str]) -> None:

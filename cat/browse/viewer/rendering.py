@@ -6,10 +6,10 @@ from pathlib import Path
 from urllib.parse import quote
 
 import jinja2
+import msgspec
 
-from cat.browse.places import short
-from cat.browse.viewer.publishing import ENTRIES, Files
-from cat.wording import count
+from cat.browse.viewer.publishing import ENTRIES
+from cat.wording import count, short
 
 HOME = "index.html"
 _HERE = Path(__file__).parent
@@ -20,12 +20,22 @@ def render(template: str, **values: object) -> bytes:
     return _environment().get_template(template).render(values).encode(errors="replace")
 
 
-def static_files() -> Files:
+def macro(name: str, *values: object) -> str:
+    """One of the pieces in parts.html."""
+    return str(getattr(_environment().get_template("parts.html").module, name)(*values))
+
+
+def static_files() -> dict[str, Path]:
     return {f"assets/{path.name}": path for path in sorted((_HERE / "static").glob("[!.]*"))}
 
 
-def folder_of(slug: str) -> str:
-    return f"{ENTRIES}/{slug}"
+def folder_of(name: str) -> str:
+    return f"{ENTRIES}/{name}"
+
+
+def script(function: str, *values: object) -> bytes:
+    """Data for a page. One that was opened from disk may load a script, but may not fetch."""
+    return b"%b(%b);\n" % (function.encode(), msgspec.json.encode(values)[1:-1])
 
 
 def web_address(address: str | None) -> str | None:
@@ -46,6 +56,6 @@ def _environment() -> jinja2.Environment:
         "counted": count,
         "short": short,
         "web_address": web_address,
-        "folder": lambda slug: quote(folder_of(slug)),
+        "folder": lambda name: quote(folder_of(name)),
     }
     return environment

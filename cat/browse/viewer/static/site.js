@@ -1,42 +1,66 @@
-// What every page does: the theme, tabs, the contents tree, and marking the words that a search found.
+// What every page does: the theme, tabs, the contents tree, and keeping the reader's place for Back.
 "use strict";
 
-const NEAR_CHARACTERS = 32;
+const A_YEAR_IN_SECONDS = 365 * 24 * 60 * 60;
 
 const all = (selector, within = document) => [...within.querySelectorAll(selector)];
+const isShortcut = (event) => !(event.ctrlKey || event.metaKey || event.altKey || event.target.matches("input, textarea"));
 
-/** The element that the address points at, or null. */
-function target() {
+function element(name, ...children) {
+  const made = document.createElement(name);
+  made.append(...children);
+  return made;
+}
+
+/** The id that the address points at. */
+function targetId() {
   try {
-    return document.getElementById(decodeURIComponent(location.hash.slice(1)));
+    return decodeURIComponent(location.hash.slice(1));
+  } catch {
+    return "";
+  }
+}
+
+/** Keep something with this step of the browser's history, for when Back returns to it. */
+function remember(state, address = location.href) {
+  history.replaceState({ ...history.state, ...state }, "", address);
+}
+
+/** The browser's own attempt comes before a script has opened the tree or listed the results. */
+function restoreScroll() {
+  if (history.state?.scrolled === undefined) return;
+  scrollTo(0, history.state.scrolled);
+  remember({ scrolled: undefined });
+}
+
+/** From disk, Firefox gives each page its own storage but shares cookies. A browser may refuse both. */
+function rememberedTheme(chosen) {
+  try {
+    if (chosen) localStorage.setItem("theme", chosen);
+    if (chosen && location.protocol === "file:") document.cookie = `theme=${chosen}; path=/; max-age=${A_YEAR_IN_SECONDS}`;
+    return (location.protocol === "file:" && /\btheme=(dark|light)/.exec(document.cookie)?.[1]) || localStorage.getItem("theme");
   } catch {
     return null;
   }
 }
 
-/** A browser may refuse storage; the choice then lasts for this page only. */
-function rememberedTheme(chosen) {
-  try {
-    if (chosen) localStorage.setItem("theme", chosen);
-    return localStorage.getItem("theme");
-  } catch {
-    return null;
-  }
+function applyTheme(theme = rememberedTheme()) {
+  if (theme) document.documentElement.dataset.theme = theme;
+  const isDark = theme ? theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+  document.querySelector(".theme")?.setAttribute("aria-pressed", isDark);
 }
 
 function setUpTheme() {
   const button = document.querySelector(".theme");
-  const system = matchMedia("(prefers-color-scheme: dark)");
-  const root = document.documentElement;
-  const isDark = () => (root.dataset.theme ? root.dataset.theme === "dark" : system.matches);
-  const show = () => button.setAttribute("aria-pressed", isDark());
   button.addEventListener("click", () => {
-    root.dataset.theme = isDark() ? "light" : "dark";
-    rememberedTheme(root.dataset.theme);
-    show();
+    const theme = button.matches("[aria-pressed=true]") ? "light" : "dark";
+    rememberedTheme(theme);
+    applyTheme(theme);
   });
-  system.addEventListener("change", show);
-  show();
+  // A page that comes back from the browser's cache, or is open in another tab, has the theme that it was left with.
+  for (const name of ["pageshow", "storage", "focus"]) addEventListener(name, () => applyTheme());
+  matchMedia("(prefers-color-scheme: dark)").addEventListener("change", () => applyTheme());
+  applyTheme();
 }
 
 function setUpTabs() {
@@ -52,10 +76,10 @@ function setUpTabs() {
   const choose = (n) => {
     select(n);
     tabs[n].focus();
-    history.replaceState(null, "", tabs[n].hash);
+    remember({}, tabs[n].hash);
   };
   const follow = () => {
-    const wanted = target();
+    const wanted = document.getElementById(targetId());
     const holder = panels.findIndex((panel) => panel.contains(wanted));
     // The skip link points outside the panels, and leaves the tab as it is.
     if (holder >= 0 || !wanted || !panels.some((panel) => panel.hidden)) select(Math.max(holder, 0));
@@ -85,63 +109,25 @@ function setUpTabs() {
 }
 
 function setUpTree() {
-  const twigs = all(".twig");
-  for (const twig of twigs) {
-    twig.addEventListener("click", () => twig.setAttribute("aria-expanded", twig.matches("[aria-expanded=false]")));
-  }
-  let allOpen = false;
-  document.getElementById("expand")?.addEventListener("click", (event) => {
-    allOpen = !allOpen;
-    for (const twig of twigs) twig.setAttribute("aria-expanded", allOpen);
-    event.target.textContent = allOpen ? "Collapse all" : "Expand all";
+  const [twigs, expand] = [all(".twig"), document.getElementById("expand")];
+  if (!twigs.length) return;
+  const isOpen = (twig) => twig.matches("[aria-expanded=true]");
+  const open = (test) => {
+    twigs.forEach((twig, n) => twig.setAttribute("aria-expanded", test(twig, n)));
+    if (expand) expand.textContent = twigs.every(isOpen) ? "Collapse all" : "Expand all";
+    remember({ open: twigs.map(isOpen) });
+  };
+  for (const twig of twigs) twig.addEventListener("click", () => open((one) => isOpen(one) !== (one === twig)));
+  expand?.addEventListener("click", () => {
+    const opening = !twigs.every(isOpen);
+    open(() => opening);
   });
-}
-
-/** `text` as nodes, with each of the [start, end] spans in a <mark>. */
-function withMarks(text, spans) {
-  const nodes = [];
-  let position = 0;
-  for (const [start, end] of spans) {
-    const mark = Object.assign(document.createElement("mark"), { textContent: text.slice(start, end) });
-    nodes.push(text.slice(position, start), mark);
-    position = end;
-  }
-  return [...nodes, text.slice(position)];
-}
-
-/** A mark and the few words after it, which tell it from other marks of the same word. */
-function wordsFrom(mark) {
-  let text = "";
-  for (let node = mark; node && text.length < NEAR_CHARACTERS; node = node.nextSibling) text += node.textContent;
-  return text.replace(/\s+/g, " ").slice(0, NEAR_CHARACTERS).trim();
-}
-
-function markFoundWords() {
-  const asked = new URLSearchParams(location.search);
-  const words = asked.getAll("mark").filter(Boolean);
-  const start = target();
-  const section = start?.closest(".prose section");
-  if (!words.length || !section) return;
-  words.sort((a, b) => b.length - a.length);
-  const literals = words.map((word) => word.replace(/[\\^$.*+?()[\]{}|/]/g, "\\$&"));
-  const pattern = new RegExp(`(?<!\\p{Cased})(?:${literals.join("|")})(?!\\p{Cased})`, "giu");
-  const walker = document.createTreeWalker(section, NodeFilter.SHOW_TEXT);
-  const texts = [];
-  while (walker.nextNode()) texts.push(walker.currentNode);
-  for (const text of texts) {
-    const spans = [...text.data.matchAll(pattern)].map((found) => [found.index, found.index + found[0].length]);
-    if (spans.length) text.replaceWith(...withMarks(text.data, spans));
-  }
-  const isAfter = (mark) => start.compareDocumentPosition(mark) & Node.DOCUMENT_POSITION_FOLLOWING;
-  const marks = all("mark", section).filter(isAfter);
-  const first = marks.find((mark) => wordsFrom(mark) === asked.get("near")) ?? marks[0];
-  addEventListener("load", () => {
-    if (first?.getBoundingClientRect().bottom > innerHeight) first.scrollIntoView({ block: "center" });
-  });
+  const before = history.state?.open;
+  open((twig, n) => before?.[n] ?? isOpen(twig));
 }
 
 function focusSearchOnSlash(event) {
-  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input")) return;
+  if (event.key !== "/" || !isShortcut(event)) return;
   event.preventDefault();
   const box = document.querySelector("input[type=search]");
   box.focus();
@@ -150,13 +136,13 @@ function focusSearchOnSlash(event) {
 
 // Before the first paint, so that the page does not flash.
 document.documentElement.classList.add("js");
-if (rememberedTheme()) document.documentElement.dataset.theme = rememberedTheme();
+applyTheme();
 
 addEventListener("keydown", focusSearchOnSlash);
+addEventListener("click", (event) => event.target.closest(":is(.panel, .hits) a") && remember({ scrolled: scrollY }));
 addEventListener("DOMContentLoaded", () => {
-  if (matchMedia("(max-width: 56rem)").matches) document.querySelector(".reader details")?.removeAttribute("open");
   setUpTheme();
-  setUpTabs();
   setUpTree();
-  markFoundWords();
+  setUpTabs();
+  if (document.querySelector(".tabs")) restoreScroll();
 });
