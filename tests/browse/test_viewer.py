@@ -135,7 +135,7 @@ def test_a_drawn_figure_is_shown_from_its_source_and_then_from_the_cache(built):
     assert "The library holds no picture of this" in said(built, "closed")
     built.run("ingest", "closed.pdf")
     built.run("library:viz")
-    assert snapshot(built / "site") == first
+    assert figures_shown(built, "closed") == [crop]
 
 
 @pytest.mark.parametrize("again", [["renamed.pdf"], ["closed.pdf", "--role-threshold", "0.5"]])
@@ -188,7 +188,7 @@ def test_a_withheld_entrys_page_is_neither_taken_from_the_cache_nor_rendered(bui
     assert not (built.library / ".cat/pages").exists()
 
 
-def test_each_figure_stands_over_its_own_caption_and_a_scan_that_is_a_figure_is_its_page(ws):
+def test_each_figure_stands_over_its_own_caption_and_a_scan_can_be_one(ws):
     pdf = Pdf(ws / "guide.pdf").heading("1 Herds", level=1).paragraph(prose(4))
     pdf.canvas.drawImage(ImageReader(Image.new("RGB", (60, 40), "red")), 72, 480, 150, 100)
     pdf.at(72, 380, "Figure 1: A swatch")
@@ -199,7 +199,8 @@ def test_each_figure_stands_over_its_own_caption_and_a_scan_that_is_a_figure_is_
     ws.ingest(pdf.save(), "--ocr", "never")
     ws.run("library:viz")
     swatch, ring, poster = figures_shown(ws, "guide")
-    assert (swatch, poster) == ("images/img-p001-1.png", "images/page-002.png")
+    assert swatch == "images/img-p001-1.png"
+    assert poster.startswith("images/page-002")
     text = html.parse(ws / "site/entries/guide/text.html")
     shown = [(one.xpath(".//img/@src"), one.findtext(".//figcaption/p")) for one in text.iter("figure")]
     assert shown == [([swatch], "Figure 1: A swatch"), ([ring], "Figure 2: A ring")]

@@ -13,8 +13,11 @@ _TAG = re.compile(r"\\tag(\*?)\s*\{([^{}\\]*)\}")
 # Left to itself the converter would number these from 1, which is not what the source prints.
 _NUMBERED = re.compile(r"(\\(?:begin|end)\{(?:equation|align|alignat|gather|multline|eqnarray))\}")
 _UNPRINTED = re.compile(r"\\(?:label\{[^{}]*\}|nonumber\b|notag\b|smash\[[tb]\]|smash\b)")
-_REFERENCE = re.compile(r"\\(?:eq)?ref\{([^{}]*)\}")
+_IN_A_TITLE = re.compile(r"\$(?=[^$]*[\\^_]|[a-zA-Z]\$)([^$\s](?:[^$]*[^$\s])?)\$(?!\w)")
 _SYNONYMS = {
+    # The number that a label stands for is not known.
+    "eqref": r"\text{[#1]}",
+    "ref": r"\text{[#1]}",
     "mbox": r"\text{#1}",
     "hbox": r"\text{#1}",
     "dotsc": r"\ldots",
@@ -26,6 +29,12 @@ _SYNONYMS = {
 
 def inline_formula(latex: str) -> str:
     return f'<span class="math" data-latex="{escape(latex)}">{_mathml(latex, False)}</span>'
+
+
+def with_formulas(title: str) -> str:
+    """A title is plain text that keeps a formula between dollar signs. Two prices are no formula."""
+    pieces = _IN_A_TITLE.split(title)
+    return "".join(inline_formula(piece) if index % 2 else escape(piece) for index, piece in enumerate(pieces))
 
 
 def displayed_formula(latex: str) -> str:
@@ -40,7 +49,7 @@ def displayed_formula(latex: str) -> str:
 def _mathml(latex: str, displayed: bool) -> str:
     """What the converter does not know is shown as its LaTeX, never as a guess."""
     if len(latex) <= LONGEST:
-        printed = _REFERENCE.sub(r"\\text{[\1]}", _UNPRINTED.sub("", _NUMBERED.sub(r"\1*}", latex)))
+        printed = _UNPRINTED.sub("", _NUMBERED.sub(r"\1*}", latex))
         try:
             return _converter().convert_with_local_state(printed, displaystyle=displayed)
         except LatexError:

@@ -14,6 +14,7 @@ from cat.entry.entry import Entry
 SAMPLE = 1_000_000
 """Characters, shared among the sections. More would change a keyword seldom, and takes 30 times its size to hold."""
 LEAST_SAMPLE = 500
+LEAST_WEIGHT = 0.25
 
 
 class Keywords(Struct):
@@ -21,9 +22,11 @@ class Keywords(Struct):
     sections: dict[str, list[Keyword]] = {}
 
 
-class _Even(Weights):
+class _OwnWeights(Weights):
+    """A word that every section uses may be the document's subject, so it keeps some weight."""
+
     def of(self, word: str) -> float:
-        return 1
+        return max(super().of(word), LEAST_WEIGHT) if self.sections >= FEWEST_SECTIONS else 1
 
 
 def keywords_of(entry: Entry) -> Keywords | None:
@@ -32,13 +35,12 @@ def keywords_of(entry: Entry) -> Keywords | None:
         return stored
     share = max(SAMPLE // len(entry.sections), LEAST_SAMPLE)
     texts = [source_text(entry, section)[:share] for section in entry.sections]
-    words, weights = vocabulary(language_of(texts)), Weights()
+    words, weights = vocabulary(language_of(texts)), _OwnWeights()
     read = [(words.read(text), words.read(own_heading(one))) for text, one in zip(texts, entry.sections, strict=True)]
     whole, headings = Wording(), Wording()
     for text, heading in read:
         weights.add(text.words())
         whole.extend(text)
         headings.extend(heading)
-    weights = weights if weights.sections >= FEWEST_SECTIONS else _Even()
     sections = {one.id: choose(*pair, FOR_SECTION, weights) for one, pair in zip(entry.sections, read, strict=True)}
-    return Keywords(choose(whole, headings, FOR_DOCUMENT, _Even()), sections)
+    return Keywords(choose(whole, headings, FOR_DOCUMENT, weights), sections)

@@ -7,7 +7,9 @@ from urllib.parse import quote
 
 import jinja2
 import msgspec
+from markupsafe import Markup
 
+from cat.browse.viewer.formulas import with_formulas
 from cat.browse.viewer.publishing import ENTRIES
 from cat.wording import count, short
 
@@ -55,6 +57,7 @@ def _environment() -> jinja2.Environment:
     environment.filters |= {
         "counted": count,
         "short": short,
+        "typeset": lambda title: Markup(with_formulas(title)),
         "web_address": web_address,
         "folder": lambda name: quote(folder_of(name)),
     }

@@ -11,7 +11,7 @@ from cat.browse.places import Places
 from cat.browse.texts import holds_heading, own_heading, source_text, with_paths
 from cat.browse.viewer.drawing import Region
 from cat.browse.viewer.figures import Figures
-from cat.browse.viewer.formulas import displayed_formula
+from cat.browse.viewer.formulas import displayed_formula, with_formulas
 from cat.browse.viewer.images import Images
 from cat.browse.viewer.markup import Insert, inline
 from cat.browse.viewer.rendering import macro
@@ -126,7 +126,7 @@ class FullText:
 
     def _open(self, section: SectionInfo, depth: int, location: Location, continued: bool = False) -> Stretch:
         folio = self._folio(location, section.id)
-        title = escape(section.heading.strip() or "(untitled)")
+        title = with_formulas(section.heading.strip() or "(untitled)")
         self._part.stretches.append(stretch := Stretch(section, depth, folio, title, own_heading(section), continued))
         self.sections.setdefault(section.id, SectionText(self._href(section.id)))
         self._size += len(folio) + len(title)
@@ -165,11 +165,11 @@ class FullText:
     def _folio(self, location: Location, heading: str | None = None) -> str:
         """The label is drawn by the style sheet, so that it is not copied or found with the words around it."""
         self._at, number = location, _number(location)
-        attributes = f' data-at="{number}"' if number else ""
+        attributes = f' data-at="{number}"' if number is not None else ""
         if location.unit == "line" and heading is None:
             return f'<span class="folio"{attributes}></span>'
         anchor = f"at-{location.unit}-{location.page}"
-        if location.page and location.page not in self.pages:
+        if location.page is not None and location.page not in self.pages:
             self.pages[location.page] = self._href(anchor)
             attributes += f' id="{anchor}"'
         place = escape(str(location))
@@ -187,7 +187,7 @@ class FullText:
             return [(0, self._folio(location))] if is_new else []
         inserts = []
         for origin in block.origins if self._at.unit != "section" else ():
-            if origin.page and (origin.page != self._at.page or self._at.page_end):
+            if origin.page is not None and (origin.page != self._at.page or self._at.page_end):
                 inserts.append((origin.offset, self._folio(self._content.locate(section, block, origin.offset))))
             if self._with_boxes and origin.box:
                 box = " ".join(f"{edge:.0f}" for edge in origin.box)

@@ -156,7 +156,7 @@ function atReadingLine(elements) {
 }
 
 function setUpBar() {
-  const [folios, bar] = [all(".prose .folio"), document.querySelector(".bar")];
+  const [folios, [bar], [nav]] = [".prose .folio", ".bar", ".reader > nav"].map((selector) => all(selector));
   let shown = null;
   const update = () => {
     const folio = atReadingLine(folios);
@@ -164,9 +164,9 @@ function setUpBar() {
     const { section, place } = placeOf((shown = folio));
     bar.querySelector(".heading").textContent = section.dataset.heading;
     bar.querySelector(".place").textContent = place;
-    for (const link of all(".reader > nav li a")) {
-      link.setAttribute("aria-current", link.getAttribute("href") === section.querySelector(".folio").getAttribute("href"));
-    }
+    for (const link of all("li a", nav)) link.setAttribute("aria-current", link.hash === section.querySelector(".folio").hash);
+    const top = nav.querySelector("[aria-current=true]")?.getBoundingClientRect().top;
+    if (top < 0 || top > innerHeight - READING_LINE_PX) nav.scrollTop += top - innerHeight / 2;
   };
   addEventListener("scroll", update, { capture: true, passive: true });
   addEventListener("resize", update);
