@@ -8,6 +8,9 @@ from msgspec.structs import replace
 from rungs.pdf.lines.rows import share_row
 from rungs.pdf.page import Line
 
+TALLEST_LABEL_EM = 3
+"""A box's label may wrap to three lines."""
+
 EMPTY_BOX, FILLED_BOX = "□", "■"
 TICKS = "✓✔✗☐☑☒"
 _BOXES = frozenset(EMPTY_BOX + "☐☑☒")
@@ -38,11 +41,11 @@ def join_trailing_boxes(lines: list[Line]) -> list[Line]:
 
 
 def _labelled_run(lines: list[Line], boxes: list[Line]) -> slice | None:
-    """From the first label to the last box, if they were drawn in one go. A label may wrap to three lines."""
+    """From the first label to the last box, if they were drawn in one go."""
     first, last = boxes[0], boxes[-1]
     row = [index for index, line in enumerate(lines) if share_row(line, first)]
     if not row or lines[row[0]].x1 > first.x0 or max([lines[index].x0 for index in row]) > last.x0:
         return None
     run = slice(row[0], row[-1] + 1)
-    is_one_row = all(-first.size / 2 < line.y1 - first.y1 < 3 * first.size for line in lines[run])
+    is_one_row = all(-first.size / 2 < line.y1 - first.y1 < TALLEST_LABEL_EM * first.size for line in lines[run])
     return run if is_one_row and lines[row[-1]] is last else None

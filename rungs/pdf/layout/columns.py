@@ -10,6 +10,7 @@ from rungs.pdf.layout.choices import join_trailing_boxes
 from rungs.pdf.layout.gutters import (
     FEWEST_COLUMN_LINES,
     GUTTER,
+    OVERLAP_EM,
     Interval,
     bands_of,
     covered_by,
@@ -36,6 +37,16 @@ TALLEST_CELL_EM = 12
 """Drawing that climbs further has gone to the top of another column, not of another cell."""
 MAX_CUTS = 24
 """How deep the cuts may nest. Text needs a handful; only scattered lettering asks for more."""
+LEAST_GAP_EM = 0.5
+"""Space across the whole width, beyond the leading, at which the page is cut."""
+SURE_GAP_EM = 3.0
+"""The same where columns are drawn a row at a time, and may share a smaller gap by chance."""
+WIDEST_TAG = 1.5
+"""Times COLUMN_WIDTH. What is set flush right on a line, such as an equation's number or a date, is narrower."""
+PAIRED_SHARE = 0.8
+"""Of the rows. Labels and their values share nearly every baseline; a few wrap."""
+NARROWEST_PROSE = 0.8
+"""Times COLUMN_WIDTH. Sentences that flow beside a picture may be a little narrower than a column."""
 
 _left = attrgetter("x0")
 
@@ -48,8 +59,8 @@ def put_in_order(page: Page) -> None:
     for place in places:
         upright.insert(_drawn_at(place, upright), place)
     order = _Order(upright)
-    ordered = order.of(upright)
-    for lines in order.tangled:
+    ordered = order.arrange(upright)
+    for lines in order.uncertain:
         reason = "Text stands side by side here, and no columns could be told apart, so it was read across."
         page.doubt("order", reason, hull([line.box for line in lines]), "reading order uncertain")
     if places:
@@ -86,7 +97,7 @@ def _take_out_tables(ordered: list[Line], page: Page) -> list[Line]:
 class _Order:
     def __init__(self, drawn: list[Line]) -> None:
         self._drawn = drawn
-        self.tangled: list[list[Line]] = []
+        self.uncertain: list[list[Line]] = []
 
     @cached_property
     def _ranks(self) -> dict[int, int]:
@@ -94,10 +105,9 @@ class _Order:
 
     @cached_property
     def _least_gap(self) -> float:
-        """Ems. Where columns are drawn a row at a time, a gap that they share by chance says nothing."""
         wide = [line for line in self._drawn if line.x1 - line.x0 > COLUMN_WIDTH * line.size]
         crossings = sum([one.x1 < other.x0 and abs(one.y1 - other.y1) < one.size for one, other in pairwise(wide)])
-        return 3.0 if crossings >= FEWEST_CROSSINGS else 0.5
+        return SURE_GAP_EM if crossings >= FEWEST_CROSSINGS else LEAST_GAP_EM
 
     @cached_property
     def _jumps_about(self) -> bool:
@@ -107,16 +117,16 @@ class _Order:
     def _rank(self, line: Line) -> int:
         return self._ranks[id(line)]
 
-    def of(self, lines: list[Line], depth: int = 0) -> list[Line]:
+    def arrange(self, lines: list[Line], depth: int = 0) -> list[Line]:
         bands = bands_of(lines)
         if len(bands) == len(lines):
             return [band[0] for band in bands]
         if depth < MAX_CUTS and len(parts := self._cut(lines, bands)) > 1:
-            return [line for part in parts for line in self.of(part, depth + 1)]
+            return [line for part in parts for line in self.arrange(part, depth + 1)]
         if self._is_drawn_in_cells(bands):
             return join_rows(sorted(lines, key=self._rank))
         if sum([_has_two_sentences(band) for band in bands]) >= FEWEST_COLUMN_LINES:
-            self.tangled.append(lines)
+            self.uncertain.append(lines)
         return [line for band in bands for line in self._across(band)]
 
     def _cut(self, lines: list[Line], bands: list[list[Line]]) -> list[list[Line]]:
@@ -152,22 +162,22 @@ class _Order:
         return [lines]
 
     def _are_columns(self, left: list[Line], right: list[Line], em: float) -> bool:
-        """Or else they are the two halves of rows: labels and values, titles and page numbers, bullets and items."""
+        """False if they are the halves of rows: labels and values, titles and page numbers, bullets and items."""
         if _is_prose(left, em) and _is_prose(right, em):
             return True
         narrower = min(_width(left), _width(right))
         if _is_in_margin(left, right, em) or _is_in_margin(right, left, em):
-            return not _pair_off(left, right, em)
+            return not _are_labels_and_values(left, right, em)
         if not all(line.text for line in left + right):
             return narrower > COLUMN_WIDTH * em
         left_ranks, right_ranks = [self._rank(line) for line in left], [self._rank(line) for line in right]
         drawn_apart = max(left_ranks) < min(right_ranks) or max(right_ranks) < min(left_ranks)
-        return drawn_apart and narrower >= NARROWEST_COLUMN_EM * em and not _pair_off(left, right, em)
+        return drawn_apart and narrower >= NARROWEST_COLUMN_EM * em and not _are_labels_and_values(left, right, em)
 
     def _is_drawn_in_cells(self, bands: list[list[Line]]) -> bool:
         """Whether the drawing order runs down the page, going back up only to start a cell further right."""
         drawn = sorted([line for band in bands for line in band], key=self._rank)
-        climbs = [(one, other) for one, other in pairwise(drawn) if other.y1 < one.y0 + 0.3 * one.size]
+        climbs = [(one, other) for one, other in pairwise(drawn) if other.y1 < one.y0 + OVERLAP_EM * one.size]
         is_label_and_value = len(drawn) == 2 * len(bands) and len(climbs) == 1 and not _ends_phrase(climbs[0][0], drawn)
         return (
             bool(climbs)
@@ -202,13 +212,13 @@ def _ends_phrase(line: Line, drawn: list[Line]) -> bool:
     return line.text[:1].islower() and " " in above and not above[0].islower()
 
 
-def _pair_off(left: list[Line], right: list[Line], em: float) -> bool:
+def _are_labels_and_values(left: list[Line], right: list[Line], em: float) -> bool:
     """Whether the two sides stand baseline to baseline as labels and their values do, unlike two addresses."""
     left_rows, right_rows = {round(line.y1) for line in left}, {round(line.y1) for line in right}
     paired = sum([not left_rows.isdisjoint((row - 1, row, row + 1)) for row in right_rows])
-    if paired == len(right) < 3 and _width(right) < 1.5 * COLUMN_WIDTH * em:
+    if paired == len(right) < FEWEST_COLUMN_LINES and _width(right) < WIDEST_TAG * COLUMN_WIDTH * em:
         return True  # An equation's number, or a word set flush right.
-    if paired < 0.8 * max(len(left_rows), len(right_rows)):
+    if paired < PAIRED_SHARE * max(len(left_rows), len(right_rows)):
         return False
     labels = sum([line.text.endswith(":") for line in left])
     amounts = sum([2 * sum(map(str.isdigit, line.text)) > len(line.text) for line in right])
@@ -231,7 +241,7 @@ def _width(lines: list[Line]) -> float:
 def _is_prose(lines: list[Line], em: float) -> bool:
     """Mostly in long lines, or shorter ones that carry a sentence on."""
     wide = [len(line.text) for line in lines if line.x1 - line.x0 > COLUMN_WIDTH * em and not line.mono]
-    if len(wide) >= 3 and sum(wide) > sum([len(line.text) for line in lines]) / 2:
+    if len(wide) >= FEWEST_COLUMN_LINES and sum(wide) > sum([len(line.text) for line in lines]) / 2:
         return True
     carried = sum([line.text[:1].islower() and " " in line.text and not line.mono for line in lines])
-    return carried >= max(2, len(lines) / 2) and _width(lines) > 0.8 * COLUMN_WIDTH * em
+    return carried >= max(2, len(lines) / 2) and _width(lines) > NARROWEST_PROSE * COLUMN_WIDTH * em

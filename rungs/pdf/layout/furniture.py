@@ -4,7 +4,13 @@ from collections import Counter
 
 from rungs.pdf.layout.margins import strip_line_numbers, strip_side_heads, strip_sideways
 from rungs.pdf.layout.running import ZONE, shape_of, strip_running_rows
+from rungs.pdf.measures import FEWEST_REPEATS
 from rungs.pdf.page import Line, Page, PageTable
+
+SAME_PLACE = 4
+"""Points by which a ruled running head may shift from page to page."""
+RUNNING_SHARE = 0.4
+"""Of the pages. Under a half, since left and right pages may differ."""
 
 
 def strip_furniture(pages: list[Page], body_size: float) -> None:
@@ -20,14 +26,14 @@ def strip_furniture(pages: list[Page], body_size: float) -> None:
 def _strip_running_tables(pages: list[Page]) -> None:
     """Manuals and procedures often rule their running head like a table."""
     outer = [
-        (page, table, (round(table.box[1] / 4), *[shape_of(cell) for row in table.rows for cell in row]))
+        (page, table, (round(table.box[1] / SAME_PLACE), *[shape_of(cell) for row in table.rows for cell in row]))
         for page in pages
         for table in page.tables
         if table.box[3] < ZONE * page.height or table.box[1] > (1 - ZONE) * page.height
     ]
     counts = Counter([key for _, _, key in outer])
     for page, table, key in outer:
-        if counts[key] >= max(3, 0.4 * len(pages)) and page.lines:
+        if counts[key] >= max(FEWEST_REPEATS, RUNNING_SHARE * len(pages)) and page.lines:
             page.tables.remove(table)
             page.furniture += _cells_as_lines(table)
 

@@ -18,6 +18,10 @@ FEWEST_COLUMN_LINES = 3
 """Long lines on each side of a gutter that show it to lie between columns of text."""
 EDGE_SLACK = 2.5
 """Points by which the lines of one column may start apart: a hanging quotation mark, or a scan's skew."""
+CANDIDATE_EDGES = 4
+"""Only the commonest left edges are tried: no page has more than five columns of text."""
+HEADING_GAP_EM = 1.5
+"""A heading stands no further than this above its text."""
 
 
 def cut_around_columns(bands: list[Band], em: float) -> list[list[Line]]:
@@ -26,7 +30,7 @@ def cut_around_columns(bands: list[Band], em: float) -> list[list[Line]]:
     first_end = min([line.x1 for line in wide], default=0.0)
     edges = Counter([round(line.x0) for line in wide if line.x0 > first_end])
     best, run = FEWEST_COLUMN_LINES - 1, range(0)
-    for edge, _ in edges.most_common(4):
+    for edge, _ in edges.most_common(CANDIDATE_EDGES):
         clear = [
             not any(line.x0 < edge - EDGE_SLACK and line.x1 > edge - GUTTER * em for line in band) for band in bands
         ]
@@ -34,18 +38,18 @@ def cut_around_columns(bands: list[Band], em: float) -> list[list[Line]]:
             lines = [line for index in indices for line in bands[index] if line.x1 - line.x0 > COLUMN_WIDTH * em]
             on_right = sum([line.x1 > edge for line in lines])
             if (support := min(on_right, len(lines) - on_right)) > best:
-                best, run = support, _without_strays(bands, indices, edge, em)
+                best, run = support, _trim_run(bands, indices, edge, em)
     parts = [bands[: run.start], bands[run.start : run.stop], bands[run.stop :]] if run else []
     return [[line for band in part for line in band] for part in parts if part]
 
 
-def _without_strays(bands: list[Band], run: list[int], edge: float, em: float) -> range:
-    """A date set flush right above the columns is not in them, nor is the heading of the wide text below."""
+def _trim_run(bands: list[Band], run: list[int], edge: float, em: float) -> range:
+    """Leave out a date set flush right above the columns, and the heading of the wide text below them."""
     start, stop = run[0], run[-1] + 1
     while stop - start > 1 and all(line.x1 > edge for line in bands[start]) and _is_apart(bands, start + 1, em):
         start += 1
     if stop < len(bands) and all(line.x1 < edge for line in bands[stop - 1]) and _is_apart(bands, stop - 1, em):
-        stop -= not _is_apart(bands, stop, 1.5 * em)
+        stop -= not _is_apart(bands, stop, HEADING_GAP_EM * em)
     return range(start, stop)
 
 

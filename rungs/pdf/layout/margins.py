@@ -4,17 +4,21 @@ from collections import Counter
 from itertools import pairwise
 
 from rungs.pdf.layout.running import shape_of
+from rungs.pdf.measures import AS_LARGE, FEWEST_REPEATS, PROSE_CHARACTERS
 from rungs.pdf.page import Line, Page
 
 FEWEST_LINE_NUMBERS = 8
 """A page numbered at every fifth line has about ten."""
-PROSE_CHARACTERS = 30
-"""A longer line belongs to the text, and shows where the margins are."""
 SIDE_SHARE = 0.2
 """Of the page's width, at either side: the widest margin."""
-FEWEST_REPEATS = 3
 REPEATING_SHARE = 0.3
 """Of the pages. Under a half, since left and right pages differ and chapters open without."""
+TOO_MANY_DIGITS = 6
+"""No document has so many lines; such a number is a code or an amount."""
+NUMBERED_EVERY = 5
+"""Where not every line is numbered, every fifth is."""
+COUNTING_SHARE = 0.8
+"""Of the numbers in a margin, those that must count on from the one above. The page's own number does not."""
 
 
 def strip_line_numbers(pages: list[Page], body_size: float) -> None:
@@ -30,7 +34,7 @@ def strip_line_numbers(pages: list[Page], body_size: float) -> None:
 
 
 def _line_numbers(page: Page, body_size: float) -> list[Line]:
-    numbers = [line for line in page.lines if line.text.isdecimal() and len(line.text) < 6]
+    numbers = [line for line in page.lines if line.text.isdecimal() and len(line.text) < TOO_MANY_DIGITS]
     prose = (
         [line for line in page.lines if len(line.text) > PROSE_CHARACTERS]
         if len(numbers) >= FEWEST_LINE_NUMBERS
@@ -43,8 +47,10 @@ def _line_numbers(page: Page, body_size: float) -> list[Line]:
     for side in ([line for line in numbers if line.x1 < left], [line for line in numbers if line.x0 > right]):
         values = [int(line.text) for line in sorted(side, key=lambda line: line.y1)]
         steps = Counter([later - earlier for earlier, later in pairwise(values)])
-        is_count = len(side) >= FEWEST_LINE_NUMBERS and max(steps[1], steps[5]) > 0.8 * len(side)
-        if is_count and (values[0] in (1, 5) or side[0].size < 0.95 * body_size):
+        is_count = len(side) >= FEWEST_LINE_NUMBERS and max(steps[1], steps[NUMBERED_EVERY]) > COUNTING_SHARE * len(
+            side
+        )
+        if is_count and (values[0] in (1, NUMBERED_EVERY) or side[0].size < AS_LARGE * body_size):
             found += side
     return found
 

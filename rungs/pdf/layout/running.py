@@ -11,6 +11,7 @@ from msgspec import Struct
 
 from rungs.lexicon import OUT_OF, PAGE_WORD
 from rungs.pdf.layout.gutters import OVERLAP_EM
+from rungs.pdf.measures import FEWEST_REPEATS, HEADING_SIZE, SAME_ROW_EM
 from rungs.pdf.page import Line, Page
 
 ZONE = 0.2
@@ -18,15 +19,39 @@ ZONE = 0.2
 MARGIN = 0.085
 """The share in which body text is hardly ever set: just under an inch."""
 LOWEST_QUARTER = 0.75
+"""Of the page's height. A lone page number stands below this."""
 MAX_ROWS = 5
+"""The tallest running head, such as a letterhead repeated on each page."""
 SPACED_EM = 1.8
 """From baseline to baseline. The lines of a paragraph are closer, unless it is double spaced."""
+INNER_SPACED_EM = 2.0
+"""The same after a head's second or third row, where a gap is more often the body's own."""
 FEW_PAGES = 5
 """With more, the left pages and the right ones each repeat their own furniture."""
 LARGEST = 24.0
 """Points. No running head or page number is set larger."""
-LARGE = 1.15
-"""Times the body's size. Larger text that repeats is a heading, such as "Chapter 3", unless most pages have it."""
+PAST_ZONE = 0.05
+"""Of the page's height. Lines this far past the zone are read too, to measure the space after its last row."""
+OUTER_SHARE = 0.5
+"""Of the outermost rows at one depth, those that must repeat for any to be furniture."""
+INNER_SHARE = 0.8
+"""The same further in, where the body's first lines lie, and the headers of tables repeat too."""
+SCAN_SLACK = 8
+"""Points by which a row's depth varies between scanned pages, which shift on the glass."""
+SET_OFF_SHARE = 0.6
+"""Of the rows that repeat, those that must stand clear of the body. Otherwise only page numbers are taken."""
+USUAL_SHARE = 0.7
+"""Where this share of rows repeat, the rest in their style are running heads too, each of a one-page section."""
+LARGE_HEAD_SHARE = 0.6
+"""Of the pages. Large text that repeats on fewer is a heading, such as "Exercises", not a running head."""
+NUMBERED_HEAD_SHARE = 0.3
+"""The same beside the page's number, where only the left or the right pages may have the head."""
+LARGE_NUMBER_SHARE = 0.4
+"""Of the pages. A large number that fewer have is a chapter's."""
+TITLE_PAGE_LINES = 5
+"""On a page with no more lines than this, large text is the page's own title."""
+FIXED_SHARE = 0.8
+"""A number in the margin that is the same in this share of rows is a year or the count of pages."""
 
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W\d]+")
@@ -53,7 +78,7 @@ class _Row(Struct, eq=False):
 def strip_running_rows(pages: list[Page], body_size: float) -> None:
     for from_top in (True, False):
         stacks = [rows for page in pages if (rows := _outer_rows(page, from_top))]
-        _peel(stacks, len(pages), body_size)
+        _strip_from_edge(stacks, len(pages), body_size)
     _strip_lone_numbers(pages, body_size)
 
 
@@ -64,8 +89,7 @@ def shape_of(text: str) -> str:
 
 def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
     """From the edge inwards."""
-    # Lines just past the zone are taken too, to measure the space beside the last row in it.
-    reach = (ZONE + 0.05) * page.height
+    reach = (ZONE + PAST_ZONE) * page.height
     if from_top:
         reach = min([reach, *[table.box[3] for table in page.tables]])
         near = [line for line in page.lines if line.y1 < reach and line.upright]
@@ -74,7 +98,7 @@ def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
         near = [line for line in page.lines if line.y1 > reach and line.upright]
     groups: list[list[Line]] = []
     for line in sorted(near, key=attrgetter("y1"), reverse=not from_top):
-        if groups and abs(line.y1 - groups[-1][0].y1) < 0.5 * line.size:
+        if groups and abs(line.y1 - groups[-1][0].y1) < SAME_ROW_EM * line.size:
             groups[-1].append(line)
         elif len(groups) > MAX_ROWS:
             break
@@ -93,12 +117,12 @@ def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
 def _has_space_within(groups: list[list[Line]], size: float) -> bool:
     """Whether a gap follows the first row, or the last of a head of two or three rows."""
     steps = [abs(inner[0].y1 - outer[0].y1) / size for outer, inner in pairwise(groups)]
-    return not steps or steps[0] > SPACED_EM or any(step > SPACED_EM + 0.2 for step in steps[1:])
+    return not steps or steps[0] > SPACED_EM or any(step > INNER_SPACED_EM for step in steps[1:])
 
 
-def _peel(stacks: list[list[_Row]], page_count: int, body_size: float) -> None:
+def _strip_from_edge(stacks: list[list[_Row]], page_count: int, body_size: float) -> None:
     """Take off each page's outermost row while, at that depth, most pages repeat themselves."""
-    share = 0.5
+    share = OUTER_SHARE
     while stacks:
         stripped: set[_Row] = set()
         for band in _at_one_depth([rows[0] for rows in stacks]):
@@ -106,7 +130,7 @@ def _peel(stacks: list[list[_Row]], page_count: int, body_size: float) -> None:
                 row.page.set_aside(lines)
                 if len(lines) == len(row.lines):
                     stripped.add(row)
-        share = 0.8  # Further in lie the body's first lines, and table heads repeat too.
+        share = INNER_SHARE
         waiting = [rows for rows in stacks if rows[0] not in stripped]
         stacks = [rows[1:] for rows in stacks if rows[0] in stripped and len(rows) > 1]
         # A page that lacks the outer row may have the next; and its body shows where body text starts.
@@ -122,8 +146,7 @@ def _at_one_depth(rows: list[_Row]) -> Iterator[list[_Row]]:
     for row in rows:
         by_depth[row.depth].append(row)
     for depth in sorted(by_depth, key=lambda depth: (-len(by_depth[depth]), depth)):
-        # A scan's pages shift on the glass.
-        slack = 8 if depth in by_depth and _is_scanned(by_depth[depth][0].page) else 2
+        slack = SCAN_SLACK if depth in by_depth and _is_scanned(by_depth[depth][0].page) else 2
         if depth in by_depth:
             yield [row for near in range(depth - slack, depth + slack + 1) for row in by_depth.pop(near, [])]
 
@@ -134,23 +157,25 @@ def _is_scanned(page: Page) -> bool:
 
 def _running(band: list[_Row], share: float, page_count: int, body_size: float) -> list[tuple[_Row, list[Line]]]:
     """The furniture among rows that stand at one depth on their pages, if at least `share` of them repeat."""
-    if len(band) < min(3, max(2, page_count - 1)):
+    if len(band) < min(FEWEST_REPEATS, max(2, page_count - 1)):
         return []
     tally = _Tally(band, page_count, body_size)
     repeating = {row: lines for row in band if (lines := [line for line in row.lines if tally.repeats(line, row)])}
     if len(repeating) < max(2, share * len(band)) or _is_all_there_is(list(repeating)):
         return []
     # A short document's margin may hold a letterhead, so being there is not enough.
-    if sum([row.spaced or (row.in_margin and page_count > 3) for row in repeating]) < 0.6 * len(repeating):
+    if sum([row.spaced or (row.in_margin and page_count > FEWEST_REPEATS) for row in repeating]) < SET_OFF_SHARE * len(
+        repeating
+    ):
         return [(row, row.lines) for row in repeating if all(_PAGE_NUMBER.fullmatch(line.text) for line in row.lines)]
     # Where most pages have a running head, the others have one too, though it names a section of a single page.
-    is_usual = len(repeating) > max(3, 0.7 * len(band))
+    is_usual = len(repeating) > max(FEWEST_REPEATS, USUAL_SHARE * len(band))
     styles = {_style(line) for row in repeating for line in row.lines} if is_usual else set()
     found = []
     for row in band:
         lines = repeating.get(row, [])
         if row.spaced and (lines or styles.issuperset(map(_style, row.lines))):
-            lines = [line for line in row.lines if line.size < LARGE * body_size or line in lines]
+            lines = [line for line in row.lines if line.size < HEADING_SIZE * body_size or line in lines]
         if lines:
             found.append((row, lines))
     return found
@@ -181,14 +206,16 @@ class _Tally:
     def repeats(self, line: Line, row: _Row) -> bool:
         """Whether other pages have the line too, or it carries a number that counts the pages."""
         text, shape = line.text, self._shape_of[line.text]
-        if line.size > LARGE * self._body_size:
+        if line.size > HEADING_SIZE * self._body_size:
             if shape == "0":
-                return self._counts_pages(line, row) and self._rows > 0.4 * self._page_count
-            # Beside the page's number, it may be a head that only the left or the right pages have.
+                return self._counts_pages(line, row) and self._rows > LARGE_NUMBER_SHARE * self._page_count
             is_numbered = row.in_margin and any(self._counts_pages(other, row) for other in row.lines)
-            share = 0.3 if is_numbered else 0.6
-            return self._texts[text] > max(3, share * self._page_count) and len(row.page.lines) > 5
-        is_fixed_total = text.isdecimal() and row.in_margin and self._texts[text] > 0.8 * self._rows
+            share = NUMBERED_HEAD_SHARE if is_numbered else LARGE_HEAD_SHARE
+            return (
+                self._texts[text] > max(FEWEST_REPEATS, share * self._page_count)
+                and len(row.page.lines) > TITLE_PAGE_LINES
+            )
+        is_fixed_total = text.isdecimal() and row.in_margin and self._texts[text] > FIXED_SHARE * self._rows
         if shape == "0" and _DIGITS.search(text) and not is_fixed_total:
             stands_alone = row.in_margin and row.spaced and len(row.lines) == 1
             return self._counts_pages(line, row) or (stands_alone and self._shapes[shape] > 2)
@@ -201,7 +228,7 @@ class _Tally:
         if self._shapes[shape] > 1:
             return shape == "0" or (row.in_margin and row.spaced) or self._counts_pages(line, row)
         may_be_heading = text[0].isdigit() and (line.bold or not (row.in_margin or line.size < self._body_size))
-        return self._rows > 3 and not may_be_heading and self._counts_pages(line, row)
+        return self._rows > FEWEST_REPEATS and not may_be_heading and self._counts_pages(line, row)
 
     def _counts_pages(self, line: Line, row: _Row) -> bool:
         return any(self._offsets[offset] > 1 for offset in _offsets_in([line], row.page))
@@ -235,7 +262,7 @@ def _strip_lone_numbers(pages: list[Page], body_size: float) -> None:
     for page, offsets, line in last:
         own = known & _offsets_in([line], page)
         is_placed = line.y0 > LOWEST_QUARTER * page.height or any(counts[offset] > FEW_PAGES for offset in own)
-        if own and is_placed and not offsets & known and line.size < LARGE * body_size:
+        if own and is_placed and not offsets & known and line.size < HEADING_SIZE * body_size:
             page.set_aside([line])
 
 

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from msgspec import Struct
 
+from rungs.pdf.measures import TIGHTEST_PITCH_EM
 from rungs.pdf.page import Page
 
 SAMPLE = 40
@@ -13,6 +14,14 @@ WRAPPED_EM = 11
 """A narrower line seldom ends because it is full."""
 USUAL_PITCH = 1.3
 """Ems from baseline to baseline, for a size in which no sentence is seen to wrap."""
+SIZE_ROUNDING = 0.5
+"""Points. Lines of one paragraph differ in size by less."""
+WIDEST_PITCH_EM = 3.2
+"""Court papers and drafts are spaced up to about three ems from baseline to baseline."""
+FEW_LINES = 3
+"""So few wrapped lines in a typewriter face say nothing of the document."""
+TYPEWRITTEN_RATIO = 4
+"""A typewritten document has this many wrapped lines in that face for each in another. A manual has fewer."""
 
 
 class Typography(Struct):
@@ -30,13 +39,13 @@ def typography(pages: list[Page]) -> Typography:
             if (
                 above.x1 - above.x0 > WRAPPED_EM * above.size
                 and above.text[-1] not in ".:;。"
-                and abs(above.size - line.size) < 0.5
+                and abs(above.size - line.size) < SIZE_ROUNDING
             ):
-                if 0.9 * line.size < (step := line.y1 - above.y1) < 3.2 * line.size:
+                if TIGHTEST_PITCH_EM * line.size < (step := line.y1 - above.y1) < WIDEST_PITCH_EM * line.size:
                     steps[round(line.size)][round(2 * step) / 2] += 1
                 sentences[line.mono] += 1
     pitches = {size: _usual(counts) for size, counts in steps.items()}
-    return Typography(pitches, sentences[True] > max(3, 4 * sentences[False]))
+    return Typography(pitches, sentences[True] > max(FEW_LINES, TYPEWRITTEN_RATIO * sentences[False]))
 
 
 def _usual(steps: Counter[float]) -> float:

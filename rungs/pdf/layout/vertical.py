@@ -10,6 +10,8 @@ SHORTEST_COLUMN = 4
 """Glyphs. A table's narrow heading or a list of single characters may stack three."""
 STEP_EM = 1.45
 """From one glyph to the next in a column, at most. The rows of a list or table stand further apart."""
+SIDEWAYS_EM = 0.7
+"""How far a glyph may stand to one side of the one above it, as a comma does. The next column is further."""
 
 
 def read_vertical_text(page: Page) -> bool:
@@ -41,7 +43,9 @@ def _ideographs(run: list[Line]) -> int:
 def _is_under(above: Line, line: Line) -> bool:
     """A number of two digits is set across within the column, and a comma to its right."""
     is_glyph = len(above.text) <= 2 and len(line.text) <= 2
-    return is_glyph and abs(line.x0 - above.x0) < 0.7 * line.size and 0 < line.y1 - above.y1 < STEP_EM * line.size
+    return (
+        is_glyph and abs(line.x0 - above.x0) < SIDEWAYS_EM * line.size and 0 < line.y1 - above.y1 < STEP_EM * line.size
+    )
 
 
 def _column(run: list[Line]) -> Line:

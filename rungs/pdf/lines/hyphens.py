@@ -6,7 +6,15 @@ from functools import cache, cached_property
 from itertools import repeat
 from pathlib import Path
 
+from rungs.pdf.measures import SHORT_WORD
 from rungs.pdf.page import Page
+
+BREAKS_PER_KNOWN_WORD = 8
+"""Where words are hyphenated, at least one in this many is also found whole elsewhere in the document."""
+LONG_WORD = 15
+"""Letters. A longer word is most likely a compound."""
+WORDS_PER_COMPOUND = 50
+"""German has a long word among fewer different words than this; English and French do not."""
 
 HYPHENS = "-\u2010"
 _PUNCTUATION = ".,;:!?()[]{}\"'“”‘’«»„*/—–"
@@ -60,7 +68,7 @@ class Spelling:
             return not (is_english_word(whole) or whole in _SHORT_WORDS) and (
                 is_english_word(whole[1:]) or self.knows(whole[1:])
             )
-        return len(whole) > 3 and self.knows(whole[1:])
+        return len(whole) > SHORT_WORD and self.knows(whole[1:])
 
     def is_cut(self, above: str, below: str) -> bool:
         """Whether a word too long for its column was cut between them, with no hyphen."""
@@ -105,13 +113,17 @@ class Spelling:
         broken = [word for word in self._words if _BREAK in word]
         whole = sum([word.replace(_BREAK, "") in self._words for word in broken])
         return (
-            whole > sum([word.replace(_BREAK, "-") in self._words for word in broken]) / 2 and whole > len(broken) / 8
+            whole > sum([word.replace(_BREAK, "-") in self._words for word in broken]) / 2
+            and whole > len(broken) / BREAKS_PER_KNOWN_WORD
         )
 
     @cached_property
     def _compounds(self) -> bool:
         """Whether the language, as German does, writes two words as one."""
-        return sum([len(word) > 15 and word.isalpha() for word in self._words]) > len(self._words) / 50
+        return (
+            sum([len(word) > LONG_WORD and word.isalpha() for word in self._words])
+            > len(self._words) / WORDS_PER_COMPOUND
+        )
 
 
 def _by_dictionary(head: str, tail: str) -> bool | None:
@@ -119,7 +131,7 @@ def _by_dictionary(head: str, tail: str) -> bool | None:
     if is_english_word(head + tail):
         return True
     if is_english_word(head) and is_english_word(tail):
-        return None if head in _JOINING_PREFIXES or min(len(head), len(tail)) < 4 else False
+        return None if head in _JOINING_PREFIXES or min(len(head), len(tail)) <= SHORT_WORD else False
     return None
 
 

@@ -21,6 +21,8 @@ NESTING_EM = 0.8
 """A nested item is indented by at least this; less is the ragged edge of 9. above 10."""
 BLANK_LINE_PITCH = 1.7
 """Times a listing's usual step from line to line, above which a line was left blank."""
+LEAST_CODE_PITCH_EM = 0.8
+"""A smaller step lies between pieces of one line of code, not between two lines."""
 
 
 def build_blocks(parts: list[Part], spelling: Spelling) -> list[AnyBlock]:
@@ -123,7 +125,7 @@ def _listing(lines: list[Line]) -> list[str]:
     column = max((widest.x1 - widest.x0) / len(widest.text), 1.0)
     texts = [" " * min(round((line.x0 - left) / column), DEEPEST_INDENT) + plain(line.text) + "\n" for line in lines]
     steps = [below.y1 - above.y1 for above, below in pairwise(lines)]
-    pitch = min([step for step in steps if step > widest.size * 0.8], default=0.0)
+    pitch = min([step for step in steps if step > widest.size * LEAST_CODE_PITCH_EM], default=0.0)
     for index, step in enumerate(steps):
         if step > BLANK_LINE_PITCH * pitch > 0:
             texts[index] += "\n"

@@ -4,11 +4,18 @@ import re
 
 from rungs.document.marking import SUP
 from rungs.pdf.lines.captions import CAPTION
+from rungs.pdf.measures import DOUBLE_PITCH_EM
 from rungs.pdf.prose.group import Group, Inset, Part
 from rungs.pdf.prose.joints import ends_sentence, is_contents_line
 
 MAX_INTERRUPTION = 40
 """Blocks of captions, tables, footnotes and figure lettering across which a sentence is still followed."""
+SIZE_SLACK = 0.06
+"""The share by which the two halves of a paragraph may differ in size. A footnote or a caption differs by more."""
+FULL_LINE = 0.7
+"""Of the width of the line that would follow it. A shorter line that stands alone is a label, and did not wrap."""
+NEXT_LINE_EM = 1.5
+"""From baseline to baseline. A line this close below is the next of its paragraph."""
 _NOTE = re.compile(rf"[{SUP}*†‡※]|(?:Notes?|Sources?|Quelle|Fuente|Источник|注)\s*[:：.]")
 
 
@@ -40,7 +47,7 @@ def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
             return None
         is_float = is_float or bool(CAPTION.match(group.lines[0].text))
         last = group.lines[-1]
-        is_text = group.kind in ("prose", "item") and abs(last.size - first.size) < 0.06 * first.size
+        is_text = group.kind in ("prose", "item") and abs(last.size - first.size) < SIZE_SLACK * first.size
         if is_text and not _stands_apart(group):
             if group.open_ended and _runs_on(group, rest, passed):
                 return group
@@ -64,13 +71,13 @@ def _runs_on(group: Group, rest: Group, passed: int) -> bool:
     last, first, pages = group.lines[-1], rest.lines[0], _pages_between(group, rest)
     if pages > 2 or ends_sentence(last) or is_contents_line(last):
         return False
-    if len(group.lines) == 1 and last.x1 - last.x0 < 0.7 * (first.x1 - first.x0):
+    if len(group.lines) == 1 and last.x1 - last.x0 < FULL_LINE * (first.x1 - first.x0):
         return False
     if not pages and first.y1 > last.y1:
         # Further down the same column, only a sidebar, a tall formula or a wide leading can have parted them.
         step = (first.y1 - last.y1) / first.size
-        beside_sidebar = passed > 0 and step < 1.5 and abs(first.x0 - last.x0) < first.size
-        return beside_sidebar or (step < 2.6 and first.text.lstrip("(“")[:1].islower())
+        beside_sidebar = passed > 0 and step < NEXT_LINE_EM and abs(first.x0 - last.x0) < first.size
+        return beside_sidebar or (step < DOUBLE_PITCH_EM and first.text.lstrip("(“")[:1].islower())
     if first.text[0].islower():
         return True
     if first.bold or pages > 1:

@@ -6,11 +6,13 @@ from msgspec import Struct
 
 from rungs.document.blocks import Origin
 from rungs.document.marking import CLOSE, SUP, marked
+from rungs.pdf.measures import AS_LARGE, LARGER, PROSE_CHARACTERS
 from rungs.pdf.page import Line, Page
 from rungs.pdf.prose.group import Group
 
-SMALL = 0.95
-"""Times the size of the line that cites the note."""
+NOTE_SLACK = 1.05
+"""Times a note's size. Text below it that is no larger is another note, not the body."""
+
 _CITED = re.compile(rf"(?<=[^[]){SUP}(\d{{1,4}}(?:,\d{{1,4}})*|[a-z]{{1,4}}){CLOSE}")
 _LABEL = re.compile(rf"{SUP}?(\d{{1,4}}){CLOSE}?(?:[.)]? +|(?=[^\W\d]))|{SUP}([a-z]{{1,4}}){CLOSE} *(?=\S)")
 
@@ -46,7 +48,7 @@ def find_footnotes(page: Page, headings: set[int], labels: set[str]) -> list[Foo
     for index, line in enumerate(lines):
         if (found := _LABEL.match(line.text)) and (label := found[1] or found[2]) in cited and index not in headings:
             citing = lines[cited[label]]
-            is_small = line.size < SMALL * citing.size or line.text[0] == SUP
+            is_small = line.size < AS_LARGE * citing.size or line.text[0] == SUP
             if is_small and line.y0 > citing.y1 and label not in starts.values() and _is_at_foot(line, citing, lines):
                 starts[index] = label
     notes = [
@@ -68,9 +70,13 @@ def _follows_word(line: Line, label: str) -> bool:
 
 def _is_at_foot(note: Line, citing: Line, lines: list[Line]) -> bool:
     """Whether no body text lies below it in its column."""
-    larger = max(SMALL * citing.size, 1.05 * note.size)
+    larger = max(AS_LARGE * citing.size, NOTE_SLACK * note.size)
     return not any(
-        line.y0 > note.y1 and line.size > larger and len(line.text) > 30 and line.x0 < note.x1 and note.x0 < line.x1
+        line.y0 > note.y1
+        and line.size > larger
+        and len(line.text) > PROSE_CHARACTERS
+        and line.x0 < note.x1
+        and note.x0 < line.x1
         for line in lines
     )
 
@@ -79,7 +85,7 @@ def _end(lines: list[Line], start: int, stops: set[int]) -> int:
     end, size = start + 1, lines[start].size
     while end < len(lines) and end not in stops:
         line = lines[end]
-        if not (0 < line.y1 - lines[end - 1].y1 < 2 * size and line.size < 1.1 * size and line.text[0] != SUP):
+        if not (0 < line.y1 - lines[end - 1].y1 < 2 * size and line.size < LARGER * size and line.text[0] != SUP):
             break
         end += 1
     return end

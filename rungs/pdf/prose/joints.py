@@ -14,9 +14,16 @@ Joint = Literal["wrap", "break", "new"]
 
 WRAPPED_WIDTH = 13.0
 """Ems. Narrower lines are more often an address or a label than a paragraph."""
-
+RAGGED_SHARE = 0.2
+"""Of a line's width. Text that is not justified may leave this much free, though the next word would have fitted."""
 LONGEST_LINKING_WORD = 4
 """Letters. An author does not end a line with so short a word on purpose."""
+INDENT_EM = 0.7
+"""A paragraph's indent is an em or more. A hanging quotation mark shifts a line by less."""
+LEADER_DOTS = 4
+"""An ellipsis has three."""
+LINE_NUMBER_DIGITS = 4
+"""A longer number at the start of a line is data."""
 
 _AREA_CODE = r"\(\d{3}\) \d"
 _COUNTER = r"\(?(?:\d{1,3}|[a-zа-я]|[ivx]{2,4})[.)]|\([A-Z]\)|\[\d{1,3}\]"
@@ -42,7 +49,7 @@ def ends_sentence(line: Line) -> bool:
 
 def is_contents_line(line: Line) -> bool:
     tail = line.text[-20:]
-    return tail.count(".") > 3 and bool(_LEADER.search(tail))
+    return tail.count(".") >= LEADER_DOTS and bool(_LEADER.search(tail))
 
 
 def joint(group: Group, line: Line, room: float, indent: float) -> Joint:
@@ -58,7 +65,7 @@ def joint(group: Group, line: Line, room: float, indent: float) -> Joint:
         return "new"
     if is_contents_line(above) or (above.text[0].isdecimal() and _count_on(above, line)):
         return "break"
-    if not ended and line.text[0].islower() and (not short or room < (above.x1 - above.x0) / 5):
+    if not ended and line.text[0].islower() and (not short or room < RAGGED_SHARE * (above.x1 - above.x0)):
         return "wrap"
     if not (ended or group.breaks or above.gapped or line.gapped) and abs(indent) < em / 2 and _stops_midway(group):
         return "wrap"
@@ -67,7 +74,7 @@ def joint(group: Group, line: Line, room: float, indent: float) -> Joint:
     if short:
         centred = abs(above.x0 + above.x1 - line.x0 - line.x1) < em and abs(indent) > em / 2
         return "new" if leaves_item or (ended and not centred) else "break"
-    if len(group.lines) > 1 and abs(indent) > 0.7 * em and (ended or (indent < 0 and _hangs(group))):
+    if len(group.lines) > 1 and abs(indent) > INDENT_EM * em and (ended or (indent < 0 and _hangs(group))):
         return "new"
     is_wide = above.x1 - above.x0 > WRAPPED_WIDTH * em
     return "wrap" if is_wide or above.text[-1] in "-\xad" or line.text[0].islower() else "break"
@@ -95,7 +102,7 @@ def _hangs(group: Group) -> bool:
 def _count_on(above: Line, line: Line) -> bool:
     """Whether they are numbered lines, as in a listing."""
     first, second = above.text.partition(" ")[0], line.text.partition(" ")[0]
-    return first.isdecimal() and len(first) < 5 and second == str(int(first) + 1)
+    return first.isdecimal() and len(first) <= LINE_NUMBER_DIGITS and second == str(int(first) + 1)
 
 
 def _first_word_width(line: Line) -> float:

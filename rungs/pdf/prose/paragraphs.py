@@ -7,9 +7,25 @@ from rungs.document.blocks import Origin
 from rungs.lexicon import BULLETS
 from rungs.pdf.layout.typography import USUAL_PITCH, Typography
 from rungs.pdf.lines.characters import is_right_to_left
+from rungs.pdf.measures import LARGER, SMALLER
 from rungs.pdf.page import Line
 from rungs.pdf.prose.group import Group
 from rungs.pdf.prose.joints import WRAPPED_WIDTH, joint, marker_of
+
+PITCH_SLACK_EM = 0.22
+"""A superscript or a tall sign pushes a line down by less; the space between paragraphs is more."""
+CODE_STEP_EM = 4
+"""From baseline to baseline. A listing goes on across two blank lines."""
+DEEPEST_INDENT_EM = 4
+"""A short last line may end this far to the left of where the indented line above it starts."""
+FULL_LINE_ROOM = 0.25
+"""Of the column's width. A last line that leaves less free may go on in the next column or page."""
+NARROWEST_OPEN_END = 0.7
+"""Times WRAPPED_WIDTH. A narrower last line is a label, however well it fills its column."""
+MARGIN_LINES = 4
+"""How many of the longest lines show where the right margin is."""
+RAGGED_POINTS = 30
+"""Full lines end within this of each other, even where they are not justified."""
 
 _TYPED_LAYOUT = re.compile(r"[-=]{3}[+>|]|[+<|][-=]{3}|^[|{}]|[|{}]$|\S {4,}[^\s\d]|^\"[^\"]*\" ?:")
 """A typed rule, wall or arrow, a gap between columns, or a line of JSON."""
@@ -44,16 +60,16 @@ def _stacks(lines: list[Line], style: Typography) -> Iterator[tuple[int, int]]:
         if line.formula or above.formula:
             goes_on = False
         elif marks_code and lines[start].mono and _is_code(lines[start]):
-            goes_on = _is_code(line) and 0 < step < 4 * size
+            goes_on = _is_code(line) and 0 < step < CODE_STEP_EM * size
         else:
-            is_same_size = 0.9 < size / above.size < 1.1
+            is_same_size = SMALLER < size / above.size < LARGER
             if not is_same_size and (is_same_size := _share_a_size(above, line)):
                 size = max(size, above.size)
             goes_on = (
-                0 < step < pitches.get(round(size), USUAL_PITCH * size) + 0.22 * size
+                0 < step < pitches.get(round(size), USUAL_PITCH * size) + PITCH_SLACK_EM * size
                 and is_same_size
                 and line.x0 < above.x1 + size
-                and above.x0 < line.x1 + 4 * size
+                and above.x0 < line.x1 + DEEPEST_INDENT_EM * size
                 and not (line.mono and marks_code and _starts_listing(above, line))
             )
         if not goes_on:
@@ -70,7 +86,7 @@ def _share_a_size(above: Line, line: Line) -> bool:
 
 
 def _starts_listing(above: Line, line: Line) -> bool:
-    """Or else it is a long name or address that the sentence above wrapped to."""
+    """False for a long name or address, in a typewriter face, that the sentence above wrapped to."""
     return above.text[-1] in ":：." or line.x0 > above.x0 + 2 * line.size
 
 
@@ -92,15 +108,15 @@ def _paragraphs(lines: list[Line], origins: list[Origin]) -> Iterator[Group]:
             group.breaks.add(len(group.lines))
         group.lines.append(line)
         group.origins.append(origins[index])
-    is_full = margin - ends[-1] < 0.25 * (margin - min(starts))
-    group.open_ended = is_full and ends[-1] - starts[-1] > 0.7 * WRAPPED_WIDTH * lines[-1].size
+    is_full = margin - ends[-1] < FULL_LINE_ROOM * (margin - min(starts))
+    group.open_ended = is_full and ends[-1] - starts[-1] > NARROWEST_OPEN_END * WRAPPED_WIDTH * lines[-1].size
     yield group
 
 
 def _margin(ends: list[float]) -> float:
     """Where full lines end. One may overhang, with a long address or a label beside it."""
-    furthest = sorted(ends)[-4:]
-    return furthest[-2] if len(ends) > 4 and furthest[-2] - furthest[0] < 30 else furthest[-1]
+    furthest = sorted(ends)[-MARGIN_LINES:]
+    return furthest[-2] if len(ends) > MARGIN_LINES and furthest[-2] - furthest[0] < RAGGED_POINTS else furthest[-1]
 
 
 def _begin(line: Line, origin: Origin) -> Group:
