@@ -1,5 +1,6 @@
 """Blocks come back from an entry with what Markdown cannot say."""
 
+from cat.entry import schemas
 from cat.entry.content import Content
 from cat.entry.entry import Entry, NewEntry
 from cat.entry.record import FORMAT, Recipe, Record
@@ -60,3 +61,9 @@ def test_the_part_of_a_table_on_a_later_page_keeps_its_header_and_labels(tmp_pat
     content, section = stored(tmp_path)
     rest = next(on_pages(content.blocks(section, printed_tables=True), {2}))
     assert markdown([rest]).splitlines()[::2] == ["|  | Six Months / 2023 | Six Months / 2022 |", "| Sales | 3 | 4 |"]
+
+
+def test_the_notes_beside_the_markdown_fit_their_schemas(tmp_path):
+    content, _ = stored(tmp_path)
+    for name in ("doubts", "blocks", "figures"):
+        assert schemas.problem(name, content.entry.json(f".{name}.json")) is None
