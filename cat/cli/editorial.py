@@ -1,40 +1,29 @@
 """cat check:library-qa, library:title, library:licence and library:withhold"""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
 
+from cat import person
+from cat.api import Cat
+from cat.api.reviewer import Field, Reviewer
 from cat.cli import keys
+from cat.cli.editorial_walk import LICENCE_BASES, review_field
 from cat.cli.options import EntriesArgument, JsonOption, LibraryOption, StagingOption
 from cat.cli.terminal import say, say_json, tell
-from cat.cli.viewing import typed
-from cat.entry import holding
-from cat.entry import title as titles
-from cat.entry.entry import Entry
-from cat.entry.library import Library
-from cat.entry.withheld import Withheld
 from cat.errors import CatError
-from cat.review import editorial, qa, suggestions
 from cat.wording import count, tally
-from cat.workspace import STAGING, Workspace
+from cat.workspace import STAGING
 
-LICENCE_BASES = (
-    "The document itself states it.",
-    "The publisher's page for the document states it.",
-    "The licence file of its repository states it.",
-    "The rights holder told us so.",
-)
-PLACES_SEARCHED = ("the document itself", "the document and its publisher's page")
 WITHHOLDING_REASONS = (
     "copyright not granted",
     "its licence is not known",
     "it holds personal or confidential information",
     "it is not yet published",
 )
-TYPE_ONE = "Type another"
 
 EntryArgument = Annotated[str | None, Argument(metavar="[ENTRY]", help="At a terminal, leave it out to choose one.")]
 
@@ -47,18 +36,14 @@ def library_qa(
     as_json: JsonOption = False,
 ) -> None:
     """Advisory: it exits 0 unless --strict is given, and 2 if there is nothing to check."""
-    workspace = Workspace()
-    checked = workspace.entries_to_check(entries, library)
-    found = qa.findings(checked)
-    for home in [] if entries else workspace.libraries(library):
-        found += qa.verdict_findings(home, workspace.staging(staging))
+    checked, found = Cat(library=library, staging=staging).library_qa(*entries or ())
     if as_json:
         say_json(found)
     else:
         for finding in found:
             say(f"{finding.kind:18} {finding.library}/{finding.entry}: {finding.detail}")
         kinds = tally(Counter(finding.kind for finding in found))
-        say(f"{count(len(checked), 'entry', 'entries')} checked: {kinds or 'nothing to report'}.")
+        say(f"{count(checked, 'entry', 'entries')} checked: {kinds or 'nothing to report'}.")
     raise Exit(1 if strict and found else 0)
 
 
@@ -68,16 +53,13 @@ def title(
     basis: Annotated[str | None, Option(metavar="TEXT", help="Where you read it.")] = None,
     library: LibraryOption = None,
 ) -> None:
-    """At a terminal, without --title, it offers the titles that the entry's own text suggests."""
-    home, entry = _entry(name, library, lambda home, one: any(qa.title_doubts(one, titles.resolve(one, home))))
+    """At a terminal, without --title, it offers what the entry's own text suggests, and without ENTRY it does so for
+    every entry that wants a title."""
     if text is None:
-        offered = suggestions.titles(home, entry)
-        labels = [*(f"{one.value}  ({one.basis})" for one in offered), TYPE_ONE]
-        choice = _choose(f"The title of {entry.slug} is {entry.title!r}. Make it:", labels, "--title TEXT")
-        text = offered[choice].value if choice < len(offered) else typed("Title:")
-        basis = basis or (f"Chosen by an editor from {offered[choice].basis}." if choice < len(offered) else None)
-    editorial.correct_title(home, entry, text, basis or "Given by an editor.")
-    say(f"{entry.slug} is now titled {entry.title!r}.")
+        _walk("title", name, library, "--title TEXT")
+        return
+    name = name or _choose_entry(library)
+    say(f"{name} is now titled {Cat(library=library).correct_title(name, text, *filter(None, [basis]))!r}.")
 
 
 def licence(
@@ -87,34 +69,21 @@ def licence(
     unknown: Annotated[str | None, Option(metavar="WHERE", help="You looked here, and found no licence.")] = None,
     library: LibraryOption = None,
 ) -> None:
-    """At a terminal, it offers the licences that the text names, each with those words as its basis."""
+    """At a terminal, it offers the licences that the text names, each with those words as its basis, and without
+    ENTRY it does so for every entry that has none."""
     if unknown is not None and (licence_id or basis):
         raise CatError("a licence is either stated or unknown; give --id and --basis, or --unknown")
-    home, entry = _entry(name, library, lambda _, one: any(qa.licence_doubts(one)))
     if licence_id is None and unknown is None:
-        named = suggestions.licences(entry)
-        labels = [
-            *(f"{one.value}: {one.basis}" for one in named),
-            "Another licence",
-            "Unknown: I found none",
-        ]
-        choice = _choose(f"The licence of {entry.slug}:", labels, "--id and --basis, or --unknown WHERE")
-        if choice < len(named):
-            licence_id, basis = named[choice].value, basis or named[choice].basis
-        elif choice == len(named):
-            licence_id = _choose_text("Which?", suggestions.COMMON_LICENCES, "--id")
-        else:
-            unknown = _choose_text("Where did you look?", PLACES_SEARCHED, "--unknown")
-    reserved = False
+        _walk("licence", name, library, "--id and --basis, or --unknown WHERE")
+        return
+    cat = Cat(library=library)
+    licence_id = None if licence_id is None else Reviewer.spdx_id(licence_id)
+    name = name or _choose_entry(library)
     if licence_id is None:
-        editorial.note_licence_unknown(home, entry, unknown or "")
+        cat.note_licence_unknown(name, unknown or "")
     else:
-        basis = basis or _choose_text("Its basis:", LICENCE_BASES, "--basis")
-        editorial.state_licence(home, entry, licence_id, basis)
-        reserved = holding.withhold_if_reserved(home, entry)
-    say(f"The licence of {entry.slug} is recorded as {licence_id or 'unknown'}.")
-    if reserved:
-        say(f"That reserves all rights, so it is withheld until `cat library:withhold {entry.slug} --release`.")
+        cat.state_licence(name, licence_id, basis or _choose_text("Its basis:", LICENCE_BASES, "--basis"))
+    say("\n".join([f"The licence of {name} is recorded as {licence_id or 'unknown'}.", *cat.notes]))
 
 
 def withhold(
@@ -126,38 +95,62 @@ def withhold(
     """The text stays in the library. To hold no copy at all, ingest the source with --reference."""
     if release and reason is not None:
         raise CatError("give --reason to withhold or --release to stop, not both")
-    home, entry = _entry(name, library, lambda _, __: False)
-    if not release and reason is None and (items := Withheld(home).items(entry)):
-        question = f"{entry.slug} is withheld: {items[0]['reason']}"
-        release = _choose(question, ["Change the reason", "Stop withholding it"], "--reason TEXT or --release") == 1
+    cat, name = Cat(library=library), name or _choose_entry(library)
+    if not release and reason is None:
+        with _reviewer(library, "--reason TEXT or --release") as reviewer:
+            reasons = reviewer.why_withheld(reviewer.documents(name)[0])
+        if reasons:
+            release = _choose(f"{name} is withheld: {reasons[0]}", ["Change the reason", "Stop withholding it"]) == 1
     if release:
-        say(f"{entry.slug} {'is no longer' if holding.release(home, entry) else 'was not'} withheld.")
+        say(f"{name} {'is no longer' if cat.release(name) else 'was not'} withheld.")
         return
     if reason is None:
-        reason = _choose_text(f"Withhold {entry.slug} because:", WITHHOLDING_REASONS, "--reason TEXT")
-    holding.withhold(home, entry, reason)
-    say(f"{entry.slug} is withheld. A site or export made earlier still holds its text, so make those again.")
+        reason = _choose_text(f"Withhold {name} because:", WITHHOLDING_REASONS, "--reason TEXT")
+    cat.withhold(name, reason)
+    say(f"{name} is withheld. A site or export made earlier still holds its text, so make those again.")
 
 
-def _entry(name: str | None, library: Path | None, wanting: Callable[[Library, Entry], bool]) -> tuple[Library, Entry]:
-    """The entry named, else one chosen from a list that starts with those most likely meant."""
-    workspace = Workspace()
-    if name:
-        return workspace.entry(name, library)
-    if not (entries := sorted(workspace.entries((), library), key=lambda pair: not wanting(*pair))):
-        raise CatError("there is no entry yet; promote one with `cat ingest FILE --promote`")
-    return entries[_choose("Which entry?", [entry.slug for _, entry in entries], "the entry's slug")]
+def _walk(field: Field, name: str | None, library: Path | None, otherwise: str) -> None:
+    with _reviewer(library, otherwise) as reviewer:
+        if name or not (documents := reviewer.wanting(field)):
+            documents = reviewer.documents(name or _choose_entry(library))
+        say(f"{field.capitalize()}s: {tally(review_field(reviewer, field, documents)) or 'nothing was changed'}.")
 
 
-def _choose(question: str, choices: Sequence[str], otherwise: str) -> int:
-    if not keys.at_terminal():
+def _reviewer(library: Path | None, otherwise: str) -> Reviewer:
+    _need_terminal(otherwise)
+    return Reviewer(library=library, tell=tell)
+
+
+def _need_terminal(otherwise: str) -> None:
+    if not person.at_terminal():
         raise CatError(f"there is no terminal to ask at; give {otherwise}")
+
+
+def _choose_entry(library: Path | None) -> str:
+    with _reviewer(library, "the entry's slug") as reviewer:
+        entries = [one.entry for one in reviewer.documents()]
+    if not entries:
+        raise CatError("there is no entry yet; promote one with `cat ingest FILE --promote`")
+    slugs = [one.slug for one in entries]
+    entry = entries[_choose("Which entry?", slugs)]
+    # Two libraries may hold one slug.
+    return entry.slug if slugs.count(entry.slug) == 1 else entry.folder
+
+
+def _choose(question: str, choices: Sequence[str]) -> int:
     if (choice := keys.choose(question, choices)) is None:
-        tell("Nothing was changed.")
-        raise Exit(0)
+        raise _unchanged()
     return choice
 
 
 def _choose_text(question: str, choices: Sequence[str], otherwise: str) -> str:
-    choice = _choose(question, [*choices, TYPE_ONE], otherwise)
-    return choices[choice] if choice < len(choices) else typed(question)
+    _need_terminal(otherwise)
+    if (text := keys.choose_text(question, choices)) is None:
+        raise _unchanged()
+    return text
+
+
+def _unchanged() -> Exit:
+    tell("Nothing was changed.")
+    return Exit(0)

@@ -1,38 +1,25 @@
 """Questions for a person at a terminal. Every answer is one key."""
 
-import getpass
 import os
 import select
-import subprocess
+import shutil
 import sys
 import termios
 import tty
 from collections.abc import Sequence
 
 from cat.cli.terminal import tell
-from cat.errors import CatError
+from cat.person import at_terminal as at_terminal
+from cat.person import reviewer as reviewer
 
+SKIP, UNDO, STOP = "890"
+"""The same in every walk."""
 PAGE = 8
 """Choices shown at once, which leaves 9 for the next page and 0 for going back."""
 REPEAT_SECONDS = 0.15
 """A held key repeats sooner than this: every 0.03 to 0.04 s on Linux and Windows, and about 0.09 s on macOS."""
 
 _last_answer = ""
-
-
-def at_terminal() -> bool:
-    return sys.stdin.isatty() and sys.stderr.isatty()
-
-
-def reviewer() -> str:
-    """Who is deciding. An agent's subprocess has no terminal, so it cannot pass for a person by accident."""
-    if not at_terminal():
-        raise CatError("only a person decides this, and there is no terminal here; run the command in one")
-    try:
-        name = subprocess.run(["git", "config", "user.name"], capture_output=True, text=True, timeout=10).stdout
-    except (OSError, subprocess.TimeoutExpired):
-        name = ""
-    return name.strip() or getpass.getuser()
 
 
 def ask(prompt: str, keys: str) -> str:
@@ -66,15 +53,40 @@ def _is_held(descriptor: int, pressed: str) -> bool:
     return held
 
 
-def choose(question: str, choices: Sequence[str]) -> int | None:
+def rows(offered: dict[str, str]) -> list[str]:
+    """Keys and what they do, side by side, so that the screen is left to what is being decided."""
+    width, lines = shutil.get_terminal_size().columns, [""]
+    for item in (f"{key} {action}" for key, action in offered.items()):
+        if lines[-1] and len(f"{lines[-1]}   {item}") >= width:
+            lines.append("")
+        lines[-1] += f"   {item}" if lines[-1] else item
+    return lines
+
+
+def pick(offered: dict[str, str], also: str = "") -> str:
+    """`also` are keys that the screen has explained already."""
+    return ask("\n".join(rows(offered)), "".join(offered) + also)
+
+
+def choose(question: str, choices: Sequence[str], stop: str = "Stop") -> int | None:
     """The index of the choice made, or None if the person chose to stop."""
     paged = len(choices) > PAGE + 1
     start = 0
     while True:
         page = choices[start : start + PAGE] if paged else choices
-        rows = {str(number): choice for number, choice in enumerate(page, 1)}
-        rows |= ({"9": "More"} if paged else {}) | {"0": "Stop"}
-        key = ask("\n".join([question, *(f"  {key}  {choice}" for key, choice in rows.items())]), "".join(rows))
+        offered = {str(number): choice for number, choice in enumerate(page, 1)}
+        offered |= ({"9": "More"} if paged else {}) | {"0": stop}
+        key = ask("\n".join([question, *(f"  {key}  {choice}" for key, choice in offered.items())]), "".join(offered))
         if not (paged and key == "9"):
             return start + int(key) - 1 if key != "0" else None
         start = start + PAGE if start + PAGE < len(choices) else 0
+
+
+def choose_text(question: str, choices: Sequence[str], stop: str = "Stop") -> str | None:
+    choice = choose(question, [*choices, "Type another"], stop)
+    return None if choice is None else choices[choice] if choice < len(choices) else typed(question)
+
+
+def typed(prompt: str) -> str:
+    tell(prompt)
+    return sys.stdin.readline().strip()

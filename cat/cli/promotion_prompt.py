@@ -1,51 +1,54 @@
 """Offer options after a refused promotion, at a terminal."""
 
-import contextlib
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from msgspec import structs
 
+from cat import person
 from cat.api import Cat
-from cat.approval import NotApprovedError
+from cat.api.reviewer import Reviewer
 from cat.cli import keys
+from cat.cli.picture_walk import review_pictures
 from cat.cli.terminal import progress_bar, tell
-from cat.cli.viewing import open_picture, typed
-from cat.entry import narrative
+from cat.cli.viewing import wrapped
 from cat.gate import WAIVABLE
 from cat.ingest.outcome import Outcome
-from cat.model.settings import ModelSettings, configured
-from cat.review import images, verdicts
-from cat.review.documents import Document, documents
-from cat.review.drafts import Draft, Drafts
-from cat.review.views import Views
-from cat.workspace import Workspace
+from cat.wording import NAMED, count, some, tally
 
-MARKS = {
-    "Decorative": ("decorative", "Decoration that carries no information."),
-    "A logo": ("logo", "A logo."),
-    "A scanned page": ("page-scan", "A scanned page."),
-}
+PICTURES = "image-descriptions"
+
+_Waivers = dict[str | None, list[str]]
+"""By slug, the entries to try again, and what is to be waived for each."""
 
 
 def offer(outcomes: list[Outcome], library: Path | None, staging: Path, waived: tuple[str, ...]) -> list[Outcome]:
     """The outcomes as they stand once the person has chosen. Without a terminal, as they were."""
-    workspace, cat = Workspace(), Cat(library=library, staging=staging)
-    while keys.at_terminal() and (held := list(filter(_is_held_up, outcomes))):
-        options = _Options(workspace, staging, held).options()
-        for outcome in held:
-            tell(f"{outcome.file} was not promoted: {outcome.reason}")
-        if (choice := keys.choose("How do you want to go on?", list(options))) is None:
-            break
-        waive = (*waived, *list(options.values())[choice]())
-        outcomes = [_promote(cat, one, waive) if one in held else one for one in outcomes]
+    cat = Cat(library=library, staging=staging)
+    while person.at_terminal() and (held := list(filter(_is_held_up, outcomes))):
+        with Reviewer(library=library, staging=staging, tell=tell) as reviewer:
+            options = _options(reviewer, held)
+            if held[NAMED:]:
+                tell(f"{len(held):,} entries were not promoted: {some([str(one.slug) for one in held])}.")
+            for outcome in [] if held[NAMED:] else held:
+                tell(f"{outcome.file} was not promoted: {outcome.reason}")
+            if (choice := keys.choose("How do you want to go on?", list(options))) is None:
+                break
+            waivers = list(options.values())[choice]()
+        with progress_bar("Promoting") as progress:
+            for done, before in enumerate(one for one in held if one.slug in waivers):
+                progress(done, len(waivers))
+                outcomes[outcomes.index(before)] = _promote(cat, before, (*waived, *waivers[before.slug]))
     return outcomes
 
 
 def _is_held_up(outcome: Outcome) -> bool:
-    unmet = {finding.name for finding in outcome.unmet}
-    return outcome.status == "refused" and bool(unmet) and unmet <= set(WAIVABLE)
+    return outcome.status == "refused" and bool(outcome.unmet) and set(_unmet(outcome)) <= set(WAIVABLE)
+
+
+def _unmet(*outcomes: Outcome) -> list[str]:
+    return sorted({finding.name for outcome in outcomes for finding in outcome.unmet})
 
 
 def _promote(cat: Cat, before: Outcome, waive: tuple[str, ...]) -> Outcome:
@@ -53,67 +56,49 @@ def _promote(cat: Cat, before: Outcome, waive: tuple[str, ...]) -> Outcome:
     return structs.replace(after, file=before.file, rung=before.rung, change=before.change, was=before.was)
 
 
-class _Options:
-    """Each option does its work, and returns the requirements that are to be waived."""
-
-    def __init__(self, workspace: Workspace, staging: Path, held: list[Outcome]) -> None:
-        self.workspace, self.staging, self.held = workspace, workspace.staging(staging), held
-
-    def options(self) -> dict[str, Callable[[], list[str]]]:
-        unmet = sorted({finding.name for outcome in self.held for finding in outcome.unmet})
-        options = {f"Promote anyway, with {' and '.join(unmet)} left unmet": lambda: unmet}
-        if verdicts.REQUIREMENT in unmet:
-            options["Look at each image, and say what it is with one key"] = self._look
-            with contextlib.suppress(NotApprovedError):
-                if model := configured(self.workspace):
-                    send = f"Send the images to {model.name} at {model.endpoint} for drafts"
-                    options[send] = partial(self._draft, model)
-        return options
-
-    def _documents(self) -> list[Document]:
-        return [documents(self.workspace, self.staging, slug=outcome.slug)[0] for outcome in self.held]
-
-    def _draft(self, model: ModelSettings) -> list[str]:
-        from cat.cli.drafting import show
-        from cat.review.drafting import Drafter
-
-        with Drafter(self.workspace, self.staging, model) as drafter, progress_bar("Drafting") as progress:
-            report = drafter.run(self._documents(), model.max_requests, ("images",), progress=progress)
-        show(report)
-        return []
-
-    def _look(self) -> list[str]:
-        """The verdicts are recorded together at the end, so that any can be taken back until then."""
-        by = narrative.person(keys.reviewer())
-        with Views(self.workspace.limits) as views:
-            found = (task for document in self._documents() for task in images.tasks(document, views, tell))
-            tasks = [task for task in found if not task.image.startswith("vfig-")]
-        marked: list[Draft | None] = []
-        try:
-            while len(marked) < len(tasks) and _mark(tasks[len(marked)], marked, len(tasks)):
-                pass
-        finally:
-            if given := list(filter(None, marked)):
-                verdicts.record(self.workspace, self.staging, None, Drafts(by, given))
-        return []
+def _options(reviewer: Reviewer, held: list[Outcome]) -> dict[str, Callable[[], _Waivers]]:
+    options: dict[str, Callable[[], _Waivers]] = {
+        f"Promote anyway, with {' and '.join(_unmet(*held))} left unmet": partial(_waive_all, held)
+    }
+    if slugs := [str(one.slug) for one in held if PICTURES in _unmet(one)]:
+        options["Look at the pictures, and say what they are with one key"] = partial(_look, reviewer, slugs)
+        if model := reviewer.model():
+            options[f"Send the pictures to {model} for drafts"] = partial(_draft, reviewer, slugs)
+    if held[1:]:
+        options["Choose for each document whether to promote it anyway"] = partial(_waive_each, held)
+    return options
 
 
-def _mark(task: images.Task, marked: list[Draft | None], total: int) -> bool:
-    """Ask about one image, and add the answer to `marked`, or take the last one back. False to stop."""
-    captioned = {f"The figure captioned: {caption}": ("figure", caption) for caption in task.captions}
-    marks = MARKS | captioned
-    choices = ["Open it", *marks, "A figure: type a description", "Skip", *(["Undo"] if marked else [])]
-    question = f"\n[{len(marked) + 1}/{total}] {task.entry} {task.image}, on page {task.page}, is:"
-    while (choice := keys.choose(question, choices)) == 0:
-        open_picture(task.file)
-    if choice is None:
-        return False
-    if choices[choice] == "Undo":
-        marked.pop()
-    elif choices[choice] == "Skip":
-        marked.append(None)
-    else:
-        role, text = marks.get(choices[choice]) or ("figure", typed("What does it show?"))
-        draft = Draft(entry=task.entry, image=task.image, source_hash=task.source_hash, role=role, saw=text, text=text)
-        marked.append(draft if text else None)
-    return True
+def _waive_all(held: list[Outcome]) -> _Waivers:
+    return {one.slug: _unmet(one) for one in held}
+
+
+def _waive_each(held: list[Outcome]) -> _Waivers:
+    answers: list[bool] = []
+    while len(answers) < len(held):
+        outcome, left = held[len(answers)], len(held) - len(answers)
+        tell(f"\n[{len(answers) + 1}/{len(held)}] {outcome.slug}")
+        tell("\n".join(line for finding in outcome.unmet for line in wrapped(finding.detail, "  | ")))
+        offered = {"1": "Promote it anyway"} | ({"6": f"Promote all {left:,} that are left"} if left > 1 else {})
+        offered |= {keys.SKIP: "Leave it staged"} | ({keys.UNDO: "Undo"} if answers else {}) | {keys.STOP: "Stop"}
+        if (key := keys.pick(offered)) == keys.STOP:
+            break
+        answers = answers[:-1] if key == keys.UNDO else answers + [key != keys.SKIP] * (left if key == "6" else 1)
+    return _waive_all([outcome for outcome, waived in zip(held, answers, strict=False) if waived])
+
+
+def _look(reviewer: Reviewer, slugs: list[str]) -> _Waivers:
+    pictures = [one for one in reviewer.undescribed(*slugs) if one.document.staged]
+    outcomes = review_pictures(reviewer, pictures)
+    tell(f"{count(len(pictures), 'picture')}: {tally(outcomes) or 'nothing was decided'}.")
+    return {slug: [] for slug in slugs}
+
+
+def _draft(reviewer: Reviewer, slugs: list[str]) -> _Waivers:
+    from cat.cli.drafting import show
+
+    wanted = len(reviewer.undescribed(*slugs))
+    with progress_bar("Drafting") as progress:
+        report = reviewer.draft_with_model(wanted, *slugs, kind="images", progress=progress)
+    show(report)
+    return {slug: [] for slug in slugs}

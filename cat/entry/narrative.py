@@ -21,6 +21,7 @@ REASONS = (
     "wrong register",
     "repeats another description",
 )
+IN_BULK = "in-bulk:"
 _PRECEDENCE = ("confirmed", "draft", "rejected")
 
 
@@ -30,6 +31,20 @@ def now() -> str:
 
 def person(name: str) -> Json:
     return {"kind": "human", "id": name}
+
+
+def in_bulk_by(by: Json, how: str) -> Json:
+    """For one decision on many things. An attribution's keys are fixed, and `skill` is the one for how it was done."""
+    return by | {"skill": IN_BULK + how}
+
+
+def in_bulk(narrative: Json) -> bool:
+    return str(narrative.get("confirmed_by", {}).get("skill")).startswith(IN_BULK)
+
+
+def standing(narrative: Json) -> str:
+    """Its state, as it is shown."""
+    return "confirmed in bulk" if in_bulk(narrative) else str(narrative["state"])
 
 
 def draft(text: str, by: Json, at: str, lang: str | None = None) -> Json:

@@ -29,9 +29,10 @@ def decide(items: list[Waiting], keys: list[str], decision: Callable[[Json], Jso
     return decided
 
 
-def undo(item: Waiting, decided: Json) -> None:
-    with locking([item.library]) as locked:
-        _exchange(EditedEntry(item.entry, locked.changes[item.library]), item, decided, item.narrative)
+def undo(items: list[Waiting], decisions: list[Json]) -> None:
+    with locking(item.library for item in items) as locked:
+        for item, decided in zip(items, decisions, strict=True):
+            _exchange(EditedEntry(item.entry, locked.changes[item.library]), item, decided, item.narrative)
 
 
 def _exchange(entry: Entry, item: Waiting, old: Json, new: Json) -> None:

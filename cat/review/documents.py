@@ -1,15 +1,22 @@
-"""What the queues cover: the entries in a library and, for pictures, those staged for one."""
+"""What the queues cover: the entries in a library or staged for one, and their pictures."""
 
 from collections.abc import Callable
 from pathlib import Path
 
 from msgspec import Struct
 
-from cat.entry.entry import Entry
+from cat.entry import bindings
+from cat.entry.entry import Entry, Json
+from cat.entry.figures import ListedFigure
 from cat.entry.library import Library
+from cat.entry.pictures import Pictures
 from cat.entry.staging import Staged, Staging
+from cat.entry.successors import followed
+from cat.entry.verdicts import Verdicts
 from cat.entry.withheld import Withheld
 from cat.workspace import Workspace
+
+REQUIREMENT = "image-descriptions"
 
 
 class Document(Struct):
@@ -26,10 +33,78 @@ class Document(Struct):
     def entry(self) -> Entry:
         return self.copies[0]
 
+    def undescribed(self) -> list["Picture"]:
+        if self.entry.kind != "paged":
+            return []
+        pictures, *earlier = copies = [Pictures(entry) for entry in self.copies]
+        # A verdict that was written with an editor counts, though no ingest has laid it yet.
+        verdicts = Verdicts(self.library)
+        bindings.lay(pictures, verdicts, followed(bindings.bind(self.library, verdicts, copies), earlier, pictures))
+        return [Picture(self, pictures, picture_id) for picture_id in pictures.undescribed()]
+
+    def is_held_up_by(self, undescribed: list["Picture"]) -> bool:
+        """The gate asks only for placed images, and not once that is waived."""
+        waived = record.waived if (record := self.entry.record) else []
+        return REQUIREMENT not in waived and any(one.id in one.pictures.placed for one in undescribed)
+
+
+class Picture(Struct, eq=False):
+    """One of an entry's Pictures: a placed image or a drawn figure."""
+
+    document: Document
+    pictures: Pictures
+    id: str
+
     @property
-    def destination(self) -> Entry:
-        """Where it is in its library, or will be."""
-        return self.promoted or Entry(self.library.path / self.entry.slug)
+    def name(self) -> str:
+        return f"{self.document.entry.slug} {self.id}"
+
+    @property
+    def identity(self) -> str:
+        return self.pictures.identity(self.id)
+
+    @property
+    def row(self) -> Json:
+        return self.pictures.rows[self.id]
+
+    @property
+    def page(self) -> int:
+        return self.pictures.page(self.id)
+
+    @property
+    def figure(self) -> ListedFigure | None:
+        return self.pictures.figures.get(self.id)
+
+    @property
+    def share_of_page(self) -> float | None:
+        """None where it is not known, or the picture is only a part of its figure."""
+        if self.figure and not self.figure.whole:
+            return None
+        share: float | None = self.row.get("basis", {}).get("coverage")
+        return share
+
+    @property
+    def stored_file(self) -> Path | None:
+        name, entry = self.row.get("file"), self.pictures.entry
+        return entry.file(name) if name and entry.has(name) else None
+
+    @property
+    def caption(self) -> str | None:
+        """One that is known to be its own."""
+        return self.figure.caption if self.figure else None
+
+    @property
+    def captions(self) -> list[str]:
+        """Its own, or where its box is not known, all those on its page."""
+        if self.figure:
+            return [self.caption] if self.caption else []
+        if self.id in self.pictures.drawings:
+            return list(self.pictures.drawings[self.id]["captionCandidates"])
+        return [
+            f"{caption['kind'].capitalize()} {caption['number']}. {caption['title']}"
+            for caption in self.pictures.entry.structure.get("figures") or []
+            if caption["page"] == self.page and caption["kind"] != "table"
+        ]
 
 
 def sendable(found: list[Document], send_withheld: bool, tell: Callable[[str], None]) -> list[Document]:
@@ -41,10 +116,6 @@ def sendable(found: list[Document], send_withheld: bool, tell: Callable[[str], N
     if kept_back := len(found) - len(allowed):
         tell(f"withheld entries were not sent ({kept_back}); --send-withheld would send them")
     return allowed
-
-
-def entries_of(workspace: Workspace, library: Path | None, slug: str | None) -> list[tuple[Library, Entry]]:
-    return workspace.entries([slug] if slug else [], library)
 
 
 def documents(
@@ -61,6 +132,6 @@ def documents(
             staged.append(Document(home, home.find(one.entry.slug), one))
     if staged and (slug or (only and not only.path.is_dir())):
         return staged
-    promoted = entries_of(workspace, library, slug)
+    promoted = workspace.entries([slug] if slug else [], library)
     newer = {(document.library, document.entry.slug) for document in staged}
     return staged + [Document(home, entry) for home, entry in promoted if (home, entry.slug) not in newer]

@@ -21,6 +21,8 @@ Copy = TypeVar("Copy")
 
 
 class Draft(Struct, kw_only=True):
+    """Words that wait for a person."""
+
     source_hash: str
     text: str | None = None
     block: str = ""
@@ -28,6 +30,7 @@ class Draft(Struct, kw_only=True):
     image: str = ""
     role: str = "figure"
     saw: str = ""
+    basis: str = ""
 
 
 class Drafts(Struct):
@@ -40,11 +43,9 @@ class Drafts(Struct):
         return narrative.draft(draft.text or "", self.drafted_by, self.drafted_at, self.lang)
 
 
-def load(path: Path) -> Drafts:
-    return checked(load_json(path), str(path))
-
-
-def checked(content: object, name: str = "drafts") -> Drafts:
+def checked(given: Json | Path) -> Drafts:
+    """Only an agent's pass, so that nothing handed in can claim to be a person's."""
+    content, name = (load_json(given), str(given)) if isinstance(given, Path) else (given, "drafts")
     if problem := schemas.problem("drafts", content):
         raise CatError(f"{name}: {problem}; correct it (nothing was recorded)")
     return msgspec.convert(content, Drafts)

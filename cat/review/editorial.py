@@ -1,6 +1,8 @@
 """An editor's records: a title's correction, a licence, and whether an entry's text is withheld."""
 
-from cat.entry import narrative, schemas, set_aside
+from collections.abc import Callable
+
+from cat.entry import holding, narrative, schemas, set_aside
 from cat.entry.authored import LICENCE, embedded_records
 from cat.entry.editing import EditedEntry, editing
 from cat.entry.entry import MANIFEST, Entry, Json
@@ -10,6 +12,7 @@ from cat.entry.set_aside import SUPERSEDED, file_item
 from cat.entry.title import CORRECTION
 from cat.errors import CatError
 from cat.files import dump_json
+from cat.review import spdx
 from rungs.document.characters import one_line
 
 
@@ -19,11 +22,17 @@ def correct_title(library: Library, entry: Entry, title: str, basis: str) -> Non
     _record(library, entry, CORRECTION, {"title": title, "basis": basis, "corrected_on": _today()})
 
 
-def state_licence(library: Library, entry: Entry, licence_id: str, basis: str) -> None:
-    licence = {"status": "stated", "id": licence_id.strip(), "basis": basis.strip()}
+def state_licence(
+    library: Library, entry: Entry, licence_id: str, basis: str, tell: Callable[[str], None] = lambda note: None
+) -> str:
+    """Return its SPDX spelling."""
+    licence = {"status": "stated", "id": spdx.checked(licence_id), "basis": basis.strip()}
     if schemas.problem("licence", licence):
         raise CatError("a licence is stated only with its basis; give both --id and --basis")
     _record(library, entry, LICENCE, licence)
+    if holding.withhold_if_reserved(library, entry):
+        tell(f"{entry.slug} reserves all rights, so it is withheld until `cat library:withhold --release`.")
+    return licence["id"]
 
 
 def note_licence_unknown(library: Library, entry: Entry, where: str) -> None:

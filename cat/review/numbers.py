@@ -31,6 +31,11 @@ class _Listing(Struct):
     shown: list[_Shown] = []
 
 
+def libraries(workspace: Workspace, named: Path | None) -> list[Library]:
+    """Those that keep the listing."""
+    return list({*workspace.libraries(), *workspace.libraries(named)})
+
+
 def assign(libraries: list[Library], items: list[Waiting], to_person: bool) -> list[int]:
     """Number the items and remember it. An agent's listing leaves the numbers that a person has seen alone."""
     before = _last(libraries)

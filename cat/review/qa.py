@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from msgspec import Struct
 
@@ -25,6 +26,11 @@ class Finding(Struct):
     entry: str
     kind: str
     detail: str
+
+
+class Report(NamedTuple):
+    checked: int
+    findings: list[Finding]
 
 
 def findings(entries: list[tuple[Library, Entry]]) -> list[Finding]:
@@ -64,8 +70,13 @@ def title_doubts(entry: Entry, derived: title.Title) -> Iterator[tuple[str, str]
     if stated != derived.text or (claimed in AUTHORITIES and claimed != derived.source):
         differs = f"the manifest has {stated!r} ({claimed}), but the files give {derived.text!r} ({derived.source})"
         yield "title-implausible", f"{differs}; run `cat library:jsonld`, or `cat library:title {entry.slug}`"
-    elif derived.source not in (*TAKEN_AS_WRITTEN, "slug") and (fault := _fault(derived.text)):
-        yield "title-implausible", f"{derived.text[:80]!r} {fault}; `cat library:title {entry.slug}` corrects it"
+    elif fault := title_fault(derived):
+        yield "title-implausible", f"{fault}; `cat library:title {entry.slug}` corrects it"
+
+
+def title_fault(derived: title.Title) -> str | None:
+    fault = derived.source not in (*TAKEN_AS_WRITTEN, "slug") and _fault(derived.text)
+    return f"{derived.text[:80]!r} {fault}" if fault else None
 
 
 def _fault(text: str) -> str | None:

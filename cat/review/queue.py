@@ -7,13 +7,17 @@ from itertools import filterfalse, islice
 from msgspec import Struct
 
 from cat.entry import datasets, narrative, sidecars
-from cat.entry.entry import Entry, Json, SectionInfo
+from cat.entry.content import Content
+from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.entry.pictures import Pictures
 from cat.entry.section_file import body, source_hash
 from cat.entry.sidecars import KINDS, Kind
 from cat.errors import DamagedFileError
 from cat.files import sha256
+from cat.review.documents import Document, Picture
+from rungs.document.characters import one_line
+from rungs.document.marking import plain_text
 
 
 class Waiting(Struct):
@@ -40,18 +44,37 @@ class Waiting(Struct):
             return f"summary of {self.holder['source'].removeprefix('sections/').removesuffix('.md')}"
         return "dataset narrative" if self.kind == "dataset" else f"description of {self.place}"
 
-    def source_text(self) -> str | None:
-        """Of a summary."""
-        stored = self.entry.read_text(self.holder["source"])
-        return None if stored is None else body(stored).strip()
+    @property
+    def author(self) -> str:
+        by = self.narrative["drafted_by"]
+        return one_line(str(by.get("model") or by["id"]))
 
-    def section(self) -> SectionInfo | None:
-        return next((section for section in self.entry.sections if section.path == self.holder.get("source")), None)
+    def picture(self) -> Picture | None:
+        if not self.is_picture or self.place not in (pictures := _pictures(self.entry)).rows:
+            return None
+        return Picture(Document(self.library, self.entry), pictures, self.place)
+
+    def source(self) -> str:
+        """What it was written from, for a person to check it against."""
+        if self.kind == "dataset":
+            return "\n".join(
+                f"{sheet['name']}: {', '.join(sheet['headers'])}" for sheet in self.holder.get("sheets", [])
+            )
+        if picture := self.picture():
+            return "\n".join(
+                [f"Page {picture.page}, taken for: {self.holder.get('role', 'figure')}", *picture.captions]
+            )
+        section = next((one for one in self.entry.sections if one.path == self.holder.get("source")), None)
+        if section is None:
+            return "(no longer in the entry)"
+        blocks = Content(self.entry).blocks(section)
+        return "\n".join([section.heading, *(plain_text(block).replace("\t", " | ") for block in blocks)])
 
     def is_stale(self) -> bool:
         """A picture's description never is: it stays with its picture, or is set aside."""
         if self.kind == "summary":
-            return (text := self.source_text()) is None or source_hash(text) != self.holder["source_hash"]
+            stored = self.entry.read_text(self.holder["source"])
+            return stored is None or source_hash(body(stored).strip()) != self.holder["source_hash"]
         return self.kind == "dataset" and datasets.is_stale(self.entry, self.narrative)
 
     def key(self) -> str:

@@ -21,15 +21,13 @@ from cat.entry.verdicts import Verdicts
 from cat.errors import CatError
 from cat.files import write_atomically
 from cat.review import drafts
-from cat.review.documents import Document, documents
+from cat.review.documents import REQUIREMENT, Document, documents
 from cat.review.drafts import Draft, Drafts
 from cat.workspace import Workspace
 
-REQUIREMENT = "image-descriptions"
-
 
 def record(workspace: Workspace, staging: Staging, library: Path | None, given: Drafts) -> None:
-    """All or nothing."""
+    """All or nothing. A person's own words need no second look, so they are confirmed as they are recorded."""
     staged_changes: Changes = {}
     with staging.lock() if staging.path.is_dir() else contextlib.nullcontext():
         found = cache(partial(_named, workspace, staging, library))
@@ -113,6 +111,7 @@ class _Inspection:
         for pictures, before in zip(self.copies, self.before, strict=True):
             entry = pictures.entry
             bindings.lay(pictures, self.verdicts, bound)
+            self._confirm_own_words(pictures)
             displaced = (set_aside.displaced(before[key], pictures.rows[key], pictures.identity(key)) for key in before)
             set_aside.keep(entry, [item for items in displaced for item in items])
             pictures.save()
@@ -121,6 +120,15 @@ class _Inspection:
             bindings.note_staged(entry, self.verdicts, {})
             if pictures.source_digest == self.newest.source_digest and not _lacks_file(pictures):
                 bindings.note_laid(entry, self.verdicts)
+
+    def _confirm_own_words(self, pictures: Pictures) -> None:
+        for key, verdict in self.added.items():
+            by, there = verdict["inspected_by"], pictures.ids.get(self.newest.identity(key))
+            there = key if pictures is self.newest else there
+            if by["kind"] == "human" and there:
+                held = narrative.written(pictures.rows[there].get("narrative"))
+                own = [one for one in held if one["state"] == "draft" and one["drafted_by"] == by]
+                pictures.describe(there, [narrative.confirm(one, by) if one in own else one for one in held])
 
 
 def _lacks_file(pictures: Pictures) -> bool:

@@ -15,8 +15,8 @@ from tests.builders.pdf import Pdf, prose
 from tests.workspace import CAT, load
 
 AGENT = {"kind": "agent", "id": "drafter", "model": "stand-in-1"}
-KEYS = "0 Stop"
-"""The end of the walk's question."""
+KEYS, FINISH, STOP, BACK = "0 Stop", "0 Finish", "0  Stop", "0  Back"
+"""The ends of a walk's question and of its last, and of a list of choices."""
 
 KILLED_AT_STEP = """
 import os, sys
@@ -97,9 +97,12 @@ def summaries(entry):
 
 def at_terminal(ws, *arguments, answers=(), code=0, env=None):
     """Run in a pseudo-terminal. Each answer is (what to wait for, the key to press or a function to call first)."""
-    child = pexpect.spawn(
-        str(CAT), list(map(str, arguments)), cwd=ws.root, env=os.environ | (env or {}), encoding="utf-8", timeout=120
+    env = (
+        os.environ
+        | {"TERM": "xterm-256color", "COLORTERM": "truecolor", "NO_COLOR": "", "PYTHONUTF8": "1"}
+        | (env or {})
     )
+    child = pexpect.spawn(str(CAT), list(map(str, arguments)), cwd=ws.root, env=env, encoding="utf-8", timeout=120)
     child.delaybeforesend, child.ptyproc.delayafterclose, said = None, 0, ""
     for awaited, key in answers:
         child.expect_exact(awaited)

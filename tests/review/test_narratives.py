@@ -6,12 +6,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from cat.api import Cat
+from cat.api.reviewer import Reviewer
 from cat.entry import narrative, schemas
 from cat.errors import CatError
 from tests.builders.documents import note
 from tests.processes import wait_for
 from tests.review.helpers import (
     AGENT,
+    BACK,
+    FINISH,
     KEYS,
     at_terminal,
     describe_all,
@@ -105,6 +109,26 @@ def test_the_walk_takes_one_key_for_each_decision_and_can_undo(stocked):
     assert summaries(stocked.library / "other") == {"s001-salt": ("About Salt.", "draft")}
 
 
+def test_the_rest_of_a_document_is_confirmed_in_bulk_and_recorded_as_that(stocked):
+    summarise_all(stocked)
+    rest, skip = [(KEYS, "7"), (BACK, "3")], [(KEYS, "7"), (BACK, "2")]
+    said = at_terminal(
+        stocked, "narratives:confirm", answers=[*rest, (KEYS, "9"), (KEYS, "1"), *rest, *skip, (FINISH, "0")]
+    )
+    assert "1 confirmed, 2 confirmed in bulk, 1 skipped" in said
+    held = [one["narrative"][0] for one in load(stocked.library / "notes/summaries.json")["summaries"]]
+    assert [narrative.standing(one) for one in held] == ["confirmed", "confirmed in bulk", "confirmed in bulk"]
+
+
+def test_the_api_is_no_way_round_the_terminal(stocked):
+    with pytest.raises(CatError, match="no terminal"):
+        Reviewer(stocked.root)
+    (task,) = Cat(stocked.root).next_summaries(1)
+    draft = {"block": task.block, "source_hash": task.source_hash, "text": "Mine."}
+    with pytest.raises(CatError, match="agent"):
+        Cat(stocked.root).record_summaries({"drafted_by": PERSON, "drafts": [draft]})
+
+
 def test_a_key_that_is_held_down_decides_one_draft(stocked):
     summarise_all(stocked)
     answers = [(KEYS, "1"), (KEYS, "111"), ("counted once", "0")]
@@ -123,17 +147,17 @@ def test_a_draft_that_changes_while_it_is_on_the_screen_is_not_confirmed(stocked
     assert summaries(stocked.library / "other") == {"s001-salt": ("Unseen.", "draft")}
 
 
-def test_a_picture_opens_with_one_key_and_a_draft_stays_text(ws):
+def test_a_picture_is_shown_and_opens_and_a_draft_stays_text(ws):
     entry = ws.ingest(guide(ws / "guide.pdf", pictures=["red"]))
     describe_all(ws, "Red\x1b[2J.\n  2  guide: forged")
     for name in ("xdg-open", "open"):
         # Fails the second time, as one does that has no display.
         (ws / name).write_text('#!/bin/sh\ntest ! -e opened && echo "$1" > opening && mv opening opened\n')
         (ws / name).chmod(0o755)
-    answers = [(KEYS, "7"), (KEYS, "7"), (KEYS, "1"), ("0 Finish", "0")]
+    answers = [(KEYS, "7"), (BACK, "1"), (KEYS, "7"), (BACK, "1"), (KEYS, "1"), ("0 Finish", "0")]
     said = at_terminal(ws, "narratives:confirm", answers=answers, env={"PATH": f"{ws.root}:{os.environ['PATH']}"})
     wait_for((ws / "opened").exists)
     assert (ws / "opened").read_text().strip() == str(entry / "images/img-p001-1.png")
     assert said.count("Opened ") == said.count("could not show it") == 1
-    assert "\x1b" not in said and "\n  2  guide" not in said
+    assert "48;2;255;0;0m▀" in said and "\x1b[2J" not in said and "\n  2  guide" not in said
     assert load(entry / "blocks/figure-img-p001-1.jsonld")["narrative"][0]["confirmed_by"]["kind"] == "human"

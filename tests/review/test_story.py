@@ -46,13 +46,3 @@ def test_every_decision_outlives_a_new_edition(ws):
     ws.run("check:l1-complete")
     ws.run("library:jsonld", "--check")
     assert ws.json("ingest", "guide.pdf", "--promote")["counts"] == {"unchanged": 1}
-
-
-def test_a_refused_promotion_can_be_met_with_one_key_for_each_image(ws):
-    guide(ws / "guide.pdf", pictures=[RED, BLUE])
-    keys = ["2", "2", "7", "3", "2"]
-    said = at_terminal(ws, "ingest", "guide.pdf", "--promote", answers=[("0  Stop", key) for key in keys])
-    images = load(ws.library / "guide/images.json")["images"]
-    assert [image["role"] for image in images] == ["logo", "decorative"], said
-    assert images[0]["basis"]["by"]["kind"] == "human"
-    assert "waived" not in load(ws.library / "guide/manifest.jsonld")["meta"]

@@ -1,0 +1,58 @@
+"""cat status, and the menu of cat review."""
+
+from cat.api import Cat
+from tests.builders.documents import note
+from tests.review.helpers import FINISH, KEYS, STOP, at_terminal, guide, summarise_all
+
+
+def counts(ws):
+    return {item.kind: item.count for item in Cat(ws.root).status().items}
+
+
+def test_an_empty_folder_is_told_how_to_start_and_left_empty(ws):
+    assert "ingest FILE --promote" in ws.run("status").stdout
+    assert not list(ws.root.iterdir())
+    (ws / "uploads").mkdir()
+    guide(ws / "uploads/guide.pdf")
+    assert ws.json("status")["next"] == ["ingest", "uploads", "--promote"]
+
+
+def test_it_follows_every_change(ws):
+    (ws / "papers").mkdir()
+    for name in ("tide", "wind", "fog"):
+        note(ws / f"papers/{name}.md", f"# The {name}\n\nIt comes.\n")
+    cat = Cat(ws.root)
+    cat.ingest("papers", text=True, promote=True)
+    assert counts(ws) == {"licences": 3, "undrafted-licences": 3, "summaries": 3}
+
+    cat.withhold("fog", "Private.")
+    summarise_all(ws)
+    assert counts(ws) == {"drafts": 2, "licences": 3, "undrafted-licences": 2}
+
+    section = ws.library / "tide/sections/s001-the-tide.md"
+    section.write_text(section.read_text() + "And goes.\n")
+    (ws / "papers/wind.md").write_text("# The wind\n\nIt has dropped.\n")
+    (ws.library / "fog/structure.json").write_text("{")
+    guide(ws / "papers/guide.pdf", pictures=["red"])
+    found = counts(ws)
+    assert [found.get(kind) for kind in ("drafts", "stale-summaries", "out-of-date", "new", "damaged")] == [1] * 5
+    screen = ws.run("status").stdout
+    assert "cat ingest papers --promote --replace" in screen and screen.endswith("check:l1-complete fog\n")
+
+    (ws / "papers/tide.md").unlink()
+    cat.remove("fog")
+    cat.ingest("papers", text=True)
+    found = counts(ws)
+    assert (found["gone"], found["blocking-pictures"]) == (1, 1) and "new" not in found
+
+
+def test_one_command_reaches_everything_that_waits(ws):
+    Cat(ws.root).ingest(guide(ws / "guide.pdf", pictures=["red"]))
+    assert "no terminal" in ws.run("review", code=1).stderr
+    picture, title, licence = (
+        [(STOP, "1"), (KEYS, "2"), (FINISH, "0")],
+        [(STOP, "1"), (KEYS, "1")],
+        [(STOP, "1"), (KEYS, "5")],
+    )
+    assert "Nothing waits for you" in at_terminal(ws, "review", answers=picture + title + licence)
+    assert {item.group for item in Cat(ws.root).status().items} == {"agent"}
