@@ -1,5 +1,7 @@
 """cat status, and the menu of cat review."""
 
+import shutil
+
 from cat.api import Cat
 from tests.builders.documents import note
 from tests.review.helpers import FINISH, KEYS, STOP, at_terminal, guide, summarise_all
@@ -40,7 +42,7 @@ def test_it_follows_every_change(ws):
     assert "cat ingest papers --promote --replace" in screen and screen.endswith("check:l1-complete fog\n")
 
     (ws / "papers/tide.md").unlink()
-    cat.remove("fog")
+    shutil.rmtree(ws.library / "fog")
     cat.ingest("papers", text=True)
     found = counts(ws)
     assert (found["gone"], found["blocking-pictures"]) == (1, 1) and "new" not in found
