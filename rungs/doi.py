@@ -19,7 +19,8 @@ _OF_ANOTHER = re.compile(
 )
 _LISTED_WORK = re.compile(r"\s*(?:\[\w+\]|(?:\d{1,3}\.?|[*†‡¹²³⁴⁵⁶⁷⁸⁹]+)\s*(?=[A-Z]\. |[A-Z]\w+,? [A-Z]{1,2}\b))")
 _AUTHOR = re.compile(r"\s*(?:(?:[A-Z]\. ?)+[A-Z]\w+[,.]|[A-Z]\w+, [A-Z]\.)")
-_SENTENCE = re.compile(r"\b(?:we|our|is|are|was|were|has|have|by|that|which|from|with|in|as)\b")
+_SENTENCE = re.compile(r"\b(?:[Ww]e|[Oo]ur|is|are|was|were|has|have|which|(?:by|from|with|in|as|at)(?= \(?[a-z]))\b")
+_LIST_TITLE = re.compile(rf"^[\d. ]*{REFERENCES}:? *$", re.MULTILINE)
 LINES_BEFORE = 4
 """A reference, or a note on how to cite, seldom runs to more lines before its DOI."""
 
@@ -39,13 +40,14 @@ def find(text: str) -> Iterator[tuple[int, str]]:
 def own(paragraphs: Sequence[str]) -> str | None:
     """The one DOI that a first page prints and does not cite. Of several, none can be told to be the document's."""
     named: dict[str, str] = {}
-    for paragraph in paragraphs:
-        if re.fullmatch(rf"[\d. ]*{REFERENCES}:?", paragraph.partition("\n")[0].strip()):
-            break
+    for whole in paragraphs:
+        paragraph, *listed = _LIST_TITLE.split(whole, 1)
         for start, name in find(paragraph):
             lines = paragraph[:start].split("\n")[-1 - LINES_BEFORE :]
             if not _is_cited(lines, paragraph[start + len(name) :].partition("\n")[0]):
                 named.setdefault(name.lower(), name)
+        if listed:
+            break
     return named.popitem()[1] if len(named) == 1 else None
 
 
@@ -56,6 +58,6 @@ def _is_cited(lines: list[str], after: str) -> bool:
         return bool(_OF_ANOTHER.search(lines[-1]) and not re.search(r"(?i)\bcit[ea]", before))
     if _OF_ANOTHER.search(" ".join(lines[-2:])) or any(map(_LISTED_WORK.match, lines)):
         return True
-    last_sentence = re.split(r"[.!?] (?=[A-Z]|https?:|doi)", " ".join(lines[-2:]))[-1]
+    last_sentence = re.split(r"[.!?]\s(?=[A-Z]|https?:|doi)|\n(?=[A-Z])", "\n".join(lines[-2:]))[-1].replace("\n", " ")
     is_reference = any(map(_AUTHOR.match, lines)) and re.search(r"\b(?:19|20)\d\d\b", before) and len(before) > 60
     return bool(is_reference or _SENTENCE.search(f"{last_sentence} {after}"))

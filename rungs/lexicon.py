@@ -26,8 +26,9 @@ CONTINUED = r"(?:\b(?i:continue[ds]|cont['’]?d\.?|cont\.|suite|fortsetzung|con
 """A pattern for the word that says a table, figure or section goes on from the page before."""
 
 REFERENCES = (
-    r"(?i:r[eé]f[eé]rences|referencias|referências|bibliogra(?:phy|phie|f[ií]a)|(?:works|literature) cited|cited works"
-    r"|reference list|literatur(?:verzeichnis|e|a)?|quellen(?:verzeichnis)?|(?:список )?литератур[аы]|参考文献|참고문헌)"
+    r"(?i:r[eé]f[eé]rences|referencias|referências|bibliogra(?:phy|phie|f[ií]a)|(?:works|literature) cited"
+    r"|reference list|literatur(?:verzeichnis|e|a)?|quellen(?:verzeichnis)?|(?:список )?литератур[аы]|参考文献"
+    r"|참고문헌)"
 )
 """A pattern for the title of a list of works."""
 

@@ -43,6 +43,8 @@ class Contents(Struct):
     rows: list[Row]
     refers_to: list[Reference]
     referred_to_by: list[Reference]
+    cites: list[Reference]
+    cited_by: list[Reference]
     doubts: list[Doubt]
 
 
@@ -60,6 +62,8 @@ class Section(Text, kw_only=True):
     subsections: list[Row]
     refers_to: list[Reference]
     referred_to_by: list[Reference]
+    cites: list[Reference]
+    cited_by: list[Reference]
 
 
 class _Keyword(Struct):
@@ -81,6 +85,8 @@ def contents(library: Library, entry: Entry, status: Status) -> Contents:
         rows=_tree(entry) or _other_rows(record),
         refers_to=links.refers_to(entry.slug),
         referred_to_by=links.referred_to_by(entry.slug),
+        cites=links.cites(entry.slug),
+        cited_by=links.cited_by(entry.slug),
         doubts=Content(entry).doubts,
     )
 
@@ -134,6 +140,8 @@ def section(library: Library, entry: Entry, name: str, window: Window, status: S
         subsections=_beneath(_tree(entry), position),
         refers_to=[link for link in links.refers_to(entry.slug) if link.source.section == found.id],
         referred_to_by=[link for link in links.referred_to_by(entry.slug) if link.target.section == found.id],
+        cites=[link for link in links.cites(entry.slug) if link.source.section == found.id],
+        cited_by=[link for link in links.cited_by(entry.slug) if link.target.section == found.id],
     )
     answer.fill(PagedText.of_section(Content(entry), found), places.labels, window, status)
     if found.page_start is None:

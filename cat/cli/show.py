@@ -136,6 +136,8 @@ def _remarks(answer: "Text") -> list[str]:
 def _show_links(shown: "Contents | Section") -> None:
     _show_group("Refers to", [(link.target.entry, link) for link in shown.refers_to])
     _show_group("Referred to by", [(link.source.entry, link) for link in shown.referred_to_by])
+    _show_group("Cites", [(link.target.entry, link) for link in shown.cites])
+    _show_group("Cited by", [(link.source.entry, link) for link in shown.cited_by])
 
 
 def _show_group(title: str, links: "list[tuple[str, Reference]]") -> None:

@@ -62,7 +62,7 @@ def describe_file(reading: Reading, document: pymupdf.Document, pages: list[Page
     assert isinstance(facts, Paged)
     first_page = metadata.first_page_text(pages[0])
     facts.docinfo, facts.naming = metadata.docinfo(document), naming
-    facts.arxiv, facts.doi = metadata.arxiv_stamp(first_page), metadata.doi(first_page, facts.docinfo)
+    facts.arxiv, facts.doi = metadata.arxiv_stamp(first_page), metadata.doi(pages[0], facts.docinfo)
     facts.web_capture = metadata.is_web_capture(facts.docinfo)
     reading.language = one_line(mupdf.pdf_to_text_string(in_catalog(document, "Lang"))) or None
     pictures = [picture for page in pages for picture in page.placed]

@@ -1,8 +1,9 @@
 import pymupdf
 import pytest
 
+from rungs import doi
 from rungs.facts import Arxiv
-from rungs.pdf.source.metadata import arxiv_stamp, doi, identify
+from rungs.pdf.source.metadata import arxiv_stamp, identify
 from rungs.refusal import RefusalError
 from tests.builders.scans import saved, typeset
 
@@ -41,8 +42,17 @@ def test_a_citation_is_not_a_stamp(text, stamp):
         ("(https://doi.org/10.1016/S0140-6736(20)30183-5).", "10.1016/S0140-6736(20)30183-5"),
         ("DOI: 10.1000/ab1, again doi:10.1000/ab1", "10.1000/ab1"),
         ("See doi:10.1000/ab1 and doi:10.1000/cd2", None),
+        ("Advances in Tidal Science 12 (2022). https://doi.org/10.1000/own", "10.1000/own"),
+        ("This publication is available free of charge from:\nhttps://doi.org/10.1000/own", "10.1000/own"),
+        ("Citation: Quell T (2020) On tides. Coasts 3.\nhttps://doi.org/10.1000/own", "10.1000/own"),
+        ("DOI: 10.1000/own\n\nThe data are at https://doi.org/10.1000/data.", "10.1000/own"),
+        ("We build on the estimator of Quell\n(doi:10.1000/ab1) throughout.", None),
+        ("Correction to: Coasts 3, https://doi.org/10.1000/ab1", None),
+        ("[1] T. Quell. On tides. Coasts 3,\n2020. doi:10.1000/ab1", None),
+        ("¹ Quell T. On tides. Coasts 2020. doi:10.1000/ab1", None),
+        ("References\n\nHarbour Board. Tides. doi:10.1000/ab1", None),
         ("A ratio of 10.2500/3", None),
     ],
 )
 def test_doi(text, expected):
-    assert doi(text, {}) == expected
+    assert doi.own(text.split("\n\n")) == expected

@@ -65,21 +65,23 @@ USING_DOCUMENT = re.compile(
     r"|readme|orders?|invoices?|notes|minutes|plan|design|errata)\b"
 )
 AMENDING_DOCUMENT = re.compile(
-    r"(?i)\b(?:amendment|addendum|variation|change order|errat(?:a|um)|corrigendum|side letter|nachtrag|avenant|adenda)\b"
+    r"(?i)\b(?:amendment|addendum|variation|change order|errat(?:a|um)|corrigendum|side letter"
+    r"|nachtrag|avenant|adenda)\b"
 )
 QUOTING_DOCUMENT = re.compile(
-    rf"{AMENDING_DOCUMENT.pattern}(?<!order)|\b(?:reminder|overdue|dispute|complaint|notes|minutes|memo(?<!credit memo)|letter"
-    r"|review|audit|summary|confirmation|acknowledge?ment|remittance|statement(?! of work)|termination|cancellation"
-    r"|\w*mahnung|\w*erinnerung|\w*bestätigung|relance)\b|^(?:re|fwd?|subject|dear)\b"
+    rf"{AMENDING_DOCUMENT.pattern}(?<!order)|\b(?:reminder|overdue|dispute|complaint|notes|minutes|memo(?<!credit memo)"
+    r"|letter|review|audit|summary|confirmation|acknowledge?ment|remittance|statement(?! of work)|termination"
+    r"|cancellation|\w*mahnung|\w*erinnerung|\w*bestätigung|relance)\b|^(?:re|fwd?|subject|dear)\b"
 )
 """It is about another document, whose number it may well print at its head."""
 TECHNICAL_TERM = re.compile(
     r"(?:(?:hmac)?sha(?:[123]|224|256|384|512)|aes(?:128|192|256)|rsa(?:1024|2048|3072|4096)|crc(?:16|32))(?!\d).*"
-    r"|md[245]|[hx]26\d|mpeg[124]|mp[34]|vp[89]|av1|utf(?:8|16|32)\w*|base(?:32|64)|x509|x86.*|arm(?:v\d|64).*|ipv[46]"
+    r"|md[245]|[hx]26\d|mpeg[124]|mp[34]|vp[89]|av1|utf(?:8|16|32)\w*|base(?:32|64)|x509"
+    r"|x86.*|arm(?:v\d|64).*|ipv[46]"
     r"|(?:usb|tls|ssl|http|hdmi|pcie|wifi|oauth|html|(?:lp)?ddr)v?[1-7](?:\.\d)?|rs(?:232|422|485)|i2[cs]\d?|rj45"
     r"|(?:us?art|spi|gpio)\d\D*|ip6[5-9]|covid19|sarscov2|co2|h2o|pm2\.5"
 )
-PUBLIC_NUMBER = re.compile(r"(?:iso|iec|isoiec|ieee|din|astm|ansi|fips|nistsp|rfc|cve|cwe)[1-9]\d.*|en[1-9]\d{2,}.*")
+PUBLIC_NUMBER = re.compile(r"(?:(?:iso|iec|isoiec|ieee|din|astm|ansi|fips|nistsp|rfc|cve|cwe)[1-9]|en[1-9]\d)\d.*")
 """Keys that belong to everyone. A heading or a table that holds one does not define it."""
 
 _WORD = re.compile(r"[^\W\d_]{3,}")

@@ -2,11 +2,14 @@
 
 import html
 import re
+from itertools import groupby
 from pathlib import Path
 
 import pymupdf
 from pymupdf import mupdf
 
+from rungs import doi as dois
+from rungs.document.marking import plain
 from rungs.facts import Arxiv
 from rungs.limits import Limits
 from rungs.pdf.page import Page
@@ -29,7 +32,6 @@ ARXIV_STAMP = re.compile(
     r"\s+(?:\[(?P<subject>[\w.-]+)\]\s+)?(?P<date>\d{1,2} [A-Z][a-z]{2} \d{4})\s*$",
     re.MULTILINE | re.ASCII,
 )
-DOI = re.compile(r"(?:\bdoi\b[\s:]*|doi\.org/|identifier\s+)(10\.\d{4,9}/[^\s\"]+)", re.IGNORECASE)
 
 
 def identify(path: Path) -> tuple[dict[str, str], Arxiv | None]:
@@ -69,19 +71,10 @@ def arxiv_stamp(first_page_text: str) -> Arxiv | None:
     return Arxiv(stamp["id"], stamp["version"], stamp["subject"], stamp["date"]) if stamp else None
 
 
-def doi(first_page_text: str, info: dict[str, str]) -> str | None:
-    """The one DOI that the title field or the first page names. Of several, none can be told to be the document's."""
-    for text in (info.get("Title", ""), first_page_text):
-        named = {name.lower(): name for name in map(_without_punctuation, DOI.findall(text))}
-        if len(named) == 1:
-            return named.popitem()[1]
-    return None
-
-
-def _without_punctuation(name: str) -> str:
-    """Drop what belongs to the sentence around a DOI, which may itself hold brackets."""
-    while name[-1] in ".,;:" or any(
-        name[-1] == end and name.count(end) > name.count(start) for start, end in ("()", "[]", "<>")
-    ):
-        name = name[:-1]
-    return name
+def doi(first_page: Page, info: dict[str, str]) -> str | None:
+    """The document's own, from the title field or the first page."""
+    paragraphs = [line.text for line in first_page.furniture]
+    paragraphs += (
+        "\n".join(one.text for one in lines) for _, lines in groupby(first_page.lines, lambda one: one.block)
+    )
+    return dois.own([info.get("Title", "")]) or dois.own(list(map(plain, paragraphs)))

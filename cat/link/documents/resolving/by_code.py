@@ -85,15 +85,15 @@ class Codes:
             wanted = self._signs(definition) or not codes.is_short(written)
             return (UNLIKELY, "this document has a series of its own with that prefix") if wanted else None
         elif not self._is_unmistakable(spelling, definition) and named != definition.slug:
-            return self._by_company(spot, definition)
+            return self._by_company(spot, written, definition)
         firm = RANK[definition.mark.form] >= FIRM
         if written == defined:
             return CERTAIN if firm else SURE, "the same identifier"
         return SURE if firm else LIKELY, "the same identifier, written another way"
 
-    def _by_company(self, spot: Spot, definition: Spot) -> tuple[float, str] | None:
+    def _by_company(self, spot: Spot, written: str, definition: Spot) -> tuple[float, str] | None:
         """A short label, or a term that the other document did not coin."""
-        issued, written = self._catalogue.is_issued(definition), spot.mark.text
+        issued = self._catalogue.is_issued(definition)
         if spot.mark.label and spot.mark.label == definition.mark.label:
             return LIKELY, f"it is called that {spot.mark.label}'s number"
         if issued and _is_borne_out(spot, definition):
