@@ -12,17 +12,34 @@ from rungs.lexicon import CONTINUED, ROMAN_VALUES, CaptionKind
 from rungs.numerals import numeral
 from rungs.pdf.lines.captions import CAPTION, LEADER, NUMBER, caption_starts, kind_of
 from rungs.pdf.lines.hyphens import HYPHENS, Spelling
+from rungs.pdf.measures import SAME_SIZE_POINTS
 from rungs.pdf.page import Line, Page
 
 ENDS_IN_PAGE = re.compile(r"\s\d{1,3}$")
 ENDS_CONTINUED = re.compile(rf"{CONTINUED}\W*$")
 
 CAPTION_LINES = 6
+"""The most lines of a caption that are kept as its title."""
 PROSE_LINE = 40
+"""Characters. A longer line above "Figure 3" may be a sentence that wrapped to it."""
 GRAPHIC_REACH = 60
 """Points between a caption and what it names: room for an axis title or a note."""
 LONGEST_GAP = 20
 """A longer jump starts another numbering; it is not a list of lost captions."""
+FEWEST_LISTED = 3
+"""Captions on a page that may be a list of figures."""
+FEWEST_UNPAGED = 8
+"""The same where they have no page numbers. Few pages hold so many figures."""
+LINES_PER_ENTRY = 4
+"""A page of such a list has no more lines than this to each caption."""
+OVERLAP_EM = 0.6
+"""The boxes of two lines of one caption overlap by less."""
+LINE_GAP_EM = 0.5
+"""And they have less space than this between them."""
+BESIDE_NUMBER_EM = 1.5
+"""A title may start this far above the foot of its number, and so stand beside it."""
+THICKEST_RULE = 3
+"""Points. A graphic that is no taller is a rule, which says nothing for a caption near it."""
 
 
 class Opening(Struct, gc=False):
@@ -74,7 +91,9 @@ def _is_list(page: Page, starts: list[re.Match[str]]) -> bool:
     if any(LEADER.search(match.string) for match in starts):
         return True
     paged = sum(bool(ENDS_IN_PAGE.search(match["title"])) for match in starts)
-    return len(starts) >= 3 and (2 * paged > len(starts) or len(starts) >= max(8, len(page.lines) / 4))
+    return len(starts) >= FEWEST_LISTED and (
+        2 * paged > len(starts) or len(starts) >= max(FEWEST_UNPAGED, len(page.lines) / LINES_PER_ENTRY)
+    )
 
 
 def _opening(page: Page, index: int, match: re.Match[str], spelling: Spelling) -> Opening | None:
@@ -110,8 +129,8 @@ def _is_mid_sentence(above: Line, line: Line) -> bool:
 
 def _runs_on(above: Line, below: Line) -> bool:
     return (
-        -0.6 * below.size < below.y0 - above.y1 < 0.5 * below.size
-        and abs(above.size - below.size) < 0.6
+        -OVERLAP_EM * below.size < below.y0 - above.y1 < LINE_GAP_EM * below.size
+        and abs(above.size - below.size) < SAME_SIZE_POINTS
         and above.bold == below.bold
         and below.x0 < above.x1
         and above.x0 < below.x1
@@ -123,7 +142,7 @@ def _whole_title(lines: list[Line], index: int, title: str, spelling: Spelling) 
     for above, below in zip(
         lines[index : index + CAPTION_LINES - 1], lines[index + 1 : index + CAPTION_LINES], strict=False
     ):
-        starts_below = _is_bare(title) and -above.size * 1.5 < below.y0 - above.y1 < above.size
+        starts_below = _is_bare(title) and -BESIDE_NUMBER_EM * above.size < below.y0 - above.y1 < above.size
         if (
             CAPTION.match(below.text)
             or (title.endswith(".") and not _is_bare(title))
@@ -142,7 +161,7 @@ def _is_bare(title: str) -> bool:
 def _beside_graphic(page: Page, line: Line) -> bool:
     top, bottom = line.y0 - GRAPHIC_REACH, line.y1 + GRAPHIC_REACH
     graphics = (page.pictures, [table.box for table in page.tables], page.curves, page.drawings)
-    return any(y0 < bottom and y1 > top and y1 - y0 > 3 for boxes in graphics for _, y0, _, y1 in boxes)
+    return any(y0 < bottom and y1 > top and y1 - y0 > THICKEST_RULE for boxes in graphics for _, y0, _, y1 in boxes)
 
 
 def _corroborate(openings: list[Opening], listed: set[tuple[CaptionKind, str]], pages: list[Page]) -> None:

@@ -10,6 +10,7 @@ from rungs.pdf.figures.graphics import Cluster, clusters_of
 from rungs.pdf.figures.lettering import LARGE, in_reading_order, take_lettering
 from rungs.pdf.figures.page_text import PrintedCaption, printed_captions, prose_lines
 from rungs.pdf.lines.rows import join_rows
+from rungs.pdf.measures import FEWEST_REPEATS, SMALL_PRINT
 from rungs.pdf.page import Line, Page, PageFigure
 from rungs.pdf.picture import Picture
 from rungs.pdf.source.strips import WHOLE_PAGE
@@ -30,12 +31,8 @@ FEWEST_CURVES = 8
 """In a drawing without a caption. A box with rounded corners around text has four."""
 FEWEST_RECTANGLES = 5
 """In a captioned drawing with no curves. A listing or a quotation in a frame has four sides."""
-SMALL_PRINT = 0.85
-"""Times the body's size."""
 FEWEST_TEXT_LINES = 3
 """Lines of prose or code that make a drawing their frame."""
-REPEATS = 3
-"""What stands in the same place on this many pages is the pages' decoration."""
 
 
 def find_figures(pages: list[Page], body_size: float) -> None:
@@ -46,7 +43,8 @@ def find_figures(pages: list[Page], body_size: float) -> None:
         pictures = [
             picture
             for picture in page.placed
-            if not _is_scan(picture, page) and min(digests[picture.digest], places[_place(picture.box)]) < REPEATS
+            if not _is_scan(picture, page)
+            and min(digests[picture.digest], places[_place(picture.box)]) < FEWEST_REPEATS
         ]
         captions = printed_captions(page) if pictures or page.curves or page.drawings or page.placed else []
         if pictures or len(page.curves) >= FEWEST_CURVES or any(caption.of_figure for caption in captions):
@@ -56,7 +54,7 @@ def find_figures(pages: list[Page], body_size: float) -> None:
         page.figures = [
             figure
             for figure in page.figures
-            if figure.caption or figure.pictures or drawn[_place(figure.box), figure.paths] < REPEATS
+            if figure.caption or figure.pictures or drawn[_place(figure.box), figure.paths] < FEWEST_REPEATS
         ]
         if taken := {id(line) for figure in page.figures for line in figure.lettering + figure.caption}:
             drawn_at = {id(line): index for index, line in enumerate(page.lines)}

@@ -10,11 +10,13 @@ from rungs.document.boxes import hull
 from rungs.pdf.lines.captions import CAPTION, LEADER, caption_starts, kind_of
 from rungs.pdf.lines.characters import is_unspaced
 from rungs.pdf.lines.rows import WIDE_GAP, share_row
+from rungs.pdf.measures import SAME_SIZE_POINTS
 from rungs.pdf.page import Line, Page
 
 LONG_LINE_EM = 12
 """A newspaper's column is 14 wide; few labels in a diagram pass this."""
 FEWEST_WORDS = 4
+"""In a line of prose. A row of ticks or a legend is as wide, but has fewer."""
 STEP_EM = 2.1
 """From one baseline of a paragraph to the next, at most: double spacing."""
 CAPTION_STEP_EM = 1.5
@@ -22,6 +24,9 @@ CAPTION_STEP_EM = 1.5
 INDENT_EM = 3
 """By which a paragraph's first line, or a list item's later ones, may be indented."""
 MOST_CAPTION_LINES = 25
+"""Journals print whole methods in a caption, but seldom more than this."""
+CAPTION_SIZE_SLACK = 1.1
+"""Points. A caption's number is often set a point larger than its words."""
 _WORD = re.compile(r"[^\W\d]{2,}")
 
 
@@ -56,7 +61,7 @@ def _follows(above: Line, line: Line, step_em: float) -> bool:
     size = line.size
     return (
         0 < line.y1 - above.y1 < step_em * size
-        and abs(above.size - size) < 0.6
+        and abs(above.size - size) < SAME_SIZE_POINTS
         and abs(above.x0 - line.x0) < INDENT_EM * size
     )
 
@@ -101,7 +106,7 @@ def _paragraph(lines: list[Line], index: int) -> list[Line]:
             size = max([one.size for one in own[-3:]])
             goes_on = (
                 0 < line.y1 - last.y1 < (STEP_EM if is_bare else CAPTION_STEP_EM) * size
-                and (is_bare or abs(line.size - size) < 1.1)
+                and (is_bare or abs(line.size - size) < CAPTION_SIZE_SLACK)
                 and line.x0 < right
                 and left < line.x1
                 and not is_closed

@@ -12,12 +12,17 @@ from rungs.pdf.headings.locating import Place, Wanted
 from rungs.pdf.headings.numbering import Number, read_number
 from rungs.pdf.headings.typography import Style, Typography
 from rungs.pdf.headings.vocabulary import CAPTION
+from rungs.pdf.measures import LARGER
 from rungs.pdf.page import Line, Page, Span
 
 HEADING_TAGS = {"H", "H1", "H2", "H3", "H4", "H5", "H6"}
 TWO_LETTERS = re.compile(r"[^\W\d_]\W?[^\W\d_]")
 SET_OFF = 0.3
 """Lines of space above, beyond a paragraph's own, that the eye sees as a break."""
+LONGEST_ACRONYM = 4
+"""Letters. A title such as "HTTP" is in capitals by its spelling, not by its style."""
+SIZE_SLACK = 0.08
+"""The share by which a span may differ in size from the title's letters and still be in their style."""
 _SMALL_CAPITALS = re.compile(r"Caps|CSC|(?:-|[a-z])SC\d*$")
 _FOOTNOTE_MARK = re.compile(rf"{SUP}\S+$")
 
@@ -90,9 +95,9 @@ def describe(page: Page, place: Place, typography: Typography) -> Candidate | No
     whole = fold(_FOOTNOTE_MARK.sub("", text) if SUP in text else text)
     wanted = Wanted(whole, whole[len(fold(text[: len(text) - len(title)])) :] or whole)
     style = typography.style(_title_style(lines[-1], place.run_in))
-    if number and number.division and lines[0].size > 1.1 * style.size:
+    if number and number.division and lines[0].size > LARGER * style.size:
         style = style._replace(size=typography.size(lines[0].size))
-    capitals = (title.isupper() and len(title) > 4) or bool(_SMALL_CAPITALS.search(style.font))
+    capitals = (title.isupper() and len(title) > LONGEST_ACRONYM) or bool(_SMALL_CAPITALS.search(style.font))
     return Candidate(place, text, wanted, number, style, lines[0], lines[-1], capitals)
 
 
@@ -114,7 +119,7 @@ def _title_style(line: Line, run_in: int) -> Line | Span:
     return max(
         spans,
         key=lambda span: (
-            abs(span.size - size) < 0.08 * size,
+            abs(span.size - size) < SIZE_SLACK * size,
             span.bold,
             not (line.mono and span.font == line.font),
             len(span.text),

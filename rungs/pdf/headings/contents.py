@@ -15,6 +15,48 @@ FRONT_PAGES = 25
 MOST_PAGES = 80
 BACK_PAGES = 6
 """French and Russian books print their contents last."""
+TITLE_LINES = 60
+"""How far down a page the word "Contents" is looked for."""
+LIST_TITLE_CHARACTERS = 36
+"""Every title of such a list, in every language that we know, is shorter."""
+FEWEST_ENTRIES = 5
+"""Lines with page numbers that make a list, where nothing says that one is coming."""
+FEWEST_EXPECTED_ENTRIES = 3
+"""The same under "Contents", or on the page after a list."""
+FEWEST_UNPAGED_ENTRIES = 4
+"""The same under "Contents" where no page numbers are printed."""
+LEADING_ROWS = 4
+"""So few rows between "Contents" and the first page number are entries too. More are a paragraph."""
+LONGEST_ENTRY = 80
+"""Characters. In a list with no page numbers, a longer line is the text after it."""
+NEXT_HEADING_SIZE = 1.25
+"""Times the first entry's size. A larger line is the heading after such a list."""
+WIDEST_STEP_EM = 4
+"""From baseline to baseline. More space ends such a list."""
+MOST_LOOSE_NUMBERS = 200
+"""Page numbers that stand apart from their titles. A page with more is a table."""
+NUMBER_REACH_LINES = 3
+"""A page number that comes later than this in reading order was read with its own column."""
+MOST_UNPAGED_ROWS = 6
+"""More rows in a run without a page number are a paragraph, and end the list."""
+LEADER_DOTS = 7
+"""More than a section's number and an ellipsis have between them."""
+RISING_SHARE = 0.8
+"""Of the page numbers, those that must not be lower than the one before. Front matter and appendices restart."""
+RISING_WITH_LEADERS = 0.7
+"""The same where leader dots already show it to be a list."""
+FEW_VALUES = 3
+"""With no more different numbers than this, the column holds marks or counts, not pages."""
+FLUSH_RIGHT = 6
+"""Points by which page numbers may miss the right edge of their column."""
+ENTRIES_PER_FLUSH = 3
+"""One entry in this many must end flush with the longest. The rest may be in another column."""
+LINES_PER_ENTRY = 3
+"""On average, fewer lines than this lie between two entries. In running text that ends in numbers, more do."""
+WRAP_STEP_EM = 1.7
+"""From baseline to baseline. A row this close below an unfinished entry carries it on."""
+WRAP_SIZE_SLACK = 0.15
+"""The share by which the two rows may differ in size. A part's title is set larger still."""
 _LEADER = " .·…_-–—•․‧⋯．\t\u00a0\u2003\ufffd"
 UNREAD = "?"
 """Stands for a page number that is there but cannot be read."""
@@ -77,13 +119,17 @@ def _floats_start(entries: list[Entry], titles: dict[int, str]) -> int | None:
 
 def _titles(page: Page) -> dict[int, str]:
     """The short lines that could name a list, folded."""
-    return {index: fold(line.text) for index, line in enumerate(page.lines[:60]) if len(line.text) < 36}
+    return {
+        index: fold(line.text)
+        for index, line in enumerate(page.lines[:TITLE_LINES])
+        if len(line.text) < LIST_TITLE_CHARACTERS
+    }
 
 
 def _listing(page: Page, announced: int | None, follows: bool) -> list[Entry]:
     """The page's entries, if it has a list of titles with rising page numbers or one headed "Contents"."""
     lines = page.lines
-    if announced is None and sum(line.text[-1].isdigit() for line in lines) < (2 if follows else 5):
+    if announced is None and sum(line.text[-1].isdigit() for line in lines) < (2 if follows else FEWEST_ENTRIES):
         return []
     rows = _rows(page, 0 if announced is None else announced + 1)
     numbered = _longest_stretch(rows)
@@ -91,7 +137,7 @@ def _listing(page: Page, announced: int | None, follows: bool) -> list[Entry]:
         start, stop = rows.index(numbered[0]), rows.index(numbered[-1]) + 1
         # What stands just above the first page number is a wrapped title or a part's.
         above = rows[start - 1].text if start else ""
-        if announced is not None and start <= 4:
+        if announced is not None and start <= LEADING_ROWS:
             start = 0
         elif above and (follows or read_number(above)) and fold(above) not in LISTS_OF_FLOATS:
             start -= 1
@@ -103,14 +149,16 @@ def _without_page_numbers(rows: list[Entry], lines: list[Line]) -> list[Entry]:
     """The short lines that follow "Contents" in a document meant for the screen."""
     short: list[Entry] = []
     for row in rows:
-        if len(row.text) > 80 or (short and _ends_list(lines[short[0].line], lines[short[-1].line], lines[row.line])):
+        if len(row.text) > LONGEST_ENTRY or (
+            short and _ends_list(lines[short[0].line], lines[short[-1].line], lines[row.line])
+        ):
             break
         short.append(row)
-    return short if len(short) >= 4 else []
+    return short if len(short) >= FEWEST_UNPAGED_ENTRIES else []
 
 
 def _ends_list(first: Line, last: Line, line: Line) -> bool:
-    return line.size > 1.25 * first.size or not -1 < line.y1 - last.y1 < 4 * line.size
+    return line.size > NEXT_HEADING_SIZE * first.size or not -1 < line.y1 - last.y1 < WIDEST_STEP_EM * line.size
 
 
 def _rows(page: Page, start: int) -> list[Entry]:
@@ -123,7 +171,7 @@ def _rows(page: Page, start: int) -> list[Entry]:
             rows.append(Entry(text, label, page.number, index, index, line.x0))
         elif label:
             loose.append((index, line, label))
-    for index, number, label in loose[:200]:
+    for index, number, label in loose[:MOST_LOOSE_NUMBERS]:
         middle = (number.y0 + number.y1) / 2
         beside = [
             row for row in rows if (line := page.lines[row.line]).y0 < middle < line.y1 and line.x1 <= number.x0 + 2
@@ -131,7 +179,7 @@ def _rows(page: Page, start: int) -> list[Entry]:
         if beside:
             row = max(beside, key=lambda row: page.lines[row.line].x1)
             row.text, row.label = page.lines[row.line].text.rstrip(_LEADER), label
-            row.last_line = index if index - row.line < 3 else row.last_line
+            row.last_line = index if index - row.line < NUMBER_REACH_LINES else row.last_line
     return rows
 
 
@@ -157,7 +205,7 @@ def _longest_stretch(rows: list[Entry]) -> list[Entry]:
         if not row.label:
             between += 1
             continue
-        if between > 6:
+        if between > MOST_UNPAGED_ROWS:
             stretches.append([])
         stretches[-1].append(row)
         between = 0
@@ -168,18 +216,24 @@ def _is_listing(numbered: list[Entry], lines: list[Line], announced: bool, follo
     """Leader dots nearly settle it. Without them, the numbers must rise, line up and end most of the lines."""
     expected = announced or follows
     worded = [row for row in numbered if sum(map(str.isalpha, row.text[:24])) >= 2]
-    leaders = sum(lines[row.line].text.count(".") > 6 for row in worded)
-    if len(worded) < (1 if expected and leaders else 3 if expected else 5):
+    leaders = sum(lines[row.line].text.count(".") >= LEADER_DOTS for row in worded)
+    if len(worded) < (1 if expected and leaders else FEWEST_EXPECTED_ENTRIES if expected else FEWEST_ENTRIES):
         return False
     values = [int(label) for row in worded if (label := row.label or "").isdecimal()]
     rising = sum(a <= b for a, b in pairwise(values))
     if 2 * leaders > len(worded):
-        return rising >= 0.7 * (len(values) - 1)
+        return rising >= RISING_WITH_LEADERS * (len(values) - 1)
     right = max(lines[row.last_line].x1 for row in worded)
-    if not announced and 3 * sum(right - lines[row.last_line].x1 < 6 for row in worded) < len(worded) + 4:
+    flush = sum(right - lines[row.last_line].x1 < FLUSH_RIGHT for row in worded)
+    if not announced and ENTRIES_PER_FLUSH * (flush - 1) <= len(worded):
         return False
-    dense = 3 * len(worded) > numbered[-1].line - numbered[0].line - len(numbered)
-    return dense and rising >= 0.8 * (len(values) - 1) and (expected or len(set(values)) > 3) and len(values) > 1
+    dense = LINES_PER_ENTRY * len(worded) > numbered[-1].line - numbered[0].line - len(numbered)
+    return (
+        dense
+        and rising >= RISING_SHARE * (len(values) - 1)
+        and (expected or len(set(values)) > FEW_VALUES)
+        and len(values) > 1
+    )
 
 
 def _unwrap(rows: list[Entry], lines: list[Line]) -> list[Entry]:
@@ -207,4 +261,4 @@ def _wraps(head: Entry, row: Entry, lines: list[Line]) -> bool:
     if (own := read_number(head.text)) and own.end == len(head.text):
         return True
     above, line = lines[head.last_line], lines[row.line]
-    return line.y1 - above.y1 < 1.7 * line.size and abs(above.size - line.size) < 0.15 * line.size
+    return line.y1 - above.y1 < WRAP_STEP_EM * line.size and abs(above.size - line.size) < WRAP_SIZE_SLACK * line.size

@@ -1,6 +1,7 @@
 """What the model is told about a candidate by itself: its look, wording, setting and number, and its kind's habits.
 
-Values are bounded, so that no one of them can outweigh all the others.
+Values are bounded, so that no one of them can outweigh all the others. The model was trained with these bounds and
+thresholds: after changing one, train it again.
 """
 
 import math
@@ -11,6 +12,7 @@ from rungs.pdf.headings.candidates import HEADING_TAGS, Candidate, grouped, spac
 from rungs.pdf.headings.numbering import HAN_START
 from rungs.pdf.headings.typography import Typography
 from rungs.pdf.headings.vocabulary import ASIDE, CONTINUED, STOCK_TITLES
+from rungs.pdf.measures import SAME_ROW_EM, SMALL_PRINT
 from rungs.pdf.page import Line, Page
 
 Row = dict[str, float]
@@ -18,6 +20,26 @@ FAR = 4.0
 """Lines of space, given to a candidate with nothing above or below it in its column."""
 MOST_DRAWINGS = 100
 LINK_BLUE = 0x0000FF
+FEWEST_TAGGED = 3
+"""Lines tagged as headings that show the document's tags to be in use."""
+PROSE_WIDTH_EM = 16
+"""A line of a paragraph is wider; a label or a cell is not."""
+CENTRED_EM = 1.5
+"""The space on either side of a centred line differs by less."""
+CENTRED_MARGIN = 0.2
+"""Of the page's width. A line that starts further left is in the middle only because it is full."""
+RULE_ABOVE_EM = 0.4
+"""An underline may cross the descenders, this far above the foot of the line's box."""
+RULE_BELOW_EM = 0.8
+"""A rule further below belongs to what follows."""
+NUMBER_WIDTH_EM = 4
+"""An underline may start this far in, after the heading's number."""
+SAME_PRINT = 1.02
+"""Times a heading's size. Text under it that is no larger is in the same small print."""
+COLUMN_JUMP_EM = 3
+"""A line that stands this much higher than the one before it is in the next column."""
+SIZE_SLACK = 0.05
+"""The share by which a neighbouring line may differ in size and still look the same."""
 _SYMBOLS = re.compile(r"[=<>{}\[\]@|\\_;+∈≤≥→∑$%]|https?:|www\.")
 _LONG_WORDS = re.compile(r"\b[^\W\d_][a-zà-ÿ]{4,}")
 _NOT_LETTERS = re.compile(r"[\W\d_]+")
@@ -32,7 +54,7 @@ def own_features(
         for run in grouped(candidates, lambda each: each.run)
     }
     # In a tagged document, a line that is not tagged as a heading is a little less likely to be one.
-    untagged = -0.3 if sum(each.first.tag in HEADING_TAGS for each in candidates) >= 3 else 0
+    untagged = -0.3 if sum(each.first.tag in HEADING_TAGS for each in candidates) >= FEWEST_TAGGED else 0
     rows = [
         {
             **_look(each, typography),
@@ -112,9 +134,9 @@ def _setting(candidate: Candidate, page: Page, typography: Typography) -> Row:
         "like_next": _is_like(candidate, below),
         "like_previous": _is_like(candidate, above),
         "after_sentence": above is None or above.text[-1] in ".。!?)”",
-        "prose_follows": sum([line.x1 - line.x0 > 16 * line.size > 13.6 * body and not line.mono for line in after]),
+        "prose_follows": sum([_is_body_text(line, body) for line in after]),
         "small_follows": below is not None and below.text[0].islower() and not below.mono,
-        "beside": sum([abs(line.y1 - last.y1) < 0.5 * body for line in (above, below) if line]),
+        "beside": sum([abs(line.y1 - last.y1) < SAME_ROW_EM * body for line in (above, below) if line]),
         "curves": min(math.log10(1 + len(page.curves)), 3),
         "underlined": underlined,
         "ruled": ruled,
@@ -122,12 +144,16 @@ def _setting(candidate: Candidate, page: Page, typography: Typography) -> Row:
     }
 
 
+def _is_body_text(line: Line, body: float) -> bool:
+    return line.x1 - line.x0 > PROSE_WIDTH_EM * line.size and line.size > SMALL_PRINT * body and not line.mono
+
+
 def _alignment(line: Line, around: list[Line], page: Page, body: float) -> tuple[bool, float]:
     """Whether the line is centred, and if not, how far it is set in from the lines around it."""
     left = min([each.x0 for each in around], default=line.x0)
     right = max([each.x1 for each in around], default=line.x1)
-    in_column = line.x0 - left > body and abs(line.x0 - left - (right - line.x1)) < 1.5 * body
-    on_page = abs(line.x0 + line.x1 - page.width) < body and line.x0 > 0.2 * page.width
+    in_column = line.x0 - left > body and abs(line.x0 - left - (right - line.x1)) < CENTRED_EM * body
+    on_page = abs(line.x0 + line.x1 - page.width) < body and line.x0 > CENTRED_MARGIN * page.width
     return (True, 0) if in_column or on_page else (False, (line.x0 - left) / body)
 
 
@@ -138,10 +164,13 @@ def _rules(line: Line, page: Page) -> tuple[bool, bool]:
     near = [
         box
         for box in page.drawings[:MOST_DRAWINGS]
-        if -0.4 * line.size < box[3] - line.y1 < 0.8 * line.size and box[0] < line.x1 and box[2] > line.x1 - line.size
+        if -RULE_ABOVE_EM * line.size < box[3] - line.y1 < RULE_BELOW_EM * line.size
+        and box[0] < line.x1
+        and box[2] > line.x1 - line.size
     ]
     underlined = any(
-        box[3] - box[1] < 2 and box[2] < line.x1 + line.size and box[0] < line.x0 + 4 * line.size for box in near
+        box[3] - box[1] < 2 and box[2] < line.x1 + line.size and box[0] < line.x0 + NUMBER_WIDTH_EM * line.size
+        for box in near
     )
     return underlined and line.color != LINK_BLUE, bool(near) and not underlined
 
@@ -149,14 +178,14 @@ def _rules(line: Line, page: Page) -> tuple[bool, bool]:
 def _small_print(candidate: Candidate, following: list[Line], body: float) -> float:
     """Where the text itself is in small print, a heading is not to be faulted for being smaller than the body."""
     size = candidate.style.size
-    if size >= body or len(following) < 2 or any(line.size > 1.02 * size for line in following):
+    if size >= body or len(following) < 2 or any(line.size > SAME_PRINT * size for line in following):
         return 0
     return math.log(body / size) if candidate.style.bold > following[1].bold else 0
 
 
 def _space(upper: Line | None, lower: Line | None, typography: Typography) -> float:
     """The space between two lines beyond a paragraph's own, in lines of body text."""
-    if upper is None or lower is None or lower.y1 < upper.y0 - 3 * typography.body.size:
+    if upper is None or lower is None or lower.y1 < upper.y0 - COLUMN_JUMP_EM * typography.body.size:
         return FAR
     beyond = lower.y1 - upper.y1 - 0.95 * lower.size - 0.25 * upper.size
     return min(beyond / typography.body.size - (typography.leading - 1.2), FAR)
@@ -168,7 +197,7 @@ def _is_like(candidate: Candidate, line: Line | None) -> bool:
         line is not None
         and line.font == style.font
         and line.bold == style.bold
-        and abs(line.size - style.size) < 0.05 * style.size
+        and abs(line.size - style.size) < SIZE_SLACK * style.size
     )
 
 

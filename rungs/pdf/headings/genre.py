@@ -18,6 +18,18 @@ FIELDS_PER_PAGE = 4
 SLIDE_TYPE = 0.016
 """Body size over page width. Slides have 0.02 to 0.03; a landscape report has about 0.012."""
 SLIDE_CHARACTERS = 500
+FEWEST_LISTED = 3
+"""Entries of a contents page, found where it says they are, that show a document to have chapters."""
+LONGEST_SALUTATION = 60
+"""Characters in a line such as "Dear Dr Rao" or "Invoice 114". A longer one is a sentence."""
+SLIDE_SHAPE = 1.2
+"""Width over height. The squarest slides are 4 to 3."""
+SLIDE_SHARE = 0.8
+"""Of the pages. A deck may have an upright page or two of notes."""
+BLANK_SHARE = 0.25
+"""Of a form's lines, those with a blank or a box to fill in. One that ends in a colon counts as half."""
+TOP_LINES = 8
+"""A heading among so many first lines opens its page."""
 
 
 def without_chapters(
@@ -25,12 +37,12 @@ def without_chapters(
 ) -> str | None:
     """What the document is, if it is of such a kind. None of them has a contents page with page numbers."""
     pages = found.locator.pages
-    if sum(bool(each.entry.label and each.place) for each in found.listed) >= 3:
+    if sum(bool(each.entry.label and each.place) for each in found.listed) >= FEWEST_LISTED:
         return None
     if _is_slides(pages, found.typography.body.size):
         return "its pages are slides, each complete in itself"
     if len(pages) <= LONGEST_LETTER:
-        short = [line.text for page in pages for line in page.lines if len(line.text) < 60]
+        short = [line.text for page in pages for line in page.lines if len(line.text) < LONGEST_SALUTATION]
         if any(map(LETTER.match, short)):
             return "it is a letter"
         if any(map(INVOICE.match, short)):
@@ -43,8 +55,8 @@ def without_chapters(
 
 
 def _is_slides(pages: list[Page], body_size: float) -> bool:
-    wide = [page for page in pages if page.width > 1.2 * page.height]
-    if len(wide) < 0.8 * len(pages):
+    wide = [page for page in pages if page.width > SLIDE_SHAPE * page.height]
+    if len(wide) < SLIDE_SHARE * len(pages):
         return False
     characters = median(
         sum(len(line.text) for line in page.lines) + SLIDE_CHARACTERS * bool(page.tables) for page in wide
@@ -55,7 +67,7 @@ def _is_slides(pages: list[Page], body_size: float) -> bool:
 def _is_form(document: pymupdf.Document, pages: list[Page]) -> bool:
     texts = [line.text for page in pages for line in page.lines]
     blanks = sum("____" in text or text.endswith("......") or "☐" in text for text in texts)
-    if blanks + sum(text[-1] == ":" for text in texts) / 2 > 0.25 * len(texts):
+    if blanks + sum(text[-1] == ":" for text in texts) / 2 > BLANK_SHARE * len(texts):
         return True
     if not document.is_form_pdf:
         return False
@@ -69,7 +81,7 @@ def _is_form(document: pymupdf.Document, pages: list[Page]) -> bool:
 
 def _unheaded_start(headings: list[Heading], labels: list[PageLabel]) -> int | None:
     """A page where the numbering starts again with no heading, so that the section before would swallow it."""
-    headed = {heading.page for heading in headings if heading.line < 8}
+    headed = {heading.page for heading in headings if heading.line < TOP_LINES}
     for before, label in pairwise(labels):
         restarts = label.label == "1" and before.label and before.label.isdecimal() and before.label != "0"
         if restarts and label.physical > max(headings[0].page, 2) and label.physical not in headed:

@@ -19,6 +19,7 @@ from rungs.pdf.headings.scanning import find_candidates
 from rungs.pdf.headings.typography import Style, Typography
 from rungs.pdf.headings.vetoes import without_misleading
 from rungs.pdf.headings.vocabulary import STOCK_TITLES
+from rungs.pdf.measures import HEADING_SIZE
 from rungs.pdf.page import Page
 from rungs.pdf.tree import Heading
 
@@ -52,7 +53,7 @@ def survey(locator: Locator, contents: Contents, labels: list[PageLabel]) -> Sur
     running_heads = _running_heads(pages)
     for each in candidates:
         each.offset = starts[each.place.page - 1] + each.place.line
-        each.in_running_head = 0 <= running_heads.get(each.wanted.title, -9) - each.place.page <= 2
+        each.in_running_head = 0 <= running_heads.get(each.wanted.title, -1) - each.place.page <= 2
     link_runs(candidates)
     contents_page = listed[0].entry.page if listed and 2 * listed[0].entry.page < len(pages) else 0
     return Survey(candidates, own_features(candidates, pages, typography, contents_page), listed, typography, locator)
@@ -100,7 +101,7 @@ def _with_listed(
 def _is_byline(place: Place, pages: list[Page], typography: Typography) -> bool:
     """A contents line with no page number is a part's title or an author's name. Only the first is set to stand out."""
     line = pages[place.page - 1].lines[place.line]
-    return not line.bold and line.size < 1.15 * typography.body.size and not read_number(line.text)
+    return not line.bold and line.size < HEADING_SIZE * typography.body.size and not read_number(line.text)
 
 
 def _is_labelled(candidate: Candidate, place: Place) -> bool:

@@ -7,6 +7,7 @@ from rungs.pdf.headings.candidates import Candidate
 from rungs.pdf.headings.model import Forest
 from rungs.pdf.headings.relations import Kind, Relations
 from rungs.pdf.headings.vocabulary import OUTERMOST
+from rungs.pdf.measures import SMALL_PRINT
 
 DEEPEST = 8
 
@@ -39,7 +40,9 @@ def _is_parent_by_number(above: Candidate, heading: Candidate) -> bool:
     outer, inner = above.number, heading.number
     if not outer or not inner or inner.path[:-1] != outer.path or outer.division == "part":
         return False
-    return (outer.form[0] == inner.form[0] or bool(outer.division)) and above.style.size >= 0.85 * heading.style.size
+    return (
+        outer.form[0] == inner.form[0] or bool(outer.division)
+    ) and above.style.size >= SMALL_PRINT * heading.style.size
 
 
 def _even_out(depths: list[int], relations: Relations) -> list[int]:

@@ -12,6 +12,12 @@ from rungs.pdf.headings.locating import Locator, Place, Wanted
 Known = tuple[Wanted, Place]
 COMMON_TITLE = 12
 """A title printed more often than this says nothing of where the page numbers start."""
+FEWEST_FOUND = 3
+"""Entries that must be found in the text for the list to be this document's contents."""
+FOUND_SHARE = 0.3
+"""The same as a share of its entries. An extract keeps the contents page of the whole book."""
+MOST_MATCHES = 120
+"""A title that is printed more often is a label, and is not looked for away from its page."""
 
 
 class Listed(Struct, gc=False):
@@ -31,7 +37,11 @@ def locate_entries(
     search = _Search(contents, known, locator, labels)
     listed = [each for entry in contents.entries for each in search.locate(entry)]
     found = sum(each.place is not None for each in listed)
-    return listed if found >= 3 and found >= 0.3 * sum(bool(each.entry.label or each.place) for each in listed) else []
+    return (
+        listed
+        if found >= FEWEST_FOUND and found >= FOUND_SHARE * sum(bool(each.entry.label or each.place) for each in listed)
+        else []
+    )
 
 
 class _Search:
@@ -107,7 +117,7 @@ class _Search:
 
     def _known_elsewhere(self, wanted: Wanted, expected: list[int]) -> Place | None:
         matches = self.by_title.get(wanted.title, [])
-        if len(matches) > 10 * COMMON_TITLE:
+        if len(matches) > MOST_MATCHES:
             return None
         ahead = [each for each in matches if self._is_free(each[1]) and (each[1].page, each[1].line) > self.reached]
         if expected:

@@ -9,12 +9,19 @@ from msgspec import Struct
 from rungs.pdf.headings.folding import fold, folded_prefix_length
 from rungs.pdf.headings.numbering import HAN_START, read_number
 from rungs.pdf.lines.hyphens import HYPHENS, Spelling
+from rungs.pdf.measures import AS_LARGE, SMALLER
 from rungs.pdf.page import Line, Page
 
 MOST_LINES = 6
 LEAST_SIMILARITY = 85
 """Out of 100. Lets through a changed word in a title of five or so, and OCR's slips."""
 LEAST_FUZZY_LENGTH = 10
+LONGEST_MATCH = 1.35
+"""Times the title's length. No longer text can reach LEAST_SIMILARITY, so none is compared."""
+SHORTEST_MATCH = 0.74
+"""Nor can any shorter."""
+LABEL_CHARACTERS = 24
+"""A label such as "Chapter Twenty-Seven" is shorter."""
 
 
 class Place(Struct, gc=False):
@@ -73,9 +80,9 @@ class PageIndex:
         size = len(wanted.whole)
         for first, start in enumerate(self.starts[:-1]):
             for stop in range(first + 1, min(first + MOST_LINES, len(self.starts))):
-                if self.starts[stop] - start > 1.35 * size or not self.folded[first]:
+                if self.starts[stop] - start > LONGEST_MATCH * size or not self.folded[first]:
                     break
-                if self.starts[stop] - start > 0.74 * size:
+                if self.starts[stop] - start > SHORTEST_MATCH * size:
                     runs[first, stop - first] = self.text[start : self.starts[stop]]
         best = process.extractOne(wanted.whole, runs, scorer=fuzz.ratio, score_cutoff=LEAST_SIMILARITY)
         return [Place(self.page.number, *best[2], exact=False)] if best else []
@@ -109,7 +116,9 @@ class PageIndex:
         if text[run_in - 1] in ".:：。—–?" or _style_changes_at(lines[last], run_in):
             return Place(self.page.number, first, last - first, run_in, exact)
         # The heading says more than the title does; in plain type, it is a sentence that starts with those words.
-        stands_out = lines[last].bold or any(line.size < 0.9 * lines[last].size for line in lines[last + 1 : last + 2])
+        stands_out = lines[last].bold or any(
+            line.size < SMALLER * lines[last].size for line in lines[last + 1 : last + 2]
+        )
         return Place(self.page.number, first, last - first + 1, 0, False) if stands_out else None
 
 
@@ -161,11 +170,11 @@ def _is_number(lead: str, line: Line, wanted: Wanted) -> bool:
 
 def _numbers_next(line: Line, folded: str, following: Line, wanted: Wanted) -> bool:
     """Whether `line` is only the number of the title on the `following` one, as "Chapter 3" is."""
-    if not 0 < len(folded) < 24 or line.y0 > following.y1:
+    if not 0 < len(folded) < LABEL_CHARACTERS or line.y0 > following.y1:
         return False
     if folded + wanted.title == wanted.whole:
         return True
     number = read_number(line.text)
     if not number or number.end < len(line.text):
         return False
-    return bool(number.division) or line.size >= 0.95 * following.size
+    return bool(number.division) or line.size >= AS_LARGE * following.size

@@ -5,10 +5,13 @@ from rungs.pdf.headings.candidates import HEADING_TAGS, TWO_LETTERS, Candidate, 
 from rungs.pdf.headings.locating import Place
 from rungs.pdf.headings.numbering import HAN_START, read_number, starts_with_number
 from rungs.pdf.headings.typography import Style, Typography
+from rungs.pdf.measures import AS_LARGE, HEADING_SIZE, LARGER, SAME_ROW_EM, SMALL_PRINT, SMALLER
 from rungs.pdf.page import Line, Page
 
 MOST_LINES = 4
+"""A longer stretch in one style is a paragraph."""
 MOST_CHARACTERS = 220
+"""So is one with more characters than this."""
 PLAIN_CHARACTERS = 70
 """The longest that a heading may be when nothing but the space around it sets it off."""
 SMALLEST = 0.78
@@ -16,6 +19,29 @@ SMALLEST = 0.78
 PARAGRAPH_STEP = 1.18
 """Of the usual leading. A wider step between two lines is a break."""
 LONGEST_NUMBER = 10
+"""Characters in plain type before the emphasised words of a run-in heading, such as "12.3.4.1"."""
+LEAST_LARGER = 1.04
+"""Times the body's size, beyond the error of measuring it: the step from 10 pt to 11, but not to 10.5."""
+DISPLAY_SIZE = 1.5
+"""Times the body's size. Titles from this size up are spaced by eye, not by the body's leading."""
+TITLE_STEP_EM = 1.55
+"""From baseline to baseline within a title, at most."""
+TITLE_STEP = 1.15
+"""The same as a multiple of the usual leading, for a document that is widely spaced."""
+DISPLAY_STEP_EM = 1.75
+"""The same in a title of DISPLAY_SIZE."""
+LONGEST_ACRONYM = 6
+"""Characters. A longer line in capitals is a title of its own, which lower case does not carry on."""
+FREELY_BROKEN_SIZE = 1.3
+"""Times the body's size. Larger titles are broken by their sense, however much room is left."""
+MOST_ROOM = 0.45
+"""Of the next line's width. A line that stops further short of its end did not wrap."""
+RUN_IN_TEXT_SIZE = 1.12
+"""Times the body's size. What follows a run-in heading is body text, so no larger."""
+LABEL_GAP_EM = 5
+"""The most space between "Chapter 3" and its title."""
+TITLE_UNDER_LABEL = 0.45
+"""Times the size of "Chapter 3", which may be set huge. Anything smaller beneath it is its text."""
 _BULLETS = BULLETS + "–—-*✓\uf0b7\uf0a7"
 
 
@@ -24,7 +50,7 @@ def find_candidates(page: Page, typography: Typography) -> list[Candidate]:
     lines = page.lines
     body = typography.body
     smallest, step, tolerance = SMALLEST * body.size, PARAGRAPH_STEP * typography.leading, typography.tolerance
-    body_font, near_body = body.font, 1.1 * body.size
+    body_font, near_body = body.font, LARGER * body.size
     resume = 0
     for index, line in enumerate(lines):
         size = line.size
@@ -66,7 +92,7 @@ def _whole_lines(page: Page, index: int, typography: Typography) -> Place | None
     lines, body = page.lines, typography.body
     line = lines[index]
     text = line.text
-    larger = line.size > (1.04 + typography.tolerance) * body.size
+    larger = line.size > (LEAST_LARGER + typography.tolerance) * body.size
     if not larger and (text[0] in _BULLETS or (line.mono and not line.bold and not text[0].isdigit())):
         return None
     styled = larger or line.bold > body.bold or line.italic > body.italic or line.color != body.color
@@ -79,7 +105,7 @@ def _whole_lines(page: Page, index: int, typography: Typography) -> Place | None
         stop += 1
         if stop - index > MOST_LINES:
             return None
-    if length > most or (bare and line.size < 0.9 * body.size):
+    if length > most or (bare and line.size < SMALLER * body.size):
         return None
     if plain and lines[stop - 1].text[-1] in ".,;:。，；" and (bare or length > PLAIN_CHARACTERS):
         return None
@@ -91,24 +117,32 @@ def _continues(line: Line, following: Line, typography: Typography) -> bool:
     size = line.size
     if abs(following.size - size) > typography.tolerance * size or following.color != line.color:
         return False
-    leading = (
-        max(1.55, 1.15 * typography.leading) if size < 1.5 * typography.body.size else max(1.75, typography.leading)
-    )
-    if not 0.5 * size < following.y1 - line.y1 < leading * size or following.x0 > line.x1 or following.x1 < line.x0:
+    if size < DISPLAY_SIZE * typography.body.size:
+        leading = max(TITLE_STEP_EM, TITLE_STEP * typography.leading)
+    else:
+        leading = max(DISPLAY_STEP_EM, typography.leading)
+    if (
+        not SAME_ROW_EM * size < following.y1 - line.y1 < leading * size
+        or following.x0 > line.x1
+        or following.x1 < line.x0
+    ):
         return False
-    if following.font != line.font and not (line.bold and following.bold) and size < 1.15 * typography.body.size:
+    if (
+        following.font != line.font
+        and not (line.bold and following.bold)
+        and size < HEADING_SIZE * typography.body.size
+    ):
         return False
     if line.tag != following.tag and (line.tag in HEADING_TAGS or following.tag in HEADING_TAGS):
         return False
     if following.text[0].islower() and following.text[1:2] not in ".)":
         return True
-    if line.text.isupper() > following.text.isupper() and len(line.text) > 6 and not line.spans:
+    if line.text.isupper() > following.text.isupper() and len(line.text) > LONGEST_ACRONYM and not line.spans:
         return False
     if starts_with_number(following.text):
         return False
-    # A line that stops far short of the next was not broken for want of room.
     room = following.x1 - line.x1
-    return size > 1.3 * typography.body.size or room < 0.45 * (following.x1 - following.x0)
+    return size > FREELY_BROKEN_SIZE * typography.body.size or room < MOST_ROOM * (following.x1 - following.x0)
 
 
 def _emphasised_lead(line: Line, body: Style) -> str:
@@ -118,7 +152,12 @@ def _emphasised_lead(line: Line, body: Style) -> str:
     for span in line.spans:
         if span.bold > body.bold or span.italic > body.italic or (not emphasised and "Caps" in span.font):
             emphasised = emphasised or bool(TWO_LETTERS.search(span.text))
-        elif emphasised and span.font == body.font and span.size > 0.85 * body.size and TWO_LETTERS.search(span.text):
+        elif (
+            emphasised
+            and span.font == body.font
+            and span.size > SMALL_PRINT * body.size
+            and TWO_LETTERS.search(span.text)
+        ):
             return lead.strip()
         elif not emphasised and len(lead) + len(span.text) > LONGEST_NUMBER:
             break
@@ -129,7 +168,9 @@ def _emphasised_lead(line: Line, body: Style) -> str:
 def _run_in(page: Page, index: int, typography: Typography) -> Place | None:
     """A heading that its paragraph follows on the same line."""
     line = page.lines[index]
-    if line.spans[-1].size > 1.12 * typography.body.size or not (lead := _emphasised_lead(line, typography.body)):
+    if line.spans[-1].size > RUN_IN_TEXT_SIZE * typography.body.size or not (
+        lead := _emphasised_lead(line, typography.body)
+    ):
         return None
     rest = line.text[len(lead) :].lstrip(" .:：—–-")
     if not rest or not line.text.startswith(lead) or lead[0] in _BULLETS:
@@ -159,10 +200,10 @@ def _labels(label: Candidate, title: Candidate) -> bool:
     if starts_with_number(title.text):
         return False
     size = max(label.style.size, title.style.size)
-    if not -2 * size < title.first.y0 - label.last.y1 < 5 * size:
+    if not -2 * size < title.first.y0 - label.last.y1 < LABEL_GAP_EM * size:
         return False
     if number.division:
-        return title.style.size > 0.45 * label.style.size and (
+        return title.style.size > TITLE_UNDER_LABEL * label.style.size and (
             number.division != "article" or title.style.bold or title.capitals
         )
-    return label.style.size >= 0.95 * title.style.size
+    return label.style.size >= AS_LARGE * title.style.size

@@ -5,22 +5,48 @@ from operator import sub
 from statistics import fmean
 
 from rungs.pdf.headings.numbering import HAN_START
+from rungs.pdf.headings.typography import PROSE_LENGTH
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tree import Heading
 
 LEAST_TESTED = 5
 """Shares of fewer headings than this mean nothing."""
 FEW_PAGES = 6
+"""A document with no more may have all its headings on two pages."""
 MOST_CONCENTRATION = 0.6
+"""The share of a document's headings that may start on any two pages."""
 LEAST_MEAN_CONFIDENCE = 0.6
+"""Each heading is over 0.5; a tree of such near misses is mostly wrong."""
 MOST_EMPTY_SHARE = 0.25
+"""Of the sections. Where more are empty, the lines that stand out are labels."""
 EMPTY_CHARACTERS = 50
+"""A section with fewer holds not even a sentence."""
 LEAST_PROSE_SHARE = 0.34
+"""Of the sections, those that must hold a sentence: over a third."""
 LONG_SECTION = 10
+"""Pages. No shorter section is suspected of hiding headings that were missed."""
 MOST_IN_ONE_SECTION = 0.7
 """Of the pages. No author gives one section so many, and calls the rest its equals."""
 LINES_READ = 40
 """Of each section: enough to tell whether it is empty, and whether it has a sentence."""
+FEWEST_HEADINGS = 3
+"""Two make a tree only if numbers, tags or a contents page bear them out, or the model is sure."""
+SURE = 0.8
+"""The mean confidence above which the model is sure."""
+TOGETHER_BY_CHANCE = 4
+"""So many headings may share two pages in any document."""
+MOST_DENSITY = 2.5
+"""Two pages may hold this many times the share of headings that they hold of the text."""
+LEAST_SPAN = 0.2
+"""Of the pages, those from the first heading to the last."""
+EMPTY_LINES = 8
+"""A section with more lines is not empty, however short they are."""
+LOWEST_FIGURE = 20
+"""Points. A lower graphic is a rule or an icon, and does not fill a section."""
+FEWEST_SPACED_WORDS = 3
+"""A line with fewer may be in a script without spaces, so its length is judged."""
+SENTENCE_WORDS = 4
+"""Words in lower case that make a line part of a sentence, unlike a name or an address."""
 
 
 class Trust:
@@ -54,7 +80,7 @@ class Trust:
         return next((reason for test in tests if (reason := test())), None)
 
     def _too_few(self) -> str | None:
-        if len(self.headings) < (2 if self.corroborated or self.mean_confidence > 0.8 else 3):
+        if len(self.headings) < (2 if self.corroborated or self.mean_confidence > SURE else FEWEST_HEADINGS):
             return "too few of its lines look like headings to make a tree"
         return None
 
@@ -69,8 +95,7 @@ class Trust:
         their_text = sum(len(self.pages[number - 1].lines) for number in commonest) / sum(
             len(page.lines) for page in self.pages
         )
-        # Four headings may share two pages by chance, and pages that hold much of the text hold many of its headings.
-        if share > max(MOST_CONCENTRATION, 4 / len(self.headings), 2.5 * their_text):
+        if share > max(MOST_CONCENTRATION, TOGETHER_BY_CHANCE / len(self.headings), MOST_DENSITY * their_text):
             return f"{share:.0%} of the headings found start on two pages, as a list read off a page would"
         return None
 
@@ -87,7 +112,7 @@ class Trust:
     def _partial(self) -> str | None:
         """The last heading would claim all the pages that it has nothing to do with."""
         first, last = self.headings[0].page, self.headings[-1].page
-        if not self.listed and last - first + 1 < 0.2 * len(self.pages):
+        if not self.listed and last - first + 1 < LEAST_SPAN * len(self.pages):
             return f"headings were found only on pages {first} to {last} of {len(self.pages)}"
         return None
 
@@ -131,7 +156,10 @@ class _Body:
         """A listed heading is one whatever it holds, and a numbered one may hold just "None."."""
         if self.has_figure or "contents" in self.heading.evidence or (self.lines and "number" in self.heading.evidence):
             return False
-        return sum(map(_length, self.lines[:8])) - self.heading.run_in < EMPTY_CHARACTERS and len(self.lines) <= 8
+        return (
+            sum(map(_length, self.lines[:EMPTY_LINES])) - self.heading.run_in < EMPTY_CHARACTERS
+            and len(self.lines) <= EMPTY_LINES
+        )
 
     def has_prose(self) -> bool:
         return any(_is_prose(line) for line in self.lines)
@@ -139,7 +167,7 @@ class _Body:
 
 def _has_figure(page: Page, top: float, bottom: float) -> bool:
     boxes = [*(inset.box for inset in page.tables), *(inset.box for inset in page.figures), *page.curves[:20]]
-    return any(top < (box[1] + box[3]) / 2 < bottom and box[3] - box[1] > 20 for box in boxes)
+    return any(top < (box[1] + box[3]) / 2 < bottom and box[3] - box[1] > LOWEST_FIGURE for box in boxes)
 
 
 def _length(line: Line) -> int:
@@ -149,6 +177,6 @@ def _length(line: Line) -> int:
 
 def _is_prose(line: Line) -> bool:
     words = line.text.split()
-    if len(words) < 3:
-        return _length(line) > 45
-    return sum(word.isalpha() and not word[0].isupper() for word in words) >= 4
+    if len(words) < FEWEST_SPACED_WORDS:
+        return _length(line) > PROSE_LENGTH
+    return sum(word.isalpha() and not word[0].isupper() for word in words) >= SENTENCE_WORDS

@@ -6,14 +6,20 @@ from statistics import median
 from typing import NamedTuple
 
 from rungs.pdf.headings.numbering import HAN_START
+from rungs.pdf.measures import DOUBLE_PITCH_EM, TIGHTEST_PITCH_EM
 from rungs.pdf.page import Line, Page, Span
 
 SAMPLED_PAGES = 60
 PROSE_LENGTH = 45
 """Characters. Shorter lines are as often cells, labels or code as prose."""
 SIZE_TOLERANCE = 0.025
+"""The share by which sizes may differ and be one style: rounding, but not half a point."""
 OCR_SIZE_TOLERANCE = 0.12
 """OCR measures a line's size from its letters, so one style comes out in many sizes."""
+HAN_PROSE_LENGTH = 20
+"""The same as PROSE_LENGTH for Chinese, Japanese and Korean, whose characters say more."""
+WRAPPED_EM = 15
+"""A line this wide that ends no sentence has wrapped, so the step after it is the leading."""
 
 
 class Style(NamedTuple):
@@ -60,7 +66,9 @@ class Typography:
             for line in page.lines:
                 key = (line.size, line.bold, line.italic, line.font, line.color)
                 length = len(line.text)
-                is_prose = not line.mono and (length >= PROSE_LENGTH or (length > 20 and line.text[9] > HAN_START))
+                is_prose = not line.mono and (
+                    length >= PROSE_LENGTH or (length > HAN_PROSE_LENGTH and line.text[9] > HAN_START)
+                )
                 measured[key] = measured.get(key, 0) + (length if is_prose else length / 8)
         styles: Counter[Style] = Counter()
         # The commonest size of each cluster comes first, and so names it.
@@ -74,7 +82,8 @@ class Typography:
             step
             for page in pages[:: len(pages) // 12 + 1]
             for line, following in pairwise(page.lines)
-            if self.size(line.size) == size and 0.9 < (step := (following.y1 - line.y1) / size) < 2.6
-            if line.x1 - line.x0 > 15 * size and line.text[-1] not in ".:。"
+            if self.size(line.size) == size
+            and TIGHTEST_PITCH_EM < (step := (following.y1 - line.y1) / size) < DOUBLE_PITCH_EM
+            if line.x1 - line.x0 > WRAPPED_EM * size and line.text[-1] not in ".:。"
         ]
         return median(steps) if steps else 1.2

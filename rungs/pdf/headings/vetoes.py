@@ -12,6 +12,7 @@ COLUMN_HEAD_SHARE = 0.2
 BOX_LINES = 3
 """Lines of text that a box holds under its title. A band behind a heading holds none."""
 BOX_PADDING_EM = 3
+"""A box's wall stands no further than this from its text."""
 TALLEST_BOX = 0.8
 """Of the page. A taller one is the page's own frame."""
 _PAGE_COLUMN = re.compile(rf"{PAGE_WORD}s?(?: (?i:no\.?|number))?")

@@ -27,6 +27,10 @@ WAYS_OF_PRINTING = [
 ]
 NEIGHBOURHOOD = 4
 """A number is a page number if another counts in step with it this close by, across a plate and its blank back."""
+PADDED_DIGITS = 3
+"""A page number is padded with noughts to no more digits than this."""
+LATEST_FIRST_NUMBER = 3
+"""A cover and its back go unnumbered, so numbering that starts by this page counts them."""
 
 
 class Printed(Struct, frozen=True, gc=False):
@@ -111,7 +115,7 @@ def _numbers(text: str) -> list[tuple[str, str, int]]:
     for pattern in WAYS_OF_PRINTING:
         if match := pattern.search(text):
             prefix, written = match["prefix"] or "", match["numeral"]
-            if written.startswith("00") and len(written) > 3:
+            if written.startswith("00") and len(written) > PADDED_DIGITS:
                 continue  # A printer's count of frames or sheets, as in "Frm 00002".
             if written.isdecimal():
                 found.append((prefix, "1", int(written)))
@@ -127,6 +131,6 @@ def _implied(printed: dict[int, Printed]) -> dict[int, Printed]:
         run = printed[after]
         if printed.get(before) == run:
             implied |= dict.fromkeys(range(before + 1, after), run)
-        elif after + run.offset <= 3:
+        elif after + run.offset <= LATEST_FIRST_NUMBER:
             implied |= dict.fromkeys(range(max(before + 1, 1 - run.offset), after), run)
     return implied

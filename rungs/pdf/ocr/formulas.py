@@ -15,10 +15,14 @@ _INLINE = re.compile(
     r"(?<![\w'’])[^\W\d_](?:\(\w{1,3}\))?\s?[=≤≥≠<>]\s?[-–—(]?(?:[^\W\d_]\b|\d+[^\W\d_]\b|\d+\s?[-+/^*])"
 )
 _EQUATION = re.compile(r"[^\W\d_]\w?(?:\(.{1,8}\))?\s?=")
+STACKED_EM = 1 / 3
+"""A numerator or a limit stands closer than this above or below its formula."""
 LIMIT = 5
 """Characters. An equation as short as i=1, close under another, is the limit of a sum."""
 WORDY = 0.3
 """The share of a line's characters in words above which it is a sentence, with at most a formula in it."""
+OVERHANG_EM = 3
+"""How far a numerator may reach past the end of the row that was read."""
 
 
 def is_formula(text: str) -> bool:
@@ -74,8 +78,8 @@ def _is_piece(piece: Line, formula: Line) -> bool:
     """A numerator, a limit or the rest of the row."""
     if _is_wordy(piece.text):
         return False
-    is_close = max(piece.y0 - formula.y1, formula.y0 - piece.y1) < formula.size / 3
-    is_within = piece.x0 > formula.x0 - formula.size and piece.x1 < formula.x1 + 3 * formula.size
+    is_close = max(piece.y0 - formula.y1, formula.y0 - piece.y1) < STACKED_EM * formula.size
+    is_within = piece.x0 > formula.x0 - formula.size and piece.x1 < formula.x1 + OVERHANG_EM * formula.size
     return _is_level(formula, piece) or (
         is_close and is_within and is_formula(formula.text) and ("=" not in piece.text or len(piece.text) <= LIMIT)
     )

@@ -5,8 +5,24 @@ import re
 from lxml import etree
 from msgspec import Struct
 
+from rungs.pdf.measures import SHORT_WORD
 from rungs.pdf.ocr.tesseract import OcrError
 from rungs.reading import Box
+
+GOOD_SHARE = 0.4
+"""Of the characters. A reading with so many sure ones is the right way up, and no other is tried."""
+ENOUGH_SURE = 8
+"""Sure characters that such a reading needs, since noise gives a short word or two."""
+FEWEST_SURE = 4
+"""The same on a page that holds a single word."""
+UNREADABLE_SHARE = 0.3
+"""With fewer sure characters, rows of words are in a script or a hand that was not read."""
+FEWEST_ROWS = 3
+"""Rows of words that show there to be print on the page."""
+WORDS_IN_ROW = 3
+"""Noise seldom has so many words of some length in one line."""
+FEWEST_PLAUSIBLE = 6
+"""Characters. Shorter text is kept only if Tesseract is sure of it."""
 
 LINE_CLASSES = {"ocr_line", "ocr_header", "ocr_textfloat", "ocr_caption"}
 SURE, PLAUSIBLE = 80, 55
@@ -53,12 +69,14 @@ class Report(Struct):
 
     @property
     def is_plainly_good(self) -> bool:
-        return self.sure_characters >= max(4, min(8, self._characters), 0.4 * self._characters)
+        return self.sure_characters >= max(
+            FEWEST_SURE, min(ENOUGH_SURE, self._characters), GOOD_SHARE * self._characters
+        )
 
     @property
     def is_unreadable_print(self) -> bool:
         """As in another script, or handwriting."""
-        return rows_of_words(self.lines) >= 3 and self.sure_characters < 0.3 * self._characters
+        return rows_of_words(self.lines) >= FEWEST_ROWS and self.sure_characters < UNREADABLE_SHARE * self._characters
 
     @property
     def _characters(self) -> int:
@@ -103,13 +121,15 @@ def without_noise(lines: list[TextLine]) -> list[TextLine]:
 
 def rows_of_words(lines: list[TextLine]) -> int:
     """How many lines have several words of some length, which noise seldom does, whether or not they are sure."""
-    return sum(sum(len(word.text) >= 4 for word in line.words) >= 3 for line in lines)
+    return sum(sum(len(word.text) > SHORT_WORD for word in line.words) >= WORDS_IN_ROW for line in lines)
 
 
 def _reads_as_text(words: list[Word]) -> bool:
     characters = sum(len(word.text) for word in words)
     confidence = sum(word.confidence * len(word.text) for word in words) / characters
-    return confidence >= (PLAUSIBLE if characters >= 6 else SURE) and any(REAL_WORD.search(word.text) for word in words)
+    return confidence >= (PLAUSIBLE if characters >= FEWEST_PLAUSIBLE else SURE) and any(
+        REAL_WORD.search(word.text) for word in words
+    )
 
 
 def _is_only_strokes(line: TextLine) -> bool:

@@ -6,6 +6,8 @@ from functools import cache
 from anyascii import anyascii
 from stop_words import get_stop_words  # type: ignore[import-untyped]
 
+from rungs.pdf.measures import SHORT_WORD
+
 NAMES = {
     "eng": "English",
     "deu": "German",
@@ -77,7 +79,7 @@ def language_of(text: str, used: str) -> str | None:
 
 def likeliest(text: str, choices: tuple[str, ...]) -> str | None:
     """For a form or an invoice, which has too few stop words to be sure by: the choice that has most."""
-    words = {anyascii(word) for word in _WORD.findall(text.lower()) if len(word) > 3}
+    words = {anyascii(word) for word in _WORD.findall(text.lower()) if len(word) > SHORT_WORD}
     hits = {code: len(words & _stop_words(code)) for code in choices if code in LATIN and code != "eng"}
     return max(hits, key=hits.__getitem__) if any(hits.values()) else None
 

@@ -3,6 +3,7 @@
 import re
 
 from rungs.document.marking import unmarked
+from rungs.pdf.measures import SHORT_WORD
 from rungs.pdf.ocr.formulas import has_mathematics, mark_formulas
 from rungs.pdf.ocr.need import OCR_FONT, POOR_LAYER, STAMPED
 from rungs.pdf.page import Page
@@ -46,7 +47,7 @@ def doubt_layer(page: Page) -> None:
 def is_improved_by(page: Page, words: list[str]) -> bool:
     """Whether a new reading has fewer misread words than the layer, and most of its real ones."""
     old, words = ([word for word in reading if any(map(str.isalnum, word))] for reading in (_words(page), words))
-    sound = [sum(len(word) > 3 and not is_misread(word) for word in reading) for reading in (old, words)]
+    sound = [sum(len(word) > SHORT_WORD and not is_misread(word) for word in reading) for reading in (old, words)]
     odd = [sum(map(is_misread, reading)) / max(len(reading), 1) for reading in (old, words)]
     return odd[1] <= odd[0] + NOISE and sound[1] >= MOST * sound[0]
 

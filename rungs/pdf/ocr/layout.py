@@ -21,6 +21,8 @@ CELL_GAP = 1.3
 RULE_GAP = 0.5
 BOLD_STROKE = 1.25
 SAME_SIZE = 0.09
+HEIGHT_ERROR = 0.15
+"""The share by which a short line's height may be mismeasured. One further from its paragraph's is another size."""
 UNSPACED = re.compile(r"[\u3000-\u30ff\u3400-\u9fff\uff00-\uffef]{2}")
 
 
@@ -68,7 +70,12 @@ def _heights(lines: list[TextLine]) -> list[float]:
         paragraphs.setdefault(line.paragraph, []).extend([line.height] * len(line.words))
     usual = {number: median(heights) for number, heights in paragraphs.items()}
     return [
-        max(usual[line.paragraph] if abs(line.height - usual[line.paragraph]) < 0.15 * line.height else line.height, 1)
+        max(
+            usual[line.paragraph]
+            if abs(line.height - usual[line.paragraph]) < HEIGHT_ERROR * line.height
+            else line.height,
+            1,
+        )
         for line in lines
     ]
 

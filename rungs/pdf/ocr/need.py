@@ -26,6 +26,48 @@ MARGIN = 0.1
 WATERMARK_SIZE = 20
 """Larger text may lie across scanned words, which covering it would hide too."""
 SAMPLE_LINES = 6
+GARBLED_SHARE = 0.3
+"""Of a page's characters. With so many lost it is read by OCR, however short their lines."""
+E_AND_A_SHARE = 0.08
+"""Nearly all text in the Latin alphabet has more of these two letters, and is cleared by that alone."""
+UNMAPPED_SHARE = 0.4
+"""Of a line's characters. With fewer unmapped, they are bullets or maths signs among real words."""
+SIGN_SHARE = 0.25
+"""Of the characters. No real text has so many of GLYPH_CODES."""
+FEWEST_SIGNS = 3
+"""Different ones, since a row of asterisks is real."""
+SPACE_SHARE = 0.2
+"""With more spaces, the signs are the cells of a table or a key."""
+FEWEST_WORDS = 8
+"""The letters of fewer words may be odd by chance."""
+LATIN_SHARE = 0.5
+"""Of the characters. With fewer Latin letters, the text is in another script or is figures."""
+ACCENTED_SHARE = 0.7
+"""No language has so many accented letters; Cyrillic or Greek in the wrong code page does."""
+VOWEL_SHARE = 0.22
+"""Of the letters. Languages have a third or more; shifted codes have about a fifth."""
+FEWEST_LETTERS = 15
+"""Different ones, since a gene or a string of hexadecimal is also short of vowels."""
+FEWEST_OUTLINES = 10
+"""Paths. A page with fewer is not examined for text drawn as outlines."""
+LOWEST_LINE = 4
+"""Points. The height of a path that draws a whole line of text, at least."""
+TALLEST_LINE = 30
+"""And at most."""
+LINE_SHAPE = 3
+"""Its width over its height, at least."""
+FEWEST_LINE_PATHS = 8
+"""So many of them make a page of text, unlike a logo."""
+FEWEST_LETTER_PATHS = 60
+"""The same where each path draws one letter: about a line's worth."""
+FEWEST_WIDTHS = 8
+"""Letters come in many widths. A chart's markers also stand in rows, but are all of one."""
+TALLEST_LETTER = 40
+"""Points. A taller shape is part of a drawing or a logo."""
+LETTER_GAP = 0.6
+"""Of a letter's height: the most space before it, which takes in a space between words."""
+DESCENDER = 0.35
+"""Of a letter's height: how far its foot may be from its neighbour's."""
 SENTENCE, PARAGRAPH = 20, 100
 """Unmapped characters that are worth OCR however much else the page holds; fewer are bullets and maths signs."""
 
@@ -47,7 +89,7 @@ def reason_for(page: Page, options: Options) -> str | None:
         body = _body_characters(page)
         if body == 0 or (coverage >= WHOLE_PAGE and body < STAMP_CHARACTERS):
             return STAMPED
-    return OUTLINES if len(page.curves) >= 10 and _has_outlined_text(page) else None
+    return OUTLINES if len(page.curves) >= FEWEST_OUTLINES and _has_outlined_text(page) else None
 
 
 def is_scan_with_margin_text(page: Page) -> bool:
@@ -92,30 +134,35 @@ def _is_garbled(page: Page) -> bool:
     legible = {id(line) for line in _legible_lines(page)}
     lost = [len(line.text) for line in page.lines if id(line) not in legible]
     in_sentences = sum(length for length in lost if length >= SENTENCE)
-    return in_sentences >= PARAGRAPH or sum(lost) >= 0.3 * sum(len(line.text) for line in page.lines)
+    return in_sentences >= PARAGRAPH or sum(lost) >= GARBLED_SHARE * sum(len(line.text) for line in page.lines)
 
 
 def _is_unmapped(text: str) -> bool:
-    return len(UNMAPPED.findall(text)) > 0.4 * len(text)
+    return len(UNMAPPED.findall(text)) > UNMAPPED_SHARE * len(text)
 
 
 def _is_garbage(text: str) -> bool:
     """Whether text is glyph codes: unmapped, a jumble of signs, letters without vowels, or the wrong code page."""
-    # Most text in the Latin alphabet is cleared by this alone.
-    if text.count("e") + text.count("a") > 0.08 * len(text):
+    if text.count("e") + text.count("a") > E_AND_A_SHARE * len(text):
         return False
     if _is_unmapped(text):
         return True
     signs = GLYPH_CODES.findall(text)
-    if len(signs) >= 0.25 * len(text) and len(set(signs)) >= 3 and text.count(" ") < 0.2 * len(text):
+    if (
+        len(signs) >= SIGN_SHARE * len(text)
+        and len(set(signs)) >= FEWEST_SIGNS
+        and text.count(" ") < SPACE_SHARE * len(text)
+    ):
         return True
     words = re.findall(r"[A-Za-zÀ-ÿ]{4,}", text)
     letters = "".join(words).lower()
-    if len(words) < 8 or len(letters) < 0.5 * len(text):
+    if len(words) < FEWEST_WORDS or len(letters) < LATIN_SHARE * len(text):
         return False
     accented = len(NOT_LATIN_1_LETTERS.sub("", letters))
     vowels = sum(map(letters.count, "aeiouy")) + accented
-    return accented > 0.7 * len(letters) or (vowels < 0.22 * len(letters) and len(set(letters)) >= 15)
+    return accented > ACCENTED_SHARE * len(letters) or (
+        vowels < VOWEL_SHARE * len(letters) and len(set(letters)) >= FEWEST_LETTERS
+    )
 
 
 def _coverage(page: Page) -> float:
@@ -131,21 +178,25 @@ def _body_characters(page: Page) -> int:
 def _has_outlined_text(page: Page) -> bool:
     """More letter shapes in rows than the page has characters, or a body of nothing but line-shaped paths."""
     body = _body_characters(page)
-    if body == 0 and sum(4 < y1 - y0 < 30 and x1 - x0 > 3 * (y1 - y0) for x0, y0, x1, y1 in page.curves) >= 8:
+    if body == 0 and sum(map(_is_line_shaped, page.curves)) >= FEWEST_LINE_PATHS:
         return True
-    enough = max(60, body)
+    enough = max(FEWEST_LETTER_PATHS, body)
     if len(page.curves) < enough:
         return False
     letters = [second for first, second in pairwise(page.curves) if _is_next_letter(first, second)]
-    # A chart's markers also stand in rows, but they are all of one size.
-    return len(letters) >= enough and len({round(x1 - x0, 1) for x0, _, x1, _ in letters}) >= 8
+    return len(letters) >= enough and len({round(x1 - x0, 1) for x0, _, x1, _ in letters}) >= FEWEST_WIDTHS
+
+
+def _is_line_shaped(box: Box) -> bool:
+    width, height = box[2] - box[0], box[3] - box[1]
+    return LOWEST_LINE < height < TALLEST_LINE and width > LINE_SHAPE * height
 
 
 def _is_next_letter(first: Box, second: Box) -> bool:
     height = second[3] - second[1]
     return (
-        2 < height < 40
+        2 < height < TALLEST_LETTER
         and second[2] - second[0] < 2 * height
-        and 0 < second[0] - first[2] < 0.6 * height
-        and abs(second[3] - first[3]) < 0.35 * height
+        and 0 < second[0] - first[2] < LETTER_GAP * height
+        and abs(second[3] - first[3]) < DESCENDER * height
     )

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageFilter
 
-from rungs.pdf.ocr.raster import CONTRAST, background
+from rungs.pdf.ocr.raster import CONTRAST, PAPER, background
 
 CELLS, WINDOW = 300, 11
 """The ground is the median of a window of 11 cells, of 300 to the page: about 1 cm, which is wider than any stroke."""
@@ -12,9 +12,10 @@ EVEN = 12
 """Of 255. A panel's ground varies less than this, and a photograph more."""
 FAINTEST = 50
 """Fainter marks are not made black: they are a scanner's noise, or print that shows through."""
-PAPER = 170
 LEAST_PANEL = 40
 """Cells with lettering on them: a short word of a headline."""
+EVEN_SHARE = 0.6
+"""Of the pixels around a letter, those that are plain ground. In a photograph fewer are."""
 
 
 def as_dark_on_white(image: Image.Image) -> Image.Image | None:
@@ -26,7 +27,7 @@ def as_dark_on_white(image: Image.Image) -> Image.Image | None:
     tinted = (shades < PAPER) | (abs(shades - paper) > CONTRAST)
     difference = abs(np.asarray(coarse, np.int16) - shades)
     evenness = Image.fromarray(np.uint8(255) * (difference <= EVEN)).filter(ImageFilter.BoxBlur(WINDOW // 2))
-    if (tinted & (difference > CONTRAST) & (np.asarray(evenness) > 0.6 * 255)).sum() < LEAST_PANEL:
+    if (tinted & (difference > CONTRAST) & (np.asarray(evenness) > EVEN_SHARE * 255)).sum() < LEAST_PANEL:
         return None
     # At a panel's edge, any shade between its two sides is ground.
     darkest, lightest = (

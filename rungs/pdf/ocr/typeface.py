@@ -9,6 +9,18 @@ from rungs.reading import Box
 
 BULLET_REACH = 2.5
 """Line heights from a bullet to its item; a word processor's indent is about 1.5."""
+DARK_GROUND = 0.6
+"""Where more of a line's box is dark, its letters are light on dark."""
+SMALLEST_BULLET = 0.22
+"""Line heights. A full stop is smaller."""
+LARGEST_BULLET = 0.6
+"""A letter or a check box is larger."""
+NARROWEST_BULLET = 0.75
+"""Width over height, at least."""
+WIDEST_BULLET = 1.33
+"""And at most. A dash is wider."""
+SOLID = 0.7
+"""Of its box, the share that a bullet fills. A disc fills 0.79, and a letter much less."""
 
 
 def inspect(line: TextLine, image: Image.Image) -> None:
@@ -23,7 +35,7 @@ def _ink(image: Image.Image, box: Box) -> Ink:
     if not grey.size or np.ptp(grey) < 2 * CONTRAST:
         return np.zeros(grey.shape, np.bool_)
     dark = grey < (int(grey.min()) + int(grey.max())) / 2
-    return ~dark if dark.mean() > 0.6 else dark
+    return ~dark if dark.mean() > DARK_GROUND else dark
 
 
 def _stroke_width(ink: Ink) -> float:
@@ -53,5 +65,6 @@ def _lone_dot(ink: Ink, line_height: float) -> tuple[int, int] | None:
     if not len(xs):
         return None
     width, height = int(np.ptp(xs)) + 1, int(np.ptp(ys)) + 1
-    is_dot = 0.22 < height / line_height < 0.6 and 0.75 < width / height < 1.33 and len(xs) > 0.7 * width * height
+    is_round = NARROWEST_BULLET < width / height < WIDEST_BULLET
+    is_dot = is_round and SMALLEST_BULLET < height / line_height < LARGEST_BULLET and len(xs) > SOLID * width * height
     return (int(xs.min()), int(xs.max())) if is_dot else None

@@ -8,6 +8,10 @@ from pymupdf import mupdf
 
 PNG_GREY, PNG_RGB, PNG_PALETTE, PNG_ALPHA = 0, 2, 3, 4
 FASTEST = 1
+BYTE_BITS = 8
+"""A PNG's palette indexes have at most so many bits, and its RGB samples at least so many."""
+RGB_CHANNELS = 3
+"""Fewer are grey, with or without transparency."""
 PNG_PREDICTORS = range(10, 16)
 INVERTED = bytes(range(255, -1, -1))
 
@@ -56,9 +60,9 @@ def _colour_type(image: mupdf.FzImage) -> int | None:
     space = image.colorspace()
     if fields.imagemask or (space.m_internal and mupdf.fz_colorspace_is_gray(space)):
         return PNG_GREY
-    if space.m_internal and mupdf.fz_colorspace_is_indexed(space) and fields.bpc <= 8 and not fields.use_decode:
+    if space.m_internal and mupdf.fz_colorspace_is_indexed(space) and fields.bpc <= BYTE_BITS and not fields.use_decode:
         return PNG_PALETTE
-    return PNG_RGB if space.m_internal and mupdf.fz_colorspace_is_rgb(space) and fields.bpc >= 8 else None
+    return PNG_RGB if space.m_internal and mupdf.fz_colorspace_is_rgb(space) and fields.bpc >= BYTE_BITS else None
 
 
 def _is_negative(image: mupdf.FzImage) -> bool:
@@ -110,7 +114,7 @@ def _painted(image: mupdf.FzImage) -> bytes:
     if (mask := image.mask()).m_internal:
         samples = _masked(samples, size, pixmap.n(), mupdf.fz_get_unscaled_pixmap_from_image(mask))
     channels = len(samples) // (size[0] * size[1])
-    colour_type = (PNG_GREY if channels < 3 else PNG_RGB) | (PNG_ALPHA if channels % 2 == 0 else 0)
+    colour_type = (PNG_GREY if channels < RGB_CHANNELS else PNG_RGB) | (PNG_ALPHA if channels % 2 == 0 else 0)
     return _png(*size, 8, colour_type, _deflated(samples, size[0] * channels))
 
 

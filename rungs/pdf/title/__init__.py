@@ -6,6 +6,7 @@ from collections.abc import Iterator
 import pymupdf
 
 from rungs.facts import Naming
+from rungs.pdf.measures import AS_LARGE
 from rungs.pdf.page import Page
 from rungs.pdf.source.metadata import docinfo, xmp_title
 from rungs.pdf.title import stated
@@ -14,7 +15,8 @@ from rungs.pdf.title.wording import agree, squeezed, words
 
 HEAD_PAGES = 30
 """Running heads are looked for on so many pages."""
-SAME_TYPE = 0.95
+MOST_WRAPPED_LINES = 3
+"""A chapter's title may wrap, but one of its lines holds over a third of it."""
 
 
 def name(document: pymupdf.Document, pages: list[Page], stem: str) -> Naming:
@@ -66,5 +68,7 @@ def _is_first_bookmark(title: Printed, document: pymupdf.Document, pages: list[P
     if not (second := first.next):
         return True
     chapter = squeezed(second.title or "")
-    lines = (line for page in pages[title.page - 1 :] for line in page.lines if line.size >= SAME_TYPE * title.size)
-    return not any(len(text := squeezed(line.text)) > len(chapter) / 3 and text in chapter for line in lines)
+    lines = (line for page in pages[title.page - 1 :] for line in page.lines if line.size >= AS_LARGE * title.size)
+    return not any(
+        len(text := squeezed(line.text)) > len(chapter) / MOST_WRAPPED_LINES and text in chapter for line in lines
+    )

@@ -7,6 +7,7 @@ from itertools import pairwise
 from msgspec import Struct
 
 from rungs.document.marking import plain
+from rungs.pdf.measures import AS_LARGE, SHORT_WORD
 from rungs.pdf.page import Line, Page
 from rungs.pdf.title.wording import PART_OF_ANY_DOCUMENT, words
 
@@ -20,9 +21,17 @@ SUBTITLE = 0.6
 RIVAL = 0.5
 """The share of the best score that another candidate needs."""
 MOST_WORDS, FEW_WORDS = 35, 3
+TOP_SHARE = 1 / 3
+"""Of the page's height. A title in the body's size stands within this."""
 COVER_LINES = 30
 FULL_PAGE = 1200
 """Characters. A first page with so many is no cover, so the pages after it hold no title."""
+LETTER_SHARE = 0.4
+"""Of a title's characters. With fewer letters it is a date, a code or a number."""
+MOST_LEAD_IN_LINES = 3
+"""A longer block that ends in a colon is a sentence which introduces a list."""
+POSTER_SIZE = 3
+"""Times the size of the body. A lone word so large is more of the title, not a subtitle."""
 
 _MASTHEAD = re.compile(
     r"\b(?:journal|proceedings|transactions|zeitschrift|revista|revue|university|universität|université|press)\b"
@@ -136,8 +145,8 @@ def _stands_out(line: Line, page: Page, body: float) -> bool:
     if line.size >= STANDS_OUT * body:
         return True
     return (
-        line.size >= 0.95 * body
-        and line.y0 < page.height / 3
+        line.size >= AS_LARGE * body
+        and line.y0 < TOP_SHARE * page.height
         and (line.bold or (line.text.isupper() and " " in line.text))
     )
 
@@ -164,9 +173,13 @@ def _is_next(last: Line, line: Line, reach: float = 0.9) -> bool:
 def _score(block: list[Line], page: Page) -> float:
     text = _text(block)
     count, letters = len(text.split()), sum(map(str.isalpha, text))
-    if letters < max(3, 0.4 * len(text)) or count > MOST_WORDS:
+    if letters < max(SHORT_WORD, LETTER_SHARE * len(text)) or count > MOST_WORDS:
         return 0
-    if _NOT_A_TITLE.search(text) or PART_OF_ANY_DOCUMENT.fullmatch(text) or (text.endswith(":") and len(block) > 3):
+    if (
+        _NOT_A_TITLE.search(text)
+        or PART_OF_ANY_DOCUMENT.fullmatch(text)
+        or (text.endswith(":") and len(block) > MOST_LEAD_IN_LINES)
+    ):
         return 0
     score = block[0].size * (1 - 0.25 * block[0].y0 / page.height) * (1.05 if block[0].bold else 1)
     # A word or two in the largest type is as often a logo or a name.
@@ -198,7 +211,7 @@ def _with_neighbours(blocks: list[list[Line]], index: int, body: float) -> str:
         if not (is_part(after) and _is_next(last, after[0], 1.5)):
             break
         is_one_phrase = bool(_UNFINISHED.search(text) or _CONTINUES.match(_text(after)))
-        is_one_phrase = is_one_phrase or (len(words(_text(after))) == 1 and after[0].size > 3 * body)
+        is_one_phrase = is_one_phrase or (len(words(_text(after))) == 1 and after[0].size > POSTER_SIZE * body)
         if not is_one_phrase and len(words(text)) > FEW_WORDS:
             break
         is_subtitle = not is_one_phrase and after[0].size < SUBTITLE * last.size

@@ -29,6 +29,12 @@ LEAST_SIZE = 1.01
 """Points. Type of one point is a grey speck at any usual magnification."""
 LAYER_CHARACTERS = 200
 """More unpainted text than this, on a page that is mostly picture, is a scan's OCR layer."""
+SCAN_SHARE = 0.5
+"""Of the page. Where pictures cover more, it may be a scan."""
+WIDEST_LETTER_EM = 0.7
+"""The letters of a word average less than this."""
+LEVEL = 0.98
+"""The cosine of a line's angle. Above this, within about 11 degrees, it runs across the page."""
 
 
 class Paint(Struct, frozen=True, gc=False):
@@ -109,7 +115,7 @@ def _suspect_inks(
 
     unpainted = sum([len(span["text"]) for _, _, span in spans if span["alpha"] <= SAME_SHADE])
     if unpainted > LAYER_CHARACTERS:
-        found.has_ocr_layer = _pictured_share(paints, found) > 0.5
+        found.has_ocr_layer = _pictured_share(paints, found) > SCAN_SHARE
     for block, line, span in spans:
         x0, y0, x1, y1 = box = span["bbox"]
         how: How
@@ -118,7 +124,10 @@ def _suspect_inks(
                 continue
             how = "unpainted"
         # A bitmap font states a tiny size, but its letters have their true width.
-        elif span["size"] < LEAST_SIZE and max(x1 - x0, y1 - y0) < LEAST_SIZE * (len(span["text"]) + 1) * 0.7:
+        elif (
+            span["size"] < LEAST_SIZE
+            and max(x1 - x0, y1 - y0) < LEAST_SIZE * (len(span["text"]) + 1) * WIDEST_LETTER_EM
+        ):
             how = "too small to see"
         elif span["color"] in whites and may_be_white(_ground(paints, block["number"], (x0 + x1) / 2, (y0 + y1) / 2)):
             how = "in the colour of its background"
@@ -184,7 +193,7 @@ def _how(
 
 def _middle(line: Raw) -> float:
     """Of its small letters. Fonts' own boxes are often wild."""
-    if line["dir"][0] > 0.98:
+    if line["dir"][0] > LEVEL:
         span = line["spans"][0]
         return float(span["origin"][1] - 0.3 * span["size"])
     return float(line["bbox"][1] + line["bbox"][3]) / 2

@@ -8,8 +8,9 @@ import pymupdf
 from msgspec import Struct
 
 from rungs.document.boxes import hull
+from rungs.pdf.measures import SHORT_WORD
 from rungs.pdf.source.hidden.pixels import Pixels
-from rungs.pdf.source.hidden.suspects import SAME_SHADE, How, Raw, Survey, Suspect
+from rungs.pdf.source.hidden.suspects import LEVEL, SAME_SHADE, How, Raw, Survey, Suspect
 from rungs.pdf.source.textpage import Erasures
 from rungs.reading import Box
 
@@ -22,6 +23,8 @@ BAR = "█"
 """Stands for words blacked out of a line, so that the rest is not read as a whole sentence."""
 CLIPS = 64
 """MuPDF's flag on characters through which a gradient or picture is painted."""
+WATERMARK_HEIGHT = 3
+"""Times the suspected text's height. A taller letter over it is a watermark, not a correction."""
 _CERTAIN = ("off the page", "too small to see")
 _PRIORITY = (*_CERTAIN, "covered", "unpainted", "under a picture", "in the colour of its background")
 
@@ -88,7 +91,7 @@ def _lines(blocks: list[Raw], found: Survey) -> Iterator[list[Glyph]]:
         for span in line["spans"]:
             for character in span["chars"]:
                 key: tuple[float, float, str] = (*character["origin"], character["c"])
-                box = _ink_box(character, span["size"], line["dir"][0] > 0.98)
+                box = _ink_box(character, span["size"], line["dir"][0] > LEVEL)
                 suspect = next((one for one in suspects if _applies(one, box, span, found)), None) if suspects else None
                 glyphs.append(Glyph((*key, seen[key]), box, span, suspect))
                 seen[key] += 1
@@ -161,11 +164,15 @@ def _may_be_layer(run: Run) -> bool:
 def _look_at_painted(runs: list[Run], others: list[Glyph], pixels: Pixels) -> None:
     """Other text in the same place is left out of the comparison, as when a corrected figure is typed over a patch."""
     size = max(run.box[3] - run.box[1] for run in runs)
-    others = [glyph for glyph in others if glyph.span["alpha"] > SAME_SHADE and glyph.box[3] - glyph.box[1] < 3 * size]
+    others = [
+        glyph
+        for glyph in others
+        if glyph.span["alpha"] > SAME_SHADE and glyph.box[3] - glyph.box[1] < WATERMARK_HEIGHT * size
+    ]
     difference = pixels.difference()
     beside_all = pixels.blank_out(difference, [_grown(glyph.box, 0.08) for glyph in others])
     # A white number on a black dingbat is on its own ground, though that is a character too.
-    words = [_grown(glyph.box, 0.08) for glyph in others if len(glyph.span["chars"]) > 3]
+    words = [_grown(glyph.box, 0.08) for glyph in others if len(glyph.span["chars"]) > SHORT_WORD]
     beside_words = pixels.blank_out(difference, words)
     for run in runs:
         image = beside_all if run.how == "covered" else beside_words
