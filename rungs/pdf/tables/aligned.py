@@ -50,8 +50,8 @@ def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layou
         return None
     if prose := len(list(takewhile(lambda band: _is_prose(band, columns), reversed(body)))):
         return read_aligned(region[:-prose], page_rules, pieces)
-    if prose := [index for index, band in enumerate(head, 1) if _is_introduction(band, columns)]:
-        return read_aligned(region[prose[-1] :], page_rules, pieces)
+    if sentences := [index for index, band in enumerate(head, 1) if _is_introduction(band, columns)]:
+        return read_aligned(region[sentences[-1] :], page_rules, pieces)
     if rest := _without_prose_beside(region, bands, columns, pieces):
         return read_aligned(rest, page_rules, pieces)
     header = Headings(_cut_headings(head, columns, rules, pieces), columns, rules, pieces.order)

@@ -6,7 +6,8 @@ from typing import Literal
 
 from msgspec import Struct
 
-from rungs.pdf.page import CellSpan, Line, PageTable
+from rungs.document.blocks import CellSpan
+from rungs.pdf.page import Line, PageTable
 from rungs.pdf.tables.bands import box_of
 from rungs.pdf.tables.thresholds import PADDING, SNAP
 from rungs.pdf.tables.wording import cell_text

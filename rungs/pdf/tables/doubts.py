@@ -125,7 +125,9 @@ def doubt_missing(page: Page) -> None:
     captions = {table.caption for table in page.tables}
     if not (starts := [line for line in caption_lines(page) if caption_kind(line.text) == "table"]):
         return
-    for declined in [declined for declined in page.declined if declined.what == "table" and declined.box]:
+    for declined in page.declined:
+        if declined.what != "table" or not declined.box:
+            continue
         box = _undisplayed(page, declined.box)
         if not touching([table.box for table in page.tables], box) and any(
             offer.kind == "table" and offer.text not in captions for offer in offers(box, starts, page)

@@ -182,7 +182,7 @@ class Headings:
             own = range(min(h.columns.start for h in under), max(h.columns.stop for h in under))
         is_lowest = not under and not self._is_over_headings(line)
         free = self._free(line, own, self._all if is_lowest else self._level_with(line) + self._leaves(tier))
-        if len(free) == 1 or (len(under) == 1 and self._is_first_line(heading, *under, free, is_group)):
+        if len(free) == 1 or (len(under) == 1 and self._is_first_line(heading, under.copy().pop(), free, is_group)):
             return {own: 0.0}
         # In a gutter, it may belong to the columns on either side.
         slack = int(not under and not self._extents.overlapped(line.x0, line.x1))

@@ -27,7 +27,7 @@ Rule = tuple[float, float, float]
 """Its position across the page, then where it starts and ends along its length."""
 
 WHITE = 0xFFFFFF
-_SIDES = 4
+_SIDES = 4  # Of a cell, each of which may have a strip of padding.
 _position, _start = itemgetter(0), itemgetter(1)
 
 

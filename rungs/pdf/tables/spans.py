@@ -64,7 +64,7 @@ class _Body:
         for index in filled:
             cell = self.rows[index][column]
             is_off = self._is_off(cell, index)
-            if cell.height > 1 or not (is_off or holds_labels):
+            if cell.height > 1 or len(self.rows[index]) == 1 or not (is_off or holds_labels):
                 continue
             free = self._free_rows(index, column)
             if len(free) == 1:

@@ -4,6 +4,7 @@ from itertools import pairwise, takewhile
 
 from msgspec.structs import replace
 
+from rungs.document.boxes import hull
 from rungs.pdf.page import Line, TaggedCell
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_in, lines_of, middle_of
 from rungs.pdf.tables.cells import Cell, Layout, Row, pieces_in
@@ -24,8 +25,7 @@ def read_tagged(tags: list[list[TaggedCell]], lines: list[Line], page_rules: Rul
     tags = _without_title_and_notes(tags)
     if len(tags) < 2:
         return None
-    x0s, y0s, x1s, y1s = zip(*[cell.box for row in tags for cell in row], strict=True)
-    inside = lines_in((min(x0s), min(y0s), max(x1s), max(y1s)), lines)
+    inside = lines_in(hull(cell.box for row in tags for cell in row), lines)
     if not inside or any(line.tag for line in inside) or not (contents := _contents(tags, inside, pieces)):
         return None
     blocks = [Band(middle_of(row[0][0]), row[0][0].size, list(map(_block, row))) for row in contents]
