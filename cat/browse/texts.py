@@ -3,14 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from cat.entry.entry import FRONT_MATTER, UNTITLED, Entry, Json, SectionInfo
+from cat.entry.entry import FRONT_MATTER, UNTITLED, Entry, SectionInfo
 from cat.entry.library import Library
 from rungs.document.blocks import AnyBlock, Heading
 
-DAMAGE = (LookupError, TypeError, AttributeError)
-"""What comes of using a record that lacks a field, or has something else in it."""
-
-_OPENING_HEADING = re.compile(r"\s*(?:#{1,6}(?:[ \t][^\n]*)?|[^\n]+\n {0,3}(?:=+|-+)[ \t]*)(?=\n|\Z)")
 # A sheet's row may begin `# |`, and that is a cell.
 _MARKED_HEADING = re.compile(r"#{1,6} (?!\|)(.+?)(?: #+)?")
 _PLACEHOLDER = re.compile(r"\s*[*_][(\[][^\n]*[)\]][*_]\s*")
@@ -33,23 +29,6 @@ def missing_text(entry: Entry) -> str | None:
     return f"the text of {missing} of its sections is missing; restore it from git or ingest again" if missing else None
 
 
-def damaged_records(entry: Entry) -> str:
-    """What to tell the user of DAMAGE."""
-    return f"its records are damaged; `cat check:l1-complete {entry.slug}` says which"
-
-
-def require_text(*values: object) -> None:
-    """Meet a null while its entry is being read, and not later, in an index that every entry shares."""
-    for value in values:
-        if not isinstance(value, str):
-            raise TypeError(f"{value!r} is not text")
-
-
-def opening_heading(text: str) -> int:
-    """The length of the Markdown heading that `text` starts with, or 0."""
-    return found.end() if (found := _OPENING_HEADING.match(text)) else 0
-
-
 def holds_heading(section: SectionInfo, blocks: list[AnyBlock]) -> bool:
     """The section of a text file or notebook keeps its heading as its first block."""
     return (
@@ -59,10 +38,6 @@ def holds_heading(section: SectionInfo, blocks: list[AnyBlock]) -> bool:
 
 def without_heading_marks(line: str) -> str:
     return found[1] if (found := _MARKED_HEADING.fullmatch(line)) else line
-
-
-def caption_line(caption: Json) -> str:
-    return f"{caption['kind'].capitalize()} {caption['number']}. {caption['title']}".strip()
 
 
 def own_heading(section: SectionInfo) -> str:

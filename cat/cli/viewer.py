@@ -18,7 +18,10 @@ def viz(
     ] = None,
     title: Annotated[str, typer.Option("--title", metavar="TEXT", help="The site's name.")] = "Library",
     pages: Annotated[
-        bool, typer.Option("--pages", help="Add a picture of each PDF page, so that readers can see the original.")
+        bool,
+        typer.Option(
+            "--pages", help="Add a picture of each page of PDFs and scans, so that readers can see the original."
+        ),
     ] = False,
     no_draw: Annotated[
         bool, typer.Option("--no-draw", help="Crop nothing from the sources, and so use nothing but the library.")

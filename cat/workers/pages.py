@@ -19,6 +19,13 @@ def render_pages(source: Path, regions: Sequence[tuple[int, Box | None]]) -> lis
     return list(render_regions(source, regions))
 
 
+def scanned_pages(source: Path, regions: Sequence[tuple[int, Box | None]]) -> list[bytes]:
+    """The whole pages of an image file."""
+    from cat.workers.images import as_png
+
+    return [as_png(source, page) for page, _ in regions]
+
+
 def page_sizes(source: Path) -> list[tuple[float, float]]:
     from rungs.pdf.figures.rendering import displayed_sizes
 

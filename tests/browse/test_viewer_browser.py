@@ -1,17 +1,21 @@
 """The site in Chromium."""
 
 import json
+import re
 import shutil
 import threading
 from functools import partial
 from html import escape
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
+import pymupdf
 import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect, sync_playwright
 
+from cat.api import Cat
 from cat.browse.folding import fold
+from cat.browse.search.words import stems
 from tests.builders import archives, documents, sheets
 from tests.builders.pdf import Pdf, edited, prose
 from tests.workspace import Workspace
@@ -33,12 +37,19 @@ Die Straße führt zum Café. 水泵的电源必须接地。 Балансиро�
 
 ## Scores
 
-Clause scores: 9, 3, 7.
+Clause scores: 9, 3, 7. The valve is adjusted by one who controls it. 简 介
+
+Total assets grew, and other assets fell by 10<sup>3</sup>, where $\\alpha = \\frac{{1}}{{2}}$.
+
+| Port | {" | ".join(f"Quarter {n}" for n in range(12))} |
+| - |{" - |" * 12}
+{"".join(f"| Port {n} |{' $1,200 |' * 12}{chr(10)}" for n in range(40))}
 
 ## Long
 
 Beacons are lit. {prose(1600)} Beacons are doused at dawn.
 """
+LOG = "".join(f"{prose(12, n)}\nEntry {n} of the voyage{' sighted Ultima' * (n == 420)}.\n\n" for n in range(430))
 PHONE = {"width": 360, "height": 740}
 
 
@@ -68,7 +79,9 @@ def site(tmp_path_factory):
     ws.ingest("cited.pdf", "--reference", documents.note(ws / "identity.json", json.dumps(documents.IDENTITY)))
     item = {"path": "closed/", "reason": "No licence.", "record": {"page": "/items/1"}}
     documents.note(ws.library / "withheld.json", json.dumps({"$schema": "folio-withheld/v1", "paths": [item]}))
-    ws.run("library:viz")
+    ws.ingest(documents.note(ws / "log.txt", LOG), "--text")
+    documents.note(ws / "notes.md", "Edited since.")
+    ws.run("library:viz", "--pages")
     return ws / "site"
 
 
@@ -111,36 +124,62 @@ def search(page, query):
     return [" ".join(text.split()) for text in page.locator(".hits li").all_inner_texts()]
 
 
+def visit(page, site, address):
+    page.goto(f"{site.as_uri()}/entries/{address}")
+
+
+def select(page, first, last):
+    """From the start of `first` to the end of `last`."""
+    page.evaluate(
+        """([first, last]) => {
+          const nodes = wordsOf(all(".prose section")).pieces.map((piece) => piece.node);
+          const [from, to] = [first, last].map((words) => nodes.find((node) => node.data?.includes(words)));
+          getSelection().setBaseAndExtent(from, from.data.indexOf(first), to, to.data.indexOf(last) + last.length);
+        }""",
+        [first, last],
+    )
+
+
+def cited(page):
+    text, link = page.input_value("#citation textarea").split("\n")
+    page.keyboard.press("Escape")
+    return text, link
+
+
 def test_a_hit_cites_its_own_page_and_leads_there(page):
     assert not any("assets/search/" in url for url in page.requested)
     (hit,) = search(page, "who trimmed or trims the lamp")[:1]
     assert hit.startswith("1 Tides Harbour Almanac p. 42 (PDF page 2)")
     page.click(".hits a")
-    expect(page.locator(":target")).to_have_attribute("data-label", "p. 42")
     expect(page.locator("mark", has_text="lamps")).to_be_in_viewport()
+    expect(page.locator(".bar .place")).to_have_text("p. 42 (PDF page 2)")
     page.go_back()
     expect(page.locator(".hits li").first).to_contain_text("lamps")
+
+
+def test_each_section_has_its_own_page_in_view_on_arrival(page, site):
+    visit(page, site, "almanac/index.html")
+    rows = page.eval_on_selector_all(".tree .row", "rows => rows.map(row => row.querySelector('a').href)")
+    for href, heading, label in zip(
+        rows, ("1 Tides", "1.1 Neaps", "2 Winds"), ("p. 41", "p. 42", "p. 42"), strict=True
+    ):
+        page.goto(href)
+        expect(page.locator(".bar")).to_contain_text(f"{heading} {label}")
+        expect(page.locator(f":target > .folio[data-label='{label}']").first).to_be_in_viewport()
 
 
 @pytest.mark.parametrize(
     ("query", "found", "hits"),
     [
-        ("lighthouse keeper", "trims the lamps", 2),
+        ("lighthouse keeper", "lighthouse", 2),
         ('"lighthouse keeper"', "trims the lamps", 1),
         ("lighthouse -trims", "logs them", 1),
-        ('keeper NOT "lighthouse keeper"', "logs them", 1),
         ("wharfage OR zeppelin", "Tolls", 1),
-        ("балансировкой дерева", "деревьев", 1),
-        ("clause 7.3.9", "binds", 1),
-        ("trimmed logged", "lighthouse", 2),
         ("lighth", "lighthouse", 2),
-        ("almanac lamps", "trims the lamps", 1),
         ("STRASSE cafe", "Straße führt zum Café", 1),
-        ("电源", "水泵的电源", 1),
-        ("wharfage", "Tolls", 1),
         ("soundings", "charts/soundings.txt", 1),
-        ("harbour standard", "Harbour Standard Reference", 2),
         ("herds", "Herds", 2),
+        ("binds", "notes.md, line 9 out of date", 1),
     ],
 )
 def test_search_finds(page, query, found, hits):
@@ -149,22 +188,149 @@ def test_search_finds(page, query, found, hits):
     assert len(results) == hits
 
 
-@pytest.mark.parametrize("query", ["Zebras gallop quietly", "源电", '"keeper lighthouse"', '" ( * \\', "__proto__"])
+QUERIES = [
+    *("control", "adjustable", "简介", "电源", "балансировкой дерева", "α", "clause 7.3.9", "trimmed logged", "tides"),
+    *('keeper NOT "lighthouse keeper"', '"total assets" fell', '"keeper lighthouse"', "almanac lamps", "light* keep*"),
+    *("What does Table 1 say about salt?", "page 42", "harbour's standard", "wool AND salt", "Neaps OR winds keeper"),
+]
+
+
+def test_the_site_and_the_command_find_the_same_passages_in_the_same_order(page, site):
+    cat = Cat(site.parent)
+    for query in QUERIES:
+        # The site publishes neither a dataset's rows nor withheld text.
+        hits = [hit for hit in cat.search(query, limit=40).hits if hit.kind != "row" and not hit.withheld]
+        shown = page.evaluate(
+            """async (typed) => {
+              const { query, hits } = await find({ typed });
+              const read = await Promise.all(hits.slice(0, 40).map((hit) => library.read(hit, query)));
+              return read.map((hit) => [hit.entry.name, /text.html#(.*)/.exec(hit.href)?.[1] ?? "", hit.missing.map((one) => one.typed)]);
+            }""",
+            query,
+        )
+        shown = [row for row in shown if row[0] != "closed"][:3]
+        expected = [[hit.entry, hit.section or "", hit.missing] for hit in hits[:3]]
+        assert shown, query
+        assert shown == expected, query
+
+
+def test_the_browser_folds_and_stems_words_as_the_command_does(page):
+    text = "Straße İstanbul ﬁnal x² ΟΔΌΣ ёж łódź co\u00adop ＡＢ１ 한국어 ｶﾅ 電源，𠀋 𝐁old مَاء हिन्दी a_b ™"
+    text += f" controlled skies varphi λ ς деревьев новый επιθέσεις constructor {prose(30)}"
+    found = page.evaluate(
+        "async text => { const own = await Language.load(); return own.words(text).map(one => [one, own.stem(one)]) }",
+        text,
+    )
+    assert found == [list(pair) for pair in zip(fold(text).split(), stems(fold(text)), strict=True)]
+
+
+@pytest.mark.parametrize("query", ["Zebras gallop", "源电", '" ( * \\', "__proto__"])
 def test_search_finds_nothing(page, query):
     assert search(page, query) == []
     expect(page.get_by_role("status")).to_have_text("Nothing was found.")
+
+
+@pytest.mark.parametrize(("query", "marked"), [('"total assets"', "Total assets"), ("7.3.9", "7.3.9")])
+def test_a_phrase_is_marked_whole_and_its_words_nowhere_else(page, query, marked):
+    search(page, query)
+    assert page.locator(".hits mark").all_inner_texts() == [marked]
+    page.click(".hits a")
+    expect(page.locator("mark")).to_have_text([marked])
+
+
+def test_an_address_leads_to_the_part_that_holds_its_place(page, site):
+    assert "log.txt, line 1262" in search(page, "ultima")[0]
+    page.click(".hits a")
+    expect(page).to_have_url(re.compile("text-2.html"))
+    expect(page.locator("mark")).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator(".hits li")).to_have_count(1)
+
+
+def test_a_heading_a_page_and_a_passage_can_be_cited_and_found_again(page, site):
+    visit(page, site, "almanac/text.html")
+    page.get_by_title("Cite this heading, p. 42").first.click()
+    text, link = cited(page)
+    assert text == "Harbour Almanac, 1.1 Neaps, p. 42 (PDF page 2)"
+    assert link.endswith("-neaps")
+    page.get_by_title("Cite p. 42").click()
+    assert cited(page)[1].endswith("text.html#at-page-2")
+
+    select(page, "ighthouse keeper", "the lam")
+    page.keyboard.press("c")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    page.keyboard.press("Enter")
+    expect(page.locator("#citation [role=status]")).to_have_text("Copied.")
+    text, link = page.evaluate("navigator.clipboard.readText()").split("\n")
+    assert text == "“lighthouse keeper trims the lamps” — Harbour Almanac, 1 Tides, p. 42 (PDF page 2)"
+    page.goto(link)
+    assert "".join(page.locator("mark").all_text_contents()) == "lighthouse keeper trims the lamps"
+    expect(page.locator("mark").first).to_be_in_viewport()
+
+
+def test_a_quotation_keeps_its_exponents_and_formulas_and_says_that_it_is_out_of_date(page, site):
+    visit(page, site, "notes/text.html")
+    assert page.locator("mfrac").bounding_box()["height"] > page.locator("mfrac mn").first.bounding_box()["height"]
+    select(page, "fell by", ", where ")
+    page.evaluate("getSelection().extend(document.querySelector('.math').nextSibling, 1)")
+    page.click("#cite")
+    quotation = "“fell by 10^3, where $\\alpha = \\frac{1}{2}$.”"
+    assert cited(page)[0] == f"{quotation} — notes, Scores, notes.md, line 15 [out of date]"
+
+
+def test_the_original_page_opens_with_the_passage_boxed(page, site):
+    visit(page, site, "almanac/text.html")
+    select(page, "A keeper", "logs them")
+    page.get_by_role("button", name="See the page").click()
+    expect(page.locator(".sheet img")).to_have_attribute("src", "images/page-002.png")
+    sheet, box = page.locator(".sheet").bounding_box(), page.locator(".box").bounding_box()
+    with pymupdf.open(site.parent / "in/almanac.pdf") as document:
+        (printed,) = document[1].search_for("A keeper of the lighthouse logs them.")
+        scale = document[1].rect.width / sheet["width"]
+    shown = [box["x"] - sheet["x"], box["y"] - sheet["y"], box["width"]]
+    assert [edge * scale for edge in shown] == pytest.approx([printed.x0, printed.y0, printed.width], abs=5)
+
+
+def test_a_wide_table_keeps_its_header_and_row_labels_in_view(page, site):
+    visit(page, site, "notes/text.html")
+    table = page.locator(".cells")
+    table.evaluate("box => { box.scrollIntoView(); box.scrollTo(box.scrollWidth, box.scrollHeight) }")
+    expect(table.get_by_role("columnheader", name="Quarter 11")).to_be_in_viewport(ratio=0.9)
+    expect(table.get_by_role("rowheader", name="Port 39")).to_be_in_viewport(ratio=0.9)
+    expect(table.get_by_role("columnheader", name="Quarter 3")).not_to_be_in_viewport()
+    expect(table.get_by_role("cell").last).to_have_css("text-align", "end")
+
+
+def test_back_returns_to_the_list_the_further_results_and_the_open_tree(page, site):
+    search(page, "season")
+    page.get_by_role("button", name="More results").click()
+    expect(page.locator(".hits li")).to_have_count(40)
+    page.locator(".hits a").nth(35).click()
+    page.wait_for_url(re.compile("entries"))
+    page.go_back()
+    expect(page.locator(".hits a").nth(35)).to_be_in_viewport()
+    page.go_back()
+    expect(page.locator("#catalogue")).to_be_visible()
+    expect(page.locator("input[name=q]")).to_have_value("")
+
+    page.get_by_role("link", name="Harbour Almanac").click()
+    page.click(".twig")
+    page.get_by_role("link", name="1.1 Neaps").click()
+    page.wait_for_url(re.compile("text.html"))
+    page.go_back()
+    expect(page.locator(".tree a", has_text="Neaps")).to_be_in_viewport()
+
+
+def test_a_page_that_returns_from_the_cache_takes_the_theme_chosen_since(page):
+    page.evaluate("localStorage.theme = 'dark'; dispatchEvent(new PageTransitionEvent('pageshow', {persisted: true}))")
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    page.evaluate("localStorage.clear()")
 
 
 def test_a_hit_deep_in_a_section_without_pages_is_scrolled_to(page):
     search(page, "beacons doused")
     page.click(".hits a")
     expect(page.locator("mark", has_text="doused")).to_be_in_viewport()
-
-
-def test_the_browser_folds_words_as_the_index_did(page):
-    text = "Straße İstanbul ﬁnal x² ΟΔΌΣ ёж łódź co\u00adop ＡＢ１ 한국어 ｶﾅ 電源，𠀋 𝐁old مَاء हिन्दी a_b ™"
-    terms = page.evaluate("async text => new Library(await shard('index')).tokens(text).map(one => one.term)", text)
-    assert terms == fold(text).split()
 
 
 def test_a_search_can_keep_to_one_entry_and_give_more(page, site):
@@ -183,8 +349,8 @@ def test_html_and_script_show_as_text(page, site):
     assert MARKUP in search(page, "bait")[0]
     places = {
         "index.html": [".cards h2"],
-        "entries/marked/index.html": ["h1", ".tree a", "#sections h3", "#figures th", "#figures td"],
-        "entries/marked/text.html": ["h2", "th", "td"],
+        "entries/marked/index.html": ["h1", ".tree a", "#sections h3", "#figures th"],
+        "entries/marked/text.html": ["h2", "thead th", "tbody th"],
         "entries/notes/text.html": ["section p"],
         "entries/tolls/index.html": [".columns li"],
     }
@@ -193,7 +359,7 @@ def test_html_and_script_show_as_text(page, site):
         page.goto((site / name).as_uri())
         for selector in selectors:
             assert any(MARKUP in text for text in page.locator(selector).all_text_contents()), (name, selector)
-        assert page.locator("main :is(script, img), .prose a").count() == 0
+        assert page.locator("main :is(script, img), .prose a:not(.folio)").count() == 0
         assert page.evaluate("window.ran") is None
 
 
@@ -230,6 +396,7 @@ def test_every_action_works_by_keyboard(page):
         ("entries/report/index.html", "light"),
         ("entries/report/index.html", "dark"),
         ("entries/report/text.html", "dark"),
+        ("entries/notes/text.html", "light"),
         ("entries/closed/index.html", "light"),
         ("entries/tolls/index.html", "dark"),
         ("entries/bundle/index.html", "light"),

@@ -1,4 +1,4 @@
-"""Pictures of a PDF's pages and of parts of them. Each is rendered once, and kept in the library's caches."""
+"""Pictures of a source's pages and of parts of them. Each is rendered once, and kept in the library's caches."""
 
 import contextlib
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +12,7 @@ from cat.entry.library import CACHES, PAGES, Library
 from cat.entry.sources import source_file
 from cat.errors import CatError
 from cat.files import refuse_links, sha256, shown
-from cat.workers.pages import page_sizes, render_pages
+from cat.workers.pages import page_sizes, render_pages, scanned_pages
 from cat.workers.pool import Pool
 from cat.workers.worker import Failure
 from rungs.atomic import replacing
@@ -32,6 +32,9 @@ class Drawing:
     def __init__(self, library: Library, entry: Entry, pool: Callable[[], Pool]) -> None:
         self._library, self._entry, self._pool = library, entry, pool
         self._folder = library.path / CACHES / PAGES / entry.slug
+        kind = str(entry.source.get("mimetype_sniffed"))
+        self.is_pdf, self.is_scan = kind == "application/pdf", kind.startswith("image/")
+        """A scan that is an image file is drawn only in whole pages."""
         self.needs_source = False
         self.problems: list[str] = []
 
@@ -47,7 +50,8 @@ class Drawing:
             if source is None:
                 return
             batches = [missing[start : start + REGIONS_PER_TASK] for start in range(0, len(missing), REGIONS_PER_TASK)]
-            for position, result in self._pool().run([partial(render_pages, source, batch) for batch in batches]):
+            task = render_pages if self.is_pdf else scanned_pages
+            for position, result in self._pool().run([partial(task, source, batch) for batch in batches]):
                 if isinstance(result, Failure):
                     self._failed(batches[position], result)
                     continue

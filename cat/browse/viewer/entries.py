@@ -8,13 +8,12 @@ from functools import cache, partial
 
 from msgspec import Struct
 
-from cat.browse.links import Links
 from cat.browse.listing import listed
 from cat.browse.texts import missing_text
 from cat.browse.viewer import facts
 from cat.browse.viewer.drawing import Drawing
 from cat.browse.viewer.images import Images
-from cat.browse.viewer.links import LinkEnds
+from cat.browse.viewer.links import LinkTables
 from cat.browse.viewer.panel import Panel
 from cat.browse.viewer.publishing import Files
 from cat.browse.viewer.records import record_of
@@ -87,10 +86,10 @@ class Built(Struct, array_like=True, gc=False):
 class LibraryPages:
     def __init__(self, library: Library, options: Options, pool: Callable[[], Pool]) -> None:
         self._library, self._options, self._pool = library, options, pool
-        self._statuses, self._links = Statuses(library), Links(library)
+        self._statuses = Statuses(library)
         self.entries = library.entries()
         self._homes: dict[str, tuple[str, str]] = {}
-        self._ends = LinkEnds(self._homes)
+        self._links = LinkTables(library, self._homes)
 
     def plan(self, names: list[tuple[str, bool]]) -> list[Planned]:
         """`names` has each entry's name in the site, and whether it shares its slug.
@@ -104,8 +103,9 @@ class LibraryPages:
             status = self._statuses.of(entry := Entry(entry.folder))
             withheld = notice(self._statuses.withheld.items(entry)) if status.withheld else None
             one = Planned(entry.folder, name, status, withheld, shares_slug)
-            links = self._links.refers_to(entry.slug) + self._links.referred_to_by(entry.slug)
-            linked = sorted({self._homes[end.entry] for link in links for end in (link.source, link.target)})
+            links = self._links.references(entry.slug)
+            ends = (end for own in links.values() for link in own for end in (link.source, link.target))
+            linked = sorted({self._homes[end.entry] for end in ends})
             made_from = [one, files, links, linked, [stamp(folder) for folder, _ in linked]]
             one.key, one.size = hashlib.blake2b(repr(made_from).encode(), digest_size=16).digest(), size
             planned.append(one)
@@ -143,15 +143,14 @@ class LibraryPages:
             description=facts.description(entry),
             particulars=facts.particulars(entry, record),
             verdicts=facts.verdicts(entry, bool(withheld)),
-            refers_to=self._ends.shown(self._links.refers_to(entry.slug), outward=True),
-            referred_to_by=self._ends.shown(self._links.referred_to_by(entry.slug), outward=False),
+            links=self._links.shown(entry.slug),
         )
         if entry.kind != "paged":
             write(HOME, main_page(_TEMPLATES.get(entry.kind, "entry.html")))
             return
         drawing = Drawing(self._library, entry, self._pool) if self._options.draw and not withheld else None
         panel = Panel(entry, record, None if withheld else Images(entry, drawing, write), self._options.pages)
-        _write_text(panel, drawing.sizes() if drawing and panel.shows_pages else [], page, write)
+        _write_text(panel, page, write)
         document = panel.describe()
         card.keywords = document.get("keywords", [])
         write(f"assets/library/entries/{card.name}.doc.json", dump_json(document))
@@ -162,9 +161,8 @@ class LibraryPages:
             built.needs_source, built.problems = drawing.needs_source, drawing.problems
 
 
-def _write_text(
-    panel: Panel, sizes: list[tuple[float, float]], page: partial[bytes], write: Callable[[str, bytes], None]
-) -> None:
+def _write_text(panel: Panel, page: partial[bytes], write: Callable[[str, bytes], None]) -> None:
+    sizes = panel.page_sizes()
     has_layout = bool(sizes)
     for part in panel.parts():
         has_layout = has_layout or not part.is_last

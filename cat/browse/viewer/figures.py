@@ -9,6 +9,7 @@ from cat.browse.places import Places
 from cat.browse.viewer.drawing import Region
 from cat.browse.viewer.images import Image, Images
 from cat.browse.viewer.records import Caption
+from cat.browse.viewer.rendering import within
 from cat.entry import narrative
 from cat.entry.entry import Json
 from cat.entry.figures import ListedFigure, listed_figures
@@ -38,7 +39,7 @@ class ShownFigure(Struct):
 
 
 def caption_only(places: Places, caption: Caption) -> ShownFigure:
-    return ShownFigure(caption.page, str(places.page(caption.page) or ""), str(caption))
+    return ShownFigure(caption.page, within(places.page(caption.page)), str(caption))
 
 
 class Figures:
@@ -102,7 +103,7 @@ class Figures:
         return figure
 
     def _described(self, key: str | None, page: int) -> ShownFigure:
-        figure = ShownFigure(page, str(self._places.page(page) or "") if page else "")
+        figure = ShownFigure(page, within(self._places.page(page)) if page else "")
         written = narrative.leading(self._row(key).get("narrative"))
         if written and written["state"] != "rejected":
             figure.description = written["text"]

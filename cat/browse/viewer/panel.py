@@ -12,11 +12,13 @@ from cat.browse.viewer.figures import Figures, ShownFigure, caption_only
 from cat.browse.viewer.images import Images
 from cat.browse.viewer.keywords import keywords_of
 from cat.browse.viewer.records import PageLabel, Record, listed_tables
+from cat.browse.viewer.rendering import within
 from cat.browse.viewer.tables import ShownTable, all_tables
-from cat.browse.viewer.text import FullText, Part, doubted_region
+from cat.browse.viewer.text import FullText, Part
 from cat.entry.content import Content
 from cat.entry.entry import Entry, Json, SectionInfo
 from cat.entry.images import IMAGES
+from cat.entry.sources import cited_path
 
 
 class PageRow(Struct):
@@ -34,7 +36,7 @@ class Panel:
     def __init__(self, entry: Entry, record: Record, images: Images | None, with_pages: bool) -> None:
         self.entry, self.record, self.places = entry, record, Places(entry)
         self._content, self._images = Content(entry), images
-        self.is_deck = entry.is_deck
+        self.is_deck, self.source = entry.is_deck, cited_path(entry)
         self.has_pages = any(section.page_start is not None for section in entry.sections)
         self.doubts = self._content.doubts
         self._captions = record.figures or []
@@ -44,10 +46,13 @@ class Panel:
         if images:
             is_pdf = record.source.mimetype_sniffed == "application/pdf"
             pages = [(page, None) for page in range(1, (record.source.pages or 0) + 1)] if with_pages else []
-            images.draw([*pages, *(doubted_region(doubt) for doubt in self.doubts if doubt.page)] if is_pdf else [])
+            images.draw([*pages, *(images.doubted(doubt) for doubt in self.doubts if doubt.page)])
             self.shows_pages = any(page in images.drawn for page in pages)
             self._figures = Figures(self.places, [one for one in self._captions if one.kind != "table"], images, is_pdf)
             self.text = FullText(self._content, self.places, self._figures, images, self.shows_pages)
+
+    def page_sizes(self) -> list[tuple[float, float]]:
+        return self._images.page_sizes(self.record.source.pages or 0) if self._images and self.shows_pages else []
 
     def parts(self) -> Iterator[Part]:
         """Go through these before asking for anything below."""
@@ -87,7 +92,7 @@ class Panel:
         return self.text.sections[section].href if self.text else f"index.html#{quote(section)}"
 
     def place(self, section: str) -> str:
-        return str(self.places.whole(self.places.sections[section]) or "")
+        return within(self.places.whole(self.places.sections[section]))
 
     def contents(self, toc: list[Json]) -> list[document.Branch]:
         """Where the source has no contents, its pages, slides or files stand in."""

@@ -79,6 +79,6 @@ def shown_passage(passage: Passage, withheld: bool) -> ShownPassage:
     if location:
         shown.place, shown.at = str(location), location.page if in_text else None
         if in_text and location.file:
-            shown.file = location.file
+            shown.file = location.source or location.file
             shown.lines = [(units(origin.offset), origin.line) for origin in passage.body.origins if origin.line]
     return shown

@@ -8,9 +8,11 @@ from urllib.parse import quote
 import jinja2
 import msgspec
 from markupsafe import Markup
+from msgspec.structs import replace
 
 from cat.browse.viewer.formulas import with_formulas
 from cat.browse.viewer.publishing import ENTRIES
+from cat.entry.locations import Location
 from cat.wording import count, short
 
 HOME = "index.html"
@@ -40,6 +42,11 @@ def script(function: str, *values: object) -> bytes:
     return b"%b(%b);\n" % (function.encode(), msgspec.json.encode(values)[1:-1])
 
 
+def within(location: Location | None) -> str:
+    """A place, without the path of a source that the page names already."""
+    return str(replace(location, source=None)) if location else ""
+
+
 def web_address(address: str | None) -> str | None:
     """None unless following it can only open a web page."""
     return address if address and _WEB_ADDRESS.fullmatch(address) else None
@@ -58,6 +65,7 @@ def _environment() -> jinja2.Environment:
         "counted": count,
         "short": short,
         "typeset": lambda title: Markup(with_formulas(title)),
+        "within": within,
         "web_address": web_address,
         "folder": lambda name: quote(folder_of(name)),
     }

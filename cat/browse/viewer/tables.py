@@ -11,6 +11,7 @@ from msgspec import Struct
 from cat.browse.places import Places
 from cat.browse.viewer.markup import Insert, inline
 from cat.browse.viewer.records import Caption, listed_tables
+from cat.browse.viewer.rendering import within
 from rungs.document.blocks import Table
 
 PREVIEW_ROWS = 12
@@ -136,7 +137,7 @@ def all_tables(
     tables, listed = list(in_text), listed_tables(places.entry) or []
     for one in listed:
         first, *further = one.pages or [0]
-        place = str(places.page(first, max(further, default=None)) or "") if first else ""
+        place = within(places.page(first, max(further, default=None))) if first else ""
         if withheld:
             tables += [ShownTable(one.caption, True, first, place)] if one.caption else []
         elif one.id not in seen and any(one.rows):
@@ -147,7 +148,7 @@ def all_tables(
     for caption in captions:
         words = _letters(caption.number + caption.title)[:CAPTION_LETTERS]
         if not any(abs(caption.page - page) <= 1 and words in text for page, text in named):
-            tables.append(ShownTable(str(caption), True, caption.page, str(places.page(caption.page) or "")))
+            tables.append(ShownTable(str(caption), True, caption.page, within(places.page(caption.page))))
     return sorted(tables, key=lambda table: table.page or 0)
 
 

@@ -9,12 +9,11 @@ from msgspec import Struct
 
 from cat.browse.places import Places
 from cat.browse.texts import holds_heading, own_heading, source_text, with_paths
-from cat.browse.viewer.drawing import Region
 from cat.browse.viewer.figures import Figures
 from cat.browse.viewer.formulas import displayed_formula, with_formulas
 from cat.browse.viewer.images import Images
 from cat.browse.viewer.markup import Insert, inline
-from cat.browse.viewer.rendering import macro
+from cat.browse.viewer.rendering import macro, within
 from cat.browse.viewer.tables import ShownTable, shown_table, table_html
 from cat.entry.content import Content
 from cat.entry.entry import SectionInfo
@@ -27,8 +26,6 @@ PART_CHARACTERS = 250_000
 """About 100 pages, which a phone lays out at once."""
 OPENING_CHARACTERS = 420
 DEEPEST_ITEM = 5
-AROUND_A_DOUBT = (40, 12)
-"""Points across and down: a few words to either side and a line above and below, to find the place by."""
 
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.I)
 
@@ -75,19 +72,12 @@ def file_of(part: int) -> str:
     return "text.html" if part == 1 else f"text-{part}.html"
 
 
-def doubted_region(doubt: Doubt) -> Region:
-    if doubt.box is None:
-        return doubt.page or 0, None
-    (across, down), (left, top, right, bottom) = AROUND_A_DOUBT, map(round, doubt.box)
-    return doubt.page or 0, (max(left - across, 0), max(top - down, 0), right + across, bottom + down)
-
-
 class FullText:
     """`parts()` reads the entry, one part in memory at a time, and fills in the other attributes."""
 
-    def __init__(self, content: Content, places: Places, figures: Figures, images: Images, with_boxes: bool) -> None:
+    def __init__(self, content: Content, places: Places, figures: Figures, images: Images, with_pages: bool) -> None:
         self._content, self._places, self._figures, self._images = content, places, figures, images
-        self._with_boxes = with_boxes
+        self._with_boxes = with_pages and images.has_boxes
         self.sections: dict[str, SectionText] = {}
         self.pages: dict[int, str] = {}
         """Where each page's text starts."""
@@ -172,7 +162,7 @@ class FullText:
         if location.page is not None and location.page not in self.pages:
             self.pages[location.page] = self._href(anchor)
             attributes += f' id="{anchor}"'
-        place = escape(str(location))
+        place = escape(within(location))
         action = f"Cite this heading{place and ', '}{place}" if heading else f"Cite {place}"
         return (
             f'<a class="folio" href="#{quote(heading or anchor)}"{attributes} data-label="{escape(_label(location))}" '
@@ -224,7 +214,7 @@ class FullText:
         first = self._content.locate(stretch.info, table)
         paged = first.unit == "page" and len(table.pages) > 1
         place = self._places.page(table.pages[0], table.pages[-1]) if paged else first
-        shown = shown_table(table, stretch.info.heading, first.page, str(place or ""), href)
+        shown = shown_table(table, stretch.info.heading, first.page, within(place), href)
         self.tables += [] if table.continues else [shown]
         self.table_ids.add(table.id or "")
         return f'<div id="{anchor}">{table_html(table, shown.name, inserts)}</div>'
@@ -235,7 +225,7 @@ class FullText:
         for doubt in doubts:
             if doubt not in self.doubts:
                 anchor, self.doubts[doubt] = self._new_anchor("doubt")
-                notes.append((anchor, doubt, self._images.drawn.get(doubted_region(doubt))))
+                notes.append((anchor, doubt, self._images.drawn.get(self._images.doubted(doubt))))
         return macro("doubtful", html, "; ".join(doubt.reason.rstrip(".") for doubt in doubts), notes)
 
 
@@ -275,4 +265,4 @@ def _label(location: Location) -> str:
     """Short enough for the margin."""
     if location.unit == "line":
         return f"line {location.line}" if location.line else "cite"
-    return str(location).partition(" (")[0].replace("PDF page ", "PDF p. ") or "cite"
+    return within(location).partition(" (")[0].replace("PDF page ", "PDF p. ") or "cite"

@@ -10,6 +10,13 @@ const original = document.getElementById("original");
 const placeInView = () => placeOf(atReadingLine(all(".prose .folio")));
 const holderOf = (node) => (node.nodeType === Node.ELEMENT_NODE ? node : node.parentNode);
 
+/** Half a word or number is not what the document says. */
+function wordEdge(text, offset, step) {
+  const isWithin = (at) => at > 0 && /^[\p{Cased}\d]{2}/u.test(text.slice(at - 1, at + 1));
+  while (isWithin(offset)) offset += step;
+  return offset;
+}
+
 /** The part of the document's text that is selected, from its first word to its last; or null. */
 function selected() {
   const selection = getSelection();
@@ -19,8 +26,8 @@ function selected() {
   const pieces = flat.pieces.flatMap(({ node, start, end }) => {
     if (!whole.intersectsNode(node)) return [];
     const isText = node.nodeType === Node.TEXT_NODE;
-    const from = start + (isText && node === whole.startContainer ? whole.startOffset : 0);
-    const to = isText && node === whole.endContainer ? start + whole.endOffset : end;
+    const from = start + (isText && node === whole.startContainer ? wordEdge(node.data, whole.startOffset, -1) : 0);
+    const to = isText && node === whole.endContainer ? start + wordEdge(node.data, whole.endOffset, 1) : end;
     return from < to ? { node, start, from, to, text: flat.text.slice(from, to) } : [];
   });
   const isWords = (piece) => piece.text.trim();
@@ -67,9 +74,13 @@ function exactPlace({ folio, section, place }, { flat }, offset) {
   return `${section.dataset.file}, line ${Number(folio.dataset.at) + breaks}`;
 }
 
-function source(heading, place) {
-  const { title, state } = document.querySelector(".prose").dataset;
-  return [...new Set([title, heading, place])].filter(Boolean).join(", ") + (state ? ` [${state}]` : "");
+function source(section, place) {
+  const { title, source: path, state } = document.querySelector(".prose").dataset;
+  // A path with its folders stands in for a text file's bare name, which may be its heading too.
+  const file = section.dataset.file;
+  const where = file ? [place.replaceAll(file, () => path || file)] : [path, place];
+  const parts = [title, section.dataset.heading === file ? "" : section.dataset.heading, ...where];
+  return [...new Set(parts)].filter(Boolean).join(", ") + (state ? ` [${state}]` : "");
 }
 
 function citeSelection(selection) {
@@ -78,7 +89,7 @@ function citeSelection(selection) {
   const places = new Set([exactPlace(start, selection, first.from), exactPlace(end, selection, last.to - 1)]);
   const reasons = new Set(selection.pieces.flatMap(({ node }) => holderOf(node).closest(".doubtful")?.dataset.doubt ?? []));
   const doubt = reasons.size ? ` [may be misread: ${[...reasons].join("; ")}]` : "";
-  const text = `“${quotation(selection)}” — ${source(start.heading, [...places].join(" to "))}${doubt}`;
+  const text = `“${quotation(selection)}” — ${source(start.section, [...places].join(" to "))}${doubt}`;
   return { text, link: linkTo(start, quoteParameters(selection, start.folio)) };
 }
 
@@ -86,7 +97,7 @@ function citeSelection(selection) {
 function showCitation(folio) {
   const selection = !folio && selected();
   const place = folio ? placeOf(folio) : placeInView();
-  const { text, link } = selection ? citeSelection(selection) : { text: source(place.heading, place.place), link: linkTo(place) };
+  const { text, link } = selection ? citeSelection(selection) : { text: source(place.section, place.place), link: linkTo(place) };
   citation.querySelector("textarea").value = `${text}\n${link}`;
   citation.querySelector("[role=status]").textContent = "";
   citation.showModal();
@@ -133,7 +144,7 @@ function boxesOf(first, last) {
 
 function sheet(page, boxes) {
   const [width, height] = layout.sizes[page - 1];
-  const picture = Object.assign(element("img"), { src: `images/page-${String(page).padStart(3, "0")}.png`, alt: `PDF page ${page}` });
+  const picture = Object.assign(element("img"), { src: `images/page-${String(page).padStart(3, "0")}.png`, alt: `Page ${page} of the file` });
   const holder = Object.assign(element("div", picture), { className: "sheet" });
   holder.style.aspectRatio = `${width} / ${height}`;
   for (const [, left, top, right, bottom] of boxes) {

@@ -67,9 +67,9 @@ class Query {
     const labels = new Map();
     try {
       for (const { 0: whole, groups, index } of patterns.flatMap((one) => [...text.matchAll(new RegExp(...one))])) {
-        const number = (groups.number ?? "1").toLowerCase();
+        const number = (groups.number ?? "first").toLowerCase();
         const kind = kinds[(groups.word ?? "page").toLowerCase()] ?? "figure";
-        const token = [kind, ...(numbers[number] ?? number).match(/[\p{L}\p{N}]+/gu)].join("·");
+        const token = [kind, ...(kind === "page" && number === "first" ? number : (numbers[number] ?? number)).match(/[\p{L}\p{N}]+/gu)].join("·");
         labels.set(index, { token, end: index + whole.length });
       }
     } catch (error) {

@@ -182,8 +182,9 @@ class Library {
       seen.add(page);
       const missing = clauses.filter((one) => !supplied.get(one).has(passage) && !supplied.get(one).has(entry.first));
       const minor = passage.minor && (missing.length || passage !== entry.first);
-      const tier = !missing.length && !minor ? 0 : missing.some((clause) => clause.required) ? 2 : 1;
-      return { passage, missing, tier, score: score * (minor ? MINOR_SHARE : 1) + ENTRY_SHARE * entries.get(entry) };
+      const isQuoted = !clauses.some((one) => one.required) || !(minor || missing.some((one) => one.required));
+      const tier = !missing.length && !minor ? 0 : isQuoted ? 1 : 2;
+      return { passage, missing, tier, score: score * (passage.minor ? MINOR_SHARE : 1) + ENTRY_SHARE * entries.get(entry) };
     });
     return ranked.sort((a, b) => a.tier - b.tier || b.score - a.score);
   }

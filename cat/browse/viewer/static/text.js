@@ -128,15 +128,15 @@ function arrive() {
   addEventListener("load", () => requestAnimationFrame(scroll), { once: true });
 }
 
-/** The heading and the page, slide, cell or line of a node; or of what it opens with, if it is a section. */
+/** The section and the page, slide, cell or line of a node; or of what it opens with, if it is a section. */
 function placeOf(node, opening = false) {
   const folios = all(".prose .folio");
   const own = opening && node.matches("section") && node.querySelector(".folio");
   const folio = own || (folios.findLast((one) => one === node || follows(node, one)) ?? folios[0]);
   const section = folio.closest("section");
-  const { file, heading } = section.dataset;
+  const { file } = section.dataset;
   const place = file && folio.dataset.at ? `${file}, line ${folio.dataset.at}` : (folio.dataset.place ?? "");
-  return { folio, section, heading, place };
+  return { folio, section, place };
 }
 
 /** The last of the elements that starts above the reading line. */
