@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     from cat.review.status import Overview
 
 DraftKind = Literal["images", "datasets", "summaries"]
-UPLOADS = "uploads"
-"""Where a new workspace's files are expected."""
 
 
 class Review(Area):
@@ -30,21 +28,23 @@ class Review(Area):
         from cat.entry.library import LINKS
         from cat.ingest.collect import collect
         from cat.ingest.settings import Settings, standing
-        from cat.review.status import Tally
+        from cat.review.status import overview
 
-        workspace, found = self._workspace, self._documents()
-        tally = Tally(workspace.root, workspace.here)
-        tally.add_documents(found)
-        for library in workspace.libraries(self._library) if any(one.promoted for one in found) else ():
+        workspace, links = self._workspace, 0
+        found = self._documents()
+        for library in {one.library for one in found if one.promoted}:
             if (library.path / LINKS).is_dir():
                 from cat.link import review
 
-                tally.add_links(len(review.waiting(library)))
+                links += len(review.waiting(library))
         ours = {workspace.file, workspace.staging(self._staging).path, *workspace.library_paths()}
-        for folder in sorted(tally.followed if found else {str(workspace.root / UPLOADS)}):
-            files = collect(workspace, [folder], Settings(), ours, standing(workspace).ignore).sources
-            tally.add_new(folder, sum(source.file not in tally.sources for source in files))
-        return tally.overview()
+
+        def files_in(folder: str) -> list[str]:
+            return [
+                one.file for one in collect(workspace, [folder], Settings(), ours, standing(workspace).ignore).sources
+            ]
+
+        return overview(workspace, found, links, files_in)
 
     @as_cat_errors()
     def waiting(self, entry: str | None = None) -> list[queue.Waiting]:

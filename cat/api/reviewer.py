@@ -147,19 +147,21 @@ class Reviewer(Review):
         return None
 
     @as_cat_errors()
-    def answer(self, asked: Question, chosen: Suggestion) -> None:
-        """The `basis` of an unknown licence is where it was looked for."""
+    def answer(self, asked: Question, chosen: Suggestion) -> bool:
+        """Return whether that withholds the entry. The `basis` of an unknown licence is where it was looked for."""
         editorial_queue.check_unchanged(asked)
+        withheld: list[str] = []
         basis = f"Drafted by {chosen.drafted_by}: {chosen.basis}" if chosen.drafted_by else chosen.basis
         if asked.field == "title":
             editorial.correct_title(asked.library, asked.entry, chosen.value, f"Chosen by {self._by['id']}: {basis}.")
         elif chosen.value == UNKNOWN:
             editorial.note_licence_unknown(asked.library, asked.entry, basis)
         else:
-            editorial.state_licence(asked.library, asked.entry, chosen.value, basis, self._tell)
+            editorial.state_licence(asked.library, asked.entry, chosen.value, basis, withheld.append)
         if asked.draft:
             agreed = chosen.value == asked.draft.value
             editorial_queue.decide_draft(asked, self._by, None if agreed else f"another {asked.field} was chosen")
+        return bool(withheld)
 
     @as_cat_errors()
     def reject_draft(self, asked: Question, reason: str) -> None:

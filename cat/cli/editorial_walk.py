@@ -25,6 +25,7 @@ LICENCE_BASES = (
 )
 PLACES_SEARCHED = ("the document itself", "the document and its publisher's page")
 SEARCHED_BY_CAT = "the document's text, searched by cat for the names of common licences"
+WITHHELD = "recorded and withheld (`cat library:withhold` releases)"
 NOT_THIS_TITLE = ("it is not the document's title", REASONS[0], "it is cut short or runs on")
 NOT_THIS_LICENCE = ("it is the licence of something else", REASONS[0], "the document states another")
 
@@ -108,9 +109,8 @@ class _EditorialWalk(Walk[_Waiting]):
 
     def _answer(self, questions: list[Question], chosen: Suggestion) -> None:
         def save() -> dict[str, int]:
-            for asked in questions:
-                self._reviewer.answer(asked, chosen)
-            return {UNKNOWN if self._field == "licence" and chosen.value == UNKNOWN else "recorded": len(questions)}
+            outcome = UNKNOWN if self._field == "licence" and chosen.value == UNKNOWN else "recorded"
+            return Counter(WITHHELD if self._reviewer.answer(asked, chosen) else outcome for asked in questions)
 
         done = {asked.entry.folder for asked in questions}
         self.answered(tuple(one for one in self.state if one.entry.folder not in done), save)

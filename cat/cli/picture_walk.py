@@ -105,7 +105,8 @@ class _PictureWalk(Walk[_State]):
         lines += [f"  On the right, {min(len(rest), FOLLOWING)} of the {len(rest):,} that follow."] if rest else []
         try:
             following = [views.file(one) for one in rest[:FOLLOWING]]
-            draw(self._reviewer, [views.file(one) for one in shown], 1 + len(lines) + key_lines, following)
+            files = [views.file(one) for one in shown]
+            draw(self._reviewer, files, 1 + len(lines) + key_lines, following, numbered=sheet.scope == "captions")
         except CatError as error:
             sheet.was_drawn = False
             tell(str(error))

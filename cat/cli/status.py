@@ -39,8 +39,8 @@ def status(library: LibraryOption = None, staging: StagingOption = STAGING, as_j
     overview = cat.status()
     for note in cat.notes:
         tell(note)
-    for command in {id(one): one for one in (overview.next, *(item.command for item in overview.items))}.values():
-        command += map(str, library_arguments(library) if command else [])
+    for command in filter(None, (overview.next, *(item.command for item in overview.items))):
+        command += map(str, [] if "--library" in command else library_arguments(library))
         if staging != STAGING and command[:1] in (["review"], ["ingest"], ["images:next"]):
             command += ["--staging", str(staging)]
     if as_json:

@@ -39,11 +39,17 @@ def labelled(label: str, text: str, lines: int | None = None) -> list[str]:
     return [label + first[len(label) :], *rest]
 
 
-def draw(reviewer: "Reviewer", files: Sequence[Path], other_lines: int, following: Sequence[Path] = ()) -> None:
+def draw(
+    reviewer: "Reviewer",
+    files: Sequence[Path],
+    other_lines: int,
+    following: Sequence[Path] = (),
+    numbered: bool = False,
+) -> None:
     """In as much of the screen as `other_lines` leave. The library asks the terminal how it can show pictures."""
     columns, lines = shutil.get_terminal_size()
     rows = max(lines - other_lines - 1, FEWEST_ROWS)
-    png = reviewer.views.sheet(list(files), list(following), (columns * CELL[0], rows * CELL[1]))
+    png = reviewer.views.sheet(list(files), list(following), (columns * CELL[0], rows * CELL[1]), numbered)
     if not sys.stderr.encoding.lower().startswith("utf"):
         raise CatError("this terminal is not set to UTF-8, so the picture cannot be drawn in it")
     # It warns, with a traceback, of every question that a terminal leaves unanswered.

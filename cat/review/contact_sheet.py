@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cat.workers.images import _encoded as encoded
-from cat.workers.images import _flattened as flattened
+from cat.workers.images import encode, flattened
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -24,12 +23,12 @@ MAIN_SHARE = 0.65
 """Of the width, for the pictures in question, where those that follow are shown beside them."""
 
 
-def drawn(paths: Sequence[Path], following: Sequence[Path], size: Size) -> bytes:
+def drawn(paths: Sequence[Path], following: Sequence[Path], size: Size, numbered: bool) -> bytes:
     """A PNG of at most `size`."""
     from PIL import Image
 
     width, height = size
-    main = _grid(paths, (round(width * MAIN_SHARE) if following else width, height), numbered=len(paths) > 1)
+    main = _grid(paths, (round(width * MAIN_SHARE) if following else width, height), numbered)
     sheet = Image.new("RGB", size, GROUND)
     sheet.paste(main)
     right, bottom = main.size
@@ -40,7 +39,7 @@ def drawn(paths: Sequence[Path], following: Sequence[Path], size: Size) -> bytes
         right, bottom = left + side.width, max(bottom, side.height)
     # A rule alone would be lower than one row of the terminal.
     sheet = sheet.crop((0, 0, right if bottom > height * FILLED else width, max(bottom, height // 4)))
-    return encoded(sheet, "PNG")
+    return encode(sheet, "PNG")
 
 
 def _grid(paths: Sequence[Path], size: Size, numbered: bool, largest: Size | None = None) -> "Image":

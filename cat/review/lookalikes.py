@@ -1,11 +1,12 @@
 """Which of a document's pictures can be decided together. Likeness only groups them; a person says what they are."""
 
 import math
+from collections import Counter
 from pathlib import Path
 
 from msgspec import Struct
 
-from cat.workers.images import _flattened as flattened
+from cat.workers.images import flattened
 
 GRID = 16
 """Cells each way. Finer, and one icon at two resolutions no longer matches; coarser, and all charts do."""
@@ -21,6 +22,8 @@ SMALL_SHARE = 0.005
 """Of the page: under 2 cm square on A4."""
 SMALL_PIXELS = 64
 """The long side of an icon, where the source has no pages to measure it by."""
+SERIES = 3
+"""Pictures of the very same size that make a set, as icons, slides and screenshots do. Two may be chance."""
 
 RULES = "rules and plain fills"
 SMALL = "small pictures"
@@ -62,4 +65,14 @@ def groups(pictures: list[tuple[Appearance, float | None]]) -> list[str | int]:
                 patterns[known], shapes[known] = pattern, shape
                 firsts.append(position)
             found.append(firsts[int(alike.argmax()) if alike.any() else known])
-    return found
+    return _with_series(found, [(look.width, look.height) for look, _ in pictures])
+
+
+def _with_series(found: list[str | int], sizes: list[tuple[int, int]]) -> list[str | int]:
+    """Join the groups whose first pictures are of one size."""
+    of_size = Counter(sizes[group] for group in found if isinstance(group, int))
+    firsts: dict[tuple[int, int], int] = {}
+    return [
+        firsts.setdefault(sizes[group], group) if isinstance(group, int) and of_size[sizes[group]] >= SERIES else group
+        for group in found
+    ]

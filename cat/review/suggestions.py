@@ -42,7 +42,7 @@ _NAMED = {
     "MIT": re.compile(r"\bMIT Licen[cs]e", re.I),
     "Apache-2.0": re.compile(r"Apache Licen[cs]e,? (?:Version )?2\.0", re.I),
     "OGL-UK-3.0": re.compile(r"Open Government Licence v(?:ersion )?3", re.I),
-    spdx.PUBLIC_DOMAIN: re.compile(r"\b(?:is|are) in the public domain|not subject to copyright", re.I),
+    spdx.PUBLIC_DOMAIN: re.compile(r"\bThis [^.]{0,150}\bis (?:in the public domain|not subject to copyright)"),
     spdx.RESERVED: re.compile(r"All rights reserved", re.I),
 }
 _ON_RIGHTS = re.compile(
@@ -79,7 +79,7 @@ def _possible_titles(library: Library, entry: Entry) -> Iterator[Suggestion]:
         yield Suggestion(proposed.text, f"{proposed.basis}, on page {proposed.page}", proposed.page)
     yield from (Suggestion(one.text, one.origin) for one in title.candidates(entry, library) if one.origin)
     yield Suggestion(entry.title if entry.title != entry.slug else "", "the manifest")
-    lines = list(islice(opening(entry), OPENING_LINES))
+    lines = list(islice(opening(entry, with_titles=False), OPENING_LINES))
     yield from (Suggestion(line, "a line at the start of the text") for line in lines)
     if len(lines) > 1:
         yield Suggestion(" ".join(lines[:2]), "the first two lines of the text")
@@ -90,10 +90,10 @@ def _possible_titles(library: Library, entry: Entry) -> Iterator[Suggestion]:
     yield Suggestion(words[:1].upper() + words[1:], "the file's name")
 
 
-def opening(entry: Entry) -> Iterator[str]:
-    """The paragraphs and headings, from the start."""
+def opening(entry: Entry, with_titles: bool = True) -> Iterator[str]:
+    """The paragraphs and headings, from the start. A section's title may be a bookmark that is not printed."""
     for section, blocks in Content(entry).sections():
-        if section.id not in UNTITLED and "granularity" not in entry.structure:
+        if with_titles and section.id not in UNTITLED and "granularity" not in entry.structure:
             yield section.heading
         texts = (one_line(plain_text(block)) for block in blocks if isinstance(block, Paragraph | Heading))
         yield from (text for text in texts if text not in ("", NO_TEXT, UNREAD))

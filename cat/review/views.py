@@ -34,8 +34,10 @@ class Views(Drawing):
     def appearance(self, picture: Picture) -> Appearance:
         return self.run(partial(Appearance.of, self.file(picture)))
 
-    def sheet(self, files: list[Path], following: list[Path], size: contact_sheet.Size) -> bytes:
-        return self.run(partial(contact_sheet.drawn, files, following, size))
+    def sheet(
+        self, files: list[Path], following: list[Path], size: contact_sheet.Size, numbered: bool = False
+    ) -> bytes:
+        return self.run(partial(contact_sheet.drawn, files, following, size, numbered))
 
     def _crop(self, picture: Picture) -> bytes:
         figure, placed = picture.figure, picture.id in picture.pictures.placed

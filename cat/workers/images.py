@@ -18,25 +18,25 @@ LARGEST_SENT_BYTES = 3_500_000
 
 
 def as_png(path: Path, page: int = 1) -> bytes:
-    return _encoded(_flattened(path, page), "PNG")
+    return encode(flattened(path, page), "PNG")
 
 
 def small_enough(path: Path | bytes) -> bytes:
-    picture = _flattened(path)
-    if len(data := _encoded(picture, "PNG")) <= LARGEST_PNG_BYTES:
+    picture = flattened(path)
+    if len(data := encode(picture, "PNG")) <= LARGEST_PNG_BYTES:
         return data
-    while len(data := _encoded(picture, "JPEG", quality=85)) > LARGEST_SENT_BYTES:
+    while len(data := encode(picture, "JPEG", quality=85)) > LARGEST_SENT_BYTES:
         picture = picture.reduce(2)
     return data
 
 
-def _encoded(picture: "Image", kind: str, **options: int) -> bytes:
+def encode(picture: "Image", kind: str, **options: int) -> bytes:
     encoded = io.BytesIO()
     picture.save(encoded, kind, **options)
     return encoded.getvalue()
 
 
-def _flattened(path: Path | bytes, page: int = 1) -> "Image":
+def flattened(path: Path | bytes, page: int = 1) -> "Image":
     from PIL import Image, ImageOps
 
     file, ending = (io.BytesIO(path), ".png") if isinstance(path, bytes) else (path, path.suffix)

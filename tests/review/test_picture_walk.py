@@ -46,7 +46,9 @@ def _staged(tmp_path_factory):
     (ws / "uploads").mkdir()
     captioned = [(pattern(1), "Figure 1. Tides by month"), (pattern(2), "Figure 2. Winds by month")]
     logos = [(pattern(3, specks=n), None) for n in range(3)]
-    illustrated(ws / "uploads/almanac.pdf", *captioned, *logos, *((pattern(seed), None) for seed in (4, 5, 6)))
+    illustrated(
+        ws / "uploads/almanac.pdf", *captioned, *logos, *((pattern(seed, (130 + seed, 80)), None) for seed in (4, 5, 6))
+    )
     illustrated(ws / "uploads/bulletin.pdf", (pattern(7), "Figure 1. Fog by month"), logos[0], (pattern(8), None))
     ws.run("ingest", "uploads")
     return ws.root
@@ -127,13 +129,15 @@ def test_what_counts_as_looking_alike(tmp_path):
         "logo": (pattern(1), 0.1),
         "logo, larger": (pattern(1, (300, 200)), 0.2),
         "logo, stretched": (pattern(1, (120, 200)), 0.1),
-        "chart": (pattern(2), 0.1),
+        "chart": (pattern(2, (121, 80)), 0.1),
         "rule": (pattern(3, (600, 8)), 0.1),
         "fill": (Image.new("RGB", (90, 90), "red"), 0.1),
         "icon": (pattern(4), 0.001),
         "icon without a page": (pattern(5, (32, 32)), None),
+        **{f"slide {seed}": (pattern(seed, (160, 90)), 0.3) for seed in (6, 7, 8)},
+        **{f"one of two {seed}": (pattern(seed, (150, 90)), 0.3) for seed in (9, 10)},
     }
     for name, (image, _) in pictures.items():
         image.save(tmp_path / f"{name}.png")
     looks = [(lookalikes.Appearance.of(tmp_path / f"{name}.png"), share) for name, (_, share) in pictures.items()]
-    assert lookalikes.groups(looks) == [0, 0, 2, 3, *[lookalikes.RULES] * 2, *[lookalikes.SMALL] * 2]
+    assert lookalikes.groups(looks) == [0, 0, 2, 3, *[lookalikes.RULES] * 2, *[lookalikes.SMALL] * 2, 8, 8, 8, 11, 12]

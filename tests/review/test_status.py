@@ -43,9 +43,21 @@ def test_it_follows_every_change(ws):
 
     (ws / "papers/tide.md").unlink()
     shutil.rmtree(ws.library / "fog")
-    cat.ingest("papers", text=True)
+    assert counts(ws)["gone"] == 1
+    ws.run(*ws.json("status")["next"], code=1)
     found = counts(ws)
-    assert (found["gone"], found["blocking-pictures"]) == (1, 1) and "new" not in found
+    assert (found["gone"], found["blocking-pictures"]) == (1, 1) and not found.keys() & {"new", "out-of-date"}
+
+
+def test_a_folder_is_followed_only_if_it_was_ingested_and_into_its_own_library(ws):
+    (ws / "drafts").mkdir()
+    for name in ("tide", "wind", "fog"):
+        note(ws / f"drafts/{name}.md", f"# The {name}\n\nIt comes.\n")
+    Cat(ws.root, "shelf").ingest("drafts/tide.md", text=True, promote=True)
+    note(ws / "drafts/tide.md", "# The tide\n\nIt comes and goes.\n")
+    assert Cat(ws.root).status().next == ["ingest", "drafts/tide.md", "--library", "shelf", "--promote", "--replace"]
+    shutil.rmtree(ws / "drafts")
+    assert not counts(ws).keys() & {"new", "gone"}
 
 
 def test_one_command_reaches_everything_that_waits(ws):
