@@ -98,7 +98,7 @@ class Planner:
         """A file that was read as text, or only recorded, need be of no known type."""
         if (unknown := match.probe.unrecognised) and not self._reference and match.relation != "copy":
             known = match.known
-            if not (known and (known.facts.kind == "referenced" or self._before(known).get("text"))):
+            if not (known and (known.facts.kind == "referenced" or self._before(match).get("text"))):
                 # A member of no known type is still in its container's listing, so nothing is lost by passing over it.
                 is_member = match.source.membership is not None
                 raise _StopError("skipped" if is_member else "refused", unknown, None, not is_member)
@@ -170,17 +170,19 @@ class Planner:
         """The user named the entry that is to be read again."""
         return bool(self._settings.doc_id and self._settings.replace)
 
-    def _before(self, known: Known | None) -> Json:
-        if known is None or known.facts.recipe is None:
+    def _before(self, match: Match) -> Json:
+        if (known := match.known) is None or known.facts.recipe is None:
             return self._standing.options
-        if self._settings.forget_options:
+        # What suited report.md need not suit the report.pdf that replaces it.
+        is_edition = match.relation == "edition"
+        if self._settings.forget_options or (is_edition and _suffix(known.facts.file) != _suffix(match.source.name)):
             # A title is something that a person wrote.
             return self._standing.options | {"title": known.facts.recipe.options.get("title")}
         return known.facts.recipe.options
 
     def _options(self, match: Match) -> Json:
         """A file keeps the options that it was read with, but for those that this call gives."""
-        before = self._before(match.known)
+        before = self._before(match)
         is_text = match.probe.rung == "text" or before.get("text", False)
         recipe = match.known and match.known.facts.recipe
         is_as_before = recipe and before is recipe.options and before.get("text", False) == is_text
@@ -210,3 +212,7 @@ class Planner:
         order = Order(source, probe, slug, document, recipe, replaces, tuple(sorted(waive)), self._reference, upstream)
         self._first_with.setdefault(probe.sha256, order)
         return order
+
+
+def _suffix(name: str) -> str:
+    return name.rpartition(".")[2].lower()

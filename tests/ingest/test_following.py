@@ -182,6 +182,11 @@ def test_a_file_keeps_its_options_and_standing_ones_are_for_new_files(folder):
     assert options == {"paged": {"by_page": True}, "new": {"ocr_lang": "eng+fra"}, "source": {"text": True}}
 
 
+def test_an_edition_in_another_format_is_not_read_as_the_last_was(stocked):
+    report(stocked.root / "lease.pdf")
+    assert stocked.sync("lease.pdf", text=False) == {"lease": ("changed", "promoted")}
+
+
 @pytest.mark.parametrize("line", ["txet = true", 'waive = ["structure"]', 'ocr = "often"'])
 def test_a_wrong_standing_choice_is_named(folder, line):
     (folder.root / "cat.toml").write_text(f"[ingest]\n{line}\n")
