@@ -1,6 +1,6 @@
 """How often search leads to the page that answers a question.
 
-    python -m benchmarks.retrieval WORKSPACE QUESTIONS.jsonl [--model NAME]
+    python -m benchmarks.retrieval WORKSPACE QUESTIONS.jsonl
 
 The workspace's library holds the PDFs. Each line of QUESTIONS is {"file", "question", "pages"}, with PDF page numbers.
 A question is put once to its own document and once to the whole library.
@@ -20,18 +20,17 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("workspace", type=Path)
     parser.add_argument("questions", type=Path)
-    parser.add_argument("--model", help="a cross-encoder, to search by meaning")
     arguments = parser.parse_args()
     cat = Cat(arguments.workspace)
     slugs = {row.source: row.slug for row in cat.entries()}
     questions = [json.loads(line) for line in arguments.questions.read_text(encoding="utf-8").splitlines()]
-    cat.search("warm up", model=arguments.model)
+    cat.search("warm up")
     figures: dict[str, float] = {"questions": len(questions)}
     for scope in ("entry", "library"):
         started, right = time.process_time(), []
         for asked in questions:
             slug = slugs[asked["file"]]
-            hits = cat.search(asked["question"], max(DEPTHS), slug if scope == "entry" else None, model=arguments.model)
+            hits = cat.search(asked["question"], max(DEPTHS), slug if scope == "entry" else None)
             right.append(
                 [hit.entry == slug and bool(hit.location and hit.location.page in asked["pages"]) for hit in hits]
             )

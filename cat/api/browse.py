@@ -123,12 +123,11 @@ class Browse(Scoped):
         every: bool = False,
         rebuild: bool = False,
         snippet_chars: int = SNIPPET_CHARACTERS,
-        model: str | None = None,
     ) -> Results:
-        """`every` lists each occurrence, whatever the limit. `model` names a cross-encoder, to rank by meaning."""
+        """`every` lists each occurrence, whatever the limit."""
         from cat.browse import search
 
-        options = search.Options(max(limit, 0), every, rebuild, snippet_chars, model)
+        options = search.Options(max(limit, 0), every, rebuild, snippet_chars)
         results = search.search(self._scope(entry), query, options)
         self.notes += results.problems
         return results

@@ -48,9 +48,10 @@ class Contents(Struct):
     doubts: list[Doubt]
 
 
-class Summary(Struct):
+class Summary(Struct, omit_defaults=True):
     text: str
     status: str
+    in_bulk: bool = False
 
 
 class Section(Text, kw_only=True):
@@ -157,10 +158,13 @@ def _beneath(rows: list[Row], position: int) -> list[Row]:
 def _summary(entry: Entry, found: SectionInfo) -> Summary | None:
     if not entry.has("summaries.json"):
         return None
+    from cat.entry.narrative import in_bulk
     from cat.entry.summaries import Summaries
 
     block = Summaries(entry).of(found)
-    return Summary(block.narrative["text"], block.status) if block.narrative and block.status != "rejected" else None
+    if not block.narrative or block.status == "rejected":
+        return None
+    return Summary(block.narrative["text"], block.status, in_bulk(block.narrative))
 
 
 def has_section(entry: Entry, name: str) -> bool:

@@ -6,7 +6,6 @@ from typing import Annotated
 import typer
 
 from cat.api.agent import AgentCat
-from cat.cli.meaning_options import ByMeaningOption, ModelOption, chosen_model
 from cat.cli.options import LibraryOption, StagingOption
 from cat.errors import CatError
 from cat.workspace import STAGING
@@ -17,8 +16,6 @@ def mcp(
         Path, typer.Option("--workspace", metavar="DIR", help="The workspace, for a host that starts us elsewhere.")
     ] = Path(),
     send_withheld: Annotated[bool, typer.Option("--send-withheld", help="Give withheld entries' text too.")] = False,
-    by_meaning: ByMeaningOption = False,
-    model: ModelOption = None,
     library: LibraryOption = None,
     staging: StagingOption = STAGING,
 ) -> None:
@@ -28,4 +25,4 @@ def mcp(
     from cat.mcp.server import server
 
     root = workspace.expanduser().resolve()
-    server(lambda: AgentCat(root, library, staging, send_withheld), chosen_model(by_meaning, model)).run()
+    server(lambda: AgentCat(root, library, staging, send_withheld)).run()

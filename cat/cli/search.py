@@ -9,7 +9,6 @@ import typer
 
 from cat.api import Cat
 from cat.cli.marks import doubt_line, status_labels
-from cat.cli.meaning_options import ByMeaningOption, ModelOption, chosen_model
 from cat.cli.options import EntriesOption, JsonOption, LibraryOption
 from cat.cli.terminal import printable, say, say_json, tell
 from cat.wording import count
@@ -28,15 +27,12 @@ def search(
     limit: Annotated[int, typer.Option("--limit", min=1, max=1_000_000, metavar="N", help="The most hits.")] = 10,
     every: Annotated[bool, typer.Option("--all", help="List every occurrence, in order, with no limit.")] = False,
     rebuild: Annotated[bool, typer.Option("--rebuild", help="Read every entry again, as after a hand edit.")] = False,
-    by_meaning: ByMeaningOption = False,
-    model: ModelOption = None,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     """Takes words or a whole question, in any case, accent or English ending. Passages with every word come first.
     Also: "a phrase", prefix*, this OR that, -without, Table 3, page 12."""
-    text, model = as_text(" ".join(query)), chosen_model(by_meaning, model)
-    results = Cat(library=library).search_results(text, limit, entry, every, rebuild, model=model)
+    results = Cat(library=library).search_results(as_text(" ".join(query)), limit, entry, every, rebuild)
     for problem in results.problems[:PROBLEMS_SHOWN]:
         tell(problem)
     if len(results.problems) > PROBLEMS_SHOWN:
@@ -68,7 +64,7 @@ def _summary(results: "Results", limit: int, every: bool) -> str:
 
 
 def _show(number: int, hit: "Hit", says_what_is_missing: bool) -> None:
-    labels = [hit.state, None if hit.kind == "section" else hit.kind]
+    labels = [hit.state, "in bulk" * hit.in_bulk, None if hit.kind == "section" else hit.kind]
     labels += [f"({label})" for label in status_labels(hit.withheld, hit.source_state)]
     labels += [f"lacks {', '.join(hit.missing)}"] if hit.partial and says_what_is_missing else []
     labels += [f"{hit.count} matches"] if hit.count > max(len(hit.marks), 1) and not hit.partial else []

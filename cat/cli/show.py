@@ -115,7 +115,7 @@ def _show_text(answer: "Section | Excerpt") -> None:
         + "".join(f"  ({label.replace('withheld', 'withheld: not for publication')})" for label in labels)
     )
     if answer.kind == "section" and answer.summary:
-        say(f"\nSummary ({answer.summary.status}): {answer.summary.text}")
+        say(f"\nSummary ({answer.summary.status}{' in bulk' * answer.summary.in_bulk}): {answer.summary.text}")
     if answer.text.strip():
         say(f"\n{answer.with_page_marks()}")
     elif answer.kind == "section":

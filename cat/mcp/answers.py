@@ -63,7 +63,8 @@ class Hit(Cited):
 
     @classmethod
     def of(cls, hit: "results.Hit") -> Self:
-        own = {"snippet": hit.snippet, "kind": hit.kind, "state": hit.state, "table_header": hit.table_header}
+        state = f"{hit.state} in bulk" if hit.in_bulk else hit.state
+        own = {"snippet": hit.snippet, "kind": hit.kind, "state": state, "table_header": hit.table_header}
         return cls.model_validate(
             _cited(hit) | own | {"partial": hit.partial, "count": 1 if hit.partial else hit.count}
         )
@@ -172,10 +173,11 @@ class Draft(BaseModel):
     source_hash: str
     text: str | None = None
     block: str | None = Field(default=None, description="For a summary.")
-    entry: str | None = Field(default=None, description="For an image or a dataset.")
+    entry: str | None = Field(default=None, description="For all but a summary.")
     image: str | None = None
     role: str | None = Field(default=None, description="For an image: figure, logo, decorative or page-scan.")
     saw: str | None = Field(default=None, description="For an image: what you saw, in a few words.")
+    basis: str | None = Field(default=None, description="For a title or licence: the document's words that show it.")
 
 
 class Recorded(BaseModel):

@@ -31,7 +31,7 @@ LISTED = 100
 PLACES = 3
 NOTES = 3
 
-Queue = Literal["summaries", "images", "datasets"]
+Queue = Literal["summaries", "images", "datasets", "titles", "licences"]
 Entry = Annotated[str, Field(description="An entry's name, as a hit or `contents` gives it.")]
 Page = Annotated[int | str | None, Field(description='The PDF\'s page, 38 or "38-40"; as printed, "p.38" or "vi".')]
 Start = Annotated[int, Field(ge=0, description="The `next` of an answer that was cut.")]
@@ -39,8 +39,8 @@ Item = TypeVar("Item")
 
 
 class Tools:
-    def __init__(self, open_cat: Callable[[], AgentCat], search_model: str | None) -> None:
-        self._open, self._model = open_cat, search_model
+    def __init__(self, open_cat: Callable[[], AgentCat]) -> None:
+        self._open = open_cat
 
     @contextlib.contextmanager
     def _cat(self) -> Iterator[AgentCat]:
@@ -60,9 +60,7 @@ class Tools:
         """Find the pages that answer a question or hold some words. Passages with every word come first.
         Also: "a phrase", prefix*, this OR that, -without, Table 3, page 12."""
         with self._cat() as cat:
-            results = cat.search_results(
-                query, limit, entry, every, snippet_chars=SNIPPET_CHARACTERS, model=self._model
-            )
+            results = cat.search_results(query, limit, entry, every, snippet_chars=SNIPPET_CHARACTERS)
         hits = list(map(answers.Hit.of, results.hits[:MOST_HITS]))
         more = results.more or len(hits) < len(results.hits)
         return _result(answers.Hits(hits=hits, total=results.total, more=more, notes=_few(cat.notes)))
@@ -134,17 +132,14 @@ class Tools:
     def next_drafts(
         self, queue: Queue, n: Annotated[int, Field(ge=1, le=10)] = 3, entry: Entry | None = None
     ) -> Annotated[CallToolResult, answers.Queue]:
-        """Get the next sections to summarise, or images or datasets to describe. Images come with their pictures, in
-        order. Write in your own words, from what is given only, and hand the drafts to `record_drafts`."""
+        """Get the next sections to summarise, images or datasets to describe, or entries without a title or licence.
+        Images come with their pictures, in order. Write in your own words, from what is given only,
+        and hand the drafts to `record_drafts`."""
         with self._cat() as cat:
             if entry is not None:
                 cat.confine(entry)
-            if queue == "images":
-                images = cat.next_images(n, entry, cat.send_withheld)
-                tasks, pictures = list[object](images), [cat.fit_for_a_model(task.file) for task in images]
-            else:
-                following = cat.next_summaries if queue == "summaries" else cat.next_datasets
-                tasks, pictures = list(following(n, entry, cat.send_withheld)), []
+            tasks = getattr(cat, f"next_{queue}")(n, entry, cat.send_withheld)
+            pictures = [cat.fit_for_a_model(task.file) for task in tasks if queue == "images"]
         listed = msgspec.to_builtins(tasks, enc_hook=str)
         return _result(answers.Queue(tasks=listed, notes=_few(cat.notes)), pictures)
 
@@ -163,8 +158,7 @@ class Tools:
             "drafts": [draft.model_dump(exclude_none=True) for draft in drafts],
         } | ({"lang": lang} if lang else {})
         with self._cat() as cat:
-            record = {"summaries": cat.record_summaries, "images": cat.record_images, "datasets": cat.record_datasets}
-            record[queue](content)
+            getattr(cat, f"record_{queue}")(content)
         return _result(answers.Recorded(recorded=len(drafts), state="waiting for a person"))
 
 
@@ -188,10 +182,10 @@ def _result(answer: BaseModel, pictures: Sequence[bytes] = ()) -> CallToolResult
     return CallToolResult(content=content, structured_content=fields)
 
 
-def server(open_cat: Callable[[], AgentCat], search_model: str | None = None) -> MCPServer:
+def server(open_cat: Callable[[], AgentCat]) -> MCPServer:
     made, tools = (
         MCPServer("cat", instructions=INSTRUCTIONS, version=__version__, log_level="WARNING"),
-        Tools(open_cat, search_model),
+        Tools(open_cat),
     )
     reading = ToolAnnotations(read_only_hint=True, open_world_hint=False)
     adding = ToolAnnotations(read_only_hint=False, destructive_hint=False, open_world_hint=False)

@@ -45,6 +45,9 @@ def test_an_agent_finds_reads_cites_looks_and_drafts(almanac, ws):
         assert not (await call("record_drafts", queue="summaries", drafts=[draft], model="test-model")).is_error
         assert len(Cat(ws.root).waiting()) == 1
 
+        for queue in ("images", "datasets", "titles", "licences"):
+            assert not (await call("next_drafts", queue=queue)).is_error
+
         notes(ws, later="# Later\n\nA zeppelin.\n")
         assert (await call("search", query="zeppelin")).structured_content["hits"][0]["entry"] == "later"
 

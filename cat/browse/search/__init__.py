@@ -7,7 +7,7 @@ from itertools import islice
 from msgspec import Struct
 
 from cat.browse.scope import Scope
-from cat.browse.search import evidence, meaning
+from cat.browse.search import evidence
 from cat.browse.search.hits import Hit, Match
 from cat.browse.search.index import Index, consult
 from cat.browse.search.query import Query, parse
@@ -26,8 +26,6 @@ class Options(Struct):
     rebuild: bool = False
     width: int = 220
     """Of a snippet."""
-    model: str | None = None
-    """A cross-encoder's name or folder, to order the best hits by meaning."""
 
 
 class Results(Struct):
@@ -42,15 +40,9 @@ class Results(Struct):
     """How many passages have every word; None if they were not counted."""
 
 
-class _Found(Struct):
-    hit: Hit
-    tier: int = 0
-    for_model: str = ""
-    """More of the passage than its snippet shows."""
-
-
 class _Answer(Struct):
-    found: list[_Found]
+    hits: list[tuple[int, Hit]]
+    """Each with its tier."""
     more: bool
     total: int | None
     problems: list[str]
@@ -62,12 +54,10 @@ def search(scope: Scope, text: str, options: Options) -> Results:
         return Results(text, [])
     ask = partial(_ask, scope, query, options)
     answers = [consult(library, scope.limits, ask, options.rebuild) for library in scope.libraries]
-    found = [one for answer in answers for one in answer.found]
+    found = [pair for answer in answers for pair in answer.hits]
     if not options.every:
-        found.sort(key=lambda one: (one.tier, -one.hit.score))
-        if options.model:
-            found[: meaning.CANDIDATES] = _by_meaning(options.model, text, found[: meaning.CANDIDATES])
-    hits = [one.hit for one in (found if options.every else found[: options.limit])]
+        found.sort(key=lambda pair: (pair[0], -pair[1].score))
+    hits = [hit for _, hit in (found if options.every else found[: options.limit])]
     totals = [answer.total for answer in answers]
     return Results(
         text,
@@ -93,28 +83,15 @@ def _ask(scope: Scope, query: Query, options: Options, index: Index) -> _Answer:
     whole = [one for one in ranking.passages if one.whole]
     if options.every:
         whole = sorted(filter(is_shown, whole), key=lambda one: (index.holder(one.number).entry.slug, one.number))
-        hits = [_Found(hit) for one in whole for hit in match(one).every(options.width)]
+        hits = [(0, hit) for one in whole for hit in match(one).every(options.width)]
         return _Answer(hits, False, len(whole), index.problems(keys))
-    limit = max(options.limit, meaning.CANDIDATES if options.model else 0)
-    best, hits = list(islice(filter(is_shown, ranking.passages), limit + 1)), []
-    for one in best[:limit]:
-        matched = match(one)
-        hits.append(_Found(matched.best(ranking.weights, options.width), one.tier))
-        if options.model:
-            wide = matched.best(ranking.weights, meaning.PASSAGE_CHARACTERS)
-            hits[-1].for_model = f"{wide.heading or ''}. {wide.table_header or ''} {wide.snippet}"
+    best = list(islice(filter(is_shown, ranking.passages), options.limit + 1))
+    hits = [(one.tier, match(one).best(ranking.weights, options.width)) for one in best[: options.limit]]
     if scope.with_withheld:
         total: int | None = len(whole)
     else:
         total = sum(map(is_shown, whole)) if _entries_among(whole) <= MOST_ENTRIES_COUNTED else None
-    return _Answer(hits, len(best) > limit, total, index.problems(keys))
-
-
-def _by_meaning(model: str, question: str, found: list[_Found]) -> list[_Found]:
-    ordered = meaning.order(model, question, [one.for_model for one in found], [one.hit.score for one in found])
-    for place, score in ordered:
-        found[place].hit.score = score
-    return [found[place] for place, _ in ordered]
+    return _Answer(hits, len(best) > options.limit, total, index.problems(keys))
 
 
 def _entries_among(passages: Sequence[Ranked]) -> int:

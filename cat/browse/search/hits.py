@@ -48,6 +48,8 @@ class Hit(Struct):
     """The head of the table in whose rows the words stand."""
     doubts: list[Doubt]
     source_state: SourceState
+    in_bulk: bool
+    """It was confirmed with many others at once."""
 
 
 class Match:
@@ -144,4 +146,5 @@ class Match:
             table_header=head and snippet.one_line(head.strip("\t")),
             doubts=passage.body.doubts_on(shown.start, shown.end),
             source_state=self._status.source,
+            in_bulk=passage.in_bulk,
         )

@@ -57,6 +57,7 @@ class Passage(Struct, gc=False, omit_defaults=True):
     location: Location | None = None
     state: str | None = None
     """For what somebody wrote about the source: draft, confirmed or stale."""
+    in_bulk: bool = False
 
     def locate(self, offset: int) -> Location | None:
         origin = self.body.origin_at(offset)
@@ -226,12 +227,19 @@ def _written(entry: Entry, places: Places) -> Iterator[Passage]:
                 cited_heading=own_heading(section),
                 location=places.whole(section),
                 state="stale" if summaries.of(section).status == "stale" else one["state"],
+                in_bulk=narrative.in_bulk(one),
             )
     pictures = Pictures(entry)
     for key, row in (pictures.placed | pictures.described_drawings).items():
         for one in standing(row):
             location = places.page(pictures.page(key))
-            yield Passage("description", PlainText(one["text"]), location=location, state=one["state"])
+            yield Passage(
+                "description",
+                PlainText(one["text"]),
+                location=location,
+                state=one["state"],
+                in_bulk=narrative.in_bulk(one),
+            )
     for one in standing(entry.description):
         state = "stale" if datasets.is_stale(entry, one) else one["state"]
-        yield Passage("description", PlainText(one["text"]), state=state)
+        yield Passage("description", PlainText(one["text"]), state=state, in_bulk=narrative.in_bulk(one))
