@@ -54,11 +54,15 @@ def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layou
         return read_aligned(region[sentences[-1] :], page_rules, pieces)
     if rest := _without_prose_beside(region, bands, columns, pieces):
         return read_aligned(rest, page_rules, pieces)
-    header = Headings(_cut_headings(head, columns, rules, pieces), columns, rules, pieces.order)
+    header = Headings(_cut_headings(head, body, columns, rules, pieces), columns, rules, pieces.order)
     heads = header.rows()
     rows = heads + _body_rows(body, dividers, columns, rules, pieces)
     count = count_header_rows(rows, len(heads)) if heads else 0
     layout = Layout(box, rows, count, columns.edges(left, right), lines, "text", guesses=header.guesses)
+    if 2 * len(dividers) < len(rows) and any(_was_joined_by_wording(row, pieces) for row in layout.body):
+        layout.guesses.append(
+            "lines were joined into rows by their wording and spacing, as nothing is drawn between them"
+        )
     widen_labels(layout)
     deepen_labels(layout, rules)
     return layout
@@ -76,6 +80,16 @@ def _without_foot(region: list[Band]) -> list[Band]:
         if step > (ROW_STEP if is_more else LINE_STEP):
             return region[:index]
     return region
+
+
+def _was_joined_by_wording(row: Row, pieces: Pieces) -> bool:
+    """Whether its label and another cell each have lines that were not drawn one after the other."""
+    joined = [
+        column
+        for column, cell in row.items()
+        if any(pieces.order(low) - pieces.order(high) not in (0, 1) for high, low in pairwise(cell.pieces))
+    ]
+    return len(joined) > 1 and min(row) in joined
 
 
 def _dividers(rules: Rules, left: float, right: float) -> list[float]:
@@ -131,7 +145,7 @@ def _is_apart(column: list[Line], bands: list[Band], pieces: Pieces) -> bool:
     return len(drawn) > NEARLY_ALL * sum(first <= pieces.order(line) <= last for line in lines_of(bands))
 
 
-def _cut_headings(head: list[Band], columns: Columns, rules: Rules, pieces: Pieces) -> list[Band]:
+def _cut_headings(head: list[Band], body: list[Band], columns: Columns, rules: Rules, pieces: Pieces) -> list[Band]:
     """From the bottom up. A heading that stands on a rule of its own is whole, however wide its spaces."""
     cut: list[Band] = []
     for band in reversed(head):
@@ -148,24 +162,40 @@ def _cut_headings(head: list[Band], columns: Columns, rules: Rules, pieces: Piec
             x0, x1 = rules.under(piece) or (0.0, 0.0)
             is_whole = lower and x0 - SNAP < piece.x0 and piece.x1 < x1 + SNAP and x0 > columns.rights[0]
             parts = [piece] if is_whole else _cut_at_gutters(piece, columns, pieces, False)
-            fewest = 2 if has_stacked or len(parts) > 1 else 3
             is_whole = is_whole or len({low.text for low in lower}) <= len(lower) / 2  # Groups that repeat.
-            lines += parts if is_whole else [one for part in parts for one in _cut_over(part, lower, fewest, pieces)]
+            may_be_several = (
+                (has_stacked and len(head) > 2) or len(parts) > 1 or any(map(is_number, piece.text.split()[1:-1]))
+            )
+            lines += (
+                [one for part in parts for one in _cut_over(part, lower, pieces)]
+                if may_be_several and not is_whole
+                else parts
+            )
+        if not lower and len(lines) < len(columns):
+            cells = max(body, key=lambda band: len(band.lines)).lines
+            lines = [one for line in lines for one in _cut_words_over(line, cells, pieces)]
         cut.insert(0, Band(band.middle, band.size, lines))
     return cut
+
+
+def _cut_words_over(piece: Line, cells: list[Line], pieces: Pieces) -> list[Line]:
+    """Headings of one word each, all capitalised, are told apart by the cells that they stand over."""
+    words = piece.text.split()
+    cut = _cut_over(piece, cells, pieces) if all(not word[0].islower() and word[0].isalnum() for word in words) else []
+    return cut if len(cut) == len(words) else [piece]
 
 
 def _is_over_only(piece: Line, line: Line, lower: list[Line]) -> bool:
     return [low for low in lower if low.x0 < piece.x1 and low.x1 > piece.x0] == [line]
 
 
-def _cut_over(piece: Line, lower: list[Line], fewest: int, pieces: Pieces) -> list[Line]:
+def _cut_over(piece: Line, lower: list[Line], pieces: Pieces) -> list[Line]:
     """Headings may be only a space apart. Then each is flush or centred with its own next line.
 
-    Two words may be so by chance, unless other headings on that line plainly go on in the next.
+    Words may be so by chance, so this is tried only in a tall header, or where there are figures among them.
     """
     under = [line for line in lower if line.x0 < piece.x1 and line.x1 > piece.x0]
-    if len(under) < fewest or " " not in piece.text:
+    if len(under) < 2 or " " not in piece.text:
         return [piece]
     gutters = [one.x1 + other.x0 for one, other in pairwise(under)]
     cut = pieces.cut(piece, lambda one, after: any(one[0] + one[1] < x < after[0] + after[1] for x in gutters))

@@ -134,7 +134,7 @@ def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> 
         ):
             yield run
             run = None
-        if may_be_rows and (is_parted_strip or (is_tight and not run)):
+        if may_be_rows and (is_parted_strip or (is_tight and (not run or strip[0].lines[0].x1 < second))):
             run = (run[0] if run else start), stop
     if run:
         yield run

@@ -80,6 +80,20 @@ def _unclear_headings(layout: Layout, figures: list[int]) -> str | None:
                 headings[column] = " ".join([headings.get(column, ""), *[piece.text for piece in cell.pieces]]).strip()
     if any(column not in headings for column in figures) and any(column in headings for column in figures):
         return "a column of figures has no heading, so the headings may stand over the wrong columns"
+    leaves = [
+        cell
+        for top, row in enumerate(layout.rows[: layout.header_rows])
+        for cell in row.values()
+        if top + cell.height == layout.header_rows
+    ]
+    wide = [cell for cell in leaves if len(set(figures).intersection(range(cell.left, cell.right))) > 1]
+    if (
+        wide
+        and most(cell.right - cell.left == 1 for cell in leaves if cell.left)
+        and " " in wide[0].text
+        and wide[0].text[0] != "("
+    ):
+        return f"“{wide[0].text}” stands over several columns, and may be the headings of each"
     counts = Counter(headings.values())
     lowest = [cell for cell in layout.rows[layout.header_rows - 1].values() if cell.right - cell.left == 1]
     repeated = [cell for cell in lowest if cell.left in figures and counts[headings[cell.left]] > 1]

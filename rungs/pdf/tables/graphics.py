@@ -22,7 +22,8 @@ def is_drawing(layout: Layout, page: Page) -> bool:
         return True
     is_headed = all(cell.pieces[0].bold for cell in layout.rows[0].values())
     if layout.strategy == "lines" and (
-        (layout.walled * layout.filled_share < FEW and not is_headed) or _boxes_stand_apart(layout)
+        (layout.walled * layout.filled_share < FEW < 1 - layout.filled_share and not is_headed)
+        or _boxes_stand_apart(layout)
     ):
         return True
     curves = _curves(layout.box, page)

@@ -1,5 +1,7 @@
 """Where a table's header ends."""
 
+from itertools import takewhile
+
 from rungs.pdf.tables.bands import Band, lines_of, most
 from rungs.pdf.tables.cells import Row, in_order
 from rungs.pdf.tables.rules import Rules
@@ -17,6 +19,8 @@ def header_length(bands: list[Band], dividers: list[float], rules: Rules) -> int
     if least - 1 in records and not _is_set_off(bands, least, dividers):
         return 0
     ruled = next((index for index in range(least, len(top)) if _is_ruled_off(top, index, dividers)), None)
+    if ruled and ruled > 2 and all(_is_record_of_words(band, broadest) for band in bands[:ruled]):
+        return least  # The rule ends a first group of rows.
     if ruled and (not record or ruled <= _latest_end(bands, record)):
         heads = _before_group_labels(bands[:ruled], least, broadest)
         is_label_apart = bands[heads - 1].lines[0].x0 > broadest.lines[0].x1 or bands[ruled - 1].lines[0].text.endswith(
@@ -25,7 +29,8 @@ def header_length(bands: list[Band], dividers: list[float], rules: Rules) -> int
         return heads if is_label_apart or _is_ruled_off(bands, heads, [rule[0] for rule in rules.across]) else ruled
     if record and (records[0] or bands[0].lines[-1].bold):
         return _before_group_labels(bands[:record], least, broadest)
-    return least
+    bold = len(list(takewhile(lambda band: all(piece.bold for piece in band.lines), top)))
+    return _before_group_labels(bands[:bold], least, broadest) if least < bold < len(top) else least
 
 
 def has_amounts(band: Band) -> bool:
@@ -42,6 +47,15 @@ def _is_set_off(bands: list[Band], length: int, dividers: list[float]) -> bool:
         return True
     is_ruled_off = _is_ruled_off(bands, length, dividers[:1]) and 2 * len(dividers) < len(bands)
     return is_ruled_off or (bands[length - 1].lines[-1].bold and not bands[length].lines[-1].bold)
+
+
+def _is_record_of_words(band: Band, broadest: Band) -> bool:
+    """A label and its values, in different weights, as no line of a header is."""
+    return (
+        len(band.lines) == len(broadest.lines)
+        and band.lines[0].text[0].isupper()
+        and band.lines[0].bold != band.lines[-1].bold
+    )
 
 
 def _latest_end(bands: list[Band], record: int) -> int:

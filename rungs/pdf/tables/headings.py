@@ -19,6 +19,7 @@ from rungs.pdf.tables.thresholds import ALIGNED, CENTRED, LINE_STEP, NEXT_LINE, 
 
 _CLASH = 1e6
 """Worse than any fit."""
+_STATISTIC = re.compile(r"(?:min|max|mean|median|avg|typ|sd|se|std|low|high|no|n|%|yes|count|number|percent)\.?", re.I)
 _DIGITS = re.compile(r"\d+")
 
 Order = Callable[[Line], int]
@@ -49,6 +50,7 @@ class Headings:
         self._topmost: dict[int, _Heading] = {}
         self._extents = Columns(list(columns.lefts), list(columns.rights))
         """Of each column's text, with that of its own heading."""
+        self._is_crowded = False
         self.guesses: list[str] = []
         for tier in reversed(tiers):
             self._place(tier, self._spans(tier))
@@ -84,7 +86,8 @@ class Headings:
         are_groups = self._is_two_lines and any(
             len(self._under(h.outline)) != 1 and not self._rules.under(h.outline) for h in over
         )
-        are_groups = (are_groups or self._is_by_cell) and not self._has_neighbours(over)
+        self._is_crowded = self._has_neighbours(over)
+        are_groups = (are_groups or self._is_by_cell) and not self._is_crowded
         are_flush = all(self._is_flush_left(heading.outline) for heading in over)
         for heading in tier:
             span = self._drawn_span(heading, tier)
@@ -245,15 +248,14 @@ class Headings:
         return range(min(start, own.start), max(stop, own.stop))
 
     def _is_first_line(self, heading: _Heading, under: _Heading, free: range, is_group: bool) -> bool:
-        """It is set flush or centred with the line below, which has not its like on both sides as 2019 may have."""
+        """It is set flush or centred with the line below, which has not its like beside it as 2019 may have."""
         last, line = heading.pieces[-1], under.pieces[0]
         if self._rules.between(last, line):
             return False
-        if self._leads(heading, under):
-            return True
         sides = [self._topmost.get(n) if n in free else None for n in (under.columns.start - 1, under.columns.stop)]
-        is_series = len({side and _DIGITS.sub("0", side.pieces[0].text) for side in (under, *sides)}) == 1
-        return offset(last, line) < ALIGNED * last.size and not (is_series or is_group)
+        if any(side and _are_alike(line, side.pieces[0]) for side in sides) and not self._is_crowded:
+            return False
+        return self._leads(heading, under) or (offset(last, line) < ALIGNED * last.size and not is_group)
 
     def _miss(self, line: Line, run: range, by_text: bool = False) -> float:
         """How far it is from the middle of the columns' text or, where text is set flush, of their cells."""
@@ -297,14 +299,17 @@ def _best_spans(choices: list[Choices], lower: set[int], reward: float) -> list[
 
 
 def _rows_as_drawn(pieces: list[Line], rules: Rules, order: Order) -> list[list[_Heading]]:
-    """The header's own rows and cells, if the drawing shows them by going back up to start a cell further right."""
+    """The header's own rows and cells, if the drawing shows them by going back up, or once back along a line."""
     pieces = sorted(pieces, key=lambda piece: (order(piece), piece.x0))
-    if not any(_goes_up(one, after) for one, after in pairwise(pieces)):
+    backs = sum(after.x1 < one.x0 and abs(after.y1 - one.y1) < SNAP for one, after in pairwise(pieces))
+    if backs != 1 and not any(_goes_up(one, after) for one, after in pairwise(pieces)):
         return []
     rows: list[list[list[Line]]] = [[[pieces[0]]]]
     for last, piece in pairwise(pieces):
         is_next_line = SAME_LINE < (piece.y1 - last.y1) / piece.size < LINE_STEP and not rules.between(last, piece)
         beneath = [low for low in pieces if abs(low.y1 - piece.y1) < SNAP and low.x0 < last.x1 and last.x0 < low.x1]
+        level = [low for low in pieces if abs(low.y1 - piece.y1) < SNAP and order(low) == order(piece) + 1]
+        is_next_line = is_next_line and not any(_are_alike(piece, low) for low in level)
         if is_next_line and beneath == [piece] and offset(last, piece) < ALIGNED * piece.size:
             rows[-1][-1].append(piece)
         elif piece.x0 > last.x1 - SNAP:
@@ -322,6 +327,14 @@ def _rows_as_drawn(pieces: list[Line], rules: Rules, order: Order) -> list[list[
         if low.outline.x0 < high.outline.x1 and high.outline.x0 < low.outline.x1
     )
     return tiers if is_downwards else []
+
+
+def _are_alike(one: Line, other: Line) -> bool:
+    """As the headings of one group are: they differ only in a number, or are both names of statistics."""
+    is_numbered = _DIGITS.sub("0", one.text) == _DIGITS.sub("0", other.text)
+    return one.text != other.text and (
+        is_numbered or bool(_STATISTIC.fullmatch(one.text) and _STATISTIC.fullmatch(other.text))
+    )
 
 
 def _goes_up(one: Line, after: Line) -> bool:

@@ -15,7 +15,7 @@ from rungs.pdf.tables.wording import is_bullet, is_figure, is_number
 
 _LEADER = re.compile(r" ?(?:[.…·] ?){4,}")
 _MAY_PART = re.compile(
-    r"[^.:;?!]  |   |\.\. ?[^. ]|\. \. [^. ]|[\d%)] [-–−$(]?\d[\d.,%)]*(?: [-–−$(\d]|$)|[-–—\d)%] *[$€£¥](?: |$)"
+    r"[^.:;?!]  |   |\.\. ?[^. ]|\. \. [^. ]|[\d%)] [-–−$(]?\d[\d.,%()]*(?: [-–−$(\d]|$)|[-–—\d)%] *[$€£¥](?: |$)"
 )
 _THOUSANDS = re.compile(r"[-–−(]?\d{1,3} \d{3}(?:[.,]\d+)?\)?")
 _CURRENCIES = frozenset("$€£¥")

@@ -39,9 +39,11 @@ def rows_of(
     lines = by_line(cells)
     if len(lines) == 1:
         return lines
-    drawn = _as_drawn(sorted(cells, key=lambda cell: (order(cell.pieces[0]), cell.left)), rules)
+    cells = sorted(cells, key=lambda cell: (order(cell.pieces[0]), cell.left))
+    drawn = _as_drawn(cells, rules)
     is_drawn = _makes_sense(drawn) and not (len(drawn) == 1 and _are_separate(lines))
-    rows = _without_wraps(drawn if is_drawn else lines, rights, rules)
+    is_by_cell = is_drawn and any(_goes_back_up(one, after) for one, after in pairwise(cells))
+    rows = _without_wraps(drawn if is_drawn else lines, rights, rules, is_by_cell)
     if (spaced := _spaced(lines)) and len(spaced) > len(rows):
         return spaced
     if not boxed or _holds_records(rows) or _are_separate(rows) or (is_drawn and _are_several(rows)):
@@ -119,6 +121,11 @@ def _as_drawn(cells: list[Cell], rules: Rules) -> list[Row]:
             add_to(rows[-1], cell)
             last = cell
     return rows
+
+
+def _goes_back_up(one: Cell, after: Cell) -> bool:
+    """From the end of a cell of several lines, which shows that each cell was drawn whole."""
+    return after.left > one.left and after.middle < one.middle - SAME_LINE * one.pieces[0].size
 
 
 def _goes_on(above: Line, piece: Line, beside: Line | None, has_label: bool, rules: Rules) -> bool:
@@ -208,7 +215,7 @@ def _step(above: Row, row: Row) -> float:
     return (top - max(ends, default=top)) / max([cell.pieces[0].size for cell in row.values()])
 
 
-def _without_wraps(lines: list[Row], rights: list[float], rules: Rules) -> list[Row]:
+def _without_wraps(lines: list[Row], rights: list[float], rules: Rules, is_by_cell: bool) -> list[Row]:
     """Put each row that only finishes the cells of the row above into that row."""
     steps = [_step(above, below) for above, below in pairwise(lines)]
     full_steps = sorted([step for step in steps if step > NEXT_LINE])
@@ -220,6 +227,9 @@ def _without_wraps(lines: list[Row], rights: list[float], rules: Rules) -> list[
         pairs = [(row[column].pieces[-1], cell.pieces[0]) for column, cell in line.items() if column in row]
         is_apart = len(line) == 1 and any(is_figure(high.text) and low.text[0].isupper() for high, low in pairs)
         is_apart = is_apart or (len(line) == 1 and len(row) > 1 and _starts_row(line, following))
+        is_apart = is_apart or (
+            is_by_cell and len(line) > 1 and len(row) > 1 and bool(pairs) and min(line) <= min(row) and len(pairs) > 1
+        )
         if is_apart or any(_are_two_figures(*pair) or rules.between(*pair) for pair in pairs):
             same_row = False
         elif len(line) == len(pairs) == 1 and 0 not in line and _is_next_paragraph(*pairs[0], step):

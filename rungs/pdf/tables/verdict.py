@@ -131,7 +131,7 @@ def _undeclared_objection(layout: Layout, rules: int, other_caption: str | None)
 def _is_convincing(layout: Layout, rules: int, figures: int, headed: bool) -> bool:
     """Rules, columns of figures and a bold header each count; without any, only a full, regular block will do."""
     if layout.full_rows == 2:
-        return rules > 1 and (figures > 1 or headed or (rules > 2 and layout.width > 2))
+        return rules > 1 and (figures > 1 or headed or (rules > 2 and (figures > 0 or layout.width > 2)))
     if rules > 2 or figures > 1:
         return True
     if headed and len(set().union(*layout.rows[: layout.header_rows or 1])) >= layout.width - figures:
@@ -154,7 +154,7 @@ def figure_columns(layout: Layout) -> list[int]:
     """The columns after the first that hold a figure in at least half of the rows."""
     texts = [(column, cell.pieces[0].text) for row in layout.rows for column, cell in row.items() if column]
     counts = Counter([column for column, text in texts if is_figure(text) and not is_marker(text)])
-    return [column for column, count in counts.items() if count >= max(2, layout.full_rows / 2)]
+    return [column for column, count in counts.items() if count >= max(min(2, len(layout.body)), layout.full_rows / 2)]
 
 
 def _aligned_share(layout: Layout) -> float:
