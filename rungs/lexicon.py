@@ -17,6 +17,8 @@ _CAPTION_WORDS: dict[CaptionKind, str] = {
 }
 CAPTION_KINDS = {word: kind for kind, words in _CAPTION_WORDS.items() for word in words.split()}
 """By the word that opens a caption, in lower case."""
+CAPTION_WORD = rf"(?i:{'|'.join(word for word in CAPTION_KINDS if word != 'exhibit')})\.?"
+"""A pattern for those words that never open a heading. An exhibit is as often a part of a filing or contract."""
 
 PAGE_WORD = r"(?:\b(?i:page|pg\.?|pp?\.|seite|p[áa]gina|p[áa]g\.|strona|sida|side|sivu|страница|стр\.?)|第)"
 """A pattern for the word before a page's number."""

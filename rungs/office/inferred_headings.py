@@ -6,6 +6,7 @@ from collections import Counter
 from msgspec import Struct
 
 from rungs.document.blocks import AnyBlock, Figure, Footnote, Heading, ListItem, Paragraph
+from rungs.lexicon import CAPTION_WORD
 from rungs.office.blocks import Blocks, Look, plain
 
 _LONGEST = 120
@@ -18,7 +19,7 @@ _SENTENCE_WORDS = 6
 _SHORTEST_BODY = 60
 """Characters under the median heading. With fewer, the bold lines are the labels of a form or a list of names."""
 _NUMBER = re.compile(r"(\d{1,2}(?:\.\d{1,2})*)[.)]?\s+(?=\D)")
-_NO_HEADING = re.compile(r"[^\w§(“\"'¿]|.*[,;]$|.*:\s+\S*\d|.*\t.*\t|.*@|(?:fig(?:ure)?|tab(?:le)?)\.? \d", re.I)
+_NO_HEADING = re.compile(rf"[^\w§(“\"'¿]|.*[,;]$|.*:\s+\S*\d|.*\t.*\t|.*@|{CAPTION_WORD} \d", re.I)
 """A bullet or rule, a greeting, a label with its value, tabbed columns, an address, a caption."""
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from itertools import dropwhile, islice
 
+from rungs.lexicon import BULLETS
 from rungs.tabular.header import LONGEST_NOTES, kind_of
 from rungs.tabular.records import Dialect, records
 
@@ -105,7 +106,7 @@ def _is_code(row: list[str], delimiter: str) -> bool:
 
 def _reads_as_sentences(rows: list[list[str]], width: int) -> bool:
     """Lines of prose can hold the same number of commas by chance."""
-    bulleted = any(re.match(r"[-*+•]\s|\d+[.)]\s", row[0]) for row in rows[:2])
+    bulleted = any(re.match(rf"[-*+{BULLETS}]\s|\d+[.)]\s", row[0]) for row in rows[:2])
     if bulleted or _share(len(row) == width for row in rows) < 0.75 or not _is_header(rows[0]):
         return True
     has_values = _share(any(kind_of(cell.strip()) != "label" for cell in row) for row in rows[1:]) >= 0.5

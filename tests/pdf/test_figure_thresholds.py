@@ -138,3 +138,9 @@ def test_a_list_of_figures_holds_no_captions(count=10, ending="", others=0):
 @pins(captions, LONGEST_GAP=("second", 19, 25))
 def test_skipped_numbers_are_reported(second):
     return captions.sequence_gaps(listed(line(CAPTION, 100), line(f"Figure {second}: Winds", 300)))
+
+
+@pins(lettering, ROW=("drop", 5, 7))
+def test_labels_in_a_row_are_read_from_the_left(drop):
+    left, right = line("Ebb", 120 + drop, block=1), line("Flood", 120, 300, block=2)
+    return lettering.in_reading_order([right, left]) == [left, right]

@@ -208,3 +208,39 @@ def test_numbers_down_the_margin_number_the_lines(count=20, step=1, skips=0, fir
 def test_a_running_head_in_the_side_margin(x=20, pages_with=20):
     heads = [[line("Tides", 503, x, 8)] * (index < pages_with) for index in range(20)]
     return stripped([head + paragraph(400, x=200) for head in heads]) == ["Tides"]
+
+
+@pins(running, NUMBERED_HEAD_SHARE=("pages_with", 7, 5))
+def test_a_large_head_beside_the_page_number(pages_with):
+    heads = [[line("Tides", 60, size=14)] * (index < pages_with) for index in range(20)]
+    return "Tides" in stripped([[*head, line(str(n + 1), 60, 500), *body(n)] for n, head in enumerate(heads)])
+
+
+@pins(running, FIXED_SHARE=("pages_with", 17, 15))
+def test_a_year_in_the_margin_is_furniture(pages_with):
+    heads = [[line("Tides", 60), *[line("1998", 60, 500)] * (index < pages_with)] for index in range(20)]
+    return "1998" in stripped([head + body(index, 72) for index, head in enumerate(heads)])
+
+
+@pins(running, INNER_SPACED_EM=("step", 21, 19))
+def test_a_head_of_two_rows_is_set_off(step):
+    return stripped([[line("Tides", 130), line("Draft", 142), *body(index, 142 + step)] for index in range(20)])
+
+
+@pins(running, FEW_PAGES=("count", 5, 6))
+def test_a_short_document_may_mirror_its_head(count):
+    heads = ["Marsh survey | Ann Lee"] + ["Ann Lee | Marsh survey"] * (count - 1)
+    pages = [[line(head, 60, font=head), *body(index)] for index, head in enumerate(heads)]
+    return stripped(pages)
+
+
+@pins(columns, TALLEST_CELL_EM=("lines", 9, 13))
+def test_cells_drawn_one_by_one_are_read_one_by_one(lines):
+    def row(y):
+        return paragraph(y, lines, text="Left") + paragraph(y + 3, lines, text="Right", x=300)
+
+    return in_order(*row(100), *row(100 + 12 * lines))[: 2 * lines] == ["Left"] * lines + ["Right"] * lines
+
+
+def test_a_numbered_caption_atop_each_page_is_no_running_head():
+    assert not stripped([[line(f"Tabelle {index + 1}", 60), *body(index)] for index in range(6)])

@@ -54,9 +54,7 @@ STOCK_TITLES = OUTERMOST | _folded(
     "مقدمة"
 )
 
-_CAPTION_WORD = "|".join(word for word in lexicon.CAPTION_KINDS if word != "exhibit")
-"""An exhibit is as often a part of a filing or contract, with a heading of its own."""
-CAPTION = re.compile(rf"(?:{_CAPTION_WORD})\.?\s*(?:[A-Z][.\-]?)?(?:\d|[IVX]+\b)", re.IGNORECASE)
+CAPTION = re.compile(rf"{lexicon.CAPTION_WORD}\s*(?:[A-Z][.\-]?)?(?:\d|[IVX]+\b)", re.IGNORECASE)
 ASIDE = re.compile(
     r"(?:theorem|lemma|proposition|corollary|definition|remark|proof|claim|conjecture|example|exercise|fact|case|step"
     r"|notes?|warning|caution|important|tip|notice|danger|source|key ?words|index terms|satz|beweis|hinweis|achtung"

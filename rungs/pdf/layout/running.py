@@ -9,7 +9,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
-from rungs.lexicon import OUT_OF, PAGE_WORD
+from rungs.lexicon import CAPTION_WORD, OUT_OF, PAGE_WORD
 from rungs.pdf.layout.gutters import OVERLAP_EM
 from rungs.pdf.measures import FEWEST_REPEATS, HEADING_SIZE, SAME_ROW_EM
 from rungs.pdf.page import Line, Page
@@ -59,7 +59,7 @@ _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
 _PAGE_NUMBER = re.compile(rf"\W*(?:{PAGE_WORD}\s*)?(\d{{1,5}}|{_ROMAN})(?:{OUT_OF})?[\W页]*", re.I)
 _OUTER_NUMBERS = re.compile(r"^\W*(\d{1,5})\b(?![.,]\d)|(?<![\d.,])(\d{1,5})\W*$|" + PAGE_WORD + r" (\d{1,5})\b")
 _LABELLED = re.compile(
-    r"(?:chapter|part|section|article|appendix|step|question|fig\w*\.?|table)\s*\d+\W*(?:\(?cont.*)?", re.I
+    rf"(?:chapter|part|section|article|appendix|step|question|{CAPTION_WORD})\s*\d+\W*(?:\(?cont.*)?", re.I
 )
 
 
