@@ -23,8 +23,8 @@ def permitted_children(subject: Subject) -> Verdict:
     names = [name for name in entry.names() if not name.startswith(".")]
     # Asking for each path is what refuses a link.
     paths = {name: entry.file(name) for name in names}
-    if strays := [name for name in paths if not is_permitted(entry, name)]:
-        return unmet(f"{some(strays)}: not part of an entry; move it out, or start its name with a dot")
+    if unexpected := [name for name in paths if not is_permitted(entry, name)]:
+        return unmet(f"{some(unexpected)}: not part of an entry; move it out, or start its name with a dot")
     for name, schema in _OWN_SCHEMAS.items():
         subject.valid(name, schema)
     return met(f"{len(names)} files and folders, all permitted")

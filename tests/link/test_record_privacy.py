@@ -111,11 +111,11 @@ def test_a_decision_publishes_nothing_once_another_file_takes_the_tables_name(ws
 def test_a_review_that_outlasts_a_removal_keeps_its_decision_and_brings_no_name_back(ws, in_graph):
     if not in_graph:  # As after a large run.
         (ws.library / "links/records.jsonld").unlink()
-    sitting = ReviewSession(Opened(ws.root).library(), "A reviewer")
+    session = ReviewSession(Opened(ws.root).library(), "A reviewer")
     ws.run("library:remove", "clients", "--yes")
     proposal = Proposal("SAME_AS", Side("copy/secret-2", "Tom Bilby"), Side("leads/l2", "Joan Reed"), 0.9, [])
-    sitting.decide([proposal], "accepted")
-    sitting.finish()
+    session.decide([proposal], "accepted")
+    session.finish()
     assert "Tom Bilby" in (ws.library / "links/decisions.jsonl").read_text()
     assert leaked(json.dumps(nodes_of(ws.library))) == []
 

@@ -69,7 +69,7 @@ def test_what_was_decided_after_staging_survives_the_promotion(ws):
     assert len(load(entry / ".set-aside.json")["items"]) == 1
 
 
-def test_sidecars_stay_and_edits_strays_and_damage_are_set_aside(ws):
+def test_sidecars_stay_and_edits_unknown_files_and_damage_are_set_aside(ws):
     entry = ws.ingest(notes(ws, Tide="It turns."), "--text")
     kept = {
         "errata.json": '{"entry": "notes"}',

@@ -97,7 +97,7 @@ def _false_gutters(columns: Columns, body: list[Band], header: list[Band], walls
                 for gutter in range(first, stop - 1):
                     crossed[gutter] += 1
             previous = stop - 1
-    for column in _strays(columns, body, header):
+    for column in _false_columns(columns, body, header):
         respected[column - 1] = 0
     false = [
         gutter
@@ -109,13 +109,13 @@ def _false_gutters(columns: Columns, body: list[Band], header: list[Band], walls
     return sorted(false[: max(1, len(false) // 2)])
 
 
-def _strays(columns: Columns, body: list[Band], header: list[Band]) -> list[int]:
+def _false_columns(columns: Columns, body: list[Band], header: list[Band]) -> list[int]:
     """Columns with no heading that hold only the odd word, which justified text has pushed to the right."""
     headed = {column for piece in lines_of(header) for column in columns.overlapped(piece.x0, piece.x1)}
-    strays = []
+    found = []
     for column in [column for column in range(1, len(columns)) if column not in headed] if header else ():
         left, right = columns.lefts[column], columns.rights[column]
         pieces = [piece for piece in lines_of(body) if left <= piece.x0 < right]
         if len(pieces) < FEW * len(body) and all(piece.text[0].islower() for piece in pieces):
-            strays.append(column)
-    return strays
+            found.append(column)
+    return found
