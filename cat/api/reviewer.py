@@ -91,7 +91,7 @@ class Reviewer(Review):
         found = []
         for document in (one for slug in entries or [None] for one in self._documents(slug)):
             try:
-                found += document.undescribed()
+                found += sorted(document.undescribed(), key=lambda one: one.page)
             except DamagedFileError as error:
                 self._tell(str(error))
         return found
@@ -105,10 +105,10 @@ class Reviewer(Review):
         workspace, slugs = self._workspace, dict.fromkeys(one.document.entry.slug for one in sheet.pictures)
         still = {(one.document.library, one.name, one.identity) for one in self.undescribed(*slugs)}
         wanted = [one for one in sheet.pictures if (one.document.library, one.name, one.identity) in still]
-        if changed := len(sheet.pictures) - len(wanted):
-            self._tell(f"{changed} of those pictures had been described or replaced meanwhile, and were left alone.")
         for library, given in picture_queue.as_drafts(sheet, verdict, self._by, wanted).items():
             verdicts.record(workspace, workspace.staging(self._staging), library.path, given)
+        if changed := len(sheet.pictures) - len(wanted):
+            self._tell(f"{changed} of those pictures had been described or replaced meanwhile, and were left alone.")
         return len(wanted)
 
     @as_cat_errors()

@@ -102,7 +102,9 @@ class _PictureWalk(Walk[_State]):
         else:
             lines = []
         rest = [one for one in many[0].pictures if one not in shown] if many and many[1] is not BY_CAPTION else []
-        lines += [f"  On the right, {min(len(rest), FOLLOWING)} of the {len(rest):,} that follow."] if rest else []
+        if rest:
+            some = f"{FOLLOWING} of " if rest[FOLLOWING:] else ""
+            lines.append(f"  On the right: {some}the {count(len(rest), 'picture')} that would go with it on {ALL}.")
         try:
             following = [views.file(one) for one in rest[:FOLLOWING]]
             files = [views.file(one) for one in shown]

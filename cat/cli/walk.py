@@ -1,9 +1,10 @@
 """What the walks through pictures, titles and licences share: going on, undoing and saving."""
 
+import contextlib
 import signal
 from abc import ABC, abstractmethod
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Generic, TypeVar
 
 from cat.cli.keys import SKIP, STOP, UNDO, ask
@@ -31,15 +32,14 @@ class Walk(ABC, Generic[State]):
         """False if there is nothing left to ask."""
 
     def run(self, last_chance: bool = True) -> Counter[str]:
-        # A closed window or a dropped connection must save what was answered, as Ctrl-C does.
-        before = signal.signal(signal.SIGHUP, signal.default_int_handler)
-        try:
-            while not self._stopped and (self.ask_next() or (last_chance and self._undo_last())):
-                self._save(UNDOABLE)
-        finally:
-            signal.signal(signal.SIGHUP, signal.SIG_IGN)
-            self._save(0)
-            signal.signal(signal.SIGHUP, before)
+        # A closed window or a dropped connection then ends the walk as a failed read, and its answers are saved.
+        with _ignoring(signal.SIGHUP):
+            try:
+                while not self._stopped and (self.ask_next() or (last_chance and self._undo_last())):
+                    self._save(UNDOABLE)
+            finally:
+                with _ignoring(signal.SIGINT):
+                    self._save(0)
         return self._outcomes
 
     def answered(self, state: State, save: Save = dict) -> None:
@@ -65,8 +65,19 @@ class Walk(ABC, Generic[State]):
         problems = []
         while len(self._unsaved) > kept:
             try:
-                self._outcomes.update(self._unsaved.popleft()[1]())
+                self._outcomes.update(self._unsaved[0][1]())
             except CatError as error:
                 problems.append(f"Not saved: {error}")
+            # Only now, so that Ctrl-C in the middle of saving has it saved again.
+            self._unsaved.popleft()
         for problem in problems:
             tell(problem)
+
+
+@contextlib.contextmanager
+def _ignoring(number: signal.Signals) -> Iterator[None]:
+    before = signal.signal(number, lambda *_: None)
+    try:
+        yield
+    finally:
+        signal.signal(number, before)

@@ -33,7 +33,7 @@ ANSWER_IN_JSON = "\n\nAnswer with one JSON object and nothing else. It must fit 
 MORE_CONTEXT = "give the server a longer context, as with OLLAMA_CONTEXT_LENGTH or llama-server's -c"
 
 
-class Picture(Struct):
+class ImagePart(Struct):
     mimetype: str
     data: bytes
 
@@ -57,7 +57,7 @@ class Client:
     def close(self) -> None:
         self._transport.close()
 
-    def chat(self, instructions: str, text: str, pictures: Sequence[Picture] = (), max_tokens: int = 1024) -> str:
+    def chat(self, instructions: str, text: str, pictures: Sequence[ImagePart] = (), max_tokens: int = 1024) -> str:
         return self._chat(self._chat_request(instructions, text, pictures, max_tokens), Reply.text)
 
     def chat_json(
@@ -65,7 +65,7 @@ class Client:
         instructions: str,
         text: str,
         shape: type[Answer],
-        pictures: Sequence[Picture] = (),
+        pictures: Sequence[ImagePart] = (),
         max_tokens: int = 1024,
     ) -> Answer:
         """The answer as `shape`, a Struct whose schema the endpoint is asked to keep to."""
@@ -86,7 +86,7 @@ class Client:
             vectors += self._ask("/embeddings", request, partial(Reply.vectors, expected=len(batch)))
         return vectors
 
-    def _chat_request(self, instructions: str, text: str, pictures: Sequence[Picture], limit: int) -> dict[str, Any]:
+    def _chat_request(self, instructions: str, text: str, pictures: Sequence[ImagePart], limit: int) -> dict[str, Any]:
         if not self.settings.name:
             raise ModelError("no chat model is named; add --model NAME, or `name` under [model] in cat.toml")
         urls = [f"data:{picture.mimetype};base64,{base64.b64encode(picture.data).decode()}" for picture in pictures]

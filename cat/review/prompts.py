@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from cat.entry.entry import Json
-from cat.model.client import Client, Picture
+from cat.model.client import Client, ImagePart
 from cat.model.errors import TooLongError, UnansweredError
 from cat.review import datasets, images, summaries
 from cat.review.drafts import Draft
@@ -80,7 +80,7 @@ def picture(views: Views, client: Client, task: images.Task, language: str) -> D
     lines = [f"Document: {task.title}", *(f"A caption on its page: {caption}" for caption in task.captions)]
     instructions = f"{DESCRIBE_PICTURE} {DRAWN if task.shows == 'page' else ''}{language}{_lesson(task.rejected)}"
     data = views.for_a_model(task.file)
-    shown = Picture("image/png" if data.startswith(b"\x89PNG") else "image/jpeg", data)
+    shown = ImagePart("image/png" if data.startswith(b"\x89PNG") else "image/jpeg", data)
     seen = client.chat_json(instructions, "\n".join(lines), Seen, [shown])
     return Draft(
         entry=task.entry, image=task.image, source_hash=task.source_hash, role=seen.role, saw=seen.saw, text=seen.text

@@ -1,9 +1,7 @@
 """Deciding pictures at a terminal, many at a time."""
 
-import os
 import random
 import shutil
-import signal
 
 import pexpect
 import pytest
@@ -119,8 +117,8 @@ def test_answers_are_saved_when_the_window_is_closed(staged):
     for awaited, key in [(STOP, "1"), (KEYS, "1"), (KEYS, "")]:
         child.expect_exact(awaited)
         child.send(key)
-    os.kill(child.pid, signal.SIGHUP)
-    child.expect(pexpect.EOF)
+    child.ptyproc.fileobj.close()
+    child.wait()
     assert len(load(staged.library / "image-verdicts.json")["verdicts"]["almanac"]) == 2
 
 

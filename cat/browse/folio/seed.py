@@ -49,19 +49,19 @@ def seed(
 ) -> Seeded:
     """Write folio/`slug` under `root`, whole or not at all."""
     _check(library, entry, slug)
-    draft = _Draft(root, entry, slug)
-    chapters = [draft.chapter(number, branch) for number, branch in enumerate(_tree(entry), 1)]
+    seeded = _Seed(root, entry, slug)
+    chapters = [seeded.chapter(number, branch) for number, branch in enumerate(_tree(entry), 1)]
     paper = {
         "title": title or entry.title,
         "authors": list(authors) or ["Unknown"],
         "date": datetime.now(UTC).date().isoformat(),
-        "meta": {"source": draft.source | {"method": METHOD}},
+        "meta": {"source": seeded.source | {"method": METHOD}},
         "chapters": [Call("chapterRef", {"dir": folder}) for folder in chapters],
     }
-    draft.files[f"{slug}.ts"] = modules.render(Call("paper", paper), 1)
-    draft.files[CONTEXT] = (SCHEMAS / CONTEXT).read_bytes()
-    replaced = _install(draft.files, root / FOLIO / slug, force)
-    return Seeded(root / FOLIO / slug, len(chapters), sum(name.endswith(".md") for name in draft.files), replaced)
+    seeded.files[f"{slug}.ts"] = modules.render(Call("paper", paper), 1)
+    seeded.files[CONTEXT] = (SCHEMAS / CONTEXT).read_bytes()
+    replaced = _install(seeded.files, root / FOLIO / slug, force)
+    return Seeded(root / FOLIO / slug, len(chapters), sum(name.endswith(".md") for name in seeded.files), replaced)
 
 
 def _check(library: Library, entry: Entry, slug: str) -> None:
@@ -84,7 +84,7 @@ def _tree(entry: Entry) -> list[_Branch]:
     return levels[0]
 
 
-class _Draft:
+class _Seed:
     def __init__(self, root: Path, entry: Entry, slug: str) -> None:
         self.entry, self.slug, self.content = entry, slug, Content(entry)
         self.source = {"library": entry.slug, "entry": as_text(os.path.relpath(entry.path, root))}
