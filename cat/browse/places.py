@@ -11,8 +11,6 @@ from cat.entry.sources import cited_path
 from cat.wording import short
 from rungs.document.blocks import Origin
 
-__all__ = ["Places", "citation", "page_turns", "short"]
-
 
 def citation(title: str, heading: str | None, location: Location | None) -> str:
     """A heading that only repeats the title or the file's name is said once."""

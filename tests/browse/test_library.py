@@ -139,7 +139,7 @@ def test_a_null_in_place_of_text_costs_only_its_own_entry(stocked, ws):
     found = ws.json("library:search", "quokka")
     assert [hit["entry"] for hit in found["hits"]] == ["manual"]
     assert "standard: it was not searched" in found["problems"][0]
-    assert "standard: its records are damaged" in ws.run("library:viz", code=1).stderr
+    assert "standard/referenced.json: Expected `str`" in ws.run("library:viz", code=1).stderr
     assert "quokka" in (ws / "site/entries/manual/text.html").read_text()
     for slug in ("manual", "standard"):
         assert ws.json("library:remove", slug, "--yes")["removed"]
