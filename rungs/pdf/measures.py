@@ -29,3 +29,5 @@ SHORT_WORD = 3
 """Letters. So short a string says little: it is as often a number, a sign or a word of some other language."""
 FEWEST_REPEATS = 3
 """What stands in one place on this many pages belongs to their design. Two pages may agree by chance."""
+LEVEL = 0.98
+"""The cosine of a line's angle. Above this, within about 11 degrees, it runs across the page."""

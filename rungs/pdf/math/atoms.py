@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from rungs import latex
 from rungs.pdf.math import names
+from rungs.pdf.math.tolerances import NEAR_EM, SAME_AXIS_EM, WORD_GAP_EM
 from rungs.pdf.text.fonts import Face
 
 UNKNOWN = "\ufffd"
@@ -15,6 +16,8 @@ CELL_GAP = 0.8
 """Ems. A wider gap may part two cells of a table."""
 SCRIPT = 0.88
 """Anything smaller than this share of its neighbour's size may be its script."""
+KERNING = 1.8
+"""Times WORD_GAP_EM: how far the letters of a word may overlap, as in "AV"."""
 
 WORD, LETTER, DIGIT, SIGN, RELATION, OPERATOR, OPENING, CLOSING, BAR, PUNCTUATION = range(10)
 LARGE, ACCENT, RADICAL, PIECE, BUILT, PROSE, NOTE, SPACE = range(10, 18)
@@ -127,18 +130,18 @@ def atoms_of(glyphs: Sequence[Placed]) -> list[Atom]:
         glyph, x0, x1, baseline, size = glyphs[start]
         kind, end = glyph.kind, start + 1
         if kind == SPACE:
-            if atoms and abs(x0 - atoms[-1].x1) < 0.2 * size:
+            if atoms and abs(x0 - atoms[-1].x1) < NEAR_EM * size:
                 atoms[-1].ends_word = True
             start, is_spaced = end, True
             continue
         text, top, bottom = glyph.text, glyph.top, glyph.bottom
         if kind == WORD:
-            face, reach = glyph.face, 0.11 * size
+            face, reach = glyph.face, WORD_GAP_EM * size
             while end < count:
                 other, left, right, level, height = glyphs[end]
                 if other.kind or other.face is not face or level != baseline or height != size:
                     break
-                if not -1.8 * reach < left - x1 < reach:
+                if not -KERNING * reach < left - x1 < reach:
                     break
                 text += other.text
                 x1, end = right, end + 1
@@ -194,8 +197,8 @@ def extent(atoms: Sequence[Atom]) -> tuple[float, float]:
 
 
 def is_level(atom: Atom, axis: float, size: float) -> bool:
-    """Whether it stands on the line with that axis. The least that a script is shifted by is about 0.2 ems."""
-    slack = 0.14 * size
+    """Whether it stands on the line with that axis."""
+    slack = SAME_AXIS_EM * size
     if atom.floats and atom.kind != BUILT:
         slack = max(slack, (0.1 if atom.glyph.is_math else 0.2) * (atom.bottom - atom.top))
     return -slack < atom.axis - axis < slack

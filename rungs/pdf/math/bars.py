@@ -26,7 +26,9 @@ from rungs.pdf.math.atoms import (
 )
 from rungs.pdf.math.pool import Pool
 from rungs.pdf.math.scripts import anchor_of, size_of
+from rungs.pdf.math.tolerances import HAIR_EM, NEAR_EM, OTHER_ROW_EM, SPACE_EM, THIN_EM
 from rungs.pdf.math.writing import written
+from rungs.pdf.measures import SHORT_WORD
 from rungs.reading import Box
 
 DEEPEST = 60.0
@@ -37,6 +39,22 @@ MARGIN = 0.1
 """Ems of white that belong to a fraction on either side."""
 PADDING = 0.75
 """Ems by which a fraction's bar may be longer than its longer part. A table's rule is longer still."""
+OFF_CENTRE = 0.7
+"""Ems by which the margins of a numerator or denominator may differ."""
+LONGEST_UNDERSCORE = 7
+"""Points. A longer rule on the baseline is a blank or an underline."""
+UNDERSCORE_RISE = 0.35
+"""Points by which an underscore's foot may lie above the baseline."""
+DRAWN_NEXT = 3
+"""Atoms fewer places apart in the order of drawing are parts of one term."""
+PART_OF_WORD = 0.8
+"""Of a word's width. A shorter bar is over only some of its letters."""
+SHORTEST_WORD = 5
+"""Letters. Fewer italic ones together may be a product of variables, each with its own bar."""
+RADICAL_SLACK = 0.25
+"""Ems by which the top of a radical may miss its bar."""
+SAME_BASELINE = 0.01
+"""Ems. The characters of a root's index differ in height by less."""
 
 
 def built_on(rule: Box, rules: Sequence[Box], pool: Pool) -> Atom | None:
@@ -60,10 +78,10 @@ def built_on(rule: Box, rules: Sequence[Box], pool: Pool) -> Atom | None:
 def underscore(rule: Box, pool: Pool) -> Atom | None:
     """TeX draws it as a short rule on the baseline, straight after a word."""
     x0, y0, x1, y1 = rule
-    for atom in pool.within(x0 - 2, y1 - 10, x0, y1 + 1) if x1 - x0 < 7 else ():
+    for atom in pool.within(x0 - 2, y1 - 10, x0, y1 + 1) if x1 - x0 < LONGEST_UNDERSCORE else ():
         if (
-            -0.35 < y1 - atom.baseline < 0.15 * atom.size
-            and abs(x0 - atom.x1) < 0.2 * atom.size
+            -UNDERSCORE_RISE < y1 - atom.baseline < THIN_EM * atom.size
+            and abs(x0 - atom.x1) < NEAR_EM * atom.size
             and not pool.within(x0 + 1, y1 - 0.6 * atom.size, x1 - 1, y1)
         ):
             glyph = replace(atom.glyph, text="_", kind=SIGN, is_corrected=True)
@@ -81,17 +99,21 @@ def _nearest(atoms: list[Atom], rule: Box, side: int, pool: Pool | None) -> list
         if side > 0
         else (level - max(atom.bottom, atom.axis), level - min(atom.top, atom.axis - 0.2 * atom.size), atom)
         for atom in atoms
-        if x0 - 0.3 * atom.size < atom.x0 and atom.x1 < x1 + 0.3 * atom.size and x0 < atom.middle < x1
+        if x0 - SPACE_EM * atom.size < atom.x0 and atom.x1 < x1 + SPACE_EM * atom.size and x0 < atom.middle < x1
     ]
     spans.sort(key=lambda span: span[0])
     line: list[Atom] = []
     reach = 0.0
     for near, far, atom in spans:
-        if near > (reach + 0.05 * atom.size if line else FRACTION_GAP * atom.size) and not _is_drawn_among(
+        if near > (reach + HAIR_EM * atom.size if line else FRACTION_GAP * atom.size) and not _is_drawn_among(
             atom, line, near - reach
         ):
             break
-        if near > -0.3 * atom.size and not _is_stacked_on(atom, line) and not (pool and pool.runs_past(atom, x0, x1)):
+        if (
+            near > -SPACE_EM * atom.size
+            and not _is_stacked_on(atom, line)
+            and not (pool and pool.runs_past(atom, x0, x1))
+        ):
             line.append(atom)
             reach = max(reach, far)
     return sorted(line, key=lambda atom: atom.x0)
@@ -102,20 +124,23 @@ def _is_stacked_on(atom: Atom, line: Sequence[Atom]) -> bool:
     return (
         any(
             other.x0 < atom.middle < other.x1
-            and abs(other.axis - atom.axis) > 0.6 * atom.size
+            and abs(other.axis - atom.axis) > OTHER_ROW_EM * atom.size
             and ACCENT not in (atom.kind, other.kind)
             for other in line
         )
         and atom.size > SCRIPT * size_of(line)
         and not any(
-            0 < abs(other.first - atom.first) < 3 and other.size == atom.size and not other.floats for other in line
+            0 < abs(other.first - atom.first) < DRAWN_NEXT and other.size == atom.size and not other.floats
+            for other in line
         )
     )
 
 
 def _is_drawn_among(atom: Atom, line: Sequence[Atom], gap: float) -> bool:
     """A small, high script may be clear of everything beneath it."""
-    return gap < 0.3 * atom.size and any(0 <= atom.first - other.last <= 1 and atom.x0 > other.middle for other in line)
+    return gap < SPACE_EM * atom.size and any(
+        0 <= atom.first - other.last <= 1 and atom.x0 > other.middle for other in line
+    )
 
 
 def _fraction(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom | None:
@@ -126,7 +151,7 @@ def _fraction(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> At
     parts, level = above + below, (y0 + y1) / 2
     size = size_of(parts)
     extents = extent(above), extent(below)
-    if any(abs(left - x0 - (x1 - right)) > 0.7 * size for left, right in extents):
+    if any(abs(left - x0 - (x1 - right)) > OFF_CENTRE * size for left, right in extents):
         return None
     if x1 - x0 - max(right - left for left, right in extents) > PADDING * size:
         return None
@@ -173,22 +198,22 @@ def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom
     x0, y0, x1, y1 = rule
     choices = []
     for side, atoms in ((1, below), (-1, above)):
-        close = [atom for atom in atoms if (atom.top - y1 if side > 0 else y0 - atom.bottom) < 0.6 * atom.size]
+        close = [atom for atom in atoms if (atom.top - y1 if side > 0 else y0 - atom.bottom) < OTHER_ROW_EM * atom.size]
         for word in [
             atom
             for atom in close
             if atom.kind == WORD
             and atom.glyph.face.italic
-            and x1 - x0 < 0.8 * (atom.x1 - atom.x0)
-            and len(atom.text) < 5
+            and x1 - x0 < PART_OF_WORD * (atom.x1 - atom.x0)
+            and len(atom.text) < SHORTEST_WORD
         ]:
             atoms = [*[atom for atom in atoms if atom is not word], *pool.split(word)]
         if not (line := _nearest(atoms, rule, side, None)):
             continue
         size, (left, right) = size_of(line), extent(line)
         gap = min(atom.top for atom in line) - y1 if side > 0 else y0 - max(atom.bottom for atom in line)
-        fits = abs(left - x0) < 0.3 * size and abs(right - x1) < 0.3 * size
-        if fits and -0.05 * size < gap < BAR_GAP * size:
+        fits = abs(left - x0) < SPACE_EM * size and abs(right - x1) < SPACE_EM * size
+        if fits and -HAIR_EM * size < gap < BAR_GAP * size:
             choices.append((gap, side, line))
     if not choices:
         return None
@@ -202,7 +227,7 @@ def _barred(rule: Box, above: list[Atom], below: list[Atom], pool: Pool) -> Atom
 def _may_be_barred(line: list[Atom], side: int) -> bool:
     """Underlined words and numbers are prose."""
     if any(atom.kind in (LETTER, BUILT) for atom in line):
-        return side > 0 or not any(atom.kind == WORD and len(atom.text) > 3 for atom in line)
+        return side > 0 or not any(atom.kind == WORD and len(atom.text) > SHORT_WORD for atom in line)
     if side < 0:
         return len(line) == 1 and len(line[0].text) == 1 and line[0].kind == WORD and line[0].glyph.face.italic
     return all(atom.kind != WORD or _is_symbol(atom) for atom in line) and any(
@@ -212,7 +237,7 @@ def _may_be_barred(line: list[Atom], side: int) -> bool:
 
 def _is_symbol(word: Atom) -> bool:
     return len(word.text) == 1 or (
-        len(word.text) < 4 and (word.text.isupper() or word.glyph.face.italic or word.text == "lim")
+        len(word.text) <= SHORT_WORD and (word.text.isupper() or word.glyph.face.italic or word.text == "lim")
     )
 
 
@@ -221,7 +246,7 @@ def _radical_before(rule: Box, pool: Pool) -> Atom | None:
     for atom in pool.within(x0 - 4, y0, x0 + 1, y0 + DEEPEST):
         if (
             (atom.kind == RADICAL or (atom.glyph.is_scalable and atom.text in "⋁∨\ufffd"))
-            and abs(atom.top - y0) < 0.25 * atom.size
+            and abs(atom.top - y0) < RADICAL_SLACK * atom.size
             and atom.middle < x0
         ):
             return atom
@@ -245,7 +270,7 @@ def _root(radical: Atom, rule: Box, pool: Pool) -> Atom | None:
         index
         and (before := pool.beside(index[0], -1))
         and not before.is_used
-        and abs(before.axis - index[0].axis) < 0.01 * size
+        and abs(before.axis - index[0].axis) < SAME_BASELINE * size
         and before.size == index[0].size
     ):
         index.insert(0, before)

@@ -11,6 +11,9 @@ from rungs.pdf.math.found import Formula, Setting
 from rungs.pdf.math.scripts import atoms_in, terms_of
 from rungs.pdf.math.writing import written_terms
 
+NEXT_LINE_EM = 3
+"""The next line of a paragraph is closer than this, even if double spaced."""
+
 
 def write_inline(settings: Sequence[Setting], drawn: Drawn) -> None:
     """A formula that runs over several rows is written whole on the first."""
@@ -53,7 +56,7 @@ def _is_broken(setting: Setting, following: Setting) -> bool:
     sign = setting.terms[-1]
     if not {sign.atom.kind, sign.atom.acts_as} & {RELATION, OPERATOR} or abs(row.size - setting.row.size) > 1:
         return False
-    if not (0 < row.axis - setting.row.axis < 3 * row.size and row.x0 < sign.x1) and not (
+    if not (0 < row.axis - setting.row.axis < NEXT_LINE_EM * row.size and row.x0 < sign.x1) and not (
         row.x0 > sign.x1 and setting.words > 1
     ):
         return False

@@ -13,6 +13,8 @@ _ABOVE = 0.3
 """Ems above a formula's ink at which an accent drawn as a curve may lie."""
 _UNDERLINE = 1.5
 """Points. A rule this near a formula's foot underlines its line."""
+PHRASE_WORDS = 3
+"""A row with so many words is prose that a display's box happens to reach, not a lost part of it."""
 
 
 def is_doubtful(line: Sequence[Term], drawn: Drawn) -> bool:
@@ -58,4 +60,4 @@ def left_out(display: Display, others: Sequence[Setting]) -> list[Setting]:
     inside = [
         other for other in others if top < other.row.axis < bottom and x0 < (other.row.x0 + other.row.x1) / 2 < x1
     ]
-    return [other for other in inside if other.words < 3 and other.row.atoms[0].text not in _END_MARKS]
+    return [other for other in inside if other.words < PHRASE_WORDS and other.row.atoms[0].text not in _END_MARKS]

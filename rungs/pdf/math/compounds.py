@@ -8,7 +8,6 @@ from rungs import latex
 from rungs.pdf.math import names
 from rungs.pdf.math.atoms import (
     ACCENT,
-    AXIS,
     BAR,
     BUILT,
     CLOSING,
@@ -28,6 +27,7 @@ from rungs.pdf.math.atoms import (
     combined,
     kind_of,
 )
+from rungs.pdf.math.tolerances import OTHER_ROW_EM, SAME_PLACE, SPACE_EM, TOUCH_EM, WORD_GAP_EM
 
 _WHOLES = {
     "⎨": "{",
@@ -96,6 +96,18 @@ _OPEN_STACKS = 60
 """More tall delimiters than this never stand side by side."""
 _OVERLAP = 0.1
 """Ems. TeX joins the parts of an arrow by 0.17, and kerning stays under this."""
+ENLARGED = 1.12
+"""Times the size of the text beside it. A larger sign was enlarged to be tall."""
+BRACE_TIPS = 4
+"""Two at its ends, and two that make its middle."""
+OVERLAID_GAP = 0.4
+"""Ems. The slash that negates a relation has no width, and stands up to this far from it."""
+DOT_STEP = 0.75
+"""Ems from one dot of an ellipsis to the next, at the most."""
+DOT_DROP = 0.6
+"""The same downwards, for vertical and diagonal dots."""
+ACCENT_RISE = 0.35
+"""Ems. TeX lifts a text accent by less than this, over a capital."""
 _COMBINING = {
     mark: next(c for c in latex.ACCENTS if latex.ACCENTS[c] == command) for mark, command in latex.ACCENTS.items()
 } | {"¸": "\u0327"}
@@ -130,7 +142,7 @@ def _resize_enlarged(atoms: list[Atom]) -> None:
                 ],
                 default=atom.size,
             )
-            if atom.size > 1.12 * size:
+            if atom.size > ENLARGED * size:
                 atom.size, atom.floats, atom.axis = size, True, atom.level
 
 
@@ -140,7 +152,7 @@ def _with_stacks(atoms: list[Atom]) -> list[Atom]:
         atom
         for pair in pairwise(atoms)
         if pair[0].kind in (OPENING, CLOSING) or pair[1].kind in (OPENING, CLOSING)
-        if abs(pair[0].x0 - pair[1].x0) < 0.1 < abs(pair[0].top - pair[1].top)
+        if abs(pair[0].x0 - pair[1].x0) < SAME_PLACE < abs(pair[0].top - pair[1].top)
         for atom in pair
         if atom.kind in (OPENING, CLOSING)
     ]
@@ -152,7 +164,7 @@ def _with_stacks(atoms: list[Atom]) -> list[Atom]:
         for stack in stacks[:-_OPEN_STACKS:-1]:
             above = stack[-1]
             slack = (0.01 if piece.kind == BAR else 0.15) * piece.size
-            if abs(above.x0 - piece.x0) < 0.1 * piece.size and above.top < piece.top < above.bottom + slack:
+            if abs(above.x0 - piece.x0) < TOUCH_EM * piece.size and above.top < piece.top < above.bottom + slack:
                 stack.append(piece)
                 break
         else:
@@ -177,7 +189,7 @@ def _with_braces(atoms: list[Atom]) -> list[Atom]:
         tips = sum(part.text != names.BRACE_MIDDLE for part in last)
         if (
             last
-            and tips < 4
+            and tips < BRACE_TIPS
             and piece.first == last[-1].first + 1
             and abs(piece.baseline - last[0].baseline) < piece.size
         ):
@@ -198,16 +210,19 @@ def _replaced(atoms: list[Atom], wholes: list[Atom]) -> list[Atom]:
 
 def _overlaid(before: list[Atom], atom: Atom) -> Atom | None:
     last = before[-1]
-    if abs(last.axis - atom.axis) > 0.6 * atom.size or not last.x0 - atom.size < atom.x0 < last.x1 + 0.4 * atom.size:
+    if (
+        abs(last.axis - atom.axis) > OTHER_ROW_EM * atom.size
+        or not last.x0 - atom.size < atom.x0 < last.x1 + OVERLAID_GAP * atom.size
+    ):
         return None
     if names.NEGATION in (last.text, atom.text):
         sign = atom if last.text == names.NEGATION else last
-        if sign is last and (last.kind != RELATION or atom.x0 > last.x1 + 0.1 * atom.size):
+        if sign is last and (last.kind != RELATION or atom.x0 > last.x1 + TOUCH_EM * atom.size):
             return None
         return _negated(sign, [before.pop(), atom])
     text = _OVERLAID.get(last.text + atom.text)
-    touches = atom.x0 < last.x1 - _OVERLAP * (3 if text == "∅" else 1) * atom.size or last.text == names.MAPS_FROM
-    if not text or not touches or (last.text not in "∼.⇀↽cR◯" and abs(last.axis - atom.axis) > 0.1 * atom.size):
+    touches = atom.x0 < last.x1 - (SPACE_EM if text == "∅" else _OVERLAP) * atom.size or last.text == names.MAPS_FROM
+    if not text or not touches or (last.text not in "∼.⇀↽cR◯" and abs(last.axis - atom.axis) > TOUCH_EM * atom.size):
         return None
     return combined(text, kind_of(text, True), [before.pop(), atom], atom)
 
@@ -226,10 +241,12 @@ def _dots(before: list[Atom], third: Atom) -> Atom | None:
         return None
     first, second, size = before[-2], before[-1], third.size
     across, down = second.x0 - first.x0, second.axis - first.axis
-    is_even = abs(third.x0 - second.x0 - across) < 0.1 * size and abs(third.axis - second.axis - down) < 0.1 * size
-    if not is_even or not -0.1 * size < across < 0.75 * size or not -0.1 * size < down < 0.6 * size:
+    is_even = (
+        abs(third.x0 - second.x0 - across) < TOUCH_EM * size and abs(third.axis - second.axis - down) < TOUCH_EM * size
+    )
+    if not is_even or not -TOUCH_EM * size < across < DOT_STEP * size or not -TOUCH_EM * size < down < DOT_DROP * size:
         return None
-    text = ("…" if third.text == "." else "⋯") if down < 0.1 * size else "⋮" if across < 0.1 * size else "⋱"
+    text = ("…" if third.text == "." else "⋯") if down < TOUCH_EM * size else "⋮" if across < TOUCH_EM * size else "⋱"
     del before[-2:]
     dots = combined(text, SIGN, [first, second, third], third)
     if before and before[-1].text in (text, _LEADER) and first.x0 - before[-1].x1 < size:
@@ -246,8 +263,8 @@ def _accented_word(before: list[Atom], word: Atom) -> Atom | None:
     letter = unicodedata.normalize("NFC", word.text[0].replace("ı", "i") + _COMBINING[accent.text])
     if accent.glyph.face is not word.glyph.face or len(letter) > 1 or not word.x0 < accent.middle < word.placed[0][2]:
         return None
-    is_joined = len(before) > 1 and before[-2].kind == WORD and abs(word.x0 - before[-2].x1) < 0.11 * word.size
-    if abs(accent.axis - word.axis) > AXIS * 1.4 * word.size or (
+    is_joined = len(before) > 1 and before[-2].kind == WORD and abs(word.x0 - before[-2].x1) < WORD_GAP_EM * word.size
+    if abs(accent.axis - word.axis) > ACCENT_RISE * word.size or (
         word.glyph.face.bold and len(word.text) == 1 and not is_joined
     ):
         return None

@@ -9,6 +9,7 @@ from rungs.pdf.math.found import Display, Setting, box_of
 from rungs.pdf.math.grids import cells_of, environment
 from rungs.pdf.math.rows import Row
 from rungs.pdf.math.scripts import Term, atoms_in, terms_of
+from rungs.pdf.math.tolerances import EXACT_EM, NEAR_EM, SPACE_EM
 from rungs.pdf.math.words import is_prose
 from rungs.pdf.math.writing import written, written_terms
 
@@ -30,6 +31,26 @@ TAG_GAP = 0.8
 """Ems between a formula and its number, at the least."""
 _TAG = re.compile(r"\(((?:[A-Z]{1,3}[.-]?)?\d{1,3}(?:[.–-]\d{1,3}){0,3}\.?[a-z]?['′∗*]*|[∗*†⋆]{1,3})\)")
 _LONGEST_TAG = 12
+TAG_LEVEL = 0.4
+"""Ems by which a number's axis may miss that of its line."""
+TAG_DROP = 1.3
+"""Ems. Where there is no room beside a display, its number stands up to a line below it."""
+TWO_COLUMNS = 1.6
+"""Times the usual width of prose. A wider line is a title or a caption that runs across two columns."""
+MOST_FLUSH_WORDS = 3
+"""A numbered line that is not indented is a display only if it has fewer words."""
+FEW_GLYPHS = 3
+"""A formula with no more, alone on its line, is the end of a sentence unless it is centred."""
+LEAST_STEP = 0.8
+"""Ems between the axes of two lines of a display. What is closer is a script or a limit."""
+MOST_STEP = 6
+"""And the most, between lines with tall fractions or sums."""
+SAME_COLUMN = 5
+"""Ems by which the left edge of one column may be judged differently from line to line."""
+ALIGNED_GAP = 1.4
+"""Times LINE_GAP. Lines whose relations are aligned may stand further apart."""
+SAME_CENTRE = 0.5
+"""Ems by which the margins of two centred lines may differ."""
 _MARKER = re.compile(r"[•∙◦▪–]|\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.):]")
 
 Column = tuple[float, float]
@@ -68,9 +89,8 @@ def _column(row: Row, prose: Sequence[Row]) -> Column:
     near = sorted(over, key=lambda other: abs(other.axis - row.axis) + (not other.x0 < middle < other.x1) * 50)[:6]
     if not near:
         return min(other.x0 for other in prose), max(other.x1 for other in prose)
-    # A title or a wide caption may run across two columns.
     usual = sorted([other.x1 - other.x0 for other in near])[len(near) // 2]
-    near = [other for other in near if other.x1 - other.x0 < 1.6 * usual]
+    near = [other for other in near if other.x1 - other.x0 < TWO_COLUMNS * usual]
     return min(other.x0 for other in near), max(other.x1 for other in near)
 
 
@@ -80,7 +100,7 @@ def _whole_line(setting: Setting, column: Column, settings: Sequence[Setting], t
     return [
         other
         for other in settings
-        if abs(other.row.axis - row.axis) < 0.3 * row.size
+        if abs(other.row.axis - row.axis) < SPACE_EM * row.size
         and (other is setting or (column[0] < (other.row.x0 + other.row.x1) / 2 < column[1] and other not in taken))
     ]
 
@@ -102,8 +122,8 @@ def _display(
         return None
     before, after = (terms[0].atom.x0 - column[0]) / size, (column[1] - terms[-1].x1) / size
     is_centred = min(before, after) > INDENT and abs(before - after) < OFF_CENTRE
-    if tag or any(abs(other.row.axis - row.axis) < 0.4 * size and _is_in(other.row, column) for other in tags):
-        is_display = len(words) < MOST_WORDS and (before > FLUSH or len(words) < 3)
+    if tag or any(abs(other.row.axis - row.axis) < TAG_LEVEL * size and _is_in(other.row, column) for other in tags):
+        is_display = len(words) < MOST_WORDS and (before > FLUSH or len(words) < MOST_FLUSH_WORDS)
     elif weight < 2 * len(words) + 2 or _is_row_of_cells(terms, size):
         is_display = False
     elif (
@@ -117,7 +137,7 @@ def _display(
         is_display = (is_centred or (before > DEEP_INDENT and terms[0].atom in within)) and _is_set_off(row, settings)
     else:
         is_placed = before > INDENT or ((before > FLUSH or after < 2 * INDENT) and _is_set_off(row, settings, -1))
-        is_display = is_centred or (weight > 3 and is_placed and _is_set_off(row, settings))
+        is_display = is_centred or (weight > FEW_GLYPHS and is_placed and _is_set_off(row, settings))
     return Display(line, [terms], column, size, tag) if is_display else None
 
 
@@ -147,7 +167,7 @@ def _starts_with_marker(terms: Sequence[Term], size: float) -> bool:
     if terms[0].atom.kind == DIGIT and terms[0].atom.size < SCRIPT * size and not terms[0].is_prescript:
         return True
     for count in range(1, min(len(terms), 5)):
-        if terms[count].atom.x0 - terms[count - 1].x1 > 0.3 * size:
+        if terms[count].atom.x0 - terms[count - 1].x1 > SPACE_EM * size:
             return (
                 bool(_MARKER.fullmatch("".join([term.atom.text for term in terms[:count]])))
                 and not terms[0].atom.glyph.is_math
@@ -158,7 +178,7 @@ def _starts_with_marker(terms: Sequence[Term], size: float) -> bool:
 def _without_tag(terms: list[Term], size: float, column: Column) -> tuple[list[Term], str]:
     gaps = [(index, (terms[index].atom.x0 - terms[index - 1].x1) / size) for index in range(1, len(terms))]
     # A long formula leaves its number less room, at the column's very edge.
-    least = TAG_GAP / 2 if terms[-1].x1 > column[1] - 0.2 * size else TAG_GAP
+    least = TAG_GAP / 2 if terms[-1].x1 > column[1] - NEAR_EM * size else TAG_GAP
     last = next((index for index, gap in reversed(gaps) if gap > least), len(terms))
     first = next((index for index, gap in gaps if gap > TAG_GAP), 0)
     for own, rest in ((terms[last:], terms[:last]), (terms[:first], terms[first:])):
@@ -184,18 +204,17 @@ def _stacked(displays: list[Display], settings: Sequence[Setting]) -> list[Displ
 def _is_continued(above: Display, below: Display, settings: Sequence[Setting]) -> bool:
     size, upper, lower = below.size, above.lines[-1], below.lines[0]
     step = lower[0].axis - upper[0].axis
-    if not 0.8 * size < step < 6 * size or abs(above.column[0] - below.column[0]) > 5 * size:
+    if not LEAST_STEP * size < step < MOST_STEP * size or abs(above.column[0] - below.column[0]) > SAME_COLUMN * size:
         return False
     # TeX spaces lines as if each were at least as high and deep as a bracket.
     bottom = max(upper[0].axis + 0.6 * size, *[atom.bottom for term in upper for atom in term.atoms()])
     top = min(lower[0].axis - 0.6 * size, *[atom.top for term in lower for atom in term.atoms()])
-    goes_on = (lower[0].atom.kind in (RELATION, OPERATOR) and lower[0].atom.text != "−") or lower[
-        0
-    ].atom.acts_as == RELATION
+    lead = lower[0].atom
+    goes_on = (lead.kind in (RELATION, OPERATOR) and lead.text != "−") or lead.acts_as == RELATION
     is_aligned = _are_aligned(upper, lower, size)
     if not (goes_on or is_aligned) and _are_centred_equations(upper, lower, size):
         return False
-    if top - bottom > (2 if goes_on else 1.4 if is_aligned else 1) * LINE_GAP * size:
+    if top - bottom > (2 if goes_on else ALIGNED_GAP if is_aligned else 1) * LINE_GAP * size:
         return False
     own = above.settings + below.settings
     return not any(
@@ -210,17 +229,17 @@ def _is_continued(above: Display, below: Display, settings: Sequence[Setting]) -
 
 def _are_aligned(upper: Sequence[Term], lower: Sequence[Term], size: float) -> bool:
     starts = [term.atom.x0 for term in upper if term.atom.kind == RELATION]
-    return any(abs(term.atom.x0 - x) < 0.02 * size for term in lower if term.atom.kind == RELATION for x in starts)
+    return any(abs(term.atom.x0 - x) < EXACT_EM * size for term in lower if term.atom.kind == RELATION for x in starts)
 
 
 def _are_centred_equations(upper: Sequence[Term], lower: Sequence[Term], size: float) -> bool:
-    is_centred = abs(upper[0].atom.x0 + upper[-1].x1 - lower[0].atom.x0 - lower[-1].x1) < 0.5 * size
+    is_centred = abs(upper[0].atom.x0 + upper[-1].x1 - lower[0].atom.x0 - lower[-1].x1) < SAME_CENTRE * size
     return is_centred and all(any(term.atom.kind == RELATION for term in line) for line in (upper, lower))
 
 
 def _number_beside(display: Display, settings: Sequence[Setting]) -> bool:
     return bool(display.tag) or any(
-        any(abs(other.row.axis - line[0].axis) < 0.4 * display.size for line in display.lines)
+        any(abs(other.row.axis - line[0].axis) < TAG_LEVEL * display.size for line in display.lines)
         and _is_in(other.row, display.column)
         and _tag_of(other)
         for other in settings
@@ -235,7 +254,7 @@ def _with_tags(displays: list[Display], tags: dict[Setting, str]) -> list[Displa
         for index, display in enumerate(displays):
             if not display.tag and _is_in(row, display.column):
                 _, top, _, bottom = box_of(display.atoms())
-                if top - 0.3 * row.size < row.axis < bottom + 1.3 * row.size:
+                if top - SPACE_EM * row.size < row.axis < bottom + TAG_DROP * row.size:
                     choices.append((max(row.axis - bottom, 0), index))
         if choices:
             display = displays[min(choices)[1]]
@@ -272,7 +291,7 @@ def _alignment(lines: Sequence[Sequence[Term]], size: float) -> float | None:
 
     def support(x: float) -> int:
         return sum(
-            any(abs(x - other) < 0.2 * size for other in own) or line[0].atom.x0 > x
+            any(abs(x - other) < NEAR_EM * size for other in own) or line[0].atom.x0 > x
             for own, line in zip(starts, lines, strict=True)
         )
 
@@ -280,4 +299,4 @@ def _alignment(lines: Sequence[Sequence[Term]], size: float) -> float | None:
     if best is not None and support(best) == len(lines):
         return best - 0.2 * size
     middles = [(line[0].atom.x0 + line[-1].x1) / 2 for line in lines]
-    return None if max(middles) - min(middles) < 0.3 * size else min(line[0].atom.x0 for line in lines) - 1
+    return None if max(middles) - min(middles) < SPACE_EM * size else min(line[0].atom.x0 for line in lines) - 1

@@ -24,6 +24,9 @@ from rungs.pdf.math.atoms import (
 from rungs.pdf.math.scripts import Term
 from rungs.pdf.math.words import NOTE_MARKS, is_prose, is_variable
 
+LABEL_TERMS = 3
+"""The label of an item, such as (a): a letter and its brackets."""
+
 _LOGO = re.compile("TEX|^AMS$")
 """Set with raised and lowered letters."""
 _PLAIN_SIGNS = "…⋯±×−.,/\\<>∼≈≤≥→←⇒↪↩+=()[]|{}⟨⟩∘"
@@ -79,8 +82,8 @@ def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has
         return WEAK if any(term.scripts for term in variables) else NONE
     if any(term.scripts for term in variables) or any(term.atom.kind in (OPERATOR, RELATION, BAR) for term in terms):
         return WEAK
-    if terms[0].atom.text == "(" and len(terms) == 3:
-        return NONE  # The label of an item.
+    if terms[0].atom.text == "(" and len(terms) == LABEL_TERMS:
+        return NONE
     is_letters = all(len(term.atom.text) == 1 for term in variables) or (
         terms[-1].atom.kind == CLOSING and terms[0].atom.kind != OPENING
     )

@@ -23,6 +23,14 @@ MOST_ROWS = 800
 """A page with more is a chart or a large table, and has no displays."""
 TABLE_RULE = 30
 """Points. A table's rule is longer."""
+SAME_LENGTH = 6
+"""Points by which the ends of two rules of one table may differ in all."""
+CELL_WORDS = 3
+"""An unbroken row with more words is prose."""
+FEW_ROWS = 3
+"""Fewer rows between two rules are a table's header."""
+CUT_SHARE = 0.6
+"""Gaps between cells for each row, above which ruled text is a table, not an algorithm or an abstract."""
 
 
 def find_formulas(glyphs: Sequence[Placed], drawn: Drawn) -> tuple[list[Setting], list[Display]]:
@@ -64,15 +72,16 @@ def _ruled_regions(rules: Sequence[Box], rows: Sequence[Row]) -> list[Box]:
     )
     regions = []
     for upper, lower in pairwise(long):
-        if abs(upper[0] - lower[0]) + abs(upper[2] - lower[2]) < 6:
+        if abs(upper[0] - lower[0]) + abs(upper[2] - lower[2]) < SAME_LENGTH:
             held = [row for row in rows if upper[1] < row.axis < lower[1] and row.x0 < upper[2] and upper[0] < row.x1]
             heights = {round(row.axis) for row in held}
             cuts = len(held) - len(heights) + sum(map(_has_cells, held))
             has_prose = any(
-                sum([atom.kind == WORD and len(atom.text) > 2 for atom in row.atoms]) > 3 and not _has_cells(row)
+                sum([atom.kind == WORD and len(atom.text) > 2 for atom in row.atoms]) > CELL_WORDS
+                and not _has_cells(row)
                 for row in held
             )
-            if held and (len(heights) < 3 or cuts > 0.6 * len(heights) or not has_prose):
+            if held and (len(heights) < FEW_ROWS or cuts > CUT_SHARE * len(heights) or not has_prose):
                 regions.append((upper[0], upper[1], upper[2], lower[1]))
     return regions
 

@@ -1,6 +1,7 @@
 """Know each glyph of a font: by its name, its Unicode value, its place in a TeX encoding, or its shape."""
 
 import re
+import sys
 import unicodedata
 from typing import Any
 
@@ -24,6 +25,18 @@ _TALL = 1.15
 _SAMPLE = 10
 """Glyphs of a bitmap font that are looked at to find its encoding."""
 _MOST_FONTS = 256
+SMALLEST_EM = 0.7
+"""An em that is measured from shapes is only rough. Between this and LARGEST_EM, the font's own is believed."""
+LARGEST_EM = 1.4
+"""The other bound."""
+TALLEST_GLYPH = 10
+"""Ems. A taller box is one that the font states wrongly."""
+LEAST_INK = 0.01
+"""Ems. A glyph whose box rises no higher is a space."""
+HANGING = 0.2
+"""Ems. A sign of TeX's extension font that rises less above its origin hangs from it."""
+LAST_CODE = 255
+"""A value up to this may be only the glyph's one-byte code, not its character."""
 
 
 class Font:
@@ -55,7 +68,7 @@ class Font:
             return False
         known = known_shapes()
         self._encoding, em = known.encoding_of(shapes)
-        self.em = 1.0 if 0.7 < em < 1.4 else em
+        self.em = 1.0 if SMALLEST_EM < em < LARGEST_EM else em
         self._is_suspect = not self._encoding
         if self._encoding and self._encoding not in known.encodings[:3]:
             self._family = family_of("cmex" if self._encoding[80] == "∑" else "math")
@@ -87,7 +100,7 @@ class Font:
         box = mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix())
         top, bottom = (box.y0, box.y1) if self._is_flipped else (-box.y1, -box.y0)
         ink = box.x0 / self.em, top / self.em, box.x1 / self.em, bottom / self.em
-        if not 0 < ink[3] - ink[1] < 10:
+        if not 0 < ink[3] - ink[1] < TALLEST_GLYPH:
             ink = 0, -0.45, advance / self.em, 0
         glyph = self.glyphs[number] = self._made(*self._identity(number, given, read), read, ink)
         return glyph
@@ -96,7 +109,7 @@ class Font:
         """`given` is the Unicode value that the file gives, and `read` what the page's lines have for it."""
         family = self._family
         if self._encoding:
-            is_mapped = ord(given) > 255 and not _NO_CHARACTER.match(given)
+            is_mapped = ord(given) > LAST_CODE and not _NO_CHARACTER.match(given)
             text = given if is_mapped else self._encoding[number % 256]
             return (text, None) if family.is_math else (latex.unstyled(text)[0], None)
         text = names.ADOBE_PIECES.get(given, read) if family.has_signs or given > "\uf8e5" else read
@@ -113,7 +126,7 @@ class Font:
             plain = latex.unstyled(likely)[0]
             seen = self._by_shape(number, plain)
             return likely if latex.unstyled(seen)[0] == plain else seen, None
-        if is_unknown or (self._is_suspect and ord(text) < 256):
+        if is_unknown or (self._is_suspect and ord(text) <= LAST_CODE):
             return self._by_shape(number, "" if is_unknown else text), None
         return text, None
 
@@ -123,7 +136,7 @@ class Font:
         if not (shape := shape_of(self._font, number, self._is_flipped)):
             return (
                 UNKNOWN
-                if claimed != " " and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 > 0.01
+                if claimed != " " and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 > LEAST_INK
                 else " "
             )
         if self._is_suspect or self._family.is_math or self._family.has_signs:
@@ -147,7 +160,7 @@ class Font:
         is_greek_sign = text in latex.GREEK and (family.is_math or family.has_signs or self._is_suspect)
         kind = atoms.kind_of(text, alphabet is not None or is_greek_sign)
         _, top, _, bottom = ink
-        hangs = family.is_extension and kind != atoms.ACCENT and top > -0.2
+        hangs = family.is_extension and kind != atoms.ACCENT and top > -HANGING
         floats = kind in (atoms.LARGE, atoms.PIECE) or (kind in atoms.DELIMITERS and bottom - top > _TALL) or hangs
         is_math = family.is_math or (kind == atoms.LETTER and not is_greek_sign and not self._is_suspect)
         is_scalable = family.has_signs or self._is_suspect
@@ -164,7 +177,7 @@ class Font:
 
 
 def _character(unicode: int) -> str:
-    return chr(unicode) if 0 < unicode < 0x110000 and not 0xD800 <= unicode < 0xE000 else UNKNOWN
+    return chr(unicode) if 0 < unicode <= sys.maxunicode and unicode not in names.SURROGATES else UNKNOWN
 
 
 class Fonts:

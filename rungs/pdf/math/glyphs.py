@@ -13,6 +13,11 @@ from rungs.pdf.math.fonts import Font, Fonts
 from rungs.pdf.source.textpage import rough_colours
 from rungs.reading import Box
 
+MOST_TILT = 0.02
+"""Rise over run. Text that is tilted by more than about a degree is lettering, not a formula."""
+LEAST_SLANT = 0.1
+"""Word processors fake italics by a shear of 0.2 or more."""
+
 Item = tuple[float, float, float, int, int, int]
 """MuPDF's fz_text_item: x, y, advance, glyph number, Unicode value and character code."""
 _ITEM = struct.Struct("fffiii")
@@ -66,8 +71,8 @@ class _Device(mupdf.FzDevice2):  # type: ignore[misc]
             across, up = (trm.a, trm.b), (trm.c, trm.d)
             width, rise = across[0] * a + across[1] * c, across[0] * b + across[1] * d
             height = abs(up[0] * b + up[1] * d)
-            if abs(rise) < 0.02 * width and height and not span.wmode:
-                is_slanted = up[0] * a + up[1] * c > 0.1 * height
+            if abs(rise) < MOST_TILT * width and height and not span.wmode:
+                is_slanted = up[0] * a + up[1] * c > LEAST_SLANT * height
                 font = self._fonts.of(span.font, is_slanted, up[0] * b + up[1] * d > 0)
                 self.runs.append((font, width, height, matrix, _items(span)))
             span = span.next

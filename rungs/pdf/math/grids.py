@@ -8,6 +8,7 @@ from rungs.pdf.math.atoms import BAR, BUILT, CLOSING, OPENING, OPERATOR, RELATIO
 from rungs.pdf.math.drawn import Drawn
 from rungs.pdf.math.pool import Pool
 from rungs.pdf.math.scripts import size_of
+from rungs.pdf.math.tolerances import DRAWN_TOGETHER, NEAR_EM, THIN_EM
 from rungs.pdf.math.writing import written
 from rungs.reading import Box
 
@@ -15,6 +16,18 @@ ROW_STEP = 0.7
 """Ems between the axes of two rows, at the least. A script is shifted by less."""
 COLUMN_GAP = 0.62
 """Ems of white that run down between two columns. LaTeX leaves one em, and a relation has 0.28 on each side."""
+SMALL_MATRIX = 8.5
+"""Points. A matrix in no larger type is set within a line, with narrower columns."""
+SMALL_COLUMN_GAP = 0.36
+"""Ems between those columns."""
+ROW_RULE = 0.6
+"""Of a matrix's width. A longer rule parts its rows; a shorter one is a fraction's."""
+BINOMIAL_STEP = 1.3
+"""Ems. The halves of a binomial stand further apart than the rows of a vector, at 1.2."""
+CASE_GAP = 3.5
+"""Ems between a case and its condition, at the most."""
+CONDITION_GAP = 1.3
+"""The same before a bracket on the brace's own axis, which is more often the equation's number."""
 _ENVIRONMENTS = {
     "()": "pmatrix",
     "[]": "bmatrix",
@@ -33,7 +46,7 @@ def fences_among(delimiters: Sequence[Atom]) -> list[Fence]:
     fences: list[Fence] = []
     opened: list[Atom] = []
     for atom in sorted(delimiters, key=lambda atom: atom.x0):
-        slack = 0.2 * atom.size
+        slack = NEAR_EM * atom.size
         twins = [
             other for other in opened if abs(other.top - atom.top) < slack and abs(other.bottom - atom.bottom) < slack
         ]
@@ -80,10 +93,10 @@ def grid_in(fence: Fence, pool: Pool, drawn: Drawn) -> Atom | None:
         if x0 < rule[0]
         and rule[2] < x1
         and lead.top < (rule[1] + rule[3]) / 2 < lead.bottom
-        and (rule[3] - rule[1] > rule[2] - rule[0] or rule[2] - rule[0] > 0.6 * (x1 - x0))
+        and (rule[3] - rule[1] > rule[2] - rule[0] or rule[2] - rule[0] > ROW_RULE * (x1 - x0))
     ]
     signs, size = "".join([end.text for end in ends]), size_of(inside)
-    is_loose = rows[1][0].axis - rows[0][0].axis > 1.3 * size or size < SCRIPT * lead.size
+    is_loose = rows[1][0].axis - rows[0][0].axis > BINOMIAL_STEP * size or size < SCRIPT * lead.size
     if signs == "()" and len(cells) == 2 and len(cells[0]) == 1 and is_loose:
         text = f"\\binom{{{cells[0][0]}}}{{{cells[1][0]}}}"
     elif signs in _ENVIRONMENTS and not own:
@@ -122,9 +135,9 @@ def _beside_brace(brace: Atom, side: int, pool: Pool) -> list[Atom]:
     band = [atom for atom in pool.within(x0, brace.top - 1, x1, brace.bottom + 1) if x0 < atom.middle < x1]
     orders = sorted([brace, *band], key=lambda atom: atom.first)
     start = end = orders.index(brace)
-    while start and orders[start].first - orders[start - 1].last < 4:
+    while start and orders[start].first - orders[start - 1].last < DRAWN_TOGETHER:
         start -= 1
-    while end + 1 < len(orders) and orders[end + 1].first - orders[end].last < 4:
+    while end + 1 < len(orders) and orders[end + 1].first - orders[end].last < DRAWN_TOGETHER:
         end += 1
     taken: list[Atom] = []
     edge = brace.x1 if side > 0 else -brace.x0
@@ -132,14 +145,15 @@ def _beside_brace(brace: Atom, side: int, pool: Pool) -> list[Atom]:
         near, far = (atom.x0, atom.x1) if side > 0 else (-atom.x1, -atom.x0)
         if (
             near - edge
-            > (3.5 if abs(atom.axis - brace.axis) > 0.2 * atom.size or atom.text != "(" else 1.3) * atom.size
+            > (CASE_GAP if abs(atom.axis - brace.axis) > NEAR_EM * atom.size or atom.text != "(" else CONDITION_GAP)
+            * atom.size
         ):
             break
         if atom is not brace:
             taken.append(atom)
             edge = max(edge, far)
     # A full stop after the whole stands on the brace's own axis.
-    if side > 0 and taken and taken[-1].text in ".,;" and abs(taken[-1].axis - brace.axis) < 0.15 * taken[-1].size:
+    if side > 0 and taken and taken[-1].text in ".,;" and abs(taken[-1].axis - brace.axis) < THIN_EM * taken[-1].size:
         taken.pop()
     return taken
 
@@ -164,7 +178,7 @@ def rows_of(atoms: Sequence[Atom]) -> list[list[Atom]]:
 
 
 def _are_stacked(rows: list[list[Atom]], fence: Atom) -> bool:
-    margin = 0.2 * rows[0][0].size
+    margin = NEAR_EM * rows[0][0].size
     return (
         min(atom.axis for atom in rows[0]) < fence.axis - margin
         and max(atom.axis for atom in rows[-1]) > fence.axis + margin
@@ -176,7 +190,7 @@ def cells_of(rows: Sequence[Sequence[Atom]]) -> list[list[list[Atom]]]:
     size, edges, last = size_of(atoms), [], atoms[0]
     for atom in atoms[1:]:
         is_spaced = RELATION in (atom.kind, last.kind) or last.kind == OPERATOR
-        if atom.x0 - last.x1 > (COLUMN_GAP if size > 8.5 or is_spaced else 0.36) * size:
+        if atom.x0 - last.x1 > (COLUMN_GAP if size > SMALL_MATRIX or is_spaced else SMALL_COLUMN_GAP) * size:
             edges.append(atom.x0)
         if atom.x1 > last.x1:
             last = atom

@@ -24,12 +24,40 @@ from rungs.pdf.math.atoms import (
 )
 from rungs.pdf.math.evidence import evidence_of
 from rungs.pdf.math.scripts import Term
+from rungs.pdf.math.tolerances import SPACE_EM, TOUCH_EM
 from rungs.pdf.math.words import NOTE_MARKS, ONE_LETTER_WORDS, SHORT_WORDS, is_prose, is_variable
+from rungs.pdf.measures import SHORT_WORD
 
 TIGHT = 0.195
 """Ems. Up to a thin space, two things are one expression."""
 WIDEST = 1.35
 """Ems. A formula in a line holds a \\quad at the most."""
+UNDER_SPACE = 0.82
+"""Of the line's own word space, where that can be measured. It then takes the place of TIGHT."""
+LOOSEST_TIGHT = 0.26
+"""Ems. The most that this may come to in a loosely set line."""
+NARROWEST_SPACE = 0.12
+"""Ems. No word space is squeezed to less."""
+NAME_GAP = 0.09
+"""Ems. A word that is closer to a formula is a name in it."""
+ABUTTING = 0.03
+"""Ems. The same for a common word, such as "in" or "of"."""
+NAME_LETTERS = 5
+"""A word with fewer letters may be an operator's name, such as "rank"."""
+ARGUMENT_GAP = 0.45
+"""Ems between a function's name and its argument, at the most."""
+BRACKETED_GAP = 0.7
+"""Ems. Within brackets, a formula goes on across a gap of up to two spaces."""
+QUAD = 0.9
+"""Ems. Just under a quad, which no word space reaches."""
+COMMA_GAP = 0.22
+"""Ems. In a formula, TeX puts only a thin space after a comma."""
+AFTER_COMMA = 1.12
+"""Times the tight gap: the same for a comma from a text font."""
+COLON_GAP = 0.08
+"""Ems. A colon with more space before it is a relation, not punctuation."""
+MOST_BRACKETED_WORDS = 8
+"""Fewer terms than this may stand between a formula's own brackets."""
 _INFIX = (RELATION, OPERATOR)
 _ENDINGS = re.compile(r"th|st|nd|rd|s")
 _LONG_NAMES = re.findall(
@@ -44,9 +72,13 @@ def stretches(terms: Sequence[Term], size: float, widest: float = WIDEST) -> lis
     gaps = [0.0, *[(right.atom.x0 - left.x1) / size for left, right in pairwise(terms)], widest]
     prose = [is_prose(term) for term in terms]
     spaces = sorted(
-        [gaps[index] for index in range(1, len(terms)) if prose[index - 1] and prose[index] and gaps[index] > 0.12]
+        [
+            gaps[index]
+            for index in range(1, len(terms))
+            if prose[index - 1] and prose[index] and gaps[index] > NARROWEST_SPACE
+        ]
     )
-    tight = min(0.82 * spaces[(len(spaces) - 1) // 2], 0.26) if spaces else TIGHT
+    tight = min(UNDER_SPACE * spaces[(len(spaces) - 1) // 2], LOOSEST_TIGHT) if spaces else TIGHT
     found: list[Stretch] = []
     start, depth = 0, 0
     for index in range(1, len(terms) + 1):
@@ -73,7 +105,7 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
         right.kind == WORD
         and _ENDINGS.fullmatch(right.text)
         and not after.scripts
-        and gap < 0.12
+        and gap < NARROWEST_SPACE
         and (
             (left.glyph.is_math and left.kind == LETTER and len(right.text) > 1)
             or left.text == "’"
@@ -93,7 +125,7 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
     ):
         if (
             is_prose(after)
-            and gap > 0.09
+            and gap > NAME_GAP
             and len(right.text) > 2
             and left.kind != DIGIT
             and not (after.scripts or _is_applied(terms, index))
@@ -104,7 +136,7 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
             for term in (before, after)
             if is_prose(term)
         )
-    if (gap < 0.1 and not has_word) or (gap < 0.1 and (_is_infix(left) or _is_infix(right))):
+    if (gap < TOUCH_EM and not has_word) or (gap < TOUCH_EM and (_is_infix(left) or _is_infix(right))):
         return True
     if _is_infix(left) or _is_infix(right):
         return _takes_operand(terms, index - 1, index) if _is_infix(left) else _takes_operand(terms, index, index - 1)
@@ -112,17 +144,17 @@ def _is_linked(terms: Sequence[Term], index: int, gap: float, tight: float, is_b
         is_name = (
             _is_named(terms, index - 1) if is_prose(before) else len(right.text) == 1 and _is_applied(terms, index)
         )
-        return is_name and gap < 0.3
+        return is_name and gap < SPACE_EM
     if right.text in (":", "mod") or (
         right.kind == OPENING and terms[index + 1 :] and terms[index + 1].atom.text == "mod"
     ):
         return True
     if left.text in latex.FUNCTIONS or left.text == "mod":
-        return gap < 0.45
+        return gap < ARGUMENT_GAP
     if (
         gap < TIGHT
-        or (is_bracketed and gap < 0.7)
-        or (right.text in latex.FUNCTIONS and gap < 0.3 and not is_prose(before) and _has_argument(terms, index))
+        or (is_bracketed and gap < BRACKETED_GAP)
+        or (right.text in latex.FUNCTIONS and gap < SPACE_EM and not is_prose(before) and _has_argument(terms, index))
     ):
         return True
     return (
@@ -142,10 +174,10 @@ def _may_be_name(term: Term, gap: float, is_tex: bool) -> bool:
     """A long or common word a little way off is prose in a tightly set line, not the name of an operator."""
     text = term.atom.text
     if text.lower() in SHORT_WORDS:
-        return gap < 0.03 or bool(term.scripts)
+        return gap < ABUTTING or bool(term.scripts)
     return (
-        gap < 0.09
-        or len(text) < (5 if is_tex else 2)
+        gap < NAME_GAP
+        or len(text) < (NAME_LETTERS if is_tex else 2)
         or text.lower() in _LONG_NAMES
         or not text[1:].islower()
         or bool(term.scripts)
@@ -157,7 +189,7 @@ def _is_connective(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> 
     return any(
         0 < word < len(terms) - 1
         and terms[word].atom.text in SHORT_WORDS
-        and gaps[word] > 0.9
+        and gaps[word] > QUAD
         and not (is_prose(terms[word - 1]) or is_prose(terms[word + 1]))
         for word in (index - 1, index)
     )
@@ -199,10 +231,10 @@ def _is_minus(terms: Sequence[Term], index: int) -> bool:
 
 def _continues_after_stop(terms: Sequence[Term], index: int, gap: float, tight: float, is_bracketed: bool) -> bool:
     stop, after = terms[index - 1].atom, terms[index]
-    if stop.glyph.is_math and gap < 0.22:
+    if stop.glyph.is_math and gap < COMMA_GAP:
         return True
     if is_prose(after):
-        return gap < tight and stop.text != "." and (is_bracketed or gap > 0.1)
+        return gap < tight and stop.text != "." and (is_bracketed or gap > TOUCH_EM)
     if (
         index < 2
         or terms[index - 2].atom.text == "."
@@ -211,9 +243,9 @@ def _continues_after_stop(terms: Sequence[Term], index: int, gap: float, tight: 
         return False
     is_beside_dots = after.atom.text in "…⋯" or terms[index - 2].atom.text in "…⋯"
     if stop.text == ".":
-        return (gap < 0.1 and not after.atom.kind == terms[index - 2].atom.kind == WORD) or is_beside_dots
-    is_spaced_colon = stop.text == ":" and (stop.x0 - terms[index - 2].x1 > 0.08 * stop.size)
-    return gap < 1.12 * tight or is_bracketed or is_beside_dots or stop.glyph.is_math or is_spaced_colon
+        return (gap < TOUCH_EM and not after.atom.kind == terms[index - 2].atom.kind == WORD) or is_beside_dots
+    is_spaced_colon = stop.text == ":" and (stop.x0 - terms[index - 2].x1 > COLON_GAP * stop.size)
+    return gap < AFTER_COMMA * tight or is_bracketed or is_beside_dots or stop.glyph.is_math or is_spaced_colon
 
 
 def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
@@ -225,11 +257,17 @@ def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
     text = terms[operand].atom.text
     other = 2 * sign - operand
     following = terms[operand + 1] if sign < operand < len(terms) - 1 else None
-    if following and len(text) > 4 and text[1:].islower() and is_prose(following) and not terms[operand].scripts:
+    if (
+        following
+        and len(text) >= NAME_LETTERS
+        and text[1:].islower()
+        and is_prose(following)
+        and not terms[operand].scripts
+    ):
         return False  # It starts a phrase.
     if (
         0 < operand < sign
-        and len(text) > 3
+        and len(text) > SHORT_WORD
         and text.islower()
         and is_prose(terms[operand - 1])
         and not terms[operand].scripts
@@ -242,7 +280,7 @@ def _takes_operand(terms: Sequence[Term], sign: int, operand: int) -> bool:
         return operand < sign or bool(terms[operand].scripts) or _is_applied(terms, operand)
     left, right = sorted((sign, other))
     gap = (terms[right].atom.x0 - terms[left].x1) / terms[sign].atom.size
-    if (terms[sign].atom.kind != RELATION and gap < 0.1) or terms[other].atom.text == "/":
+    if (terms[sign].atom.kind != RELATION and gap < TOUCH_EM) or terms[other].atom.text == "/":
         return False  # A sign before a number, or after a letter.
     if (
         terms[operand].scripts
@@ -283,7 +321,7 @@ def _bracketed(terms: Sequence[Term], found: list[Stretch]) -> list[Stretch]:
             for back in range(len(whole) - 1, max(len(whole) - 4, -1), -1):
                 earlier, stop = whole[back]
                 own = terms[earlier + (terms[earlier].atom.text in "([") : stop]
-                if balance_of(own) > 0 and start - stop < 8 and evidence_of(terms[earlier:stop]):
+                if balance_of(own) > 0 and start - stop < MOST_BRACKETED_WORDS and evidence_of(terms[earlier:stop]):
                     start = earlier
                     del whole[back:]
                     break

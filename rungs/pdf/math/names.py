@@ -9,6 +9,7 @@ from rungs.latex import SYMBOLS
 NEGATION, MAPS_FROM, LEFT_HOOK, RIGHT_HOOK = "\u0338", "\ue000", "\ue001", "\ue002"
 BRACE_TIP_UP, BRACE_TIP_DOWN, BRACE_MIDDLE, RADICAL_PIECE = "\ue003", "\ue004", "\ue005", "\ue006"
 """Parts of signs that Unicode has no character for. They never reach the output."""
+SURROGATES = range(0xD800, 0xE000)
 DOUBLE_BAR_PIECE = "\ue007"
 
 
@@ -98,6 +99,6 @@ def named(name: str) -> tuple[str, str | None]:
 def _standard(name: str) -> str:
     """By Adobe's glyph list, or as uni2207 or u1D434."""
     if code := re.fullmatch(r"(?:uni|u)([0-9A-F]{4,5})", name):
-        return chr(int(code[1], 16)) if not 0xD800 <= int(code[1], 16) < 0xE000 else ""
+        return chr(int(code[1], 16)) if int(code[1], 16) not in SURROGATES else ""
     value = mupdf.fz_unicode_from_glyph_name_strict(name)
     return chr(value) if value > 0 else ""

@@ -4,6 +4,10 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
 from rungs.pdf.math.atoms import WORD, Atom, letters_of
+from rungs.pdf.math.tolerances import EXACT_EM, SPACE_EM
+
+WIDEST_SPACE = 0.7
+"""Ems. The words of a justified line are closer than this."""
 
 
 class Pool:
@@ -41,10 +45,12 @@ class Pool:
         reach = 1.2 * atom.size
         for step in (1, -1):
             last = atom
-            while (other := self.beside(last, step)) and abs(other.axis - atom.axis) < 0.02 * atom.size:
+            while (other := self.beside(last, step)) and abs(other.axis - atom.axis) < EXACT_EM * atom.size:
                 if (
                     other.size != atom.size
-                    or not -0.3 * atom.size < (other.x0 - last.x1 if step > 0 else last.x0 - other.x1) < 0.7 * atom.size
+                    or not -SPACE_EM * atom.size
+                    < (other.x0 - last.x1 if step > 0 else last.x0 - other.x1)
+                    < WIDEST_SPACE * atom.size
                 ):
                     break
                 if other.x1 > x1 + reach or other.x0 < x0 - reach:

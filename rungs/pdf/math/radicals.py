@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from rungs.pdf.math.atoms import DIGIT, LETTER, RADICAL, WORD, Atom, extent
 from rungs.pdf.math.drawn import Drawn
 from rungs.pdf.math.pool import Pool
+from rungs.pdf.math.tolerances import TOUCH_EM
 from rungs.reading import Box
 
 LOWEST, HIGHEST = 5.0, 60.0
@@ -13,6 +14,12 @@ NARROWEST, WIDEST = 0.35, 1.1
 """Ems from the left of a radical to what it holds."""
 TOUCH = 1.2
 """Points between two strokes that meet."""
+HOOK = 0.6
+"""Ems by which a radical's hook may reach to the left of its long stroke."""
+LEAST_HOOK = 0.25
+"""Ems by which it has more room on its left than on its right. A frame has the same on both."""
+HEADROOM = 0.6
+"""Ems between a radical's bar and what it holds, at the most."""
 
 
 def add_drawn_radicals(drawn: Drawn, pool: Pool) -> None:
@@ -37,17 +44,16 @@ def add_drawn_radicals(drawn: Drawn, pool: Pool) -> None:
         hook = [
             other
             for other in curves
-            if x0 - 0.6 * size < other[0]
+            if x0 - HOOK * size < other[0]
             and other[2] < lead.x0 + TOUCH
             and top - TOUCH < other[1]
             and other[3] < bottom + TOUCH
         ]
         left = min([x0, *[other[0] for other in hook]])
-        if not NARROWEST < (lead.x0 - left) / size < WIDEST or min(atom.top for atom in inside) - top > 0.6 * size:
+        if not NARROWEST < (lead.x0 - left) / size < WIDEST or min(atom.top for atom in inside) - top > HEADROOM * size:
             continue
         if not bar:
-            # A frame has as much room on its right as on its left.
-            if not -0.1 * size < x1 - extent(inside)[1] < lead.x0 - left - 0.25 * size:
+            if not -TOUCH_EM * size < x1 - extent(inside)[1] < lead.x0 - left - LEAST_HOOK * size:
                 continue
             rules.append(bar := (lead.x0 - 0.05 * size, top, x1, top + 0.5))
         glyph = replace(lead.glyph, text="√", kind=RADICAL)

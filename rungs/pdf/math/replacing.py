@@ -9,6 +9,8 @@ from rungs.document.marking import marked
 from rungs.pdf.math.atoms import AXIS, BUILT, UNKNOWN, WORD, Atom
 from rungs.pdf.math.found import Display, Formula, Setting, box_of
 from rungs.pdf.math.scripts import terms_of
+from rungs.pdf.math.tolerances import SAME_PLACE
+from rungs.pdf.measures import SAME_ROW_EM
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.text.fonts import Face
 from rungs.pdf.text.lines import ASCENT, DESCENT, Raw, read_lines
@@ -18,6 +20,8 @@ SPACE = 0.125
 """Ems. A wider gap between two glyphs is a space."""
 BREAK = 0.8
 """Ems. At a wider gap MuPDF starts a new line, and the search for tables and columns counts on that."""
+SAME_BASELINE = 0.2
+"""Points. MuPDF's lines and our glyphs have their baselines from the same numbers, rounded differently."""
 NOT_READ = "formula not read"
 _PARTS = re.compile("[\ue000-\ue007]")
 
@@ -97,7 +101,7 @@ def _rows_under(lines: Sequence[Line], settings: Sequence[Setting]) -> list[set[
             {
                 setting
                 for baseline, x0, x1, setting in near
-                if abs(baseline - own) < 0.2 and x0 < line.x1 - slack and line.x0 + slack < x1
+                if abs(baseline - own) < SAME_BASELINE and x0 < line.x1 - slack and line.x0 + slack < x1
             }
         )
     return under
@@ -111,7 +115,7 @@ def _around(setting: Setting, lines: Sequence[Line], dropped: set[int]) -> list[
             index
             for index in dropped
             if lines[index].x0 - 1 < (row.x0 + row.x1) / 2 < lines[index].x1 + 1
-            and lines[index].y0 - 0.5 * row.size < row.axis < lines[index].y1 + 0.5 * row.size
+            and lines[index].y0 - SAME_ROW_EM * row.size < row.axis < lines[index].y1 + SAME_ROW_EM * row.size
         ]
     )
 
@@ -184,7 +188,7 @@ class _Writer:
             end = max(x1, end) if spans else x1
             self.words.append((start, baseline - ASCENT * row.size, end, baseline + DESCENT * row.size, text))
             last = spans[-1] if spans else None
-            if last and last["face"] is face and last["size"] == size and abs(last["origin"][1] - level) < 0.1:
+            if last and last["face"] is face and last["size"] == size and abs(last["origin"][1] - level) < SAME_PLACE:
                 last["text"] += text
                 last["bbox"] = (last["bbox"][0], 0, end, 0)
             else:

@@ -6,6 +6,15 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from rungs.pdf.math.atoms import DELIMITERS, SCRIPT, Atom, is_level
+from rungs.pdf.math.tolerances import (
+    FLOATING_SLACK,
+    NEAR_EM,
+    SAME_AXIS_EM,
+    SCRIPT_GAP_EM,
+    SCRIPT_LEVEL_EM,
+    SPACE_EM,
+    TOUCH_EM,
+)
 
 DRAWN_GAP = 3.2
 """Ems that a line may skip between two atoms drawn one after the other. A \\qquad beside a relation is 2.3."""
@@ -14,6 +23,14 @@ LOOSE_GAP = 0.75
 SCRIPT_SHIFT = 0.8
 """Ems between the axis of a line and that of a script, at the most, unless its base is tall."""
 _STRIP = 8
+SCRIPT_REACH = 1.2
+"""Ems. After a wider gap, nothing is a script of the row."""
+SCRIPT_LIFT = 0.25
+"""Ems by which a superscript's foot may clear the top of its base."""
+LONGEST_PRESCRIPT = 8
+"""Fewer small atoms than this, before a larger one, may be its script. More are a line of small print."""
+SMALLEST_IN_LINE = 0.6
+"""Of a line's size. Anything smaller is a script's script, which only happens to be level with it."""
 
 
 class Row(Struct, eq=False, gc=False):
@@ -38,7 +55,7 @@ def rows_in(atoms: Sequence[Atom]) -> list[Row]:
 
 def _extend(row: Row, atom: Atom) -> bool:
     size, base, gap = row.size, row.base, atom.x0 - row.x1
-    if atom.x0 < base.x0 - 0.1 * size or gap > DRAWN_GAP * size:
+    if atom.x0 < base.x0 - TOUCH_EM * size or gap > DRAWN_GAP * size:
         return False
     if (
         atom.axis == row.axis
@@ -47,17 +64,17 @@ def _extend(row: Row, atom: Atom) -> bool:
     ):
         if not atom.floats and (atom.size > size or (base.floats and len(row.atoms) == 1)):
             row.size, row.axis = atom.size, atom.axis
-        if atom.size > SCRIPT * row.size or atom.floats or gap > 0.2 * size:
+        if atom.size > SCRIPT * row.size or atom.floats or gap > NEAR_EM * size:
             row.base = atom
     elif (
         size < SCRIPT * atom.size
-        and abs(gap) < 0.4 * atom.size
+        and abs(gap) < SCRIPT_GAP_EM * atom.size
         and abs(atom.axis - row.axis) < SCRIPT_SHIFT * atom.size
-        and len(row.atoms) < 8
+        and len(row.atoms) < LONGEST_PRESCRIPT
         and not base.floats
     ):
         row.size, row.axis, row.base = atom.size, atom.axis, atom  # What came first was a script before it.
-    elif gap > 1.2 * size or not _is_script(atom, row, base, row.atoms[-1]):
+    elif gap > SCRIPT_REACH * size or not _is_script(atom, row, base, row.atoms[-1]):
         return False
     row.atoms.append(atom)
     if atom.x1 > row.x1:
@@ -68,12 +85,12 @@ def _extend(row: Row, atom: Atom) -> bool:
 def _is_script(atom: Atom, row: Row, base: Atom, last: Atom) -> bool:
     size = row.size
     if atom.size > SCRIPT * size and not atom.floats and not (atom.kind in DELIMITERS and base.floats):
-        return abs(atom.axis - row.axis) < 0.45 * size and atom.x0 > base.x1 - 0.2 * size
+        return abs(atom.axis - row.axis) < SCRIPT_LEVEL_EM * size and atom.x0 > base.x1 - NEAR_EM * size
     if abs(atom.axis - row.axis) < SCRIPT_SHIFT * size:
         return True
     return any(
-        atom.top < other.bottom + 0.1 * size
-        and other.top - 0.1 * size < atom.bottom
+        atom.top < other.bottom + TOUCH_EM * size
+        and other.top - TOUCH_EM * size < atom.bottom
         and atom.x0 > (other.x0 if other.floats else other.middle)
         for other in (base, last)
     )
@@ -113,8 +130,8 @@ def _is_afloat(row: Row) -> bool:
 
 def _is_in_line(row: Row, other: Row) -> bool:
     if _is_afloat(row):
-        return is_level(row.base, other.axis, 1.5 * other.size)
-    return abs(row.axis - other.axis) < 0.14 * other.size and row.size > 0.6 * other.size
+        return is_level(row.base, other.axis, FLOATING_SLACK * other.size)
+    return abs(row.axis - other.axis) < SAME_AXIS_EM * other.size and row.size > SMALLEST_IN_LINE * other.size
 
 
 def _script_host(row: Row, near: Sequence[Row]) -> list[Row]:
@@ -124,9 +141,9 @@ def _script_host(row: Row, near: Sequence[Row]) -> list[Row]:
         for index, other in enumerate(near)
         if row.size < SCRIPT * other.size
         and any(
-            -0.3 * other.size < lead.x0 - atom.x1 < 0.3 * other.size
-            and atom.top - 0.25 * other.size < lead.bottom
-            and lead.top < atom.bottom + 0.1 * other.size
+            -SPACE_EM * other.size < lead.x0 - atom.x1 < SPACE_EM * other.size
+            and atom.top - SCRIPT_LIFT * other.size < lead.bottom
+            and lead.top < atom.bottom + TOUCH_EM * other.size
             for atom in other.atoms
         )
     ]

@@ -6,6 +6,7 @@ from operator import attrgetter
 from msgspec import Struct
 
 from rungs.pdf.math.atoms import NOTE, OPENING, OPERATOR, RELATION, SCRIPT, Atom, is_level
+from rungs.pdf.math.tolerances import FLOATING_SLACK, HAIR_EM, NEAR_EM, SCRIPT_GAP_EM, THIN_EM, TOUCH_EM
 
 SLIP = 0.35
 """Ems by which a formula may miss the baseline of the words around it."""
@@ -43,7 +44,9 @@ def anchor_of(atoms: Sequence[Atom]) -> Atom:
         return next(atom for atom in atoms if atom.floats)
     return (
         first
-        if first.floats and not is_level(first, lead.axis, 1.5 * lead.size) and first.size > lead.size / SCRIPT
+        if first.floats
+        and not is_level(first, lead.axis, FLOATING_SLACK * lead.size)
+        and first.size > lead.size / SCRIPT
         else lead
     )
 
@@ -82,7 +85,9 @@ def _reach(term: Term) -> float:
 
 def _has_slipped(atom: Atom, last: Term, size: float) -> bool:
     """An equation editor's object may sit a little off the line of its sentence."""
-    return atom.x0 > last.x1 + 0.15 * size and abs(atom.axis - last.axis) < SLIP * size and not last.atom.glyph.is_math
+    return (
+        atom.x0 > last.x1 + THIN_EM * size and abs(atom.axis - last.axis) < SLIP * size and not last.atom.glyph.is_math
+    )
 
 
 def _is_raised(atom: Atom, last: Term, atoms: Sequence[Atom]) -> bool:
@@ -94,9 +99,9 @@ def _is_raised_by_design(atom: Atom, last: Term) -> bool:
     is_high = (
         atom.text in ("′", "″")
         or (atom.text in "'’" and atom.glyph.is_scalable)
-        or (atom.text == "*" and atom.bottom < atom.axis + 0.05 * atom.size)
+        or (atom.text == "*" and atom.bottom < atom.axis + HAIR_EM * atom.size)
     )
-    return is_high and atom.x0 < last.x1 + 0.1 * atom.size and last.atom.kind not in (OPENING, OPERATOR, RELATION)
+    return is_high and atom.x0 < last.x1 + TOUCH_EM * atom.size and last.atom.kind not in (OPENING, OPERATOR, RELATION)
 
 
 def _is_typed_prime(atom: Atom, last: Term, atoms: Sequence[Atom]) -> bool:
@@ -105,22 +110,22 @@ def _is_typed_prime(atom: Atom, last: Term, atoms: Sequence[Atom]) -> bool:
         atom.text != "'"
         or len(last.atom.text) > 1
         or not last.atom.glyph.face.italic
-        or atom.x0 > last.x1 + 0.2 * atom.size
+        or atom.x0 > last.x1 + NEAR_EM * atom.size
     ):
         return False
     return not any(
-        other.text.isalpha() and other.size == atom.size and abs(other.x0 - atom.x1) < 0.1 * atom.size
+        other.text.isalpha() and other.size == atom.size and abs(other.x0 - atom.x1) < TOUCH_EM * atom.size
         for other in atoms
     )
 
 
 def _is_overprint(under: Atom, over: Atom) -> bool:
-    return abs(over.x0 - under.x0) + abs(over.axis - under.axis) < 0.1 * over.size
+    return abs(over.x0 - under.x0) + abs(over.axis - under.axis) < TOUCH_EM * over.size
 
 
 def _is_nested(atom: Atom, last: Term, size: float) -> bool:
     """The superscript of a subscript can come back to the height of the line."""
-    return bool(last.scripts) and atom.size < SCRIPT * size and not atom.floats and atom.x0 < last.x1 + 0.15 * size
+    return bool(last.scripts) and atom.size < SCRIPT * size and not atom.floats and atom.x0 < last.x1 + THIN_EM * size
 
 
 def sub_and_sup(scripts: Sequence[Atom], axis: float) -> tuple[list[Atom], list[Atom]]:
@@ -135,7 +140,7 @@ def sub_and_sup(scripts: Sequence[Atom], axis: float) -> tuple[list[Atom], list[
                 (abs(other.axis - atom.axis), index)
                 for index, held in enumerate((sub, sup))
                 for other in held[-3:]
-                if -0.1 * atom.size < atom.x0 - other.x1 < 0.4 * atom.size
+                if -TOUCH_EM * atom.size < atom.x0 - other.x1 < SCRIPT_GAP_EM * atom.size
             ]
             side = (sub, sup)[min(owners)[1]] if owners else side
         side.append(atom)

@@ -38,6 +38,24 @@ _ALIKE = str.maketrans("•~*ϕϵ’'´–—-⏐⟶⟷⟺⟹∖◊Σ", "∙∼�
 """Characters that mean the same in a formula, and so are no rivals."""
 _AGREEING = 0.75
 """The share of a font's glyphs that must look as an encoding says, for the font to be in that encoding."""
+_LEAST_SIDE = 1e-3
+"""In the font's units. A smaller glyph has no ink."""
+_MOST_SIDE = 1e5
+"""A larger one has MuPDF's box for "unknown"."""
+_INK = 64
+"""Of 255. Fainter pixels are the blur at a stroke's edge."""
+_TALL = 0.85
+"""Ems. A taller glyph is a bracket or a large operator, not a letter."""
+_SOLID = 0.7
+"""The share of its box that a plain stroke fills."""
+_STROKE_SHAPE = 5
+"""Its width over its height, at the least."""
+_LOWEST_DASH = 0.1
+"""Ems above the baseline. A lower stroke is an underscore."""
+_HIGHEST_DASH = 0.42
+"""And a higher one is a bar over a letter."""
+_FLAT = 0.5
+"""Height over width. The size of a flatter glyph is better measured across."""
 
 Floats = NDArray[np.float32]
 
@@ -52,7 +70,7 @@ def shape_of(font: mupdf.FzFont, number: int, is_flipped: bool = False) -> Shape
     """None for a glyph without ink."""
     bounds = mupdf.fz_bound_glyph(font, number, mupdf.FzMatrix())
     width, height = bounds.x1 - bounds.x0, bounds.y1 - bounds.y0
-    if not (1e-3 < width < 1e5 and 1e-3 < height < 1e5):
+    if not (_LEAST_SIDE < width < _MOST_SIDE and _LEAST_SIDE < height < _MOST_SIDE):
         return None
     scale = min(_DRAWN / max(width, height), _LARGEST_EM)
     matrix, anywhere = mupdf.fz_scale(scale, scale), mupdf.FzIrect(mupdf.fz_infinite_irect)
@@ -60,7 +78,7 @@ def shape_of(font: mupdf.FzFont, number: int, is_flipped: bool = False) -> Shape
     if not drawn.m_internal or drawn.n() != 1 or not drawn.w() or not drawn.h():
         return None
     image = Image.frombytes("L", (drawn.w(), drawn.h()), bytes(mupdf.fz_pixmap_samples_memoryview(drawn)))
-    if not (ink := image.point(lambda value: 255 * (value > 64)).getbbox()):
+    if not (ink := image.point(lambda value: 255 * (value > _INK)).getbbox()):
         return None
     x0, x1 = ((drawn.x() + x) / scale for x in ink[::2])
     y0, y1 = ((drawn.y() + y) / scale for y in ink[1::2])
@@ -91,7 +109,7 @@ class Shapes:
             self._by_letter[latex.unstyled(label)[0]].append(index)
         self._kin = np.array([ord(latex.unstyled(label)[0].translate(_ALIKE)) for label in labels])
         self._bias = np.array([_SIGN_BIAS * (label.isascii() and label.isalpha()) for label in labels], np.float32)
-        self._is_tall = self._tops - self._bottoms > 0.85
+        self._is_tall = self._tops - self._bottoms > _TALL
 
     def _distances(self, shape: Shape, em: float | None) -> Floats:
         """To every known glyph. Without the font's em, its size and place on the line do not count."""
@@ -101,7 +119,7 @@ class Shapes:
         if em:
             offsets = (self._bottoms - y0 / em) ** 2 + (self._tops - y1 / em) ** 2
             # Fonts do not agree on where a tall sign stands.
-            is_tall = self._is_tall & ((y1 - y0) / em > 0.85)
+            is_tall = self._is_tall & ((y1 - y0) / em > _TALL)
             distances += _PLACE_WEIGHT * np.minimum(offsets, np.where(is_tall, 0.04, 0.25))
         # Rounded, so that the order in which a processor adds cannot change the choice.
         return np.asarray(np.round(distances, 3), np.float32)
@@ -112,9 +130,9 @@ class Shapes:
         That is `claimed` unless another is clearly more like it.
         """
         x0, y0, x1, y1 = shape.box
-        if shape.pixels.mean() > 0.7 * LEVELS and x1 - x0 > 5 * (y1 - y0) and y0 > 0.1 * em:
+        if shape.pixels.mean() > _SOLID * LEVELS and x1 - x0 > _STROKE_SHAPE * (y1 - y0) and y0 > _LOWEST_DASH * em:
             # A plain stroke has no shape to compare.
-            return claimed if claimed and claimed in "-–—−¯" else "−" if y0 < 0.42 * em else "¯"
+            return claimed if claimed and claimed in "-–—−¯" else "−" if y0 < _HIGHEST_DASH * em else "¯"
         distances = self._distances(shape, em)
         best = int(np.argmin(distances + self._bias))
         if own := self._by_letter.get(claimed):
@@ -150,7 +168,7 @@ class Shapes:
         height = float(self._tops[known] - self._bottoms[known])
         return (
             (y1 - y0) / height
-            if y1 - y0 > 0.5 * (x1 - x0)
+            if y1 - y0 > _FLAT * (x1 - x0)
             else (x1 - x0) / (height * float(np.exp(self._aspects[known])))
         )
 

@@ -21,12 +21,40 @@ from rungs.pdf.math.atoms import (
 from rungs.pdf.math.grids import rows_of
 from rungs.pdf.math.pool import Pool
 from rungs.pdf.math.scripts import anchor_of
+from rungs.pdf.math.tolerances import (
+    DRAWN_TOGETHER,
+    NEAR_EM,
+    OTHER_ROW_EM,
+    SAME_PLACE,
+    SCRIPT_GAP_EM,
+    SCRIPT_LEVEL_EM,
+    SPACE_EM,
+    THIN_EM,
+    TOUCH_EM,
+)
 from rungs.pdf.math.writing import written
+from rungs.pdf.measures import SHORT_WORD
 
 ACCENT_GAP, LIMIT_GAP = 0.36, 0.65
 """Ems of white between an accent and its letter, and between an operator and its limit."""
 WIDE = 0.75
 """Ems. A wider accent may cover several symbols."""
+ARROW_GAP = 0.25
+"""Ems. The same as ACCENT_GAP for an arrow or a dash, which further up is a sign of the line above."""
+TEXT_ACCENT_RISE = 0.75
+"""Ems. A text font's accent that is lifted further belongs to the line above."""
+LIMIT_REACH = 1.5
+"""Ems between the axes of an operator and its limit, at the most."""
+LIMIT_HEIGHT = 1.3
+"""Ems. One row of a limit is lower than this, even with a fraction in it."""
+STANDING = 0.2
+"""Ems. An operator that rises further above its origin is not from TeX, which draws limits next to their operator."""
+SCRIPT_OVERLAP = 0.5
+"""Ems by which a subscript may start beneath its base."""
+TEXT_GAP = 0.13
+"""Ems. Pieces of a limit in a text font that are closer are joined, in whatever order they were drawn."""
+WIDEST_GAP = 0.6
+"""Ems. The same for pieces that were drawn one after another."""
 NAMES_WITH_LIMITS = frozenset(["lim", "max", "min", "sup", "inf", "det", "gcd", "Pr", "argmax", "argmin"])
 _ARROWS = {"→": "→", "⟶": "→", "←": "←", "⟵": "←", "↔": "↔", "⟷": "↔", "−": "¯", "∼": "~"}
 """Signs that serve as accents."""
@@ -47,7 +75,7 @@ def accented(accent: Atom, pool: Pool) -> Atom | None:
     under = [
         atom
         for atom in near
-        if -0.15 * size < atom.top - accent.bottom < ACCENT_GAP * size
+        if -THIN_EM * size < atom.top - accent.bottom < ACCENT_GAP * size
         and atom.kind not in (ACCENT, PROSE, PUNCTUATION)
         and atom is not accent
     ]
@@ -58,12 +86,12 @@ def accented(accent: Atom, pool: Pool) -> Atom | None:
             if accent.x0 < atom.middle < accent.x1
             and atom.size > SCRIPT * size
             and atom.kind not in (RELATION, OPERATOR)
-            and atom.top - accent.bottom < 0.25 * size
+            and atom.top - accent.bottom < ARROW_GAP * size
         ]
         if not under or pool.runs_past(accent, accent.x0, accent.x1):
             return None
     elif not accent.glyph.is_math and accent.x1 - accent.x0 < WIDE * size:
-        under = [atom for atom in under if atom.baseline - accent.baseline < 0.75 * size]
+        under = [atom for atom in under if atom.baseline - accent.baseline < TEXT_ACCENT_RISE * size]
     letters = [letter for atom in under for letter in pool.split(atom)]
     if not letters:
         return None
@@ -74,7 +102,10 @@ def accented(accent: Atom, pool: Pool) -> Atom | None:
             key=lambda atom: abs(atom.middle + 0.08 * size - accent.middle) + (atom.size < SCRIPT * size) * size,
         )
     ]
-    if not base[0].x0 - 0.1 * size < accent.middle < base[0].x1 + 0.2 * size and accent.x1 - accent.x0 < WIDE * size:
+    if (
+        not base[0].x0 - TOUCH_EM * size < accent.middle < base[0].x1 + NEAR_EM * size
+        and accent.x1 - accent.x0 < WIDE * size
+    ):
         return None
     if accent.x1 - accent.x0 > WIDE * size:
         covered = pool.within(accent.x0, accent.bottom, accent.x1, base[0].bottom + 0.2 * size)
@@ -119,7 +150,7 @@ def may_take_limits(atom: Atom, pool: Pool) -> bool:
             other
             and other.size < SCRIPT * atom.size
             and (other.x0 < atom.middle if step > 0 else other.x1 > atom.middle)
-            and abs(other.axis - atom.axis) < 1.5 * atom.size
+            and abs(other.axis - atom.axis) < LIMIT_REACH * atom.size
         ):
             return True
     return False
@@ -155,7 +186,7 @@ def with_limits(operator: Atom, pool: Pool) -> Atom | None:
 
 def _is_limit(atoms: Sequence[Atom]) -> bool:
     """Not the smaller text under a heading."""
-    return all(atom.kind != WORD or len(atom.text) < 3 for atom in atoms) and any(
+    return all(atom.kind != WORD or len(atom.text) < SHORT_WORD for atom in atoms) and any(
         atom.kind == LETTER or atom.glyph.face.italic for atom in atoms
     )
 
@@ -164,7 +195,7 @@ def _name_parts(operator: Atom, pool: Pool) -> list[Atom]:
     """The limit of "lim sup" or "arg max" is centred under both words."""
     for step, names in ((-1, ("arg", "lim")), (1, ("sup", "inf"))):
         other = pool.beside(operator, step) if operator.kind == WORD else None
-        if other and other.text in names and not other.is_used and abs(other.axis - operator.axis) < 0.1:
+        if other and other.text in names and not other.is_used and abs(other.axis - operator.axis) < SAME_PLACE:
             return [other, operator][::-step]
     return [operator]
 
@@ -174,13 +205,13 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
     edge = operator.bottom if side > 0 else operator.top
     limit: list[Atom] = []
     while True:
-        top, bottom = sorted((edge, edge + side * 1.3 * size))
+        top, bottom = sorted((edge, edge + side * LIMIT_HEIGHT * size))
         small = [
             atom
             for atom in pool.within(middle - 12 * size, top, middle + 12 * size, bottom)
             if (
                 atom.size < SCRIPT * size
-                or (atom.floats and atom.kind != LARGE and atom.bottom - atom.top < 1.3 * size)
+                or (atom.floats and atom.kind != LARGE and atom.bottom - atom.top < LIMIT_HEIGHT * size)
             )
             and atom not in limit
         ]
@@ -190,13 +221,13 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
             for atom in small
             if atom.x0 < x1
             and atom.x1 > x0
-            and -0.1 * size < (atom.top - edge if side > 0 else edge - atom.bottom) < gap
+            and -TOUCH_EM * size < (atom.top - edge if side > 0 else edge - atom.bottom) < gap
         ]
         if not seeds:
             return limit
         seed = min(seeds, key=lambda atom: abs(atom.middle - middle) + abs(atom.level - edge))
         line = _centred(
-            [atom for atom in small if abs(atom.axis - seed.axis) < 0.45 * size], seed, middle, size, x0, x1
+            [atom for atom in small if abs(atom.axis - seed.axis) < SCRIPT_LEVEL_EM * size], seed, middle, size, x0, x1
         )
         is_next = any(
             abs(atom.first - other.last) <= 1 or abs(other.first - atom.last) <= 1
@@ -204,7 +235,7 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
             for other in (limit or [operator])
         )
         is_sure = (
-            ((operator.kind == LARGE and operator.glyph.top < -0.2) or operator.text in NAMES_WITH_LIMITS)
+            ((operator.kind == LARGE and operator.glyph.top < -STANDING) or operator.text in NAMES_WITH_LIMITS)
             and not limit
             and not _is_taken(line, pool)
             and not pool.runs_past(seed, x0 - 3 * size, x1 + 3 * size)
@@ -220,8 +251,8 @@ def _is_taken(line: Sequence[Atom], pool: Pool) -> bool:
     before = pool.beside(line[0], -1) if line else None
     return bool(
         before
-        and -0.5 * before.size < line[0].x0 - before.x1 < 0.4 * before.size
-        and abs(before.axis - line[0].axis) < 0.6 * before.size
+        and -SCRIPT_OVERLAP * before.size < line[0].x0 - before.x1 < SCRIPT_GAP_EM * before.size
+        and abs(before.axis - line[0].axis) < OTHER_ROW_EM * before.size
         and before.kind != LARGE
         and not before.is_used
         and before.text not in NAMES_WITH_LIMITS
@@ -235,8 +266,8 @@ def _centred(atoms: list[Atom], seed: Atom, middle: float, size: float, x0: floa
 
     def is_joined(left: Atom, right: Atom) -> bool:
         gap = right.x0 - left.x1
-        return (gap < 0.13 * size and not (left.glyph.is_math or right.glyph.is_math)) or (
-            gap < 0.6 * size and 0 < right.first - left.last < 4
+        return (gap < TEXT_GAP * size and not (left.glyph.is_math or right.glyph.is_math)) or (
+            gap < WIDEST_GAP * size and 0 < right.first - left.last < DRAWN_TOGETHER
         )
 
     while start and is_joined(atoms[start - 1], atoms[start]):
@@ -246,7 +277,7 @@ def _centred(atoms: list[Atom], seed: Atom, middle: float, size: float, x0: floa
     line = atoms[start : end + 1]
     while seed in line:
         left, right = extent(line)
-        if abs(offset := (left + right) / 2 - middle) < 0.3 * size:
+        if abs(offset := (left + right) / 2 - middle) < SPACE_EM * size:
             return line
         line.pop(-1 if offset > 0 else 0)
     return []

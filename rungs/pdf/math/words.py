@@ -5,6 +5,7 @@ import re
 from rungs import latex
 from rungs.pdf.math.atoms import BUILT, LETTER, WORD, Atom
 from rungs.pdf.math.scripts import Term
+from rungs.pdf.measures import SHORT_WORD
 
 SHORT_WORDS = frozenset(re.findall(r"\w+", "if is of or in on to as at by be for and the all any not"))
 """Words that are not a product of variables, even in italic."""
@@ -17,7 +18,12 @@ def is_variable(atom: Atom) -> bool:
     if atom.kind == WORD:
         text = atom.text
         return (
-            (atom.glyph.face.italic and len(text) < 3 and text.lower() not in SHORT_WORDS and not atom.glyph.face.mono)
+            (
+                atom.glyph.face.italic
+                and len(text) < SHORT_WORD
+                and text.lower() not in SHORT_WORDS
+                and not atom.glyph.face.mono
+            )
             or text in latex.GREEK
             or (len(text) == 1 and atom.glyph.alphabet == "mathbf")
         )

@@ -25,11 +25,23 @@ from rungs.pdf.math.atoms import (
     Atom,
 )
 from rungs.pdf.math.scripts import Term, size_of, sub_and_sup, terms_of
+from rungs.pdf.math.tolerances import HAIR_EM, SPACE_EM, TOUCH_EM
 from rungs.pdf.math.words import SHORT_WORDS
+from rungs.pdf.measures import SHORT_WORD
 
 WORD_SPACE = 0.2
 """Ems. A thin space is 0.17, and the narrowest space between words a little over 0.2."""
 QUAD = 0.85
+ARGUMENT_GAP = 0.25
+"""Ems. A name that something follows more closely than a word space is a function."""
+TEXT_GAP = 0.23
+"""Ems. Over the medium space beside an operator, so a word set off by more is text."""
+THICK_SPACE = 0.28
+"""Ems. TeX puts no more between two symbols unless the author asked for it."""
+DIGIT_GAP = 0.14
+"""Ems. A thin space that groups the digits of a number."""
+MOST_OVERLAP = 0.4
+"""Ems. Terms that overlap further stand one above the other."""
 _PRIMES = {"′": "'", "″": "''", "‴": "'''", "'": "'", "’": "'"}
 _LEFT_OVER = re.compile("[\u0338\ue000-\uf8ff\ufffd]")
 _SAME_ALPHABET = re.compile(r"(\\math(?:rm|bf|bb|cal|frak|tt|sf))\{(\w+)\}\1\{")
@@ -61,7 +73,7 @@ def written_terms(terms: Sequence[Term], is_script: bool = False) -> str:
     index = 0
     while index < len(terms):
         term, before = terms[index], terms[index - 1] if index else None
-        if gaps[index] < -0.4 and before and not before.scripts:
+        if gaps[index] < -MOST_OVERLAP and before and not before.scripts:
             term.atom.is_doubtful = True  # Something is stacked here that was not understood.
         end = index + 1
         if binomial := _small_binomial(terms, index):
@@ -132,7 +144,7 @@ def _body(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> str:
         following = terms[index + 1].atom if terms[index + 1 :] else None
         is_applied = following is not None and (
             following.text == "("
-            or (0.1 < gaps[index + 1] < WORD_SPACE + 0.05 and following.kind in (LETTER, WORD, BUILT))
+            or (TOUCH_EM < gaps[index + 1] < ARGUMENT_GAP and following.kind in (LETTER, WORD, BUILT))
         )
         return _word(atom, is_applied)
     if kind in (LETTER, DIGIT):
@@ -155,10 +167,11 @@ def _word(atom: Atom, is_applied: bool) -> str:
         return latex.text(text)
     if alphabet == "mathrm" and len(text) > 1 and is_applied:
         return latex.function(text)
-    if alphabet == "mathrm" and len(text) > 3 and text.islower():
+    if alphabet == "mathrm" and len(text) > SHORT_WORD and text.islower():
         return latex.text(text)
     return latex.styled(
-        text, alphabet or ("mathit" if len(text) > 3 and text[1:].islower() and re.search("[aeiou]", text) else "")
+        text,
+        alphabet or ("mathit" if len(text) > SHORT_WORD and text[1:].islower() and re.search("[aeiou]", text) else ""),
     )
 
 
@@ -172,7 +185,7 @@ def _is_plain_word(term: Term) -> bool:
         or atom.text == "mod"
     ):
         return False
-    return atom.glyph.alphabet == "mathrm" or atom.text in SHORT_WORDS or len(atom.text) > 3
+    return atom.glyph.alphabet == "mathrm" or atom.text in SHORT_WORDS or len(atom.text) > SHORT_WORD
 
 
 def _is_text(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> bool:
@@ -181,7 +194,7 @@ def _is_text(terms: Sequence[Term], index: int, gaps: Sequence[float]) -> bool:
         return False
     sides = ((index - 1, gaps[index]), (index + 1, gaps[index + 1]))
     return any(
-        gap > WORD_SPACE + 0.03
+        gap > TEXT_GAP
         and terms[other].atom.kind not in (RELATION, OPERATOR)
         and (len(terms[index].atom.text) > 1 or _is_plain_word(terms[other]))
         for other, gap in sides
@@ -211,7 +224,7 @@ def _space(terms: Sequence[Term], index: int, gap: float, is_script: bool) -> st
         return ""
     left, right = terms[index - 1].atom, terms[index].atom
     kinds = [atom.acts_as if atom.kind == BUILT else atom.kind for atom in (left, right)]
-    if gap > QUAD + (0.3 if RELATION in kinds else 0):
+    if gap > QUAD + (SPACE_EM if RELATION in kinds else 0):
         return r" \qquad " if gap > 2 * QUAD else r" \quad "
     if is_script or kinds[0] == OPENING or kinds[1] in (CLOSING, PUNCTUATION) or kinds[0] == kinds[1] == RELATION:
         return ""
@@ -219,18 +232,18 @@ def _space(terms: Sequence[Term], index: int, gap: float, is_script: bool) -> st
         earlier = terms[index - 2].atom.kind if index > 1 else OPENING
         return "" if earlier in (OPENING, RELATION, OPERATOR, PUNCTUATION) else " "
     if kinds[0] == PUNCTUATION:
-        return " " if left.text != "." and not (kinds[1] == DIGIT and gap < 0.1) else ""
+        return " " if left.text != "." and not (kinds[1] == DIGIT and gap < TOUCH_EM) else ""
     if RELATION in kinds or kinds[1] == OPERATOR or LARGE in kinds:
         return " "
     if (
-        gap > 0.28
+        gap > THICK_SPACE
         and kinds[0] in (LETTER, DIGIT, CLOSING)
         and kinds[1] in (LETTER, DIGIT, OPENING)
         and not right.floats
         and not terms[index - 1].scripts
     ):
         return "\\ "
-    if gap > 0.14 and kinds[0] == kinds[1] == DIGIT and not terms[index - 1].scripts:
+    if gap > DIGIT_GAP and kinds[0] == kinds[1] == DIGIT and not terms[index - 1].scripts:
         return r"\,"
     is_named = (left.text in latex.FUNCTIONS and kinds[1] != OPENING) or right.text in latex.FUNCTIONS
     return " " if is_named or (terms[index - 1].scripts and kinds[1] in (LETTER, WORD, DIGIT)) else ""
@@ -248,7 +261,7 @@ def _with_scripts(body: str, term: Term) -> str:
     elif body.endswith(("'", r"^\circ")) or (term.atom.kind == BUILT and _NEEDS_BRACES.match(body)):
         body = f"{{{body}}}"
     low, high = written(sub, True), written(sup, True)
-    if low and high and not term.atom.floats and sub[0].x0 > sup[-1].x1 - 0.05 * sub[0].size:
+    if low and high and not term.atom.floats and sub[0].x0 > sup[-1].x1 - HAIR_EM * sub[0].size:
         return latex.scripted(latex.scripted(body + primes, "", high) + "{}", low)  # A tensor's staggered indices.
     if term.atom.kind == DIGIT and high.startswith("+") and low.startswith("-"):
         return latex.scripted(latex.scripted(body, "", high), low)  # A measurement's errors.

@@ -9,9 +9,17 @@ import unicodedata
 from bisect import bisect_right
 from itertools import pairwise
 
+from rungs.pdf.measures import LEVEL
 from rungs.pdf.text.lines import Raw
 
+NO_WIDTH = 0.01
+"""Points. A character that is no wider takes no room of its own."""
+WORD_SPACE_EM = 0.2
+"""Letters that do not join stand closer than this."""
+
 _RTL = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc"
+SAME_BASELINE_EM = 1 / 3
+"""Pieces of one line, in fonts of two scripts, differ in height by less."""
 RIGHT_TO_LEFT = re.compile(f"[{_RTL}]")
 # These match a line's outline, in which each glyph is R, L, a digit 0, or itself.
 _LEFT_TO_RIGHT_RUN = re.compile(r"L(?:[^R]*[L0])?|0+(?:[.,:/-]0+)*%?(?:[^R ]*L(?:[^R]*[L0])?)?")
@@ -45,7 +53,7 @@ def _rows(lines: list[Raw]) -> list[list[Raw]]:
         (x0, _, x1, _), first = line["bbox"], line["spans"][0]
         size, baseline = first["size"], first["origin"][1]
         if rows and any(
-            abs(other["spans"][0]["origin"][1] - baseline) < size / 3
+            abs(other["spans"][0]["origin"][1] - baseline) < SAME_BASELINE_EM * size
             and x0 - size < other["bbox"][2]
             and other["bbox"][0] < x1 + size
             for other in rows[-1]
@@ -57,7 +65,7 @@ def _rows(lines: list[Raw]) -> list[list[Raw]]:
 
 
 def _reread(row: list[Raw], leftward: bool) -> list[Raw]:
-    if not RIGHT_TO_LEFT.search(_text(row)) or row[0]["dir"][0] < 0.98:
+    if not RIGHT_TO_LEFT.search(_text(row)) or row[0]["dir"][0] < LEVEL:
         return row
     spans = [span for line in row for span in line["spans"]]
     main = max(spans, key=lambda span: len(span["text"]))
@@ -71,7 +79,7 @@ def _reread(row: list[Raw], leftward: bool) -> list[Raw]:
 def _from_the_left(characters: list[Raw], size: float) -> list[str]:
     """Each glyph's text. A character of no width is a vowel sign on a glyph, or the rest of its ligature."""
     boxes = [character["bbox"] for character in characters]
-    wide = sorted([index for index, box in enumerate(boxes) if box[2] - box[0] > 0.01], key=boxes.__getitem__)
+    wide = sorted([index for index, box in enumerate(boxes) if box[2] - box[0] > NO_WIDTH], key=boxes.__getitem__)
     if not wide:
         return [character["c"] for character in reversed(characters)]
     lefts, members = [boxes[index][0] for index in wide], {index: [index] for index in wide}
@@ -82,7 +90,7 @@ def _from_the_left(characters: list[Raw], size: float) -> list[str]:
     glyphs = []
     for index, following in pairwise([*wide, wide[-1]]):
         glyphs.append("".join([characters[each]["c"] for each in sorted(members[index], key=lambda n: abs(n - index))]))
-        if boxes[following][0] - boxes[index][2] > 0.2 * size:
+        if boxes[following][0] - boxes[index][2] > WORD_SPACE_EM * size:
             glyphs.append(" ")
     return glyphs
 

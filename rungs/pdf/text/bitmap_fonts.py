@@ -2,10 +2,13 @@
 
 from collections import defaultdict
 
-from rungs.pdf.text.lines import LEVEL, Raw
+from rungs.pdf.measures import LEVEL
+from rungs.pdf.text.lines import Raw
 
 TINY = 3.0
 """Points. No text is meant to be read at a smaller size."""
+MISSTATED = 4
+"""Letters so many times taller than their stated size show that size to mean nothing."""
 
 
 def resize_bitmap_fonts(blocks: list[Raw]) -> bool:
@@ -19,7 +22,7 @@ def resize_bitmap_fonts(blocks: list[Raw]) -> bool:
             by_font[span["font"], span["size"]].append(span)
     resized = False
     for (_, size), spans in by_font.items():
-        if (height := max([span["bbox"][3] - span["bbox"][1] for span in spans])) > 4 * size:
+        if (height := max([span["bbox"][3] - span["bbox"][1] for span in spans])) > MISSTATED * size:
             resized = True
             for span in spans:
                 span["size"] = height

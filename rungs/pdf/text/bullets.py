@@ -7,6 +7,8 @@ SMALLEST, LARGEST = 2, 7
 """Points across a bullet."""
 WIDEST = 0.55
 """Ems. A larger square is a check box."""
+LEAST_RISE_EM = 0.1
+"""A bullet's foot is this far above that of its line; a lower dot is a full stop or a leader."""
 NEAREST, FARTHEST = 0.2, 1.6
 """Ems between a bullet and its item."""
 
@@ -25,7 +27,7 @@ def adopt_bullets(page: Page) -> None:
         row = [
             line
             for line in near(y0, y1)
-            if line.y0 < y0 and y1 < line.y1 - 0.1 * line.size and line.x1 > x0 - line.size
+            if line.y0 < y0 and y1 < line.y1 - LEAST_RISE_EM * line.size and line.x1 > x0 - line.size
         ]
         line = min(row, key=lambda line: line.x0, default=None)
         is_round = abs(x1 - x0 - (y1 - y0)) < 1

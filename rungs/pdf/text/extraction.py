@@ -21,6 +21,8 @@ from rungs.pdf.text.tex_codes import restore_ligatures
 from rungs.request import Request
 
 _VECTOR = 3
+TURNED_SHARE = 0.6
+"""Of a page's characters. Where no more run one way, the page is left as it is displayed."""
 _TURNS: dict[tuple[int, int], int] = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
 """By the direction in which text runs, the clockwise turn that sets it upright."""
 
@@ -82,4 +84,4 @@ def _commonest_turn(blocks: list[Raw]) -> int:
             turn = _TURNS.get((round(raw["dir"][0]), round(raw["dir"][1])), 0)
             characters[turn] += sum([len(span["text"]) for span in raw["spans"]])
     turn, count = characters.most_common(1)[0]
-    return turn if count > 0.6 * characters.total() else 0
+    return turn if count > TURNED_SHARE * characters.total() else 0

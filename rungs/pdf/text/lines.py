@@ -6,6 +6,7 @@ from typing import Any
 
 from rungs.document.marking import CLOSE
 from rungs.pdf.lines.characters import lowered, mend, raised
+from rungs.pdf.measures import LEVEL, SHORT_WORD
 from rungs.pdf.page import Line, Span
 from rungs.pdf.text.fonts import face_of, pictured
 
@@ -17,14 +18,22 @@ _FILLED_AND_STROKED = 48
 """MuPDF's character flags for text made bold by drawing its outline too."""
 _WORD = re.compile(r"[^\W\d]{2}|[AI] ")
 """A word after a note's mark is parted from it by a space, but not the C of I²C or ¹⁴C."""
-LEVEL = 0.98
-"""The cosine of the steepest angle at which a line still counts as upright."""
 SCRIPT_SIZE = 0.9
 """A script is smaller than this share of its line's size."""
 RAISED, LOWERED = 0.2, 0.08
 """Ems by which a superscript and a subscript leave the baseline, at the least."""
 SENTENCE = 30
 """Characters in a run that is surely the line's own text."""
+HIGHEST_SCRIPT_EM = 0.5
+"""A superscript is raised by less."""
+SMALLEST_SCRIPT = 0.6
+"""Of its base's size. Word processors and TeX set scripts at about two thirds."""
+LARGEST_SCRIPT = 0.8
+"""The other bound, for a script that is longer than its base."""
+SCRIPT_CHARACTERS = 12
+"""A superscript has fewer; a longer run is the line's own text."""
+WORD_SPACE_EM = 0.25
+"""The width of a space in most fonts."""
 
 
 def read_lines(blocks: list[Raw]) -> list[Line]:
@@ -54,7 +63,9 @@ def _line(raw: Raw, block: int) -> Line | None:
     if is_mixed:
         spans = _spans(runs, main, baseline - RAISED * size if upright else -inf)
         padded = "".join([span.text for span in spans])
-        mono = mono and all(face_of(run["font"], run["flags"]).mono or len(run["text"].strip()) < 3 for run in runs)
+        mono = mono and all(
+            face_of(run["font"], run["flags"]).mono or len(run["text"].strip()) < SHORT_WORD for run in runs
+        )
     else:
         padded = pictured(main["text"], face.name) if face.pictorial and "is_decoded" not in main else main["text"]
     if not (text := padded.strip()) or size <= 0:
@@ -95,8 +106,12 @@ def _weightiest(runs: list[Raw]) -> Raw:
 
 def _is_long_superscript(run: Raw, base: Raw) -> bool:
     size = base["size"]
-    is_raised = RAISED * size < base["origin"][1] - run["origin"][1] < 0.5 * size
-    return bool(is_raised and 0.6 * size < run["size"] < 0.8 * size and len(run["text"]) < 12)
+    is_raised = RAISED * size < base["origin"][1] - run["origin"][1] < HIGHEST_SCRIPT_EM * size
+    return bool(
+        is_raised
+        and SMALLEST_SCRIPT * size < run["size"] < LARGEST_SCRIPT * size
+        and len(run["text"]) < SCRIPT_CHARACTERS
+    )
 
 
 def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
@@ -125,9 +140,9 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
 
 
 def _without_padding(padded: str, x0: float, x1: float, size: float, mono: bool) -> tuple[float, float]:
-    """Where the ink starts and ends: exactly in a typewriter face, else with spaces of about a quarter of an em."""
+    """Where the ink starts and ends: exactly in a typewriter face, else roughly."""
     length = len(padded)
     space = (x1 - x0) / length
-    if not mono and space > size / 4:
-        space = size / 4
+    if not mono and space > WORD_SPACE_EM * size:
+        space = WORD_SPACE_EM * size
     return x0 + space * (length - len(padded.lstrip())), x1 - space * (length - len(padded.rstrip()))

@@ -7,6 +7,7 @@ from itertools import pairwise
 import pymupdf
 from pymupdf import mupdf
 
+from rungs.pdf.measures import SHORT_WORD
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.source.textpage import text_page
 from rungs.pdf.text.lines import Raw, read_lines
@@ -26,6 +27,14 @@ LONGEST_WORD = 25
 """Letters. A longer run means that the page does not draw its spaces after all."""
 OVERDRAWN = 0.08
 """Of a word's height: a gap this small between two words is no space."""
+CHARACTERS_PER_SPACE = 20
+"""A page that draws its own spaces has one in fewer characters than this."""
+FULL_LINE = 40
+"""Characters. A shorter line does not fill a column, so was not squeezed."""
+RUN_ON_WORD = 14
+"""Characters. Where a line's words average more, it has lost its spaces."""
+UNDER_WORD_SPACE = 0.8
+"""Times LETTER_GAP. Gaps that are all narrower are letter-spacing within one word."""
 
 
 def mend_spaces(source: pymupdf.Page, page: Page, text: str, words: Callable[[], list[Word]]) -> None:
@@ -65,7 +74,7 @@ def _take_drawn_spaces(source: pymupdf.Page, page: Page) -> bool:
     blocks = text_page(source, page.turn, mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_INHIBIT_SPACES).extractDICT()["blocks"]
     as_drawn = read_lines(blocks)
     text = "".join([line.text for line in as_drawn])
-    if text.count(" ") < len(text) / 20:
+    if text.count(" ") < len(text) / CHARACTERS_PER_SPACE:
         return False
     spread = [line for line in page.lines if _TWO_APART.search(line.text)]
     _take_spaces(spread, [line for line in as_drawn if max(map(len, line.text.split())) < LONGEST_WORD])
@@ -81,7 +90,9 @@ def _take_spaces(lines: list[Line], respaced: list[Line]) -> None:
 
 def _has_run_on_prose(page: Page) -> bool:
     """A squeezed line fills its column and loses most of its spaces, unlike one with a long compound or an address."""
-    dense = [line for line in page.lines if 40 < len(line.text) > 14 * line.text.count(" ") and not line.mono]
+    dense = [
+        line for line in page.lines if FULL_LINE < len(line.text) > RUN_ON_WORD * line.text.count(" ") and not line.mono
+    ]
     return any(_RUN_ON.search(line.text) for line in dense)
 
 
@@ -100,7 +111,7 @@ def _without_letter_gaps(spans: list[Raw]) -> bool:
         kept = [char for char in span["chars"] if not (char["synthetic"] and _ems(char, span) < LETTER_GAP)]
         span["text"] = "".join([char["c"] for char in kept])
     # Single letters with ordinary spaces, and no wider ones between words, are what they seem.
-    return bool(gaps) and (max(gaps) > 2 * LETTER_GAP or max(gaps) < 0.8 * LETTER_GAP)
+    return bool(gaps) and (max(gaps) > 2 * LETTER_GAP or max(gaps) < UNDER_WORD_SPACE * LETTER_GAP)
 
 
 def _ems(char: Raw, span: Raw) -> float:
@@ -115,7 +126,7 @@ def _with_tight_spaces(spans: list[Raw]) -> bool:
         if following["bbox"][0] - char["bbox"][2] > TIGHT_SPACE * size and " " not in (char["c"], following["c"])
     ]
     # One such gap may be a formula's, and one after every other letter is letter-spacing.
-    if not 2 < len(word_ends) < len(chars) / 3:
+    if not 2 < len(word_ends) < len(chars) / SHORT_WORD:
         return False
     for char in word_ends:
         char["c"] += " "

@@ -25,6 +25,8 @@ UNDERSCORE_LENGTH, UNDERSCORE_THICKNESS = 9, 0.9
 """Points, at the most."""
 ON_BASELINE = 0.35
 """Points by which an underscore's foot may miss the baseline."""
+STRIKE_HEIGHT_EM = 0.5
+"""A strike runs about this far above the foot of its line's box."""
 STRIKE_LOW, STRIKE_HIGH = 0.18, 0.42
 """Ems above the baseline between which a strike runs."""
 
@@ -60,11 +62,11 @@ def _baseline(line: Line) -> float:
 def _mark_struck(lines: list[Line], strokes: list[Box], cutter: Cutter) -> None:
     """A strike starts and ends with its words, where a rule or a diagram's wire runs on."""
     near = _by_height(strokes)
-    for line in [line for line in lines if int(line.y1 - 0.5 * line.size) in near and line.upright]:
+    for line in [line for line in lines if int(line.y1 - STRIKE_HEIGHT_EM * line.size) in near and line.upright]:
         slack, baseline = SLACK * line.size, _baseline(line)
         strikes = [
             (x0, x1)
-            for x0, y0, x1, y1 in near[int(line.y1 - 0.5 * line.size)]
+            for x0, y0, x1, y1 in near[int(line.y1 - STRIKE_HEIGHT_EM * line.size)]
             if line.x0 - slack < x0
             and x1 < line.x1 + slack
             and STRIKE_LOW < (baseline - (y0 + y1) / 2) / line.size < STRIKE_HIGH
@@ -77,7 +79,7 @@ def _is_fraction_bar(stroke: tuple[float, float], line: Line, lines: list[Line])
     """A numerator or denominator comes closer to the middle of the line than the next line of a paragraph does."""
     if any(span.size > line.size and stroke[0] < (span.x0 + span.x1) / 2 < stroke[1] for span in line.spans):
         return True  # MuPDF has put a formula on the line of the label beside it.
-    middle, reach = line.y1 - 0.5 * line.size, 0.38 * line.size
+    middle, reach = line.y1 - STRIKE_HEIGHT_EM * line.size, 0.38 * line.size
     close = [other for other in lines if other.y0 - reach < middle < other.y1 + reach and other is not line]
     return any(other.x0 < stroke[1] - 1 and stroke[0] + 1 < other.x1 for other in close)
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from msgspec import Struct
 
+from rungs.pdf.measures import LEVEL
 from rungs.reading import Box
 
 Raw = dict[str, Any]
@@ -33,8 +34,6 @@ SCAN_SHARE = 0.5
 """Of the page. Where pictures cover more, it may be a scan."""
 WIDEST_LETTER_EM = 0.7
 """The letters of a word average less than this."""
-LEVEL = 0.98
-"""The cosine of a line's angle. Above this, within about 11 degrees, it runs across the page."""
 
 
 class Paint(Struct, frozen=True, gc=False):

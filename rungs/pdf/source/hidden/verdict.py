@@ -8,9 +8,9 @@ import pymupdf
 from msgspec import Struct
 
 from rungs.document.boxes import hull
-from rungs.pdf.measures import SHORT_WORD
+from rungs.pdf.measures import LEVEL, SHORT_WORD
 from rungs.pdf.source.hidden.pixels import Pixels
-from rungs.pdf.source.hidden.suspects import LEVEL, SAME_SHADE, How, Raw, Survey, Suspect
+from rungs.pdf.source.hidden.suspects import SAME_SHADE, How, Raw, Survey, Suspect
 from rungs.pdf.source.textpage import Erasures
 from rungs.reading import Box
 
