@@ -49,7 +49,9 @@ def test_a_heading_covers_the_columns_over_its_rule_and_the_rest_of_their_repeat
 
 def test_a_heading_does_not_cover_a_column_beyond_its_rule():
     sheet = Sheet().put(225, 286, "Sacks", bold=True).rules([293], 195, 285)
-    assert [(span.column, span.columns) for span in sheet.table().read().tables[0].spans if span.columns > 1] == [(1, 2)]
+    assert [(span.column, span.columns) for span in sheet.table().read().tables[0].spans if span.columns > 1] == [
+        (1, 2)
+    ]
 
 
 def test_markdown_and_csv_have_whole_headings_and_the_index_keeps_the_printed_rows(ws):
@@ -97,9 +99,40 @@ def test_a_label_beside_several_rows_goes_with_each(read, path, style, align):
     assert complete(read(document(path, table(rows, style, *spans, colWidths=80)))) == [[rows[0], *fields]]
 
 
+def test_a_remark_in_a_mostly_empty_column_stays_in_its_row():
+    body = [["North End", "", "31", "45"], ["Mill Lane", "Flooded", "95", "26"], ["Estuary", "", "68", "22"]]
+    (found,) = Sheet().table(body=body).read().tables
+    assert (found.rows[1:], found.spans) == (body, [])
+
+
+def test_headings_set_flush_left_cover_the_columns_up_to_the_next():
+    columns = (100, 200, 260, 320, 380, 440)
+    sheet = Sheet().rows([["", "Grain", "", "", "Wool"]], 286, columns=columns, bold=True).rules([293], 195, 480)
+    sheet.rows([[*HEADER, "Fine", "Coarse"]], columns=columns, bold=True)
+    (found,) = sheet.rows([[*row, "7", "9"] for row in BODY], 314, columns=columns).read().tables
+    assert [(span.column, span.columns) for span in found.spans if span.columns > 1] == [(1, 3), (4, 2)]
+
+
+def test_a_wall_that_starts_under_a_heading_divides_it():
+    sheet = Sheet().put(240, 286, "Sacks").rows([HEADER, *BODY]).grid([95, 195, 315, 360], [279, 307, 321, 335, 349])
+    (found,) = sheet.box(255, 293, 255.5, 349, 0).read().tables
+    assert (found.rows[0][1], found.rows[1][1:3], found.header_rows) == ("Sacks", ["Wheat", "Oats"], 2)
+
+
+def test_the_page_number_above_a_rule_at_the_foot_is_in_no_cell():
+    page = Sheet().table().put(200, 375, "30").rules([292, 307, 385]).read()
+    assert ([found.rows for found in page.tables], [line.text for line in page.lines]) == ([[HEADER, *BODY]], ["30"])
+
+
 def test_a_total_with_no_label_does_not_take_the_one_above():
     (found,) = Sheet().table(body=[*BODY, ["", "113", "194", "93"]]).rules([349], 195).read().tables
     assert (found.rows[-1][0], found.spans) == ("", [])
+
+
+def test_a_subtotal_does_not_take_the_label_below_it():
+    body = [*BODY, ["", "113", "194", "93"], ["Less tithe", "11", "19", "9"], ["Net", "102", "175", "84"]]
+    (found,) = Sheet().table(body=body).rules([349, 377]).read().tables
+    assert (found.rows[1:], found.spans) == (body, [])
 
 
 def test_new_headings_start_a_new_table():

@@ -77,6 +77,11 @@ def _without_foot(region: list[Band]) -> list[Band]:
         is_more = not line.text.isdecimal() and any(
             abs(line.x0 - cell.x0) < INDENT * band.size for cell in row.lines[1:]
         )
+        is_label = (
+            abs(line.x0 - row.lines[0].x0) < SNAP and line.x1 < row.lines[-1].x0 and line.size == row.lines[0].size
+        )
+        if is_label and last and band.middle - region[index - 1].middle < row.middle - region[last - 1].middle + SNAP:
+            continue  # A last row with only its label.
         if step > (ROW_STEP if is_more else LINE_STEP):
             return region[:index]
     return region

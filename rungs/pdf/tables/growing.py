@@ -68,7 +68,8 @@ def _headings_above(above: list[Band], first: Band, shape: _Shape, across: list[
         if is_title(band, shape.size):
             is_caption_tail = caption_kind(band.lines[0].text) and not any(map(is_parted, above[len(above) - count :]))
             return 0 if is_caption_tail else count
-        if _is_heading(band, shape) or is_underlined:
+        is_overlapping = count == distance - 1 and below.middle - band.middle < NEXT_LINE * shape.size
+        if is_overlapping or _is_heading(band, shape) or is_underlined:
             count = distance
         elif not is_typed_rule(band.lines[0].text) and (
             (start < shape.labels_end and end > shape.second) or distance - count > 2

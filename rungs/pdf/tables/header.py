@@ -67,6 +67,8 @@ def _before_group_labels(bands: list[Band], least: int, broadest: Band) -> int:
     """The label of the first group of rows is no heading."""
     length = len(bands)
     while length > least and len(bands[length - 1].lines) == 1 and _is_label(bands[length - 1], broadest):
+        if (word := bands[length - 1].lines[0].text.split()[0]).isalpha() and word.islower():
+            break  # The rest of the first column's heading.
         length -= 1
     return length
 

@@ -206,7 +206,11 @@ class Headings:
         return {own: CENTRED} | {run: miss for run, miss in choices.items() if miss < 2 * CENTRED}
 
     def _under(self, line: Line) -> set[_Heading]:
-        return {h for h in self._topmost.values() if any(low.x0 < line.x1 and low.x1 > line.x0 for low in h.pieces)}
+        return {
+            h
+            for h in self._topmost.values()
+            if any(low.x0 < line.x1 - SNAP and low.x1 > line.x0 + SNAP for low in h.pieces)
+        }
 
     def _has_neighbours(self, headings: list[_Heading]) -> bool:
         """Whether some stand over columns next to each other, and so are not over groups."""

@@ -37,8 +37,8 @@ def deepen_labels(layout: Layout, rules: Rules) -> None:
         holds_labels = holds_labels and (not column or not most(is_figure(body.rows[i][column].text) for i in filled))
         if len(filled) < body.records:
             body.deepen(column, filled, holds_labels)
-        elif column:
-            holds_labels = False
+        else:
+            holds_labels = False  # Labels get finer to the right, so none after this stands for several rows.
 
 
 class _Body:
@@ -69,7 +69,7 @@ class _Body:
             free = self._free_rows(index, column)
             if len(free) == 1:
                 continue
-            if holds_labels and self._is_ruled_group(free, column):
+            if holds_labels and self._is_ruled_group(free, column) and not self._follows_total(index, free, is_off):
                 rows = free
             elif is_off or not starts_filled:
                 rows = self._centred(cell, index, free)
@@ -77,6 +77,11 @@ class _Body:
                     rows = range(index, max(rows.stop, self._last_sub_row(index, free, column, is_sparse) + 1))
             else:
                 rows = range(index, self._last_sub_row(index, free, column, is_sparse) + 1)
+            if (
+                not holds_labels
+                and abs(self._levels[rows.start] + self._levels[rows[-1]] - 2 * cell.middle) > cell.pieces[0].size
+            ):
+                continue  # A value is given to several rows only from the very middle of them.
             self.rows[rows.start][column] = self.rows[index].pop(column)
             cell.height = len(rows)
             self._covered.update([(row, column) for row in rows])
@@ -114,6 +119,10 @@ class _Body:
         ends = [end for end in (rows.start, rows.stop) if 0 < end < len(self.rows)]
         is_ruled = bool(ends) and all(self._is_ruled(end, column) for end in ends)
         return is_ruled and not self._is_total(rows.stop - 1, column)
+
+    def _follows_total(self, index: int, free: range, is_off: bool) -> bool:
+        """Whether the label is level with the last row, under figures that have no label of any kind."""
+        return not is_off and index == free.stop - 1 and bool(is_figure(in_order(self.rows[free.start])[0].text))
 
     def _is_total(self, index: int, column: int) -> bool:
         """Accounts leave a subtotal without a label, under a rule across its figures."""

@@ -61,7 +61,7 @@ def _is_record(band: Band) -> bool:
 
 
 def _is_header(run: list[Band], table: list[Band], records: list[Band], rules: Rules) -> bool:
-    """Words over figures, which are bold or ruled off, and are not just the table's own headings again."""
+    """Words over figures, which are bold or ruled off, and are not just one line of the table's own headings again."""
     above = [band for band in table if _is_record(band)]
     if len(above) < 2 or _is_record(table[0]) or _is_ruled_throughout(above, run, rules):
         return False
@@ -74,7 +74,8 @@ def _is_header(run: list[Band], table: list[Band], records: list[Band], rules: R
     if not most(any(head.x0 < end and head.x1 > start for head in heads) for start, end in stretches):
         return False
     known = {line.text for line in lines_of(table)}
-    if all(line.text in known for line in heads) or (len(heads) > 1 and len({line.text for line in heads}) == 1):
+    is_repeated = all(line.text in known for line in heads) and len({round(line.y1) for line in heads}) == 1
+    if is_repeated or (len(heads) > 1 and len({line.text for line in heads}) == 1):
         return False
     if len(heads) == 1 and len(run) == 1 and len(run[0].lines) == 1:
         return False  # A group's label, set in the middle.
