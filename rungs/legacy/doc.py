@@ -196,7 +196,7 @@ def _shape_id(shape: Record) -> int:
 
 
 def _strings(data: bytes) -> list[str]:
-    """Each follows its length."""
+    """Strings that are each stored after their length."""
     found, at = [], 0
     while at < len(data):
         end = at + 2 + 2 * number(data, at, 2)

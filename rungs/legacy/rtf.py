@@ -159,7 +159,7 @@ class _Translator:
         return words
 
     def _whole_groups(self) -> dict[str, Callable[[], object]]:
-        """Each of these reads to the end of its group."""
+        """By control word, the handlers that read on to the end of their group."""
         scanner, document = self._scanner, self.document
         return {
             "stylesheet": lambda: self._outline_levels.update(rtf_tables.read_styles(scanner, document)),

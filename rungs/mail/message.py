@@ -29,7 +29,7 @@ class Attachment(Struct):
 class Message(Struct):
     subject: str = ""
     headers: dict[str, str] = {}
-    """Those that a reader is shown, in order."""
+    """The headers that a reader is shown, in order."""
     bodies: list[Body] = []
     """Read one after the other: an attachment may stand between two parts of the text."""
     attachments: list[Attachment] = []

@@ -23,7 +23,7 @@ _NO_HEADING = re.compile(rf"[^\w§(“\"'¿]|.*[,;]$|.*:\s+\S*\d|.*\t.*\t|.*@|{C
 """A bullet or rule, a greeting, a label with its value, tabbed columns, an address, a caption."""
 
 
-class _Candidate(Struct):
+class _ProminentLine(Struct):
     index: int
     look: Look
     text: str
@@ -56,7 +56,9 @@ class Looks:
         if any(isinstance(block, Heading) for block in blocks) or not self._characters:
             return None
         body = self._characters.most_common(1)[0][0]
-        found = _heading_text([one for at in range(len(blocks)) if (one := self._candidate(blocks, at, body))], blocks)
+        found = _with_text_beneath(
+            [one for at in range(len(blocks)) if (one := self._candidate(blocks, at, body))], blocks
+        )
         ranks = Counter(one.rank() for one in found)
         # A look that opens the document and never comes again is its title.
         while len(found) > 2 and ranks[found[0].rank()] == 1 and not found[0].number and found[0].rank() == min(ranks):
@@ -70,7 +72,7 @@ class Looks:
             headed[one.index] = Heading(one.text, len(above), one.number)
         return headed
 
-    def _candidate(self, blocks: Blocks, index: int, body: Look) -> _Candidate | None:
+    def _candidate(self, blocks: Blocks, index: int, body: Look) -> _ProminentLine | None:
         if (known := self._paragraphs.get(id(blocks[index]))) is None:
             return None
         block, look, centred = known
@@ -88,15 +90,15 @@ class Looks:
         is_sentence = words.endswith((".", "!")) and len(words.split()) > _SENTENCE_WORDS
         if is_sentence or _NO_HEADING.match(text) or text.count("\n") > 1 or not any(map(str.isalpha, words)):
             return None
-        return _Candidate(index, look, text, number, centred)
+        return _ProminentLine(index, look, text, number, centred)
 
 
-def _heading_text(found: list[_Candidate], blocks: Blocks) -> list[_Candidate]:
-    """Those with text or a lesser heading beneath them: not the lines of a letterhead or a signature."""
+def _with_text_beneath(found: list[_ProminentLine], blocks: Blocks) -> list[_ProminentLine]:
+    """Text or a lesser heading follows a heading. This leaves out the lines of a letterhead or a signature."""
     by_index = {one.index: one for one in found}
     crowded = {one.index for one in found if (lower := by_index.get(one.index + 1)) and lower.rank() == one.rank()}
     crowded |= {index + 1 for index in crowded if not by_index[index + 1].number}
-    kept: list[_Candidate] = []
+    kept: list[_ProminentLine] = []
     for one in reversed(found):
         lower = by_index.get(one.index + 1)
         heads = one.index + 1 < len(blocks) if lower is None else kept[-1:] == [lower] and one.rank() < lower.rank()
@@ -105,7 +107,7 @@ def _heading_text(found: list[_Candidate], blocks: Blocks) -> list[_Candidate]:
     return kept[::-1]
 
 
-def _divides(found: list[_Candidate], blocks: Blocks) -> bool:
+def _divides(found: list[_ProminentLine], blocks: Blocks) -> bool:
     ends = [*(one.index for one in found[1:]), len(blocks)]
     bodies = (blocks[one.index + 1 : end] for one, end in zip(found, ends, strict=True))
     sizes = sorted(sum(len(b.text) for b in body if not isinstance(b, Figure | Footnote)) for body in bodies if body)

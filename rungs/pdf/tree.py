@@ -30,6 +30,11 @@ class Heading(Struct):
         """False for a bookmark whose title is not on its page."""
         return bool(self.length or self.run_in)
 
+    @property
+    def lines(self) -> range:
+        """Indices of the lines that print it, with the one that it runs into."""
+        return range(self.line, self.line + self.length + bool(self.run_in))
+
 
 class Tree(Struct):
     source: Literal["outline", "inferred", "undetermined", "none", "outline-unusable"]

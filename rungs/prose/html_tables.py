@@ -50,7 +50,7 @@ def read(table: Element, content: Callable[[Element], Blocks], request: Request)
 
 
 def from_xml(table: xml.Element, content: Callable[[xml.Element], Blocks], request: Request) -> Blocks:
-    """Also a CALS table, whose cells are entries in rows."""
+    """Reads an XHTML table, or a CALS one, which has `row` and `entry` for `tr` and `td`."""
 
     def cells(row: xml.Element) -> Iterator[_Cell]:
         for cell in row:

@@ -128,7 +128,7 @@ class _Slides:
             below, template = template.part, template.master
 
     def _shapes(self, part: Part, layout: Template | None) -> Iterator[tuple[str, Shape]]:
-        """Each shape with its kind of placeholder, which is empty for a shape that is none."""
+        """Each shape with its placeholder type, or "" if it is not a placeholder."""
         drawings = Drawings(part, self._ledger)
         for element, frame in _leaves(child(part.root, "cSld/spTree"), Frame()):
             placeholder = placeholder_of(element)

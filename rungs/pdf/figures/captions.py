@@ -59,7 +59,7 @@ def captions(pages: list[Page], labels: list[PageLabel], spelling: Spelling) -> 
             listed |= {(kind_of(match["word"]), match["number"]) for _, match in starts}
         else:
             openings += filter(None, (_opening(page, index, match, spelling) for index, match in starts))
-        openings += _settled_captions(page, spelling)
+        openings += _matched_captions(page, spelling)
     if not openings:
         return []
     _corroborate(openings, listed, pages)
@@ -111,8 +111,8 @@ def _opening(page: Page, index: int, match: re.Match[str], spelling: Spelling) -
     )
 
 
-def _settled_captions(page: Page, spelling: Spelling) -> Iterator[Opening]:
-    """Those that were matched with a table or a figure."""
+def _matched_captions(page: Page, spelling: Spelling) -> Iterator[Opening]:
+    """The captions that were matched with a table or a figure."""
     texts = [table.caption or "" for table in page.tables]
     texts += [
         _whole_title(figure.caption, 0, figure.caption[0].text, spelling) for figure in page.figures if figure.caption

@@ -155,7 +155,7 @@ def _distance(caption: Box, box: Box) -> float:
 
 
 def _chained(caption: Box, parts: list[Cluster], side: Side) -> list[Cluster]:
-    """Those that can be reached from the caption by short steps."""
+    """The parts that are near the caption, or near another such part."""
     reached: list[Cluster] = []
     # A caption may be set flush left, and its figure centred.
     region = caption if side == "beside" else (-inf, caption[1], inf, caption[3])

@@ -80,7 +80,7 @@ def is_figure(match: re.Match[str]) -> bool:
 
 
 def _opens_caption(lines: list[Line], index: int, match: re.Match[str]) -> bool:
-    """Or else it is a sentence about the figure: "Figure 3 shows", or one that wraps to "Figure 3. The"."""
+    """False for a sentence about the figure: "Figure 3 shows", or one that wraps to "Figure 3. The"."""
     line, initial = lines[index], match["title"][:1]
     if initial in (",", ";", ")", "(") or (initial.islower() and not match["mark"]):
         return initial == "(" and bool(match["mark"] or line.bold)

@@ -114,7 +114,7 @@ def _wording(candidate: Candidate) -> Row:
 
 
 def _setting(candidate: Candidate, page: Page, typography: Typography) -> Row:
-    """Also notes on the candidate its space above and whether it is centred, which say much about its level."""
+    """Features of its place on the page. Also sets `space_above` and `centred`, which help to tell its level."""
     place, first, last = candidate.place, candidate.first, candidate.last
     body, size = typography.body.size, candidate.style.size
     stop = place.lines.stop

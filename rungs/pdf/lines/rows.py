@@ -93,7 +93,7 @@ def join_rows(lines: Iterable[Line]) -> list[Line]:
 
 
 def join_drop_caps(lines: list[Line]) -> list[Line]:
-    """Each goes to the highest of the lines beside it."""
+    """Put each large initial at the start of the highest line beside it."""
     for letter in [line for line in lines if len(line.text) == 1 and line.text.isupper()]:
         if beside := [line for line in lines if _is_drop_cap(letter, line)]:
             first = min(beside, key=lambda line: line.y0)

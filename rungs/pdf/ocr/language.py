@@ -91,7 +91,7 @@ def packs_for(code: str, installed: tuple[str, ...]) -> str:
 
 @cache
 def _stop_words(code: str) -> frozenset[str]:
-    """Those that tell the language. The English list is so long that it has every abbreviation, and so words of all."""
+    """Common words of the language. The full English list is not used: its abbreviations match any language."""
     if code == "eng":
         return _COMMONEST_ENGLISH
     return frozenset(map(anyascii, get_stop_words(NAMES[code].lower()))) - set(get_stop_words("english"))

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Literal
 
 from rungs.pdf.page import Line, Page
+from rungs.pdf.source.strips import WHOLE_PAGE
 from rungs.reading import Box, Unread
 from rungs.request import Options
 
@@ -21,7 +22,8 @@ OPTIONAL = (POOR_LAYER, PASTED)
 OCR_FONT = "OCR"
 
 STAMP_CHARACTERS = 300
-LARGE_PICTURE, WHOLE_PAGE = 0.3, 0.8
+LARGE_PICTURE = 0.3
+"""Of the page. Pictures that cover so much may be a scan, if there is no text beside them."""
 MARGIN = 0.1
 WATERMARK_SIZE = 20
 """Larger text may lie across scanned words, which covering it would hide too."""

@@ -30,7 +30,7 @@ class Recognition(Struct):
     is_mostly_print: bool
     """Of an illegible page: it is a page of text, and no poster or slide with a little lettering."""
     packs: str
-    """Those that it was read with."""
+    """The language packs that it was read with."""
     wanted: str | None = None
     """The pack of the language or script that it seems to be in, if that is not among them."""
     script: str | None = None

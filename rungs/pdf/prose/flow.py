@@ -1,4 +1,4 @@
-"""Pour the pages into sections: every line, table row, footnote and aside goes to exactly one."""
+"""Share the pages out among sections: every line, table row, footnote and aside goes to exactly one."""
 
 from bisect import bisect_right
 from collections.abc import Iterator
@@ -23,7 +23,7 @@ Stop = Heading | PageTable | Footnote
 
 
 class OpenSection(Struct):
-    """A section while the pages are poured into it."""
+    """A section while pages are still being added to it."""
 
     heading: Heading | None
     page: int
@@ -46,7 +46,7 @@ class Flow:
 
     def pour(self, page: Page, headings: list[Heading]) -> None:
         origins, row_origins = _origins(page)
-        notes = find_footnotes(page, {index for heading in headings for index in _printed_lines(heading)}, self._labels)
+        notes = find_footnotes(page, {index for heading in headings for index in heading.lines}, self._labels)
         # Last first, to be taken from the end.
         self._figures = figure_places(page)[::-1]
         first, done = len(self.sections) - 1, 0
@@ -67,7 +67,7 @@ class Flow:
             place_asides(page, [section.parts for section in self.sections[first:]], self._linked)
 
     def _add_text(self, page: Page, origins: list[Origin], start: int, end: int) -> None:
-        """And the figures up to `end`. One that stands beside or within a paragraph follows it."""
+        """Add the lines from `start` to `end`. A figure that stands beside or within a paragraph follows it."""
         parts, at = self.sections[-1].parts, start
         for group in group_lines(page.lines[start:end], origins[start:end], self._style):
             if self._figures:
@@ -84,7 +84,7 @@ class Flow:
 
     def _begin_at(self, heading: Heading, page: Page, origins: list[Origin], done: int) -> int:
         """Start the heading's section, and return the index of the first line of its text."""
-        printed = [replace(origins[index]) for index in _printed_lines(heading)]
+        printed = [replace(origins[index]) for index in heading.lines]
         self.sections.append(OpenSection(heading, page.number, printed))
         end = heading.line + heading.length
         if heading.run_in:
@@ -101,15 +101,11 @@ def _captions_a_table(group: Group, page: Page) -> bool:
     return any(table.caption and plain(table.caption).split()[:2] == opening for table in page.tables)
 
 
-def _printed_lines(heading: Heading) -> range:
-    return range(heading.line, heading.line + heading.length + bool(heading.run_in))
-
-
 def _stops(page: Page, headings: list[Heading], notes: list[Footnote]) -> list[tuple[int, Stop]]:
-    """Each with the index of the line before which it comes. A table above a heading belongs to the section before."""
+    """Each stop, with the index of the line after it. A table above a heading belongs to the section before."""
     stops: list[tuple[int, int, Stop]] = [(table.before, 1, table) for table in page.tables]
     stops += [(note.lines.start, 3, note) for note in notes]
-    printed_at = {heading.line for heading in headings if _printed_lines(heading)}
+    printed_at = {heading.line for heading in headings if heading.is_printed}
     stops += [(heading.line, 2 if heading.line in printed_at else 0, heading) for heading in headings]
     return [(at, stop) for at, _, stop in sorted(stops, key=lambda stop: stop[:2])]
 

@@ -30,7 +30,7 @@ class Footnote(Struct):
 
 
 def find_footnotes(page: Page, headings: set[int], labels: set[str]) -> list[Footnote]:
-    """Also turns the superscript that cites each into a note mark. `headings` are indices of lines.
+    """Find them, and turn the superscript that cites each into a note mark. `headings` are indices of lines.
 
     `labels` gathers those in use. Markdown needs each once, so one that comes again gets its page's number.
     """

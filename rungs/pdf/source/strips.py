@@ -25,7 +25,7 @@ def scan_pieces(boxes: list[Box], stencils: list[bool], sheet: float) -> list[in
 
 
 def _tiles(boxes: list[Box]) -> list[int]:
-    """Those that meet another along a whole edge. Photographs laid out side by side have gutters."""
+    """Indices of boxes that meet another along a whole edge. Photographs laid out side by side have gutters."""
     corners = Counter(corner for box in boxes for corner in _corners(box))
 
     def is_shared(x: int, y: int) -> bool:

@@ -47,7 +47,7 @@ def _other_witnesses(
 
 
 def _running_heads(pages: list[Page]) -> list[str]:
-    """Those on two pages or more after the first, without their page numbers."""
+    """Furniture that is on two pages or more after the first, without their page numbers."""
     texts = Counter(line.text.strip("0123456789 |·•–-") for page in pages[1:HEAD_PAGES] for line in page.furniture)
     return [text for text, count in texts.items() if text and count > 1]
 
@@ -61,7 +61,7 @@ def _heads_with(title: str, head: str) -> bool:
 
 
 def _is_first_bookmark(title: Printed, document: pymupdf.Document, pages: list[Page]) -> bool:
-    """Unless the next bookmark is printed as large, for then both are chapters."""
+    """False if the next bookmark is printed as large, for then both are chapters."""
     first = document.outline
     if not (first and first.this.m_internal and agree(title.text, first.title or "")):
         return False
