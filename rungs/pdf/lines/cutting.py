@@ -54,7 +54,9 @@ class Cutter:
             return [(box[0], box[2], text) for box, text in zip(boxes, texts, strict=True)]
         # Some scripts' fonts have boxes far taller than their letters, and not centred on them.
         near = words[bisect_left(middles, middle - line.size) : bisect_right(middles, middle + line.size)]
-        boxes = sorted([word for word in near if word[1] < middle < word[3] and 2 * line.x0 <= word[0] + word[2] <= 2 * line.x1])
+        boxes = sorted(
+            [word for word in near if word[1] < middle < word[3] and 2 * line.x0 <= word[0] + word[2] <= 2 * line.x1]
+        )
         letters = sum(map(len, texts))
         if boxes and abs(sum([len(box[4]) for box in boxes]) - letters) < len(texts):
             return _by_letters(texts, boxes, letters)
