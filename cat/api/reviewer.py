@@ -97,7 +97,7 @@ class Reviewer(Review):
         return found
 
     def sheets(self) -> Sheets:
-        return Sheets(self.views, self._tell)
+        return Sheets(self.views)
 
     @as_cat_errors()
     def mark(self, sheet: Sheet, verdict: Verdict) -> int:

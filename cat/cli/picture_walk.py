@@ -34,15 +34,16 @@ class _PictureWalk(Walk[_State]):
         self._reviewer, self._sheets, self._total = reviewer, reviewer.sheets(), len(pictures)
 
     def ask_next(self) -> bool:
-        split = self.state.split
-        if (sheet := alone(split[0]) if split else self._sheets.first(self.state.waiting)) is None:
+        waiting, split, _ = self.state
+        if not waiting:
             return False
+        sheet = alone(split[0]) if split else self._sheets.first(waiting)
         likeliest, many = self._likeliest(sheet), self._many(sheet)
         offered = self._keys(sheet, likeliest, many)
         self._show(sheet, many, len(keys.rows(offered)))
         while (key := keys.pick(offered)) == CLOSER and len(sheet.shown) == 1:
-            open_picture(self._reviewer.views.file(sheet.pictures[0]))
-        own = [one for one in self.state.waiting if one.document is sheet.pictures[0].document]
+            open_picture(self._reviewer, sheet.pictures[0])
+        own = [one for one in waiting if one.document is sheet.pictures[0].document]
         if key in (LIKELIEST, AS_DECORATIVE, AS_LOGO, OTHER):
             verdict = {LIKELIEST: likeliest, AS_DECORATIVE: DECORATIVE, AS_LOGO: LOGO}.get(key) or _other(sheet)
             if verdict:
@@ -106,12 +107,12 @@ class _PictureWalk(Walk[_State]):
             some = f"{FOLLOWING} of " if rest[FOLLOWING:] else ""
             lines.append(f"  On the right: {some}the {count(len(rest), 'picture')} that would go with it on {ALL}.")
         try:
-            following = [views.file(one) for one in rest[:FOLLOWING]]
             files = [views.file(one) for one in shown]
+            following = [views.file(one) for one in self._sheets.visible(rest[:FOLLOWING])]
             draw(self._reviewer, files, 1 + len(lines) + key_lines, following, numbered=sheet.scope == "captions")
         except CatError as error:
             sheet.was_drawn = False
-            tell(str(error))
+            tell("\n".join(wrapped(f"Not shown: {error}", "  ")))
         for line in lines:
             tell(line)
 

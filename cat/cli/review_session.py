@@ -101,13 +101,10 @@ class ReviewSession:
             list(actions.values())[choice]()
 
     def _look(self, item: Waiting) -> None:
-        try:
-            if picture := item.picture():
-                open_picture(self._reviewer.views.file(picture))
-            else:
-                keys.ask("\n".join([*wrapped(item.source(), "  | "), f"{STOP} Back"]), STOP)
-        except CatError as error:
-            tell(str(error))
+        if picture := item.picture():
+            open_picture(self._reviewer, picture)
+        else:
+            keys.ask("\n".join([*wrapped(item.source(), "  | "), f"{STOP} Back"]), STOP)
 
     def _in_bulk(self, positions: list[int], how: str) -> None:
         self._decide(positions, [self._items[at].key() for at in positions], None, how if positions[1:] else None)

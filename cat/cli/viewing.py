@@ -15,7 +15,7 @@ from cat.errors import CatError
 from cat.files import shown
 
 if TYPE_CHECKING:
-    from cat.api.reviewer import Reviewer
+    from cat.api.reviewer import Picture, Reviewer
 
 OPENER_SECONDS = 1
 """An opener that has no display fails at once. One that is still running is showing the picture."""
@@ -68,7 +68,12 @@ def draw(
         raise CatError("this terminal does not give its size, so the picture cannot be drawn in it") from None
 
 
-def open_picture(path: Path) -> None:
+def open_picture(reviewer: "Reviewer", picture: "Picture") -> None:
+    try:
+        path = reviewer.views.file(picture)
+    except CatError as error:
+        tell(str(error))
+        return
     opener, nowhere = "open" if sys.platform == "darwin" else "xdg-open", subprocess.DEVNULL
     try:
         child = subprocess.Popen([opener, path], stdin=nowhere, stdout=nowhere, stderr=nowhere, start_new_session=True)

@@ -1,8 +1,8 @@
 """The undescribed pictures as a person takes them: a sheet at a time, and one verdict for each sheet."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
-from itertools import groupby, islice
+from collections.abc import Iterable
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
@@ -23,11 +23,12 @@ CAPTIONED_ON_A_SHEET = 6
 ON_A_SHEET = 80
 """Look-alikes that are shown. Any more are decided with them, and recorded as unseen."""
 
-Scope = Literal["alone", "captions", "look-alikes", "rest-of-sheet", "rest-of-document", "all-captions"]
+Scope = Literal["alone", "captions", "look-alikes", "undrawn", "rest-of-sheet", "rest-of-document", "all-captions"]
 
 _HOW: dict[Scope, str] = {
     "captions": "accepted with its caption, as one of {many}",
     "look-alikes": "decided as one of {many} that look alike",
+    "undrawn": "decided as one of {many} that could not be drawn",
     "rest-of-sheet": "given the verdict on an earlier picture, with the rest of its look-alikes ({many})",
     "rest-of-document": "given the verdict on an earlier picture, with the rest of the document ({many})",
     "all-captions": "accepted with its caption, with every captioned figure that waited ({many})",
@@ -78,26 +79,21 @@ class Sheet(Struct):
 class Sheets:
     """Looks at one document at a time, so that the first sheet of a large library comes at once."""
 
-    def __init__(self, views: Views, passed_over: Callable[[str], None]) -> None:
-        self._views, self._passed_over = views, passed_over
+    def __init__(self, views: Views) -> None:
+        self._views = views
         self._unshowable: set[Picture] = set()
         self._looks: dict[Picture, Appearance] = {}
         self._groups: dict[Picture, str | Picture] = {}
 
-    def first(self, waiting: list[Picture]) -> Sheet | None:
+    def first(self, waiting: list[Picture]) -> Sheet:
         """Of a document, its captioned figures come first, then its look-alikes from the largest group down."""
-        for _, pictures in groupby(waiting, lambda one: id(one.document)):
-            own = list(pictures)
-            if captioned := list(
-                islice(filter(self._is_visible, (one for one in own if one.caption)), CAPTIONED_ON_A_SHEET)
-            ):
-                many = len(captioned) > 1
-                return (
-                    Sheet(captioned, "captions", f"{len(captioned)} captioned figures") if many else alone(captioned[0])
-                )
-            if own := self.visible(own):
-                return self._largest_group(own, waiting)
-        return None
+        own = [one for one in waiting if one.document is waiting[0].document]
+        if captioned := [one for one in own if one.caption]:
+            as_the_first = (one for one in captioned if self._is_visible(one) == self._is_visible(captioned[0]))
+            return _sheet(list(islice(as_the_first, CAPTIONED_ON_A_SHEET)), "captions", "captioned figures")
+        if visible := self.visible(own):
+            return self._largest_group(visible, waiting)
+        return _sheet(own, "undrawn", "pictures that cannot be drawn")
 
     def visible(self, pictures: list[Picture]) -> list[Picture]:
         return list(filter(self._is_visible, pictures))
@@ -106,8 +102,7 @@ class Sheets:
         if picture not in self._looks and picture not in self._unshowable:
             try:
                 self._looks[picture] = self._views.appearance(picture)
-            except CatError as error:
-                self._passed_over(f"{picture.name}: {error}")
+            except CatError:
                 self._unshowable.add(picture)
         return picture in self._looks
 
@@ -131,6 +126,10 @@ class Sheets:
         return Sheet(alike + elsewhere, "look-alikes", title)
 
 
+def _sheet(pictures: list[Picture], scope: Scope, what: str) -> Sheet:
+    return Sheet(pictures, scope, f"{len(pictures):,} {what}") if pictures[1:] else alone(pictures[0])
+
+
 def alone(picture: Picture) -> Sheet:
     return Sheet([picture], "alone", f"{picture.id}, on page {picture.page}")
 
@@ -147,6 +146,8 @@ def as_drafts(sheet: Sheet, verdict: Verdict, by: Json, wanted: Iterable[Picture
         if sheet.scope != "alone":
             how = _HOW[sheet.scope].format(many=count(len(sheet.pictures), "picture"))
             saw = f"{'Seen only on a contact sheet' if picture.identity in seen else 'Not looked at'}: {how}."
+        elif not sheet.was_drawn:
+            saw = f"Decided although it could not be drawn in the terminal: {text}"
         slug = picture.document.entry.slug
         return Draft(entry=slug, image=picture.id, source_hash=picture.identity, role=verdict.role, saw=saw, text=text)
 

@@ -112,6 +112,14 @@ def test_a_sheet_can_be_taken_apart_and_an_agents_words_are_not_overwritten(stag
     assert load(staged.staging / "bulletin/images.json")["images"][1]["role"] == "logo"
 
 
+def test_a_picture_that_cannot_be_drawn_is_still_decided_and_the_record_says_so(staged):
+    shutil.rmtree(staged.staging / "almanac")
+    (staged.staging / "bulletin/images/img-p002-1.png").write_bytes(b"Not a picture.")
+    answers = [(STOP, "2"), (KEYS, "1"), (KEYS, "2"), ("Not shown", ""), (KEYS, "3"), (FINISH, "0")]
+    at_terminal(staged, "ingest", "--promote", answers=answers)
+    assert decided(staged.library / "bulletin")[1][2] == "Decided although it could not be drawn in the terminal"
+
+
 def test_answers_are_saved_when_the_window_is_closed(staged):
     child = pexpect.spawn(str(CAT), ["review"], cwd=staged.root, timeout=120)
     for awaited, key in [(STOP, "1"), (KEYS, "1"), (KEYS, "")]:
