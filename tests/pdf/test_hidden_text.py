@@ -123,6 +123,21 @@ def test_an_ocr_layer_stays_except_under_a_bar(read, tmp_path, is_beneath):
     assert reading.facts.ocr_pages == []
 
 
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_an_ocr_layer_loses_the_words_under_a_bar_in_the_scan_itself(read, tmp_path, rotation):
+    lines = [*PROSE, f"It was {SECRET} who rowed.", "Light words on a dark band"]
+    original = typeset(lines)
+    box(original[0], BLACK, original[0].search_for(SECRET)[0])
+    box(original[0], BLACK, original[0].search_for(lines[-1])[0])
+    write(original[0], [""] * 5 + lines[-1:], color=WHITE)
+    document = scans.scanned(scans.photographed(original))
+    write(document[0], lines, render_mode=3)
+    document[0].set_rotation(rotation)
+    reading = read(saved(document, tmp_path))
+    assert all(line in everything(reading) for line in [*PROSE, "It was █ who rowed.", lines[-1]])
+    assert [doubt.reason for doubt in reading.doubts] == ["Hidden text was left out: it is blacked out."]
+
+
 def test_no_file_of_an_entry_holds_text_hidden_in_a_title_head_table_or_figure(ws):
     pdf = Pdf(ws / "minutes.pdf")
     for _ in range(3):

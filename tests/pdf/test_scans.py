@@ -90,6 +90,35 @@ def test_a_pasted_scan_is_reported_when_ocr_is_off_and_a_photograph_is_not(read,
     assert read(saved(pasted(scans.photograph(1000, 667)), tmp_path), ocr="never").unread == []
 
 
+def test_a_picture_of_print_stays_a_figure_above_a_far_caption_or_where_it_is_too_coarse(read, tmp_path):
+    captioned = pasted(printed())
+    write(captioned[0], ["Figure 2: A letter and our answer"], top=450, font="helv")
+    rows = [" ".join(f"{7.3 * row + 11.9 * column:.1f}±0.{column}" for column in range(1, 5)) for row in range(5)]
+    coarse = pasted(scans.photographed(typeset(PROSE + rows), dpi=62).resize((1000, 667)))
+    for document in captioned, coarse:
+        reading = read(saved(document, tmp_path))
+        assert [image.role for image in reading.images] == ["figure"]
+        assert "harbour" not in text_of(reading)
+
+
+@pytest.mark.parametrize(
+    ("line", "is_flagged"),
+    [
+        ("(Ta = 21°C to 27°C, Vcc = 5.0V +10%, Vss = OV)", False),
+        ("21V + SV", False),
+        ("X = “DON'T CARE”", False),
+        ("v = 5V + i(t) R", True),
+        ("y = 2x + 3", True),
+    ],
+)
+def test_quantities_on_a_scan_are_no_formula(read, tmp_path, line, is_flagged):
+    document = scanned(printed())
+    write(document[0], PROSE, render_mode=3)
+    document[0].insert_font("embedded", fontbuffer=pymupdf.Font("tiro").buffer)
+    write(document[0], [line], top=160, font="embedded", render_mode=3)
+    assert ("[formula not read" in text_of(read(saved(document, tmp_path), ocr="never"))) == is_flagged
+
+
 def test_a_layer_of_gibberish_is_read_again_or_else_doubted(read, tmp_path):
     document = scanned(printed())
     write(document[0], ["Th~ h@rb0ur mAsTer c()unted t#e bo;ats e^ch m0rn|ng and"] * 4, render_mode=3)

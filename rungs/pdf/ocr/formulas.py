@@ -15,6 +15,12 @@ _INLINE = re.compile(
     r"(?<![\w'’])[^\W\d_](?:\(\w{1,3}\))?\s?[=≤≥≠<>]\s?[-–—(]?(?:[^\W\d_]\b|\d+[^\W\d_]\b|\d+\s?[-+/^*])"
 )
 _EQUATION = re.compile(r"[^\W\d_]\w?(?:\(.{1,8}\))?\s?=")
+# OCR reads the 0 and the 5 of "0V" and "5V" as letters.
+_QUANTITY = re.compile(
+    r"(?<![\w.])(?:\d[\d.,]*\s?(?:%|°\s?[CF]?|[pnuµμmckMG]?(?:Hz|Pa|Ω|[VAW])|[pnuµμmck][FHsgmlL]|dB|K)|[OS]V)(?![\w(])"
+)
+_UNKNOWN_OPERAND = re.compile(r"[∑∫√^]|[=≤≥≠≈<>+×*/]\s?[-–—(]?\s?\d*[^\W\d_]")
+_SETTING = re.compile(r"=\s?[“\"][^\W\d_]{2}")
 STACKED_EM = 1 / 3
 """A numerator or a limit stands closer than this above or below its formula."""
 LIMIT = 5
@@ -39,6 +45,9 @@ def mark_formulas(page: Page, read: list[Line]) -> None:
     for line in [line for line in page.lines if id(line) in left and has_mathematics(unmarked(line.text))]:
         if id(line) not in left:
             continue
+        if _states_values(unmarked(line.text)):
+            page.doubt("ocr", "This line is on a scan, so a sign such as ± or ≤ may be misread.", line.box)
+            continue
         if not is_formula(unmarked(line.text)) or _is_in_sentence(line, page.lines):
             page.doubt("formula", "A formula in this line is on a scan, so its signs may be misread.", line.box)
             continue
@@ -48,6 +57,12 @@ def mark_formulas(page: Page, read: list[Line]) -> None:
         line.x0, line.y0, line.x1, line.y1 = hull([piece.box for piece in pieces])
         line.text, line.spans = flagged(FLAG, " ".join(unmarked(piece.text) for piece in pieces)), ()
         page.doubt("formula", "This formula is on a scan, so it was not read.", line.box)
+
+
+def _states_values(text: str) -> bool:
+    """As in "Vcc = 5V ± 10%": the signs lead only to quantities or quoted words, so it reads as well as prose."""
+    rest, quantities = _QUANTITY.subn("0", text)
+    return bool(quantities or _SETTING.search(text)) and not _UNKNOWN_OPERAND.search(rest)
 
 
 def _pieces(formula: Line, lines: list[Line]) -> list[Line]:

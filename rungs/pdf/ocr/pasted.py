@@ -2,6 +2,7 @@
 
 from collections import Counter
 
+from rungs.lexicon import CAPTION_KINDS
 from rungs.pdf.lines.captions import CAPTION
 from rungs.pdf.page import Page
 from rungs.pdf.picture import Picture
@@ -36,4 +37,19 @@ def _may_be_scan(picture: Picture, page: Page) -> bool:
             is_on_it = y0 < line.y0 and line.y1 < y1
             if is_on_it or ((caption := CAPTION.match(line.text)) and caption["word"].lower() != "exhibit"):
                 return False
+    if _is_in_figure(picture, page):
+        return False
     return not any(x0 < (table.box[0] + table.box[2]) / 2 < x1 and y0 < table.box[1] < y1 for table in page.tables)
+
+
+def _is_in_figure(picture: Picture, page: Page) -> bool:
+    """Only a figure's own lettering, in other fonts than the page's, parts it from a figure's caption further down."""
+    x0, _, x1, y1 = picture.box
+    below = sorted(
+        [line for line in page.lines if line.y0 > y1 and line.x0 < x1 and line.x1 > x0], key=lambda line: line.y0
+    )
+    for index, line in enumerate(below):
+        if (caption := CAPTION.match(line.text)) and CAPTION_KINDS.get(caption["word"].lower()) == "figure":
+            fonts = {other.font for other in below[index:]}
+            return not any(other.font in fonts for other in below[:index])
+    return False

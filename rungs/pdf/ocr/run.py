@@ -21,6 +21,8 @@ AGREEMENT = 70
 """Out of 100: how alike two readings of the same words are at the least."""
 PASTED_WORDS = 10
 """A pasted picture with fewer sure words is a figure after all."""
+PASTED_SURE = 0.8
+"""So is one with a smaller share of sure words. Its print is too coarse, and the picture says more than its misreading."""
 
 
 def run_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[OcrPage]:
@@ -99,7 +101,8 @@ def _is_gain(page: Page, recognition: Recognition, kept: list[TextLine]) -> bool
     if recognition.wanted and page.has_ocr_layer:
         return False
     if page.ocr_reason == need.PASTED:
-        return recognition.turn == page.turn and sum(word.confidence >= hocr.SURE for word in words) >= PASTED_WORDS
+        sure = sum(word.confidence >= hocr.SURE for word in words)
+        return recognition.turn == page.turn and sure >= max(PASTED_WORDS, PASTED_SURE * len(words))
     return layer.is_improved_by(page, [word.text for word in words])
 
 

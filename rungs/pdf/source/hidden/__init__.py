@@ -43,6 +43,10 @@ def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_p
     blocks = text.extractDICT()["blocks"]
     has_gaps = has_pictures or (blocks and blocks[-1]["number"] >= len(blocks))
     found = survey(blocks, _pictures(text, width * height) if has_gaps else [], width, height)
+    if found.has_ocr_layer:
+        from rungs.pdf.source.hidden.bars import find_bars
+
+        find_bars(source, turn, blocks, found)
     if found.suspects and not turn and not source.rotation:
         _clear_highlighted(source, found)
     characters = text.extractRAWDICT()["blocks"] if found.suspects else []

@@ -11,7 +11,13 @@ from rungs.reading import Box
 
 Raw = dict[str, Any]
 How = Literal[
-    "off the page", "too small to see", "covered", "under a picture", "unpainted", "in the colour of its background"
+    "off the page",
+    "too small to see",
+    "blacked out",
+    "covered",
+    "under a picture",
+    "unpainted",
+    "in the colour of its background",
 ]
 
 TEXT, VECTOR = 0, 3

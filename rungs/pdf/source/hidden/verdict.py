@@ -25,7 +25,7 @@ CLIPS = 64
 """MuPDF's flag on characters through which a gradient or picture is painted."""
 WATERMARK_HEIGHT = 3
 """Times the suspected text's height. A taller letter over it is a watermark, not a correction."""
-_CERTAIN = ("off the page", "too small to see")
+_CERTAIN = ("off the page", "too small to see", "blacked out")
 _PRIORITY = (*_CERTAIN, "covered", "unpainted", "under a picture", "in the colour of its background")
 
 
@@ -112,6 +112,8 @@ def _applies(suspect: Suspect, box: Box, span: Raw, found: Survey) -> bool:
         return not (0 <= x <= found.width and 0 <= y <= found.height)
     if suspect.how in ("unpainted", "too small to see"):
         return bool(suspect.box == span["bbox"])
+    if suspect.how == "blacked out" and span["alpha"] > SAME_SHADE:
+        return False  # A label typed on the bar shows.
     left, top, right, bottom = suspect.box
     return suspect.box == span["bbox"] or (left <= x <= right and top <= y <= bottom)
 
@@ -125,7 +127,7 @@ def _runs(glyphs: list[Glyph], line: int, found: Survey) -> Iterator[Run]:
                 box = _within(box, (0, 0, found.width, found.height), 0)
             if suspect.box != word[0].span["bbox"] and suspect.how not in _CERTAIN:
                 box = _within(box, suspect.box, 0.75)
-            yield Run(word, suspect.how, box, line)
+            yield Run(word, suspect.how, box, line, is_barred=suspect.how == "blacked out")
 
 
 def _within(box: Box, outer: Box, inset: float) -> Box:
