@@ -100,7 +100,8 @@ def _note(entry: Entry, record: Described) -> str | None:
 
         written = narrative.leading((sidecars.load(entry, entry.marker or "") or {}).get("narrative"))
         if written and written["state"] != "rejected":
-            return f"Description ({datasets.status(entry)}): {written['text']}"
+            state = "stale" if datasets.is_stale(entry, written) else narrative.standing(written)
+            return f"Description ({state}): {written['text']}"
     return record.structure_note
 
 

@@ -118,6 +118,8 @@ def test_the_rest_of_a_document_is_confirmed_in_bulk_and_recorded_as_that(stocke
     assert "1 confirmed, 2 confirmed in bulk, 1 skipped" in said
     held = [one["narrative"][0] for one in load(stocked.library / "notes/summaries.json")["summaries"]]
     assert [narrative.standing(one) for one in held] == ["confirmed", "confirmed in bulk", "confirmed in bulk"]
+    site = Cat(stocked.root).build_site().parent
+    assert any("confirmed in bulk" in page.read_text() for page in site.rglob("*.html"))
 
 
 def test_the_api_is_no_way_round_the_terminal(stocked):

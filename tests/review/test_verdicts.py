@@ -153,7 +153,7 @@ def test_a_role_threshold_is_recorded_as_the_callers_and_yields_to_a_verdict(ws)
     assert [small["basis"][key] for key in ("method", "value", "suppliedBy")] == ["threshold", 1, "caller"]
     assert (inspected["role"], inspected["basis"]["method"]) == ("figure", "inspection")
     assert [(ws.library / "guide" / image["file"]).exists() for image in (small, inspected)] == [False, True]
-    assert FIRST in ws.run("ingest", "guide.pdf", "--promote", code=1).stderr
+    assert FIRST in ws.run("ingest", "guide.pdf", "--promote", "--forget-options", code=1).stderr
 
 
 def test_a_verdict_written_after_staging_finds_the_file_of_what_was_furniture(ws):

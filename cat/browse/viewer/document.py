@@ -9,6 +9,7 @@ from cat.browse.texts import own_heading
 from cat.browse.viewer.keywords import Keywords
 from cat.browse.viewer.records import ContentsRow, Counted, Diagnostics, Record
 from cat.browse.viewer.text import OPENING_CHARACTERS, FullText
+from cat.entry import narrative
 from cat.entry.entry import Entry, Json, SectionInfo
 from cat.entry.summaries import Summaries
 
@@ -75,7 +76,9 @@ def _summary(section: SectionInfo, summaries: Summaries) -> Json | None:
     block = summaries.of(section) if summaries.records else None
     if not (block and block.narrative and block.status in ("draft", "confirmed", "stale")):
         return None
-    return {"text": "" if block.status == "stale" else block.narrative["text"], "status": block.status}
+    if block.status == "stale":
+        return {"text": "", "status": "stale"}
+    return {"text": block.narrative["text"], "status": narrative.standing(block.narrative)}
 
 
 def _section(section: SectionInfo, summaries: Summaries, keywords: list[Keyword]) -> Json:

@@ -49,7 +49,7 @@ def description(entry: Entry) -> Json | None:
     written = narrative.leading(entry.description.get("narrative"))
     if written is None or written["state"] == "rejected":
         return None
-    status = datasets.status(entry)
+    status = "stale" if datasets.is_stale(entry, written) else narrative.standing(written)
     return {"text": "" if status == "stale" else written["text"], "status": status}
 
 

@@ -107,7 +107,9 @@ class Figures:
         written = narrative.leading(self._row(key).get("narrative"))
         if written and written["state"] != "rejected":
             figure.description = written["text"]
-            figure.state = "The author’s alt text" if is_alt_text(written) else f"Description, {written['state']}"
+            figure.state = (
+                "The author’s alt text" if is_alt_text(written) else f"Description, {narrative.standing(written)}"
+            )
         return figure
 
     @property
