@@ -4,11 +4,14 @@ import argparse
 import json
 import sys
 import tempfile
+import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import anyio
 import psutil
+from mcp import Client, StdioServerParameters
 
 from benchmarks import comparisons, inputs, records
 from benchmarks.measure import CAT, PROMOTE, best, heading, row, run, timed
@@ -17,8 +20,16 @@ from tests.cluster import dask_cluster
 
 SCALES = (1, 10)
 ENTRIES = 100
+CROWD = 10_000
 AGENT = {"kind": "agent", "id": "benchmark", "model": "none"}
 COUNT = "SELECT (COUNT(*) AS ?n) WHERE { ?s a doco:Section }"
+QUOTATION = "The survey records the northern road"
+MCP_CALLS = [
+    ("search", {"query": "KT-1003"}),
+    ("search", {"query": "northern road"}),
+    ("read", {"entry": "d7", "page": 2}),
+    ("cite", {"quotation": QUOTATION, "entry": "d7"}),
+]
 
 Call = Callable[[Cat], object]
 COMMANDS: list[tuple[list[str], Call | None]] = [
@@ -29,6 +40,8 @@ COMMANDS: list[tuple[list[str], Call | None]] = [
     (["library:list"], Cat.entries),
     (["library:show", "d7"], lambda cat: cat.contents("d7")),
     (["library:search", "KT-1003"], lambda cat: cat.search("KT-1003")),
+    (["library:cite", QUOTATION], lambda cat: cat.cite(QUOTATION)),
+    (["status"], None),
     (["library:keywords"], Cat.write_keywords),
     (["library:keywords:check"], None),
     (["library:viz"], Cat.build_site),
@@ -102,23 +115,40 @@ def commands(work: Path) -> None:
         row(f"`{name}`", once, *(cost.seconds for cost in warm), api, *(round(cost.megabytes) for cost in warm))
 
 
-def one_more(work: Path) -> None:
-    heading("Adding one file", "Entries before", "`ingest` s", "Then `library:search` s", "Then `link:documents` s")
-    for entries in (1, 10_000):
-        folder = work / f"crowd-{entries}"
-        (folder / "in").mkdir(parents=True)
-        for number in range(entries):
-            inputs.markdown(folder / f"in/n{number}.md", 2)
-        following = [[CAT, "library:search", "KT-1003"], [CAT, "link:documents"]]
-        for command in [[CAT, "ingest", "in", "--text", *PROMOTE], *following]:
-            run(command, folder)
-        costs = []
-        for number in range(3):
-            inputs.pdf(folder / f"new{number}.pdf", 10)
-            costs.append(
-                [run(call, folder).seconds for call in [[CAT, "ingest", f"new{number}.pdf", *PROMOTE], *following]]
-            )
-        row(f"{entries:,}", *map(min, zip(*costs, strict=True)))
+def daily(work: Path) -> None:
+    steps = {
+        "sync": [CAT, "ingest", "in", "--text", "--replace", *PROMOTE],
+        "search": [CAT, "library:search", "KT-1003"],
+        "links": [CAT, "link:documents"],
+        "site": [CAT, "library:viz"],
+    }
+    heading(f"A folder of {CROWD:,} notes", "Changed", *(f"{name} s" for name in steps))
+    folder = work / "crowd"
+    (folder / "in").mkdir(parents=True)
+    for changed in (CROWD, 10, 10, 1):
+        for number in range(changed):
+            with (folder / f"in/n{number}.md").open("a") as note:
+                note.write(f"# Note {number}\n\n{inputs.paragraph(number)}\n\n")
+        row(f"{changed:,}", *(run(command, folder).seconds for command in steps.values()))
+
+
+def over_mcp(work: Path) -> None:
+    folder = work / f"library-{SCALES[-1]}"
+    if not folder.exists():
+        make_library(folder, ENTRIES * SCALES[-1])
+    heading(f"Over MCP, warm, at {ENTRIES * SCALES[-1]:,} entries", "Call", "ms")
+
+    async def session() -> None:
+        async with Client(StdioServerParameters(command=str(CAT), args=["mcp", "--workspace", str(folder)])) as client:
+            for tool, arguments in MCP_CALLS:
+                seconds = []
+                for _ in range(6):
+                    start = time.perf_counter()
+                    assert not (await client.call_tool(tool, arguments)).is_error
+                    seconds.append(time.perf_counter() - start)
+                row(f"`{tool}` {' '.join(map(str, arguments.values()))}", round(1000 * min(seconds)))
+
+    anyio.run(session)
 
 
 def cores(work: Path) -> None:
@@ -150,16 +180,20 @@ def cluster(work: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__.replace("_", "-"): part for part in (start_up, rungs, commands, one_more, cores, cluster)}
+    parts = {
+        part.__name__.replace("_", "-"): part for part in (start_up, rungs, commands, over_mcp, daily, cores, cluster)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--folder", type=Path, help="also time this folder of PDFs")
     parser.add_argument("--peers", type=Path, help="a Python in which benchmarks/requirements.txt is installed")
-    parser.add_argument("--only", choices=[*parts, "other-kinds", "folder"])
+    parser.add_argument("--only", choices=[*parts, "one-file", "other-kinds", "folder"])
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as work:
         for name, part in parts.items():
             if options.only in (None, name):
                 part(Path(work))
+        if options.peers and options.only in (None, "one-file"):
+            comparisons.one_file(Path(work), options.peers)
         if options.peers and options.only in (None, "other-kinds"):
             comparisons.other_kinds(Path(work), options.peers)
         if options.folder and options.only in (None, "folder"):

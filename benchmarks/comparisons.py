@@ -4,10 +4,12 @@ import shutil
 import subprocess
 import tempfile
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from benchmarks import inputs, quality
-from benchmarks.measure import CAT, PROMOTE, Cost, heading, row, run
+from benchmarks.measure import CAT, PROMOTE, Cost, best, heading, row, run, timed
+from cat import api
 
 RUNS = 3
 FILES = 10
@@ -42,6 +44,18 @@ def own_folder(work: Path, folder: Path, peers: Path | None) -> None:
             min(runs).cpu_seconds,
             min(runs).seconds / min(costs["cat, no image files"]).seconds,
         )
+
+
+def one_file(work: Path, peers: Path) -> None:
+    heading("`cat convert`, start to finish", "File", "Our s", "API s", "markitdown s", "× our time")
+    for name, size in (("a.pdf", 3), ("a.docx", 5), ("a.pdf", 100)):
+        write, _, unit = inputs.RUNGS[name]
+        write(path := work / f"{size}{name}", size)
+        ours, theirs = (
+            best([*program, path], work).seconds
+            for program in ([CAT, "convert"], [peers.absolute(), "-m", "markitdown"])
+        )
+        row(f"{name[2:].upper()} of {size} {unit}", ours, timed(partial(api.convert, path)), theirs, theirs / ours)
 
 
 def other_kinds(work: Path, peers: Path) -> None:
