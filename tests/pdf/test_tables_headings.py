@@ -182,6 +182,10 @@ def test_headings_that_cannot_be_told_apart_are_a_doubt():
     assert "headed “Sacks”" in reasons(Sheet().rows([["Parish", "Sacks", "Sacks", "Rye"]], bold=True).rows(BODY, 314))
 
 
+def test_a_first_line_that_may_head_a_group_is_a_doubt():
+    assert "“Sacks” may stand over more" in reasons(Sheet().put(200, 288, "Sacks", bold=True).table())
+
+
 def test_a_figure_between_two_columns_is_a_doubt():
     sheet = Sheet().table().put(100, 356, "Marsh").put(205, 356, "1,000,000,000").put(320, 356, "10")
     assert "stands between two columns" in reasons(sheet)

@@ -16,6 +16,7 @@ from rungs.pdf.tables.cells import Cell, Row, add_to
 from rungs.pdf.tables.columns import Columns
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.thresholds import ALIGNED, CENTRED, LINE_STEP, NEXT_LINE, SAME_LINE, SNAP, TOUCH
+from rungs.pdf.tables.wording import LINKING_WORDS
 
 _CLASH = 1e6
 """Worse than any fit."""
@@ -54,6 +55,8 @@ class Headings:
         self.guesses: list[str] = []
         for tier in reversed(tiers):
             self._place(tier, self._spans(tier))
+        if self._is_two_lines and (heading := self._lone_first_line()):
+            self.guesses.append(f"“{heading.pieces[0].text}” may stand over more than the one column under it")
 
     def rows(self) -> list[Row]:
         """A row for each level. A heading with none under it reaches down to the body."""
@@ -76,6 +79,31 @@ class Headings:
         upper = [o for o in headings if o.level == heading.level and len(o.columns) > 1]
         is_later = all(self._order(o.pieces[0]) < self._order(first) for o in upper)
         return max([other.level for other in lower], default=heading.level) if is_later else heading.level
+
+    def _lone_first_line(self) -> _Heading | None:
+        """A first line over few of the columns, with a capital under it and no wall beside, may be a group's."""
+        values = [heading for heading in self._headings if heading.columns.start]
+        tall = [heading for heading in values if heading.pieces[0].y1 < heading.pieces[-1].y1 - SNAP]
+        if 2 * len(tall) > len(values):
+            return None
+        for heading in tall:
+            first, last = heading.pieces[0], heading.pieces[-1]
+            sides = [self._topmost.get(n) for n in (heading.columns.start - 1, heading.columns.stop) if n]
+            is_open = any(
+                side and side not in tall and len(side.columns) == 1 and abs(side.pieces[0].y1 - last.y1) < SNAP
+                for side in sides
+            )
+            is_whole = self._order(last) == self._order(first) + 1 and any(_goes_up(last, other) for other in self._all)
+            is_walled = len(self._rules.walls_at(middle_of(first))) >= len(values)
+            if (
+                is_open
+                and not (is_whole or is_walled)
+                and (last.text[0].isupper() or last.text[0].isdigit())
+                and first.text[-1].isalpha()
+                and not first.text.endswith(LINKING_WORDS)
+            ):
+                return heading
+        return None
 
     def _spans(self, tier: list[_Heading]) -> list[range]:
         """What is drawn says most, then headings that repeat, then where the text stands."""

@@ -23,10 +23,9 @@ from rungs.pdf.tables.thresholds import (
     SNAP,
     TOUCH,
 )
-from rungs.pdf.tables.wording import is_figure, is_number, starts_with_bullet
+from rungs.pdf.tables.wording import LINKING_WORDS, is_figure, is_number, starts_with_bullet
 
-_LINKING_WORDS = (" and", " or", " of", " the", " for", " to", " in", " with", " by")
-_DANGLING = ("-", ",", "/", "&", *_LINKING_WORDS)
+_DANGLING = ("-", ",", "/", "&", *LINKING_WORDS)
 
 
 def rows_of(
@@ -281,7 +280,7 @@ def _continues(row: Row, line: Row, following: Row, rights: list[float], spaced:
         return row[0].right == 1 and (runs_on[0] or (filled[0] and _finishes_label(above, label, next_label, spaced)))
     if len(line) >= len(row):
         wrapped = spaced and any(runs_on) and all(map(or_, runs_on, filled))
-        return all(runs_on) or wrapped or above.text.endswith(_LINKING_WORDS)
+        return all(runs_on) or wrapped or above.text.endswith(LINKING_WORDS)
     starts_next_row = next_label is not None and _runs_on([label], next_label)
     hangs = len(line) == 1 and label.x0 > above.x0 + SNAP
     return runs_on[0] or (all(filled) and (spaced or hangs) and not starts_next_row)

@@ -15,6 +15,9 @@ from rungs.pdf.tables.thresholds import HEADING_SIZE
 BREAK = "\n"
 """A line's end that may be within a word, kept until the whole document's spelling can say."""
 
+LINKING_WORDS = (" and", " or", " of", " the", " for", " to", " in", " with", " by")
+"""A line that ends in one goes on in the next."""
+
 _NUMBER = (
     r"[-–−+±<>≤≥~∼≈△▲$€£¥(\[ ]*[.,]?\d(?:[-–−+±×\d.,:/%‰°◦$€£()\[\]*∗†‡ \xa0]|[eE][-−+]?\d)* ?(?:["
     + SUP
