@@ -1,6 +1,10 @@
-"""Write the sample PDFs in uploads/. The garden and its equipment are fiction."""
+"""Write the sample PDFs in uploads/. The garden and its equipment are fiction. The technical note needs pdflatex."""
 
+import os
+import shutil
+import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from reportlab.graphics.shapes import Drawing, Line, Rect, String
 from reportlab.lib import colors
@@ -87,6 +91,65 @@ Run the pump for a minute in clean water, shake it dry, and keep it where it can
 and look along it for cracks before the pump goes back in.
 """
 
+NOTE = r"""
+\documentclass[a4paper,twocolumn]{article}
+\usepackage{amsmath,booktabs}
+\pdfinfo{/Title (Sizing the Delivery Hose)}
+\pdftrailerid{}
+\title{Sizing the Delivery Hose}
+\author{Technical note 1}
+\date{}
+\begin{document}
+\maketitle
+
+\section{Purpose}
+The pump lifts water from the tanks to a header barrel, 2.5 metres above them and 20 metres away. It can raise water by
+4 metres in all, which leaves 1.5 metres to overcome friction in the hose. This note finds the narrowest hose that
+will do.
+
+\section{Method}
+The flow is turbulent in every case below, and the hose is taken to be smooth and straight. Clips and bends are left
+out, since together they cost less than one more metre of hose.
+
+\subsection{Friction loss}
+Water at speed $v$ in a hose of bore $D$ loses the head
+\begin{equation}
+h_f = f \frac{L}{D} \frac{v^2}{2g}
+\end{equation}
+over a length $L$. Halving the bore multiplies the loss by about 27.
+
+\subsection{The factor for a smooth hose}
+The Blasius correlation gives $f = 0.316\,R^{-1/4}$, where $R = vD/\nu$ is the Reynolds number. It holds from the onset
+of turbulence up to $R = 10^5$, far beyond anything that a garden pump can reach.
+
+\newpage
+\section{Results}
+Table~1 compares the three common sizes at a flow of 12 litres a minute, with the water at 20 degrees Celsius.
+
+\begin{table}[h]
+\centering
+\caption{Loss in 20 metres of hose}
+\medskip
+\begin{tabular}{rrr}
+\toprule
+Bore (mm) & Speed (m/s) & Loss (m) \\
+\midrule
+13 & 1.51 & 4.76 \\
+19 & 0.71 & 0.78 \\
+25 & 0.41 & 0.21 \\
+\bottomrule
+\end{tabular}
+\end{table}
+
+\section{Recommendation}
+Use the 19~mm hose. It loses 0.78 metres of head, about half of what the pump can spare. The 13~mm hose would not
+deliver the full flow, and the 25~mm hose costs more while gaining little.
+
+Measure the flow again each spring, by timing how long the pump takes to fill a bucket. Algae narrow the bore, and a
+film of one millimetre raises the loss by more than two thirds.
+\end{document}
+"""
+
 
 class Bookmark(Flowable):
     keepWithNext = 1  # noqa: N815  (ReportLab's name)
@@ -141,6 +204,16 @@ def write(name: str, title: str, text: str, bookmarks: bool) -> None:
     document.build([Paragraph(title, TITLE), *flowables(text, bookmarks)], onFirstPage=foot, onLaterPages=foot)
 
 
+def typeset(name: str, source: str) -> None:
+    with TemporaryDirectory() as folder:
+        Path(folder, "note.tex").write_text(source, encoding="utf-8")
+        # A fixed date, so that the same text gives the same bytes.
+        environment = os.environ | {"SOURCE_DATE_EPOCH": "946684800"}
+        subprocess.run(["pdflatex", "-interaction=batchmode", "note.tex"], cwd=folder, env=environment, check=True)
+        shutil.copyfile(Path(folder, "note.pdf"), UPLOADS / name)
+
+
 if __name__ == "__main__":
     write("rainwater-handbook.pdf", "Rainwater Handbook", HANDBOOK, bookmarks=True)
     write("pump-manual.pdf", "Garden Pump Manual", MANUAL, bookmarks=False)
+    typeset("hose-note.pdf", NOTE)

@@ -84,5 +84,5 @@ def test_a_library_survives_a_clone_that_converts_line_endings(tmp_path):
     assert not (clone.library / ".cat").exists()
     clone.run("check:l1-complete", "--strict")
     clone.run("library:jsonld", "--check")
-    assert clone.json("ingest", "uploads", "--promote")["counts"] == {"unchanged": 2}
+    assert clone.json("ingest", "uploads", "--promote")["counts"] == {"unchanged": 3}
     assert run("git", "status", "--porcelain", cwd=clone.root) == ""
