@@ -124,6 +124,29 @@ class Ingest(Area):
         return {entry.path: regenerate(entry, home, check_only) for home, entry in chosen}
 
     @as_cat_errors()
+    def check_decks(self, *decks: Pathname) -> dict[str, list[dict[str, Any]]]:
+        """The accessibility of decks that are not ingested. Returns what `slides:a11y --json` prints."""
+        from functools import partial
+
+        from cat.workers.pool import supervised
+        from cat.workers.worker import Failure
+        from rungs.slides.audit import audit
+
+        limits = self._workspace.limits
+        results = supervised([partial(audit, self._root / path, limits) for path in decks], limits)
+        report: dict[str, list[dict[str, Any]]] = {"decks": [], "refused": []}
+        for path, result in zip(decks, results, strict=True):
+            if isinstance(result, Failure):
+                report["refused"].append({"file": path, "why": result.reason})
+                continue
+            deck, unread = result
+            slides = deck.checks["slide-titles"]["pass"] + deck.checks["slide-titles"]["fail"]
+            report["decks"].append(
+                {"file": path, "format": deck.format, "slides": slides, "checks": deck.checks, "unread": unread}
+            )
+        return report
+
+    @as_cat_errors()
     def withhold(self, entry: str, reason: str) -> None:
         from cat.entry import holding
 

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from cat.link.proposals import Proposal
     from cat.link.records.grading.grade import Grades
     from cat.link.records.run import Report as RecordLinks
-    from cat.link.review import ReviewSession
 
 
 class Link(Area):
@@ -75,8 +74,12 @@ class Link(Area):
         model: str | None = None,
         max_requests: int | None = None,
         send_withheld: bool = False,
+        tell: Callable[[str], None] | None = None,
     ) -> RecordLinks:
-        """Each of `files` is a path or an entry's slug. Returns what `link:records --json` prints."""
+        """Each of `files` is a path or an entry's slug. Returns what `link:records --json` prints.
+
+        `tell` hears which model is to be asked, before anything is sent.
+        """
         from cat.link.records import run
         from cat.link.records.reading import inputs
         from rungs import cycles
@@ -96,6 +99,7 @@ class Link(Area):
                     raise CatError(
                         "--models-read-records needs a model; add --endpoint and --model, or [model] to cat.toml"
                     )
+                (tell or self.notes.append)(f"Asking {chosen.name or chosen.embedding_name} at {chosen.endpoint}")
                 client = stack.enter_context(closing(Client(chosen, library.cache("model"))))
             with cycles.uncollected(), inputs.located(files, self._root, workspace, self._library) as paths:
                 linked = run.link_records(library, paths, settings, client)
@@ -116,13 +120,6 @@ class Link(Area):
         from cat.link import review
 
         return [proposal for library in self._queues() for proposal in review.waiting(library)]
-
-    @as_cat_errors()
-    def _link_reviews(self, reviewer: str) -> list[ReviewSession]:
-        """For `link:review` alone, since only a person at a terminal decides."""
-        from cat.link import review
-
-        return [review.ReviewSession(library, reviewer) for library in self._queues()]
 
     def _queues(self) -> list[Library]:
         from cat.link import review

@@ -15,7 +15,7 @@ from cat.files import shown
 from cat.wording import count, tally
 
 if TYPE_CHECKING:
-    from cat.convert.folder import Converted
+    from cat.api.results import Converted
     from rungs.reading import Declined, Unread
 
 

@@ -11,7 +11,6 @@ from cat.cli import outcomes as report
 from cat.cli.options import JsonOption, StagingOption
 from cat.cli.terminal import progress_bar, tell
 from cat.errors import CatError
-from cat.ingest.outcome import exit_code
 from cat.workspace import STAGING
 
 
@@ -114,4 +113,4 @@ def ingest(
 
         outcomes = promotion_prompt.offer(outcomes, library, staging, tuple(waive or ()))
     report.show(outcomes, sys.argv[1:], as_json)
-    raise Exit(exit_code(outcomes))
+    raise Exit(report.exit_code(outcomes))

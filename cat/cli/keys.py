@@ -10,7 +10,6 @@ from collections.abc import Sequence
 
 from cat.cli.terminal import tell
 from cat.person import at_terminal as at_terminal
-from cat.person import reviewer as reviewer
 
 SKIP, UNDO, STOP = "890"
 """The same in every walk."""

@@ -11,10 +11,9 @@ from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, Sen
 from cat.cli.options import JsonOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
 from cat.wording import count
-from cat.workspace import Workspace
 
 if TYPE_CHECKING:
-    from cat.link.records.run import Report, TableReport
+    from cat.api.results import LinkedTable, RecordLinks
 
 EXAMPLES = 5
 """Proposals shown after a run, spread from the likeliest to the least likely."""
@@ -51,11 +50,6 @@ def records(
     """Groups are proposals: two records become one thing in the graph only when a person accepts, in link:review."""
     if (endpoint or model) and not models_read_records:
         tell("No model is asked: it would read record values, which takes --models-read-records.")
-    if models_read_records:
-        from cat.model.settings import configured
-
-        if chosen := configured(Workspace(), endpoint=endpoint, name=model):
-            tell(f"Asking {chosen.name or chosen.embedding_name} at {chosen.endpoint}")
     report = Cat(library=library).link_records(
         *files,
         id_column=id_columns,
@@ -69,6 +63,7 @@ def records(
         model=model,
         max_requests=max_requests,
         send_withheld=send_withheld,
+        tell=tell,
     )
     for note in report.notes:
         tell(note)
@@ -78,7 +73,7 @@ def records(
         _print_run(report, [path for path in (out, rows, merged) if path], library)
 
 
-def _treatment(table: "TableReport") -> str:
+def _treatment(table: "LinkedTable") -> str:
     roles = {role.partition(":")[0] for role in table.roles.values()}
     if table.kind is None:
         return (
@@ -93,7 +88,7 @@ def _treatment(table: "TableReport") -> str:
     return "matched by name" if "name" in roles else "matched by key" if "key" in roles else "matched by context"
 
 
-def _print_run(report: "Report", written: list[Path], library: Path | None) -> None:
+def _print_run(report: "RecordLinks", written: list[Path], library: Path | None) -> None:
     from cat.cli.link_review import brief
 
     for table in report.tables:
@@ -122,11 +117,9 @@ def grade(
     as_json: JsonOption = False,
 ) -> None:
     """Grades what link:records last left in the library."""
-    from cat.link.records.grading.grade import Share
-
     grades = Cat(library=library).grade_links(gold, gate)
     if as_json:
         say_json(grades)
         return
     for name, value in grades.items():
-        say(f"{name.replace('_', ' '):36}{value.describe() if isinstance(value, Share) else value}")
+        say(f"{name.replace('_', ' '):36}{value if isinstance(value, int) else value.describe()}")

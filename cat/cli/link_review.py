@@ -8,12 +8,10 @@ from typing import Annotated
 import typer
 
 from cat.api import Cat
-from cat.cli.keys import ask, choose, reviewer
+from cat.api.link_reviewer import HELD_BACK, SURE, Decision, LinkReviewer, Proposal, Reason, ReviewSession, weakest
+from cat.cli.keys import ask, choose
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import say, say_json, tell
-from cat.link.decisions import Decision
-from cat.link.proposals import HELD_BACK, Proposal, Reason
-from cat.link.review import SURE, ReviewSession, weakest
 from cat.wording import count
 from rungs.document.characters import one_line
 
@@ -42,7 +40,7 @@ def review(
     elif listed:
         say("\n".join([*map(brief, queue), f"{count(len(queue), 'proposal')} waiting."]))
     else:
-        _review_each(cat._link_reviews(reviewer()))
+        _review_each(LinkReviewer(library=library).sessions())
 
 
 def _review_each(sessions: list[ReviewSession]) -> None:

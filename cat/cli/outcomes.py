@@ -3,10 +3,10 @@
 from collections import Counter
 from typing import get_args
 
+from cat.api.outcomes import Change, Outcome
 from cat.cli.terminal import command_line, say, say_json, tell
 from cat.files import shown
 from cat.gate import WAIVABLE
-from cat.ingest.outcome import Change, Outcome
 from cat.wording import tally
 
 LISTED_UNCHANGED = 10
@@ -36,6 +36,13 @@ def show(outcomes: list[Outcome], arguments: list[str], as_json: bool) -> None:
         say("Changes: " + ", ".join(f"{changes[change]:,} {change}" for change in get_args(Change)) + ".")
     for purpose, line in next_steps.items():
         say(f"{purpose}\n  {line}")
+
+
+def exit_code(outcomes: list[Outcome]) -> int:
+    refused = [outcome for outcome in outcomes if outcome.status == "refused"]
+    if not refused:
+        return 0
+    return 2 if all(outcome.undetermined for outcome in refused) else 1
 
 
 def _breaks_marked(text: str) -> str:

@@ -8,13 +8,13 @@ from msgspec import structs
 
 from cat import person
 from cat.api import Cat
+from cat.api.outcomes import Outcome
 from cat.api.reviewer import Reviewer
 from cat.cli import keys
 from cat.cli.picture_walk import review_pictures
 from cat.cli.terminal import progress_bar, tell
 from cat.cli.viewing import wrapped
 from cat.gate import WAIVABLE
-from cat.ingest.outcome import Outcome
 from cat.wording import NAMED, count, some, tally
 
 PICTURES = "image-descriptions"

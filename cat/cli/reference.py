@@ -8,7 +8,6 @@ from typer import Argument, Exit, Option
 from cat.api import Cat
 from cat.cli import outcomes
 from cat.cli.options import JsonOption
-from cat.ingest.outcome import exit_code
 
 
 def reference(
@@ -20,4 +19,4 @@ def reference(
 ) -> None:
     outcome = Cat(library=library).reference(record, doc_id, replace)
     outcomes.show([outcome], [], as_json)
-    raise Exit(exit_code([outcome]))
+    raise Exit(outcomes.exit_code([outcome]))

@@ -1,18 +1,14 @@
 """Compare copies of a deck before choosing which to ingest."""
 
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
 import typer
 
+from cat.api import Cat
 from cat.cli.options import JsonOption
 from cat.cli.terminal import say, say_json, tell
-from cat.workers.pool import supervised
-from cat.workers.worker import Failure
-from cat.workspace import Workspace
-from rungs.slides.audit import audit
 
 Report = dict[str, Any]
 
@@ -22,23 +18,14 @@ def a11y(
     as_json: JsonOption = False,
 ) -> int:
     """Each deck is a column and each check a row. There is no overall score, and nothing is written."""
-    limits = Workspace().limits
-    reports: list[Report] = []
-    refused: list[Report] = []
-    for path, result in zip(decks, supervised([partial(audit, path, limits) for path in decks], limits), strict=True):
-        if isinstance(result, Failure):
-            tell(f"{path}: {result.reason}")
-            refused.append({"file": path, "why": result.reason})
-            continue
-        deck, unread = result
-        titles = deck.checks["slide-titles"]
-        slides = titles["pass"] + titles["fail"]
-        reports.append({"file": path, "format": deck.format, "slides": slides, "checks": deck.checks, "unread": unread})
+    report = Cat().check_decks(*decks)
+    for refused in report["refused"]:
+        tell(f"{refused['file']}: {refused['why']}")
     if as_json:
-        say_json({"decks": reports, "refused": refused})
-    elif reports:
-        _side_by_side(reports)
-    return 1 if refused else 0
+        say_json(report)
+    elif report["decks"]:
+        _side_by_side(report["decks"])
+    return 1 if report["refused"] else 0
 
 
 def _side_by_side(reports: list[Report]) -> None:

@@ -39,13 +39,6 @@ class Outcome(Struct, omit_defaults=True):
     """Where it was before it moved."""
 
 
-def exit_code(outcomes: list[Outcome]) -> int:
-    refused = [outcome for outcome in outcomes if outcome.status == "refused"]
-    if not refused:
-        return 0
-    return 2 if all(outcome.undetermined for outcome in refused) else 1
-
-
 def attempt(label: str, step: Callable[[], Outcome]) -> Outcome:
     """A step that fails refuses its own file, and the run goes on."""
     try:
