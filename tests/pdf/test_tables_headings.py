@@ -183,7 +183,7 @@ def test_headings_that_cannot_be_told_apart_are_a_doubt():
 
 
 def test_a_first_line_that_may_head_a_group_is_a_doubt():
-    assert "“Sacks” may stand over more" in reasons(Sheet().put(200, 288, "Sacks", bold=True).table())
+    assert "“Sacks” may stand over more" in reasons(Sheet().put(260, 288, "Sacks", bold=True).table())
 
 
 def test_a_figure_between_two_columns_is_a_doubt():
