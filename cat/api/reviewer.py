@@ -15,7 +15,7 @@ from cat.entry.entry import Json
 from cat.entry.withheld import Withheld, reserves_all_rights
 from cat.errors import CatError, DamagedFileError, as_cat_errors
 from cat.review import decisions, editorial, editorial_queue, numbers, picture_queue, spdx, verdicts
-from cat.review.documents import Document, Picture
+from cat.review.documents import Document, Picture, documents
 from cat.review.editorial_queue import UNKNOWN, Field, Question
 from cat.review.picture_queue import BY_CAPTION, DECORATIVE, LOGO, OTHER_VERDICTS, Sheet, Sheets, Verdict, alone
 from cat.review.queue import Waiting
@@ -87,9 +87,9 @@ class Reviewer(Review):
 
     @as_cat_errors()
     def undescribed(self, *entries: str) -> list[Picture]:
-        """Of the entries named, else of all."""
-        found = []
-        for document in (one for slug in entries or [None] for one in self._documents(slug)):
+        """Of the entries with these slugs, in whichever libraries."""
+        found, wanted = [], set(entries)
+        for document in (one for one in self._documents() if one.entry.slug in wanted):
             try:
                 found += sorted(document.undescribed(), key=lambda one: one.page)
             except DamagedFileError as error:
@@ -102,11 +102,15 @@ class Reviewer(Review):
     @as_cat_errors()
     def mark(self, sheet: Sheet, verdict: Verdict) -> int:
         """Return how many were marked. One that somebody else has described meanwhile keeps that description."""
-        workspace, slugs = self._workspace, dict.fromkeys(one.document.entry.slug for one in sheet.pictures)
-        still = {(one.document.library, one.name, one.identity) for one in self.undescribed(*slugs)}
+        workspace, staging = self._workspace, self._workspace.staging(self._staging)
+        places = dict.fromkeys((one.document.library.path, one.document.entry.slug) for one in sheet.pictures)
+        now = (
+            one for place in places for found in documents(workspace, staging, *place) for one in found.undescribed()
+        )
+        still = {(one.document.library, one.name, one.identity) for one in now}
         wanted = [one for one in sheet.pictures if (one.document.library, one.name, one.identity) in still]
         for library, given in picture_queue.as_drafts(sheet, verdict, self._by, wanted).items():
-            verdicts.record(workspace, workspace.staging(self._staging), library.path, given)
+            verdicts.record(workspace, staging, library.path, given)
         if changed := len(sheet.pictures) - len(wanted):
             self._tell(f"{changed} of those pictures had been described or replaced meanwhile, and were left alone.")
         return len(wanted)

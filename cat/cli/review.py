@@ -36,7 +36,7 @@ def review(library: LibraryOption = None, staging: StagingOption = STAGING) -> N
 
 def _walk(reviewer: Reviewer, kind: str, entries: list[str]) -> Counter[str]:
     if kind in ("blocking-pictures", "pictures"):
-        return review_pictures(reviewer, reviewer.undescribed(*sorted(entries)))
+        return review_pictures(reviewer, reviewer.undescribed(*entries))
     if kind == "titles":
         return review_field(reviewer, "title", reviewer.wanting("title"))
     if kind == "licences":

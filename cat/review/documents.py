@@ -2,7 +2,9 @@
 
 from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
+import msgspec
 from msgspec import Struct
 
 from cat.entry import bindings
@@ -14,9 +16,12 @@ from cat.entry.staging import Staged, Staging
 from cat.entry.successors import followed
 from cat.entry.verdicts import Verdicts
 from cat.entry.withheld import Withheld
+from cat.errors import DamagedFileError
 from cat.workspace import Workspace
 
 REQUIREMENT = "image-descriptions"
+
+Shape = TypeVar("Shape")
 
 
 class Document(Struct):
@@ -98,13 +103,26 @@ class Picture(Struct, eq=False):
         """Its own, or where its box is not known, all those on its page."""
         if self.figure:
             return [self.caption] if self.caption else []
-        if self.id in self.pictures.drawings:
-            return list(self.pictures.drawings[self.id]["captionCandidates"])
-        return [
-            f"{caption['kind'].capitalize()} {caption['number']}. {caption['title']}"
-            for caption in self.pictures.entry.structure.get("figures") or []
-            if caption["page"] == self.page and caption["kind"] != "table"
-        ]
+        if drawing := self.pictures.drawings.get(self.id):
+            return self._typed(drawing.get("captionCandidates", []), list[str])
+        listed = self._typed(self.pictures.entry.structure.get("figures") or [], list[_Caption])
+        own = (one for one in listed if one.page == self.page and one.kind != "table")
+        return [f"{one.kind.capitalize()} {one.number}. {one.title}" for one in own]
+
+    def _typed(self, content: object, shape: type[Shape]) -> Shape:
+        try:
+            return msgspec.convert(content, shape)
+        except msgspec.ValidationError as error:
+            raise DamagedFileError(
+                f"{self.name}: its captions are damaged ({error}); restore the entry from git"
+            ) from None
+
+
+class _Caption(Struct):
+    kind: str
+    page: int
+    number: str
+    title: str
 
 
 def sendable(found: list[Document], send_withheld: bool, tell: Callable[[str], None]) -> list[Document]:

@@ -8,6 +8,7 @@ import pytest
 from PIL import Image, ImageDraw
 from reportlab.lib.utils import ImageReader
 
+from cat.api import Cat
 from cat.entry import narrative
 from cat.review import lookalikes
 from tests.builders.pdf import Pdf, prose
@@ -118,6 +119,14 @@ def test_a_picture_that_cannot_be_drawn_is_still_decided_and_the_record_says_so(
     answers = [(STOP, "2"), (KEYS, "1"), (KEYS, "2"), ("Not shown", ""), (KEYS, "3"), (FINISH, "0")]
     at_terminal(staged, "ingest", "--promote", answers=answers)
     assert decided(staged.library / "bulletin")[1][2] == "Decided although it could not be drawn in the terminal"
+
+
+def test_each_library_that_holds_a_document_is_offered(staged):
+    for library in ("one", "two"):
+        Cat(staged.root, library).ingest("uploads/bulletin.pdf", promote=True, waive=("image-descriptions",))
+    shutil.rmtree(staged.staging)
+    at_terminal(staged, "review", answers=[(STOP, "1"), *((KEYS, key) for key in "633"), (FINISH, "0"), (STOP, "0")])
+    assert decided(staged / "one/bulletin") == decided(staged / "two/bulletin")
 
 
 def test_answers_are_saved_when_the_window_is_closed(staged):
