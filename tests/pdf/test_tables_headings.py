@@ -99,6 +99,17 @@ def test_a_label_beside_several_rows_goes_with_each(read, path, style, align):
     assert complete(read(document(path, table(rows, style, *spans, colWidths=80)))) == [[rows[0], *fields]]
 
 
+def test_labels_left_of_the_stripes_belong_to_the_table():
+    rows = [["Hundred", "Parish", "Wheat", "Oats"]]
+    rows += [
+        [group, f"Plot {n}", str(n + 11), str(47 - n)] for n, group in enumerate(["Upper", "", "", "Lower", "", ""])
+    ]
+    sheet = Sheet().rows(rows, columns=(40, 100, 200, 260))
+    for y in (321, 349, 377):
+        sheet.box(95, y, 300, y + 14, 0xCCDDFF)
+    assert sheet.cells() == [rows]
+
+
 def test_a_remark_in_a_mostly_empty_column_stays_in_its_row():
     body = [["North End", "", "31", "45"], ["Mill Lane", "Flooded", "95", "26"], ["Estuary", "", "68", "22"]]
     (found,) = Sheet().table(body=body).read().tables

@@ -45,7 +45,8 @@ def ruled_regions(stack: list[Rule], lines: list[Line], across: list[Rule]) -> I
     (top, left, right), bottom = stack[0], stack[-1][0]
     level = [line for line in lines if top < line.y1 and line.y0 < bottom]
     within = [line for line in level if line.x1 > left and line.x0 < right]
-    if len(within) < 2 or signs_of_rows(within) < (1 if is_figure(within[-1].text.rstrip("%)") or "0") else 2):
+    # One shaded row is enough, if it ends in a figure.
+    if len(within) < 2 or signs_of_rows(within) < (1 if is_figure(within[-1].text) or within[-1].text in "%)" else 2):
         return
     if len(within) < len(level):
         unruled = beside_rule(stack[0], level, across)
@@ -92,7 +93,7 @@ def labels_start(figures: list[Line], lines: list[Line], drawn: list[Line]) -> f
     own = set(map(id, figures))
     places = [index for index, line in enumerate(drawn) if id(line) in own]
     among = set(map(id, drawn[max(places[0] - 1, 0) : places[-1]]))
-    if all(id(line) in among for line in beside) and not any(
+    if 2 * sum(id(line) in among for line in beside) >= len(beside) and not any(
         line.text[0].islower() and len(line.text) > SENTENCE / 2 for line in beside
     ):
         return min([line.x0 for line in beside])
