@@ -12,6 +12,7 @@ from lxml import html
 from PIL import Image
 from reportlab.lib.utils import ImageReader
 
+from cat.api import Cat
 from cat.entry import schemas
 from tests.builders import documents, office, sheets
 from tests.builders.pdf import Pdf, prose
@@ -328,7 +329,8 @@ def test_links_are_shown_both_ways_without_a_withheld_line(ws):
         ws.ingest(f"in/{name}.md", "--text")
     ws.run("link:documents")
     ws.run("library:viz")
-    assert "Gasket of grade 114" in said(ws, "manual", "//*[@aria-label='Refers to']")
+    assert "P 114 · Gasket of grade 114" in said(ws, "manual", "//*[@aria-label='Refers to']")
+    assert "Table in Parts" in said(ws, "parts", "//*[@id='figures']")
     assert "replace P114" in said(ws, "parts", "//*[@aria-label='Referred to by']")
     withhold(ws, "parts")
     ws.run("library:viz")
@@ -347,6 +349,86 @@ def test_a_link_quotes_a_heading_without_its_marks(ws):
     quoted = said(ws, "manual", "//*[@aria-label='Refers to']")
     assert "REQ-101 Air handling" in quoted
     assert "#" not in quoted
+
+
+def test_only_what_changed_is_built_again_and_the_site_is_as_if_new(built):
+    cat = Cat(built.root)
+    cat.site()
+    assert cat.site().built == 0
+
+    (section,) = (built.library / "web/sections").glob("*.md")
+    with section.open("a") as file:
+        file.write("\nEdited in place by an aardvark.\n")
+    (built / "site/entries/open/text.html").unlink()
+    assert cat.site().built == 2
+    assert "aardvark" in published(built)
+
+    withhold(built, "closed")
+    assert cat.site().built == 1
+    assert SECRETS[0] not in published(built)
+    cat.site("fresh")
+    assert snapshot(built / "site") == snapshot(built / "fresh")
+
+
+def test_an_entry_says_when_it_is_out_of_date_or_gone_and_keeps_nothing_of_an_earlier_edition(built):
+    cat = Cat(built.root)
+    cat.site(pages=True)
+    before = {name: data for name, data in snapshot(built / "site/entries/closed").items() if name.endswith(".png")}
+    assert {"images/page-001.png", "images/page-002.png"} < before.keys()
+    Pdf(built / "in/closed.pdf").heading("1 Herds", level=1).paragraph(prose(9, 90)).save()
+    cat.site(pages=True)
+    assert "Out of date" in said(built, "closed")
+    assert "Out of date" in (built / "site/entries/closed/text.html").read_text()
+    assert "Out of date" in (built / "site/index.html").read_text()
+
+    (built / "in/web.html").unlink()
+    built.run("ingest", "in", "--promote", "--replace", "--waive", "image-descriptions")
+    cat.site(pages=True)
+    assert "Source gone" in said(built, "web")
+    assert "Out of date" not in said(built, "closed")
+    assert "Summary · stale" in said(built, "closed")
+    assert [words for words in (*SECRETS[:3], "gallop", "counting") if words in published(built)] == []
+    assert not set(before.values()) & set(snapshot(built / "site").values())
+
+    withhold(built, "closed")
+    cat.site(pages=True)
+    assert list(snapshot(built / "site/entries/closed")) == ["index.html"]
+
+
+def test_a_doubtful_block_is_marked_with_its_crop_and_its_hits_carry_the_doubt(built):
+    entry, reason = built.library / "closed", "its quoted word may be zebus"
+    text = next(iter(load(entry / ".locations.json").items()))
+    _, page, _, box = next(origin for origin in text[1] if origin[0] == 0)
+    (entry / ".doubts.json").write_text(json.dumps([{"kind": "ocr", "reason": reason, "page": page, "box": box}]))
+    (entry / ".blocks.json").write_text(json.dumps({text[0]: [{"at": 0, "doubts": [0]}]}))
+    Cat(built.root).site()
+    (marked,) = html.parse(built / "site/entries/closed/text.html").xpath("//*[@class='doubtful']")
+    assert SECRETS[0] in marked.text_content()
+    assert reason in marked.text_content()
+    width, height = Image.open(built / "site/entries/closed" / marked.find(".//img").get("src")).size
+    assert height < 100 < width
+    assert reason in said(built, "closed", "//*[@id='checks']")
+    assert any(reason.encode() in data for data in snapshot(built / "site/assets/search").values())
+    withhold(built, "closed")
+    Cat(built.root).site()
+    assert "zebus" not in published(built)
+
+
+def test_a_document_in_two_libraries_is_shown_from_each(built):
+    built.ingest("in/open.pdf", "--library", "lib")
+    assert built.json("library:viz")["entries"] == 5
+    assert "in/open.pdf in the library library" in said(built, "open")
+    assert "in/open.pdf in the library lib " in said(built, "open~2")
+
+
+def test_a_proposed_title_stands_beside_the_files_name_and_is_not_the_title(ws):
+    pdf = Pdf(ws / "scan0042.pdf").heading("Tides of the Northern Harbours", 24).paragraph(prose(30))
+    ws.ingest(pdf.heading("1 Neaps", level=1).paragraph(prose(9)).save())
+    Cat(ws.root).site()
+    (card,) = html.parse(ws / "site/index.html").xpath("//*[@class='cards']/li")
+    assert "scan0042 scan0042.pdf Proposed title Tides of the Northern Harbours" in " ".join(
+        card.text_content().split()
+    )
 
 
 def test_open_hands_the_library_page_to_the_browser(built):

@@ -51,7 +51,10 @@ Total assets grew, and other assets fell by 10<sup>3</sup>, where $\\alpha = \\f
 
 Beacons are lit. {prose(1600)} Beacons are doused at dawn.
 """
-LOG = "".join(f"{prose(12, n)}\nEntry {n} of the voyage{' sighted Ultima' * (n == 420)}.\n\n" for n in range(430))
+LOG = "".join(
+    f"{'Fair skies and a following sea. ' * 24}\nEntry {n} of the voyage{' sighted Ultima' * (n == 420)}.\n\n"
+    for n in range(430)
+)
 PHONE = {"width": 360, "height": 740}
 
 
@@ -82,6 +85,9 @@ def site(tmp_path_factory):
     item = {"path": "closed/", "reason": "No licence.", "record": {"page": "/items/1"}}
     documents.note(ws.library / "withheld.json", json.dumps({"$schema": "folio-withheld/v1", "paths": [item]}))
     ws.ingest(documents.note(ws / "log.txt", LOG), "--text")
+    cell = {"cell_type": "markdown", "metadata": {}, "source": "Becalmed again. " * 500}
+    notebook = {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell] * 40}
+    ws.ingest(documents.note(ws / "cells.ipynb", json.dumps(notebook)))
     documents.note(ws / "notes.md", "Edited since.")
     ws.run("library:viz", "--pages")
     return ws / "site"
@@ -192,7 +198,7 @@ def test_search_finds(page, query, found, hits):
 
 QUERIES = [
     *("control", "adjustable", "简介", "电源", "балансировкой дерева", "α", "clause 7.3.9", "trimmed logged", "tides"),
-    *('keeper NOT "lighthouse keeper"', '"total assets" fell', '"keeper lighthouse"', "almanac lamps", "light* keep*"),
+    *('keeper NOT "lighthouse keeper"', '"total assets" fell', "almanac lamps", "light* keep*"),
     *("What does Table 1 say about salt?", "page 42", "harbour's standard", "wool AND salt", "Neaps OR winds keeper"),
 ]
 
@@ -206,7 +212,8 @@ def test_the_site_and_the_command_find_the_same_passages_in_the_same_order(page,
             """async (typed) => {
               const { query, hits } = await find({ typed });
               const read = await Promise.all(hits.slice(0, 40).map((hit) => library.read(hit, query)));
-              return read.map((hit) => [hit.entry.name, /text.html#(.*)/.exec(hit.href)?.[1] ?? "", hit.missing.map((one) => one.typed)]);
+              const section = (hit) => /text.html#(.*)/.exec(hit.href)?.[1] ?? "";
+              return read.map((hit) => [hit.entry.name, section(hit), hit.missing.map((one) => one.typed)]);
             }""",
             query,
         )
@@ -227,7 +234,7 @@ def test_the_browser_folds_and_stems_words_as_the_command_does(page):
     assert found == [list(pair) for pair in zip(fold(text).split(), stems(fold(text)), strict=True)]
 
 
-@pytest.mark.parametrize("query", ["Zebras gallop", "源电", '" ( * \\', "__proto__"])
+@pytest.mark.parametrize("query", ["Zebras gallop", "源电", '"keeper lighthouse"', '" ( * \\', "__proto__"])
 def test_search_finds_nothing(page, query):
     assert search(page, query) == []
     expect(page.get_by_role("status")).to_have_text("Nothing was found.")
@@ -246,8 +253,18 @@ def test_an_address_leads_to_the_part_that_holds_its_place(page, site):
     page.click(".hits a")
     expect(page).to_have_url(re.compile("text-2.html"))
     expect(page.locator("mark")).to_be_in_viewport()
+    expect(page.locator(".bar .place")).to_have_text(re.compile("log.txt, line 12(5[89]|6[0-3])"))
+    select(page, "Ultima", "Ultima")
+    page.keyboard.press("c")
+    assert cited(page)[0] == "“Ultima” — log, log.txt, line 1262"
     page.go_back()
     expect(page.locator(".hits li")).to_have_count(1)
+
+
+def test_a_page_in_a_later_part_opens_there(page, site):
+    visit(page, site, "cells/text.html#at-cell-38")
+    expect(page).to_have_url(re.compile("text-2.html#at-cell-38"))
+    expect(page.locator(".bar .place")).to_have_text("cell 38")
 
 
 def test_a_heading_a_page_and_a_passage_can_be_cited_and_found_again(page, site):

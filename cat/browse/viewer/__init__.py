@@ -1,18 +1,21 @@
 """A static site for browsing libraries, from disk or from any web host."""
 
 import contextlib
+import gc
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from msgspec import Struct
 
-from cat.browse.viewer import index, memory, publishing
+from cat.browse.viewer import memory, publishing
 from cat.browse.viewer.entries import Built, LibraryPages, Options, Planned
+from cat.browse.viewer.index import Index, grouped
 from cat.browse.viewer.publishing import Output
+from cat.browse.viewer.records import OpenEntry
 from cat.browse.viewer.rendering import HOME, render, static_files
 from cat.entry.library import Library
 from cat.entry.slugs import folded
@@ -23,6 +26,9 @@ from cat.workers.pool import Pool, available_cores
 from rungs.limits import Limits
 
 __all__ = ["Options", "Site", "build"]
+
+ENTRIES_OPEN = 500
+OBJECTS_BETWEEN_COLLECTIONS = 100_000
 
 
 class Site(Struct):
@@ -50,33 +56,47 @@ def build(
     """Nothing in `out` changes until the whole site is ready."""
     _keep_apart(libraries, out)
     last = memory.recall(libraries[0] if libraries else None, out, options)
-    with _pool_on_demand(limits) as pool:
+    with _pool_on_demand(limits) as pool, _seldom_collected():
         plans = _plans([LibraryPages(library, options, pool) for library in libraries])
         with publishing.output(out, last.seen) as output:
+            index = Index(last.groups, output)
             entries: list[tuple[Planned, Built]] = []
-            for pages, planned in plans:
-                built = last.entries.get(planned.name)
-                if not (built and _is_current(built, planned, output)):
-                    built = pages.build(planned, output.store)
-                output.include(built.files)
-                entries.append((planned, built))
+            for done in _build_entries(plans, last.entries, index, output):
+                entries.append(done)
                 progress(len(entries), len(plans))
-            groups, version = index.write(entries, last.groups, output)
-            _write_library_page(entries, options.title, version, output)
+            entries.sort(key=lambda pair: (folded(pair[1].title), pair[0].name))
+            _write_library_page(entries, options.title, index.finish(), output)
             removed, left = output.publish()
             if libraries:
                 by_name = {planned.name: built for planned, built in entries}
-                memory.remember(libraries[0], out, memory.LastBuild(last.made_by, by_name, groups, output.seen))
-    problems = [problem for one in (*(built for _, built in entries), *groups) for problem in one.problems]
+                memory.remember(libraries[0], out, memory.LastBuild(last.made_by, by_name, index.groups, output.seen))
+    problems = [problem for one in (*(built for _, built in entries), *index.groups) for problem in one.problems]
     notes = [note for _, built in entries for note in built.notes]
     if sourceless := [planned.name for planned, built in entries if built.needs_source]:
         notes.append(
             f"{some(sourceless)}: pictures that only the source can show are left out, since it has moved, changed or "
             "not been seen here; ingest it again, then build again"
         )
-    withheld = [planned.name for planned, _ in _by_title(entries) if planned.withheld]
+    withheld = [planned.name for planned, _ in entries if planned.withheld]
     anew = sum(built is not last.entries.get(planned.name) for planned, built in entries)
     return Site(out / HOME, len(entries), withheld, removed, problems + left, notes, sourceless, anew)
+
+
+def _build_entries(
+    plans: list[tuple[LibraryPages, Planned]], earlier: dict[str, Built], index: Index, output: Output
+) -> Iterator[tuple[Planned, Built]]:
+    """A group at a time, so that its pages and its index share one reading."""
+    homes = {planned.name: pages for pages, planned in plans}
+    for members in grouped([planned for _, planned in plans]):
+        opened, readable = lru_cache(ENTRIES_OPEN)(OpenEntry), []
+        for planned in members:
+            built = earlier.get(planned.name)
+            if not (built and _is_current(built, planned, output)):
+                built = homes[planned.name].build(planned, opened(planned.folder), output.store)
+            output.include(built.files)
+            readable += [] if built.is_damaged else [planned]
+            yield planned, built
+        index.add(readable, opened)
 
 
 def _is_current(built: Built, planned: Planned, output: Output) -> bool:
@@ -84,13 +104,9 @@ def _is_current(built: Built, planned: Planned, output: Output) -> bool:
     return built.key == planned.key and not (built.problems or built.needs_source) and output.holds(built.files)
 
 
-def _by_title(entries: list[tuple[Planned, Built]]) -> list[tuple[Planned, Built]]:
-    return sorted(entries, key=lambda pair: (folded(pair[1].title), pair[0].name))
-
-
 def _write_library_page(entries: list[tuple[Planned, Built]], title: str, version: str, output: Output) -> None:
     totals = {unit: sum(built.counts.get(f"{unit}s", 0) for _, built in entries) for unit in ("page", "word")}
-    cards = "".join(built.card for _, built in _by_title(entries))
+    cards = "".join(built.card for _, built in entries)
     home = render("library.html", site=title, root="", size=len(entries), totals=totals, cards=cards, version=version)
     output.include({name: output.store(path.read_bytes()) for name, path in static_files().items()})
     output.include({HOME: output.store(home)})
@@ -106,6 +122,17 @@ def _pool_on_demand(limits: Limits) -> Iterator[Callable[[], Pool]]:
             return stack.enter_context(contextlib.closing(Pool(available_cores(), limits, Path(folder))))
 
         yield pool
+
+
+@contextlib.contextmanager
+def _seldom_collected() -> Iterator[None]:
+    """The cycle collector would search the records of every entry again and again. Templates do make a few cycles."""
+    before = gc.get_threshold()
+    gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def _keep_apart(libraries: Sequence[Library], out: Path) -> None:

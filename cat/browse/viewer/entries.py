@@ -4,9 +4,9 @@ import contextlib
 import hashlib
 import os
 from collections.abc import Callable
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
-from msgspec import Struct
+from msgspec import Struct, structs
 
 from cat.browse.listing import listed
 from cat.browse.texts import missing_text
@@ -26,6 +26,8 @@ from cat.entry.status import Status, Statuses
 from cat.errors import CatError
 from cat.files import dump_json, shown
 from cat.workers.pool import Pool
+
+VERDICTS_REMEMBERED = 1000
 
 _TEMPLATES = {"tabular": "dataset.html", "archive": "archive.html", "referenced": "referenced.html"}
 
@@ -111,9 +113,9 @@ class LibraryPages:
             planned.append(one)
         return planned
 
-    def build(self, planned: Planned, store: Callable[[bytes], str]) -> Built:
+    def build(self, planned: Planned, entry: Entry, store: Callable[[bytes], str]) -> Built:
         """A damaged entry must not stop the others, or what was withheld since the last build would stay published."""
-        entry, folder = Entry(planned.folder), folder_of(planned.name)
+        folder = folder_of(planned.name)
         library = self._library.path.name if planned.shares_slug else None
         card, built = Card(planned.name, entry.slug, "Damaged", planned.status, library), Built(planned.key, "", "")
 
@@ -142,7 +144,7 @@ class LibraryPages:
             page,
             description=facts.description(entry),
             particulars=facts.particulars(entry, record),
-            verdicts=facts.verdicts(entry, bool(withheld)),
+            verdicts="".join(_verdict(*structs.astuple(one)) for one in facts.verdicts(entry, bool(withheld))),
             links=self._links.shown(entry.slug),
         )
         if entry.kind != "paged":
@@ -159,6 +161,12 @@ class LibraryPages:
             built.notes.append(f"{shown(entry.path)}: {missing}")
         if drawing:
             built.needs_source, built.problems = drawing.needs_source, drawing.problems
+
+
+@lru_cache(VERDICTS_REMEMBERED)
+def _verdict(name: str, state: str, detail: str) -> str:
+    """Most are the same for every entry."""
+    return macro("verdict", name, state, detail)
 
 
 def _write_text(panel: Panel, page: partial[bytes], write: Callable[[str, bytes], None]) -> None:

@@ -55,8 +55,8 @@ def description(entry: Entry) -> Json | None:
 
 def verdicts(entry: Entry, withheld: bool) -> list[Finding]:
     """A detail may quote the entry, and names its files from wherever the command was run."""
-    findings = gate.check(entry)
+    findings, named = gate.check(entry), shown(entry.folder)
     for finding in findings:
-        finding.detail = "" if withheld else finding.detail.replace(shown(entry.path), entry.slug)
-        finding.detail = finding.detail.replace(str(entry.path), entry.slug)
+        finding.detail = "Withheld" if withheld else finding.detail.replace(named, entry.slug)
+        finding.detail = finding.detail.replace(entry.folder, entry.slug)
     return findings

@@ -8,7 +8,7 @@ import hashlib
 import zlib
 from array import array
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import chain
 from operator import sub
@@ -19,7 +19,7 @@ from msgspec import Struct
 from cat.browse.folding import fold
 from cat.browse.search.passages import Passage
 from cat.browse.search.words import stems
-from cat.browse.viewer.entries import Built, Planned
+from cat.browse.viewer.entries import Planned
 from cat.browse.viewer.language import language
 from cat.browse.viewer.passages import published, shown_passage
 from cat.browse.viewer.publishing import Files, Output
@@ -46,42 +46,59 @@ class Group(Struct):
     problems: list[str] = []
 
 
-def write(entries: list[tuple[Planned, Built]], earlier: list[Group], output: Output) -> tuple[list[Group], str]:
-    """Return the groups, and a version that changes whenever any of their files does."""
-    size, groups = sum(planned.size for planned, _ in entries), []
-    # Doubling, so that a growing library is seldom regrouped.
-    count = min(MOST_GROUPS, 1 << max((size // GROUP_BYTES).bit_length() - 1, 0))
-    members: list[list[Planned]] = [[] for _ in range(count)]
-    for planned, built in entries:
-        if not built.is_damaged:
-            members[zlib.crc32(planned.name.encode(errors="replace")) % count].append(planned)
-    known = {group.key: group for group in earlier if not group.problems}
-    for number, own in enumerate(members):
-        key = hashlib.sha256(b"%d %b" % (number, b"".join(planned.key for planned in own))).digest()
-        is_current = key in known and output.holds(known[key].files)
-        groups.append(known[key] if is_current else _indexed(Group(key), number, own, output))
-        output.include(groups[-1].files)
-    segments = [segment for group in groups for segment in group.segments]
-    digest = output.store(script("shardLoaded", "index", {"segments": segments, "perFile": PASSAGES_PER_FILE}))
-    name = "assets/search/language.js"
-    output.include({"assets/search/index.js": digest, name: (words := output.store(language()))})
-    return groups, sha256(f"{digest}{words}".encode())[:12]
+def grouped(entries: list[Planned]) -> list[list[Planned]]:
+    """The number of groups goes by doubling, so that a growing library is seldom regrouped."""
+    size = sum(planned.size for planned in entries)
+    groups: list[list[Planned]] = [
+        [] for _ in range(min(MOST_GROUPS, 1 << max(size // GROUP_BYTES, 1).bit_length() - 1))
+    ]
+    for planned in entries:
+        groups[zlib.crc32(planned.name.encode(errors="replace")) % len(groups)].append(planned)
+    return groups
 
 
-def _indexed(group: Group, number: int, members: list[Planned], output: Output) -> Group:
-    segment = _Segment(f"{number}-0", group, output)
-    for planned in members:
-        entry, withheld = Entry(planned.folder), bool(planned.withheld)
-        try:
-            for passage in published(entry, withheld):
-                if segment.words > SEGMENT_WORDS:
-                    segment.finish()
-                    segment = _Segment(f"{number}-{len(group.segments)}", group, output)
-                segment.add(planned, entry, passage)
-        except CatError as error:
-            group.problems.append(f"{planned.name} cannot be searched in full: {error}")
-    segment.finish()
-    return group
+class Index:
+    def __init__(self, earlier: list[Group], output: Output) -> None:
+        self._earlier, self._output = {group.key: group for group in earlier if not group.problems}, output
+        self.groups: list[Group] = []
+        if group := self._new_group(b"language"):
+            group.files["assets/search/language.js"] = output.store(language())
+
+    def _new_group(self, key: bytes) -> Group | None:
+        """None if an earlier build's will do."""
+        is_current = key in self._earlier and self._output.holds(self._earlier[key].files)
+        self.groups.append(self._earlier[key] if is_current else Group(key))
+        return None if is_current else self.groups[-1]
+
+    def add(self, members: list[Planned], opened: Callable[[str], Entry]) -> None:
+        """The next group. `opened` gives the entry in a folder."""
+        number = len(self.groups)
+        key = hashlib.sha256(b"%d %b" % (number, b"".join(planned.key for planned in members))).digest()
+        if not (group := self._new_group(key)):
+            return
+        segment = _Segment(f"{number}-0", group, self._output)
+        for planned in members:
+            entry = opened(planned.folder)
+            try:
+                for passage in published(entry, bool(planned.withheld)):
+                    if segment.words > SEGMENT_WORDS:
+                        segment.finish()
+                        segment = _Segment(f"{number}-{len(group.segments)}", group, self._output)
+                    segment.add(planned, entry, passage)
+            except CatError as error:
+                group.problems.append(f"{planned.name} cannot be searched in full: {error}")
+        segment.finish()
+
+    def finish(self) -> str:
+        """Return a version that changes whenever any of the index's files does."""
+        for group in self.groups:
+            self._output.include(group.files)
+        segments = [segment for group in self.groups for segment in group.segments]
+        digest = self._output.store(
+            script("shardLoaded", "index", {"segments": segments, "perFile": PASSAGES_PER_FILE})
+        )
+        self._output.include({"assets/search/index.js": digest})
+        return sha256(f"{digest}{self.groups[0].files}".encode())[:12]
 
 
 class _Segment:

@@ -5,9 +5,10 @@ The rest of the library plays no part in the latter, so that one changed entry c
 
 from msgspec import Struct
 
+from cat.browse.english import FUNCTION_WORDS
 from cat.browse.keywords import FEWEST_SECTIONS, FOR_DOCUMENT, FOR_SECTION, KEYWORDS
-from cat.browse.keywords.scoring import Keyword, Weights, choose
-from cat.browse.keywords.words import Wording, language_of, vocabulary
+from cat.browse.keywords.scoring import LONG_TEXT, Keyword, Weights, choose
+from cat.browse.keywords.words import Vocabulary, Wording, language_of, vocabulary
 from cat.browse.texts import own_heading, source_text
 from cat.entry.entry import Entry
 
@@ -15,6 +16,8 @@ SAMPLE = 1_000_000
 """Characters, shared among the sections. More would change a keyword seldom, and takes 30 times its size to hold."""
 LEAST_SAMPLE = 500
 LEAST_WEIGHT = 0.25
+PLAINLY_ENGLISH = 0.25
+"""The share of English function words that no other language reaches by chance."""
 
 
 class Keywords(Struct):
@@ -30,17 +33,29 @@ class _OwnWeights(Weights):
 
 
 def keywords_of(entry: Entry) -> Keywords | None:
+    """A short section gets none of its own: its extract says as much."""
     stored: Keywords | None = entry.json(KEYWORDS, Keywords)
     if stored or not entry.sections:
         return stored
     share = max(SAMPLE // len(entry.sections), LEAST_SAMPLE)
-    texts = [source_text(entry, section)[:share] for section in entry.sections]
-    words, weights = vocabulary(language_of(texts)), _OwnWeights()
-    read = [(words.read(text), words.read(own_heading(one))) for text, one in zip(texts, entry.sections, strict=True)]
-    whole, headings = Wording(), Wording()
-    for text, heading in read:
-        weights.add(text.words())
+    words, texts = _read([source_text(entry, section)[:share] for section in entry.sections])
+    whole, headings, weights, long = Wording(), Wording(), _OwnWeights(), {}
+    for section, text in zip(entry.sections, texts, strict=True):
+        weights.add(counts := text.words())
         whole.extend(text)
-        headings.extend(heading)
-    sections = {one.id: choose(*pair, FOR_SECTION, weights) for one, pair in zip(entry.sections, read, strict=True)}
+        headings.extend(heading := words.read(own_heading(section)))
+        if counts.total() >= LONG_TEXT:
+            long[section.id] = text, heading
+    sections = {key: choose(*pair, FOR_SECTION, weights) for key, pair in long.items()}
     return Keywords(choose(whole, headings, FOR_DOCUMENT, weights), sections)
+
+
+def _read(texts: list[str]) -> tuple[Vocabulary, list[Wording]]:
+    """Trying every language costs more than all the rest for a short note, so plain English is not tried further."""
+    words = vocabulary("english")
+    read = list(map(words.read, texts))
+    common = sum(sum(map(FUNCTION_WORDS.__contains__, text.tokens)) for text in read)
+    if common < PLAINLY_ENGLISH * sum(len(text.tokens) for text in read):
+        words = vocabulary(language_of(texts))
+        read = [Wording(text.tokens, list(map(words.__getitem__, text.tokens))) for text in read]
+    return words, read

@@ -76,6 +76,7 @@ class Output:
             for name in stale:
                 (self._folder / name).unlink()
             _prune(self._folder, before.keys() - after.keys())
+            self._folders.clear()
             self._spool.flush()
             for name in changed:
                 if name in after and self._digest(name) != self._files[name]:
@@ -87,7 +88,9 @@ class Output:
     def _write(self, name: str) -> None:
         path, digest = Path(self._prefix + name), self._files[name]
         start, size = self._spooled[digest]
-        path.parent.mkdir(parents=True, exist_ok=True)
+        if not self._folders.get(folder := name.rpartition("/")[0]):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            self._folders[folder] = True
         write_atomically(path, os.pread(self._spool.fileno(), size, start), durable=False)
         status = os.lstat(path)
         self.seen[name] = status.st_ino, status.st_ctime_ns, digest

@@ -1,14 +1,38 @@
 """What the site reads of an entry's files, as typed records. A file that does not fit is a damaged one."""
 
+from functools import cached_property
 from typing import Any
 
 import msgspec
 from msgspec import Struct, field
 
-from cat.entry.entry import Entry
+from cat.entry.entry import Entry, Json
 from cat.entry.tables import TABLES
 from cat.errors import DamagedFileError
 from cat.files import shown
+
+
+class OpenEntry(Entry):
+    """Its pages, the gate and the index all go through the same small files, which are read once."""
+
+    REMEMBERED_BYTES = 100_000
+
+    def __init__(self, folder: str) -> None:
+        super().__init__(folder)
+        self._files: dict[str, bytes | None] = {}
+        self._room = self.REMEMBERED_BYTES
+
+    def read(self, name: str) -> bytes | None:
+        if name in self._files:
+            return self._files[name]
+        content = super().read(name)
+        if len(content or b"") <= self._room:
+            self._files[name], self._room = content, self._room - len(content or b"")
+        return content
+
+    @cached_property
+    def manifest(self) -> Json:
+        return super().manifest
 
 
 class ContentsRow(Struct):

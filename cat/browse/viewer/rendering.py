@@ -58,6 +58,8 @@ def _environment() -> jinja2.Environment:
         loader=jinja2.FileSystemLoader(_HERE / "templates"),
         autoescape=True,
         auto_reload=False,
+        # Compiling the templates would be a third of a build in which little has changed.
+        bytecode_cache=jinja2.FileSystemBytecodeCache(pattern="cat-site-%s.cache"),
         trim_blocks=True,
         lstrip_blocks=True,
     )

@@ -6,7 +6,9 @@ from html import escape
 from urllib.parse import quote
 
 from msgspec import Struct
+from msgspec.structs import replace
 
+from cat.browse.pieces import pieces
 from cat.browse.places import Places
 from cat.browse.texts import holds_heading, own_heading, source_text, with_paths
 from cat.browse.viewer.figures import Figures
@@ -19,13 +21,15 @@ from cat.entry.content import Content
 from cat.entry.entry import SectionInfo
 from cat.entry.locations import Location
 from cat.entry.structure import UNREAD
-from rungs.document.blocks import AnyBlock, Caption, Code, Doubt, Figure, Footnote, Formula, ListItem, Table
+from rungs.document.blocks import AnyBlock, Caption, Code, Doubt, Figure, Footnote, Formula, ListItem, Origin, Table
 from rungs.document.marking import plain_text
 
 PART_CHARACTERS = 250_000
 """About 100 pages, which a phone lays out at once."""
 OPENING_CHARACTERS = 420
 DEEPEST_ITEM = 5
+LONGEST_BLOCK = 20_000
+LINES_BETWEEN_MARKS = 5
 
 _LANGUAGE_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{2,8})*", re.I)
 
@@ -130,7 +134,7 @@ class FullText:
                 stretch.title = inline(blocks[0].text, blocks[0].marks) or stretch.title
                 blocks = blocks[1:]
             is_first = False
-            for block, caption in _with_captions(blocks):
+            for block, caption in _with_captions(list(self._in_pieces(section, blocks))):
                 if self._size >= PART_CHARACTERS and (turn := self._turn_before(section, block)):
                     yield self._finish_part(_number(turn))
                     stretch = self._open(section, depth, turn, continued=True)
@@ -174,7 +178,7 @@ class FullText:
         if section.file is not None or not block.origins:
             location = self._content.locate(section, block)
             is_new = (_number(location), location.page_end) != (_number(self._at), self._at.page_end)
-            return [(0, self._folio(location))] if is_new else []
+            return ([(0, self._folio(location))] if is_new else []) + self._line_marks(section, block)
         inserts = []
         for origin in block.origins if self._at.unit != "section" else ():
             if origin.page is not None and (origin.page != self._at.page or self._at.page_end):
@@ -183,6 +187,24 @@ class FullText:
                 box = " ".join(f"{edge:.0f}" for edge in origin.box)
                 inserts.append((origin.offset, f'<i data-box="{origin.page} {box}"></i>'))
         return inserts
+
+    def _line_marks(self, section: SectionInfo, block: AnyBlock) -> list[Insert]:
+        """Within a block of a text file. The browser counts the lines between two, except in a table."""
+        if section.file is None or isinstance(block, Figure | Formula):
+            return []
+        ends = [found.end() for found in re.finditer("\n", block.text)]
+        marked = ends if isinstance(block, Table) else ends[LINES_BETWEEN_MARKS - 1 :: LINES_BETWEEN_MARKS]
+        return [(offset, self._folio(self._content.locate(section, block, offset))) for offset in marked]
+
+    def _in_pieces(self, section: SectionInfo, blocks: list[AnyBlock]) -> Iterator[AnyBlock]:
+        """A plain text file is one block, however long, and a part can end only between blocks."""
+        for block in blocks:
+            if not (section.file and isinstance(block, Code) and len(block.text) > LONGEST_BLOCK):
+                yield block
+                continue
+            for start, end in pieces(block.text, LONGEST_BLOCK):
+                origin = Origin(0, None, self._content.locate(section, block, start).line)
+                yield replace(block, text=block.text[start:end], origins=[origin])
 
     def _add(self, stretch: Stretch, block: AnyBlock, caption: Caption | None) -> None:
         """A page mark at a block's start stands before the block, where no scrolling box can clip it."""
