@@ -116,3 +116,8 @@ def test_nothing_is_overwritten_unasked_and_one_bad_file_stops_no_other(ws):
     ws.run("convert", "b.pdf", "--out", ".", "--replace")
     assert (ws / "b.md").read_text().startswith("# 1 Tides")
     assert "is a source" in ws.run("convert", "notes.md", "--out", ".", "--replace", code=1).stderr
+
+
+def test_struck_words_of_a_heading_are_spelt_as_in_the_text(tmp_path):
+    (tmp_path / "a.html").write_text("<!doctype html><h1>Dues of <s>forty</s> thirty</h1><p>Paid in May.</p>")
+    assert api.convert(tmp_path / "a.html").markdown().startswith("# Dues of <s>forty</s> thirty\n")

@@ -162,3 +162,12 @@ def test_an_underlined_superscript_is_not_struck_out(pdf, read):
     x = pdf.at(LEFT, 100, "The court found that it was appropriate .")
     pdf.canvas.rect(x, pdf.height - 96.8, pdf.at(x, 95.5, "FN16", 6.5) - x, 0.4, 0, 1)
     assert [mark.kind for mark in read(pdf.save()).sections[0].blocks[0].marks] == ["sup"]
+
+
+@pytest.mark.parametrize(
+    ("base", "letter", "is_marked"),
+    [("Placebo", "a", True), ("12", "a", True), ("0.25", "e", True), ("XIX", "e", False), ("N", "o", False)],
+)
+def test_a_raised_letter_is_a_note_unless_it_ends_an_ordinal(pdf, text_of, base, letter, is_marked):
+    pdf.at(pdf.at(LEFT, 100, f"The last row says {base}"), 96, letter, 6)
+    assert text_of(pdf.save()).endswith(f"{base}<sup>{letter}</sup>" if is_marked else base + letter)

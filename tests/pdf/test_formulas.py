@@ -281,3 +281,26 @@ def test_any_heap_of_signs_gives_balanced_latex_and_keeps_the_prose(read, tmp_pa
     for formula in displayed(reading):
         bare = formula.replace(r"\{", "").replace(r"\}", "")
         assert bare.count("{") == bare.count("}")
+
+
+@pytest.mark.parametrize("shift", [0, 0.3, 0.6])
+def test_an_operator_takes_no_limit_from_the_scripts_of_another_line(paper, read, shift):
+    paper.sentence("The first is ", Box(shift), row(scripts("∑", "k"), " x"), " for every boat that enters.")
+    paper.sentence("The first is ", row(glyphs("max"), " α"), " for every boat that leaves.").skip(-1)
+    paper.sentence("The first is ", Box(shift), row(scripts("∏", sup="n"), " y"), " for every boat that stays.")
+    found = text(read(paper.text(3).save()))
+    assert all(formula in found for formula in (r"$\sum_k x$", r"$\max \alpha$", r"$\prod^n y$"))
+
+
+@pytest.mark.parametrize("font", ["Times-Bold", ITALIC])
+def test_a_unit_in_a_bold_or_italic_line_is_no_formula(paper, read, font):
+    unit = scripts(glyphs("m", font), sup=glyphs("2", font))
+    paper.sentence("Floor area in ", unit, " for each warehouse", font=font).display("y = ", fraction("a", "π"))
+    assert "Floor area in m² for each" in text(read(paper.text(3).save()))
+
+
+def test_the_underline_of_a_superscript_is_no_underscore(paper, read):
+    linked = scripts(glyphs("metre"), sup="2")
+    linked.rules.append((glyphs("metre").width, linked.width, -0.03))
+    paper.sentence("The rent is by the ", linked, " of floor.").display("y = ", fraction("a", "π"))
+    assert "by the metre² of floor" in text(read(paper.text(3).save()))

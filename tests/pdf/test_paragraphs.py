@@ -2,7 +2,10 @@ import textwrap
 
 import pytest
 
+from rungs.document.marking import marked
+from rungs.pdf.prose.footnotes import find_footnotes
 from tests.builders.pdf import LEFT, MONO, Pdf, prose
+from tests.builders.thresholds import line, page_of
 
 
 @pytest.fixture
@@ -33,8 +36,8 @@ def test_a_line_stretched_to_the_margin_is_one_line(pdf, text_of):
 
 
 def test_double_spaced_lines_are_one_paragraph(pdf, text_of):
-    for line in textwrap.wrap(prose(12), 90):
-        pdf.lines(line).skip(12)
+    for text in textwrap.wrap(prose(12), 90):
+        pdf.lines(text).skip(12)
     assert text_of(pdf) == prose(12)
 
 
@@ -93,6 +96,17 @@ def test_a_typewritten_document_is_not_code(pdf, text_of):
 
 def test_text_that_looks_like_markup_stays_text(pdf, text_of):
     assert text_of(pdf.paragraph("# of berths").paragraph("> 40 tons")) == "\\# of berths\n\n\\> 40 tons"
+
+
+def test_only_a_number_that_has_a_note_cites_one(read, pdf):
+    pdf.at(pdf.at(LEFT, pdf.y, "The quay was rebuilt twice."), pdf.y - 4, "1,2", 6)
+    pdf.at(pdf.at(LEFT, 697, "1", 5), 700, " Once after the great storm.", 8)
+    assert read(pdf.save()).sections[0].text.startswith("The quay was rebuilt twice.[^1]<sup>2</sup>\n")
+
+
+def test_an_item_of_a_list_is_not_the_note_of_a_heading():
+    lines = [line("Lights" + marked("sup", "2"), 100, size=16), line("1. Oil", 130), line("2. Wicks", 145)]
+    assert find_footnotes(page_of(*lines, line("2 Since May.", 900, size=8)), {0}, set())[0].lines == range(3, 4)
 
 
 def test_a_footnote_goes_to_the_section_that_cites_it(read, pdf):

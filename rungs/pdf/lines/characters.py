@@ -18,8 +18,10 @@ _PRINTED_SOFT_HYPHEN = re.compile("\xad(?!\\s*$)")
 """Within a line, a soft hyphen is what a font calls its ordinary one."""
 _SUSPECT = re.compile("[¨´`ˆ˜ˇ˘˙˚˝¯¸\xad\u0300-\u036f\u200b\u2f00-\u2fd5\ufb00-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc]")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff]")
-_UNRAISED = re.compile(r"st|nd|rd|th|e|er|re|ère|ème|[oaA]|TM|\W+")
-"""Ordinal endings, signs and the A of LaTeX, which read the same on the line."""
+_UNRAISED = re.compile(r"st|nd|rd|th|er|re|ère|ème|TM|\W+")
+"""Ordinal endings and signs, which read the same on the line."""
+_UNRAISED_LETTER = re.compile(r"(?:(?<![\d.,])\d+\.?|\b[IVXL]+|\b[NnM])[eo]$|LA$")
+"""So do 2e, XIXe, No and the A of LaTeX. After anything else, a raised letter is the mark of a note."""
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -38,10 +40,10 @@ def _accented(match: re.Match[str]) -> str:
     return letter if len(letter) == 1 else match[0]
 
 
-def raised(text: str) -> str:
+def raised(text: str, before: str) -> str:
     """A superscript, written so that 10 cubed never reads as 103."""
     mark = text.strip()
-    if not mark or _UNRAISED.fullmatch(mark):
+    if not mark or _UNRAISED.fullmatch(mark) or (len(mark) == 1 and _UNRAISED_LETTER.search(before + mark)):
         return text
     written = marked("sup", mark)
     return written + " " if text[-1] == " " else written

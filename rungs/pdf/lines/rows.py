@@ -162,7 +162,10 @@ def _lifted(piece: Line, main: Line) -> str:
         and piece.size < SMALLER * main.size
         and piece.y1 < main.y1 - RAISED_EM * main.size
     ):
-        return raised(piece.text) if abs(piece.x0 - main.x1) < main.size or piece.x0 < main.x0 else piece.text
+        if piece.x0 < main.x0:
+            return raised(piece.text, "")
+        if abs(piece.x0 - main.x1) < main.size:
+            return raised(piece.text, main.text)
     return piece.text
 
 

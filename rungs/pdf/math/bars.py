@@ -41,6 +41,8 @@ PADDING = 0.75
 """Ems by which a fraction's bar may be longer than its longer part. A table's rule is longer still."""
 OFF_CENTRE = 0.7
 """Ems by which the margins of a numerator or denominator may differ."""
+RAISED_MIDDLE = 0.95
+"""Ems above the baseline that the middle of a superscript stays under, and that of the line above does not."""
 LONGEST_UNDERSCORE = 7
 """Points. A longer rule on the baseline is a blank or an underline."""
 UNDERSCORE_RISE = 0.35
@@ -82,7 +84,8 @@ def underscore(rule: Box, pool: Pool) -> Atom | None:
         if (
             -UNDERSCORE_RISE < y1 - atom.baseline < THIN_EM * atom.size
             and abs(x0 - atom.x1) < NEAR_EM * atom.size
-            and not pool.within(x0 + 1, y1 - 0.6 * atom.size, x1 - 1, y1)
+            # With a superscript above it, it is the underline of a link.
+            and not pool.within(x0 + 1, y1 - RAISED_MIDDLE * atom.size, x1 - 1, y1)
         ):
             glyph = replace(atom.glyph, text="_", kind=SIGN, is_corrected=True)
             placed = [(glyph, atom.x1, x1, atom.baseline, atom.size)]

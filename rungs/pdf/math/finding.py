@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from rungs import latex
 from rungs.pdf.math import checks, inline
-from rungs.pdf.math.atoms import CELL_GAP, DIGIT, PROSE, PUNCTUATION, WORD, Placed, atoms_of
+from rungs.pdf.math.atoms import CELL_GAP, DIGIT, PROSE, PUNCTUATION, WORD, Atom, Placed, atoms_of
 from rungs.pdf.math.broken import write_inline
 from rungs.pdf.math.compounds import with_compounds
 from rungs.pdf.math.displays import find_displays
@@ -128,11 +128,13 @@ def _runs_on(terms: Sequence[Term], last: Formula, start: int, evidence: int) ->
 def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
     """A lone italic letter among italic words may be a word or an initial, and a lone bold one a label."""
     atom = terms[index].atom
-    if atom.kind != WORD or terms[index].scripts:
+    if atom.kind != WORD:
         return False
+    near = [term.atom for term in terms[max(index - 2, 0) : index + 3] if is_prose(term)]
+    if terms[index].scripts:
+        return _is_styled_unit(terms[index], near)
     if index == 0 and terms[1:] and terms[1].atom.text in ".)":
         return True  # The label of an item.
-    near = [term.atom for term in terms[max(index - 2, 0) : index + 3] if is_prose(term)]
     if not atom.text.isascii():
         return atom.text not in latex.GREEK or not near or not all(other.text.isascii() for other in near)
     if any(other.glyph.face.italic for other in near):
@@ -143,3 +145,13 @@ def _is_styled_prose(terms: Sequence[Term], index: int) -> bool:
             or (index > 0 and terms[index - 1].atom.text in "’'.")
         )
     return not near or not atom.glyph.face.italic
+
+
+def _is_styled_unit(term: Term, near: Sequence[Atom]) -> bool:
+    """The m² of a bold heading or an italic caption, which has the style of the words beside it."""
+    atom, face = term.atom, term.atom.glyph.face
+    if atom.glyph.is_math or not all(script.kind == DIGIT and script.axis < atom.axis for script in term.scripts):
+        return False
+    if face.italic:
+        return atom.text == "m" and any(other.glyph.face is face for other in near)
+    return face.bold and (any(other.glyph.face.bold for other in near) or (atom.text == "m" and not near))

@@ -51,6 +51,10 @@ STANDING = 0.2
 """Ems. An operator that rises further above its origin is not from TeX, which draws limits next to their operator."""
 SCRIPT_OVERLAP = 0.5
 """Ems by which a subscript may start beneath its base."""
+SCRIPT_REACH = 0.75
+"""Ems between the axes of a base and its script, at the most. A limit is further from its operator's."""
+MOST_IN_SCRIPTS = 30
+"""Atoms in the scripts of one base."""
 TEXT_GAP = 0.13
 """Ems. Pieces of a limit in a text font that are closer are joined, in whatever order they were drawn."""
 WIDEST_GAP = 0.6
@@ -235,9 +239,10 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
             for other in (limit or [operator])
         )
         is_sure = (
-            ((operator.kind == LARGE and operator.glyph.top < -STANDING) or operator.text in NAMES_WITH_LIMITS)
+            _may_draw_limit_apart(operator, side)
             and not limit
-            and not _is_taken(line, pool)
+            and not _has_scripts(operator, pool)
+            and not _is_taken(seed, operator, pool)
             and not pool.runs_past(seed, x0 - 3 * size, x1 + 3 * size)
         )
         if not line or not (is_next or is_sure):
@@ -246,16 +251,35 @@ def _limit(operator: Atom, x0: float, x1: float, side: int, pool: Pool) -> list[
         edge = max(atom.bottom for atom in line) if side > 0 else min(atom.top for atom in line)
 
 
-def _is_taken(line: Sequence[Atom], pool: Pool) -> bool:
-    """Whether it is the script of something on the next line."""
-    before = pool.beside(line[0], -1) if line else None
+def _may_draw_limit_apart(operator: Atom, side: int) -> bool:
+    if operator.kind == LARGE:
+        return operator.glyph.top < -STANDING
+    return side > 0 and operator.text in NAMES_WITH_LIMITS
+
+
+def _is_taken(seed: Atom, operator: Atom, pool: Pool) -> bool:
+    """Whether it is in the scripts of something on the next line, which are drawn straight after their base."""
+    left, base = seed.x0, pool.beside(seed, -1)
+    for _ in range(MOST_IN_SCRIPTS):
+        if base is None or base is operator:
+            return False
+        if base.size >= SCRIPT * operator.size:
+            is_beside = -SCRIPT_OVERLAP * base.size < left - base.x1 < SCRIPT_GAP_EM * base.size
+            return (is_beside or (base.kind == BUILT and base.x0 < left < base.x1)) and (
+                abs(base.axis - seed.axis) < SCRIPT_REACH * base.size
+            )
+        left, base = min(left, base.x0), pool.beside(base, -1)
+    return False
+
+
+def _has_scripts(operator: Atom, pool: Pool) -> bool:
+    """Then its limits are beside it, as in a line of prose."""
+    after = pool.beside(operator, 1)
     return bool(
-        before
-        and -SCRIPT_OVERLAP * before.size < line[0].x0 - before.x1 < SCRIPT_GAP_EM * before.size
-        and abs(before.axis - line[0].axis) < OTHER_ROW_EM * before.size
-        and before.kind != LARGE
-        and not before.is_used
-        and before.text not in NAMES_WITH_LIMITS
+        after
+        and after.size < SCRIPT * operator.size
+        and -TOUCH_EM * operator.size < after.x0 - operator.x1 < NEAR_EM * operator.size
+        and abs(after.axis - operator.axis) < OTHER_ROW_EM * operator.size
     )
 
 

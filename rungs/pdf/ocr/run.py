@@ -22,7 +22,7 @@ AGREEMENT = 70
 PASTED_WORDS = 10
 """A pasted picture with fewer sure words is a figure after all."""
 PASTED_SURE = 0.8
-"""So is one with a smaller share of sure words. Its print is too coarse, and the picture says more than its misreading."""
+"""So is one with a smaller share of sure words. Its print is too coarse, and says more than a misreading would."""
 
 
 def run_ocr(rasters: Rasters, pages: list[Page], request: Request) -> list[OcrPage]:

@@ -1,6 +1,7 @@
 """Footnotes: small print below the text that starts with a mark which the page cites."""
 
 import re
+from statistics import median_high
 
 from msgspec import Struct
 
@@ -45,10 +46,13 @@ def find_footnotes(page: Page, headings: set[int], labels: set[str]) -> list[Foo
     if not cited:
         return []
     starts: dict[int, str] = {}
+    raised = {found[1] for line in lines if line.text[0] == SUP and (found := _LABEL.match(line.text))}
     for index, line in enumerate(lines):
         if (found := _LABEL.match(line.text)) and (label := found[1] or found[2]) in cited and index not in headings:
             citing = lines[cited[label]]
-            is_small = line.size < AS_LARGE * citing.size or line.text[0] == SUP
+            # A heading is larger than the body too, where "2." opens an item of a list.
+            size = _usual_size(lines) if cited[label] in headings else citing.size
+            is_small = line.text[0] == SUP or (line.size < AS_LARGE * size and label not in raised)
             if is_small and line.y0 > citing.y1 and label not in starts.values() and _is_at_foot(line, citing, lines):
                 starts[index] = label
     notes = [
@@ -62,6 +66,10 @@ def find_footnotes(page: Page, headings: set[int], labels: set[str]) -> list[Foo
             _cite(lines[note.cited_at], note.label, unique)
         note.label = unique[note.label]
     return notes
+
+
+def _usual_size(lines: list[Line]) -> float:
+    return median_high([line.size for line in lines])
 
 
 def _follows_word(line: Line, label: str) -> bool:
@@ -94,6 +102,8 @@ def _end(lines: list[Line], start: int, stops: set[int]) -> int:
 def _cite(line: Line, label: str, unique: dict[str, str]) -> None:
     for found in reversed(list(_CITED.finditer(line.text))):
         if label in (labels := found[1].split(",")):
-            cites = "".join([marked("note", target=unique.get(each, each)) for each in labels])
+            # A number with no note on the page, such as an author's affiliation, stays as it is printed.
+            cites = "".join([marked("note", target=unique[each]) for each in labels if each in unique])
+            cites += marked("sup", rest) if (rest := ",".join([each for each in labels if each not in unique])) else ""
             line.text = line.text[: found.start()] + cites + line.text[found.end() :]
             return

@@ -133,7 +133,7 @@ def _spans(runs: list[Raw], main: Raw, high: float) -> tuple[Span, ...]:
         spans.append(Span(text, run["bbox"][0], x1, size, face.name, face.bold, face.italic, run["color"]))
     for index in superscripts:
         span = spans[index]
-        span.text = raised(span.text)
+        span.text = raised(span.text, spans[index - 1].text if index else "")
         if span.text[-1] == CLOSE and spans[index + 1 :] and _WORD.match(spans[index + 1].text):
             span.text += " "
     return tuple(spans)
