@@ -1,4 +1,4 @@
-"""The types of what reading, searching and citing return, for annotations. Importing this loads all of them."""
+"""The types that reading, searching, citing and linking return, for annotations. Importing this loads all of them."""
 
 from cat.browse.cite import Check, Place
 from cat.browse.links import End, Reference
@@ -6,10 +6,12 @@ from cat.browse.listing import Listed
 from cat.browse.reading import Excerpt, Text
 from cat.browse.search import Hit, Results
 from cat.browse.showing import Contents, Row, Section
+from cat.link.documents.report import Report as DocumentLinks
 
 __all__ = [
     "Check",
     "Contents",
+    "DocumentLinks",
     "End",
     "Excerpt",
     "Hit",

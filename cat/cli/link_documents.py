@@ -13,7 +13,7 @@ from cat.cli.terminal import command_line, say, say_json, tell
 from cat.wording import count
 
 if TYPE_CHECKING:
-    from cat.link.documents.report import Report
+    from cat.api.results import DocumentLinks
 
 SHOWN = 10
 TITLE_SHOWN = 80
@@ -63,7 +63,7 @@ def documents(
         raise typer.Exit(1)
 
 
-def _print(report: "Report", library: Path | None) -> None:
+def _print(report: "DocumentLinks", library: Path | None) -> None:
     linked = [link for link in report.links if link.state == "linked"]
     between = Counter((link.source.entry, link.to.entry) for link in linked if link.source.entry != link.to.entry)
     say(

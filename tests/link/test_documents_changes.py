@@ -6,6 +6,9 @@ import subprocess
 
 import pytest
 
+from cat.api import Cat
+from cat.link.documents import outcomes
+from cat.link.documents.resolving.linking import Linking
 from cat.link.documents.scanning import scans
 from cat.link.review import ReviewSession
 from cat.workspace import Workspace as Opened
@@ -144,3 +147,28 @@ def test_damaged_caches_a_torn_write_and_two_runs_at_once_do_no_harm(ws):
     assert [run.wait() for run in runs] == [0, 0]
     assert graph(ws) == before
     assert [path.name for path in (ws.library / "links").iterdir()] == ["documents.jsonld"]
+
+
+def test_a_run_links_only_what_a_change_touches_and_gives_what_a_first_run_would(ws, monkeypatch):
+    resolved, resolve = [], Linking.resolve
+    monkeypatch.setattr(Linking, "resolve", lambda self, scan: resolved.append(scan.slug) or resolve(self, scan))
+    api = Cat(ws.root)
+    api.link_documents()
+    changes = [
+        ("note.md", "# Note\n\nOrder P777, and see Section 2 of the Roof Handbook and doi:10.5555/r1.\n", {"note"}),
+        ("other.md", "# Other\n\nNothing here.\n", {"other"}),
+        ("roof.md", "# Roof Handbook\n\n## 1 Tiles\n## 2 Gutters\n", {"roof", "note"}),
+        ("paper.md", "# On roofs\n\nDOI: 10.5555/r1\n", {"paper", "note"}),
+        ("more.csv", "Part no.,Name\nP 777,Flue\nP 114,Ladder\nP 101,Hook\nP 102,Rope\n", None),
+        ("note.md", "# Note\n\nNothing after all.\n", {"note"}),
+    ]
+    for name, text, touched in changes:
+        (ws / name).write_text(text)
+        api.ingest(name, text=True, promote=True, replace=True)
+        resolved.clear()
+        report, written = api.link_documents(), graph(ws)
+        assert touched in (None, set(resolved))
+        (ws.library / ".cat" / outcomes.CACHE).unlink()
+        afresh = api.link_documents()
+        assert (afresh.links, afresh.missing, afresh.waiting) == (report.links, report.missing, report.waiting)
+        assert graph(ws) == written

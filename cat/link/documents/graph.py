@@ -50,7 +50,7 @@ class Nodes:
         seen: Counter[str] = Counter()
         nodes = []
         for (spot, cited), link in outcomes.items():
-            if link.definition.slug in self._tables or (spot.slug == cited and cited in self._withheld):
+            if link.definition.slug in self._tables:
                 continue
             seen[link.name] += 1
             iri = store.iri("mention", f"{link.name}/{seen[link.name]}")

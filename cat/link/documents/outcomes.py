@@ -32,7 +32,7 @@ class Outcome(Struct, array_like=True, gc=False):
 class Outcomes(Struct):
     settings: bytes = b""
     """A digest of all else that they depend on."""
-    answers: dict[str, bytes] = {}
+    answers: dict[str, int] = {}
     by_entry: dict[str, Outcome] = {}
 
     def standing(self, stamps: dict[str, str], questions: Questions) -> dict[str, Outcome]:
@@ -55,6 +55,8 @@ def load(library: Library, settings: bytes) -> Outcomes:
 
 def save(library: Library, outcomes: Outcomes, questions: Questions) -> None:
     """Hold the lock."""
-    known, asked = outcomes.answers, {one for outcome in outcomes.by_entry.values() for one in outcome.asked}
-    outcomes.answers = {one: known[one] if one in known else questions.answer(one) for one in asked}
+    asked = set[str]().union(*(outcome.asked for outcome in outcomes.by_entry.values()))
+    for question in outcomes.answers.keys() - asked:
+        del outcomes.answers[question]
+    outcomes.answers |= {question: questions.answer(question) for question in asked - outcomes.answers.keys()}
     write_atomically(library.cache(CACHE), msgspec.msgpack.encode(outcomes), durable=False)

@@ -1,8 +1,8 @@
 """What linking one entry asked about the others. While the answers stay the same, so do its links."""
 
 from collections.abc import Callable, Sequence
-from hashlib import blake2b
 from typing import TypeVar
+from zlib import crc32
 
 from cat.link.documents.marks import Scan, Spot
 
@@ -38,15 +38,14 @@ class Questions:
 
         return recall
 
-    def answer(self, question: str) -> bytes:
-        """A digest, which changes with any entry that the answer comes from."""
+    def answer(self, question: str) -> int:
+        """A checksum, which changes with any entry that the answer comes from."""
         name, _, key = question.partition(" ")
-        if not (found := self._lookups[name](key)):
-            return b""
-        return blake2b("\n".join(map(_version, found)).encode(errors="replace"), digest_size=8).digest()
-
-
-def _version(found: Scan | Spot | str) -> str:
-    if isinstance(found, Spot):
-        return found.mark.key + found.scan.stamp
-    return found if isinstance(found, str) else found.stamp
+        checksum = 0
+        for found in self._lookups[name](key):
+            if isinstance(found, Spot):
+                version = found.mark.key + found.scan.stamp
+            else:
+                version = found if isinstance(found, str) else found.stamp
+            checksum = crc32(version.encode(errors="replace"), checksum)
+        return checksum

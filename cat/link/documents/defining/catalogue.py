@@ -186,8 +186,9 @@ class Catalogue:
         return _leaning(scan.file, scan.title) + (RANK["own"] if self._roles.get(scan.slug) == "defines" else 0)
 
     def _settle(self, claims: Claims) -> Claims:
-        made = Counter(series_of(spot) for spots in claims.values() for spot in spots)
-        alone = Counter(series_of(spots[0]) for spots in claims.values() if len(spots) == 1)
+        rivals = {spot.slug for spots in claims.values() if len(spots) > 1 for spot in spots}
+        made = Counter(series_of(spot) for spots in claims.values() for spot in spots if spot.slug in rivals)
+        alone = Counter(series_of(spots[0]) for spots in claims.values() if len(spots) == 1 and spots[0].slug in rivals)
         owners = dict(claims)
         beaten: defaultdict[Series, list[tuple[Spot, Spot]]] = defaultdict(list)
         for key, spots in claims.items():

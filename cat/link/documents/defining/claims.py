@@ -93,9 +93,12 @@ def outside_document_series(claims: Claims, leaning: Callable[[Scan], float]) ->
 def in_families(claims: Claims) -> Claims:
     """One heading that begins `SHA256` defines nothing. Several that begin alike define a family."""
     every = [spot for spots in claims.values() for spot in spots]
+    firm_anywhere = Counter(spot.mark.family for spot in every if RANK[spot.mark.form] >= FIRM)
+    # A firm claim in a family that has several needs no closer look.
+    doubtful = {spot.slug for spot in every if RANK[spot.mark.form] < FIRM or firm_anywhere[spot.mark.family] < 2}
+    every = [spot for spot in every if spot.slug in doubtful]
     in_document = Counter(map(series_of, every))
     firm_in_document = Counter(series_of(spot) for spot in every if RANK[spot.mark.form] >= FIRM)
-    firm_anywhere = Counter(spot.mark.family for spot in every if RANK[spot.mark.form] >= FIRM)
     alike = Counter((spot.slug, _shape(spot.mark.text)) for spot in every if spot.mark.form == "heading")
     rows = Counter((spot.slug, spot.line.place.section) for spot in every if spot.mark.form == "row")
 
@@ -111,7 +114,7 @@ def in_families(claims: Claims) -> Claims:
         stray = 2 * firm_in_document[series] > in_document[series] and form == "bullet"
         return in_document[series] >= needed and not (stray and not NORMATIVE.search(spot.mark.about))
 
-    return keeping(claims, believed)
+    return keeping(claims, lambda spot: spot.slug not in doubtful or believed(spot))
 
 
 def _shape(text: str) -> str:

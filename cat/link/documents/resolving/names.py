@@ -129,7 +129,7 @@ class Names:
             if end == len(text) and spellings[0].text[:2].isupper() and any(map(str.isdigit, spellings[0].text)):
                 is_part = any(self._catalogue.owners(spelling.key) for spelling in spellings)
                 return self._numbered(spellings) or (None if is_part else ELSEWHERE)
-        words = plain(re.sub(r"\.\w{2,4}\W*$", "", text)).split()
+        words = plain(re.sub(r"\.\w{2,4}\W*$", "", text.rpartition(",")[2])).split()
         # A single word, such as `results`, is a file's name only by chance, unless it is written as one.
         shortest = 1 if re.search(r"\.\w{2,4}$|\b[A-Z]\w+$", text) else 2
         endings = (

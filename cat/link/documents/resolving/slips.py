@@ -18,6 +18,7 @@ LONG = 8
 """From this many letters, one slip is likelier than another word."""
 
 _LOOKALIKES = str.maketrans("oil", "011")
+_PREFIX, _DIGIT = re.compile(r"[\W\d_]"), re.compile(r"\d")
 _REVISION = re.compile(r"(?i)(?:~|[_ -](?:v|rev\.? ?))\d+$|:\d{4}$")
 
 
@@ -105,10 +106,9 @@ def _shared_words(mention: Spot, definition: Spot) -> int:
     return len(stems(mention.line.text) & stems(definition.mark.about) - stems(definition.mark.text))
 
 
-@lru_cache(10_000)
 def _style(text: str) -> str:
     """The prefix as written, and whether a number follows."""
-    return re.split(r"[\W\d_]", text)[0] + ("9" if re.search(r"\d", _REVISION.sub("", text)) else "")
+    return _PREFIX.split(text, 1)[0] + ("9" if _DIGIT.search(_REVISION.sub("", text)) else "")
 
 
 def _digits(spot: Spot) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from cat.link.documents import codes
 from cat.link.documents.marks import Line, Mark, Spelling
 from cat.link.documents.vocabulary import FUNCTION_WORDS, QUOTING_DOCUMENT
+from cat.wording import word_set
 
 KINDS = {
     "credit note": "credit (?:note|memo)|gutschrift",
@@ -26,6 +27,10 @@ _SIGNS = {
 }
 """What shows the kind of a document that has no title to say it."""
 TITLE_WORDS = 6
+_BEFORE_KIND = word_set(
+    "tax vat commercial proforma pro-forma forma sales service final interim monthly standard blanket customer price "
+    "ltd limited inc llc co corp company plc gmbh"
+)
 
 _KIND = "|".join(f"(?P<k{index}>{words})" for index, words in enumerate(KINDS.values()))
 _NUMBER_WORD = r"(?:(?:number|nummer|numéro|número|num|no|nr|id|ref(?:erence)?)\b\.?|n\.?[°º]|\#)"
@@ -55,6 +60,10 @@ def labelled(text: str) -> Iterator[tuple[int, int, Mark]]:
             yield *found.span("value"), Mark(spellings, label=_kind(found))
 
 
+def under_header(header: str, cell: str) -> Mark | None:
+    return next((mark for start, _, mark in labelled(f"{header}: {cell}") if start > len(header)), None)
+
+
 def kind_of(head: list[Line], title: str) -> str:
     """What the document says that it is; empty if it is none of these, or only writes about one."""
     for text in (title, *(line.text for line in head)):
@@ -67,22 +76,27 @@ def kind_of(head: list[Line], title: str) -> str:
             return ""
         if not found or (text is not title and re.search(r"[:|]\s*\S*\d", text[found.end("before") :])):
             continue
-        before = re.split(r"[|–—]| - ", found["before"])[-1].casefold().split()
-        if (
-            len(before) < TITLE_WORDS
-            and not (FUNCTION_WORDS | {"your", "our"}) & set(before)
-            and ":" not in found["before"]
-        ):
+        if _is_title(found):
             return _kind(found)
     text = " ".join(line.text for line in head)
     named = {mark.label for _, _, mark in labelled(text)}
     return next((kind for kind, signs in _SIGNS.items() if kind in named and re.search(signs, text, re.I)), "")
 
 
+def _is_title(found: re.Match[str]) -> bool:
+    """`Norvik Ltd, Tax Invoice 17` is one. `Chased invoice 17` and `Terms of the agreement` are not."""
+    before = re.split(r"[|,–—]| - ", found["before"])[-1].split()
+    if len(before) >= TITLE_WORDS or ":" in found["before"] or found.string.endswith("."):
+        return False
+    if _kind(found) == "contract" or not before:
+        return not any(word.casefold() in FUNCTION_WORDS for word in before)
+    return before[-1].isupper() or before[-1].casefold().strip(".") in _BEFORE_KIND
+
+
 def own_number(head: list[Line], kind: str) -> tuple[Line, Spelling] | None:
     """The first number with this kind's label, which may stand on the line before; or else one with no kind."""
     for before, line in zip([None, *head], head, strict=False):
-        leads_in = f"{before.text} " if before and not re.search(r"\d", before.text) else ""
+        leads_in = f"{before.text} " if before and not re.search(r"[\d|]", before.text) else ""
         for text in (line.text, leads_in + line.text, *_under_headers(before, line)):
             for start, _, mark in labelled(text):
                 quoted = re.search(

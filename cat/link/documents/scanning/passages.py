@@ -156,10 +156,11 @@ def _parts(within: Placed) -> Iterator[Passage]:
         text = "".join(characters)
     # Elsewhere a block of code shows only that the type is monospaced, not that the text is an example.
     has_examples = section.file.lower().endswith(MARKDOWN) if section.file else section.page_start is None
-    is_front_matter = isinstance(block, blocks.Code) and block.language == "yaml" and block.span and not block.span[0]
+    # Front matter is no example either, nor is a file without headings, which an entry holds as one block.
+    opens = isinstance(block, blocks.Code) and block.language in ("yaml", "text") and block.span and not block.span[0]
     if isinstance(block, blocks.Table):
         yield from (Passage("row", row[0], within, row.start()) for row in re.finditer(".+", text))
-    elif isinstance(block, blocks.Code) and (is_front_matter or not has_examples):
+    elif isinstance(block, blocks.Code) and ((opens and section.file) or not has_examples):
         yield from _typed(within)
     elif not isinstance(block, blocks.Formula) and not (section.page_start and _LINK_TARGET.fullmatch(text)):
         marker = block.marker if isinstance(block, blocks.ListItem) else ""

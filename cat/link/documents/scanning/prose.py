@@ -153,6 +153,12 @@ def _table_spans(table: list[Passage], earlier: list[Passage]) -> Iterator[list[
                 mark.form = "contents" if passage.in_contents else mark.form
                 start = max(0, passage.text.find(row[column]))
                 spans = [_Span(start, start + len(row[column]), mark), *(s for s in spans if s.mark.key != mark.key)]
+        for header, cell in zip(rows[0], row, strict=False) if row is not rows[0] else ():
+            if (number := business.under_header(header, cell)) and not any(
+                one.mark.form for one in spans if one.mark.key == number.key
+            ):
+                start = passage.text.find(cell)
+                spans = [_Span(start, start + len(cell), number), *(s for s in spans if s.mark.key != number.key)]
         yield spans
 
 

@@ -56,5 +56,5 @@ def _sheet_lines(sheet: str, rows: list[list[str]]) -> list[Line]:
 
 def _uses(cell: str, header: str) -> list[tuple[int, int, Mark]]:
     uses = [(start, end, Mark(spellings)) for start, end, spellings in columns.cited(cell, header)]
-    named = [(0, len(cell), mark) for start, _, mark in business.labelled(f"{header}: {cell}") if start > len(header)]
+    named = [(0, len(cell), mark)] if (mark := business.under_header(header, cell)) else []
     return [*(named or uses), *clauses.cited(cell)]
