@@ -4,6 +4,7 @@ from typing import Annotated
 
 from typer import Option
 
+from cat import person
 from cat.api import Cat
 from cat.cli import keys
 from cat.cli.options import JsonOption
@@ -21,7 +22,7 @@ def approve(
     if revoke:
         cat.revoke_approvals()
     elif waiting := cat.unapproved():
-        if not (yes or keys.at_terminal()):
+        if not (yes or person.at_terminal()):
             raise CatError(f"this workspace asks to {', and to '.join(waiting)}; if you agree, add --yes")
         approved = [request for request in waiting if yes or agrees(request)]
         cat.approve(approved)

@@ -9,7 +9,6 @@ import tty
 from collections.abc import Sequence
 
 from cat.cli.terminal import tell
-from cat.person import at_terminal as at_terminal
 
 SKIP, UNDO, STOP = "890"
 """The same in every walk."""

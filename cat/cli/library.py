@@ -67,8 +67,9 @@ def remove(
 
 
 def _agrees(name: str, again: str) -> bool:
+    from cat import person
     from cat.cli import keys
 
-    if not keys.at_terminal():
+    if not person.at_terminal():
         raise CatError(f"nothing was removed, since there is no terminal to ask at; to go on:\n  {again}")
     return keys.choose(f"Remove {name}?", ["Remove it"]) == 0

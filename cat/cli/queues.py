@@ -1,5 +1,6 @@
 """cat summaries, and the :next and :record commands of every drafting queue"""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Annotated
 
@@ -34,22 +35,6 @@ def backlog(entry: EntryOption = None, library: LibraryOption = None, as_json: J
     say(f"Backlog: {waiting:,} of {count(blocks, 'block')}.{hint}")
 
 
-def next_summaries(
-    n: HowManyOption = AT_A_TIME,
-    entry: EntryOption = None,
-    send_withheld: SendWithheldOption = False,
-    library: LibraryOption = None,
-    _: AlwaysJsonOption = False,
-) -> None:
-    """Each has its text, a target length, and the reason if a draft was rejected. Echo `block` and `source_hash`."""
-    _hand_out(cat := Cat(library=library), cat.next_summaries(n, entry, send_withheld))
-
-
-def record_summaries(file: DraftsArgument, library: LibraryOption = None, as_json: JsonOption = False) -> None:
-    """FILE is {"drafted_by": {"kind": "agent", "id", "model"}, "drafts": [{"block", "source_hash", "text"}]}."""
-    _report(Cat(library=library).record_summaries(file), as_json)
-
-
 def next_images(
     n: HowManyOption = AT_A_TIME,
     entry: EntryOption = None,
@@ -70,54 +55,46 @@ def record_images(
     _report(Cat(library=library, staging=staging).record_images(file), as_json)
 
 
-def next_datasets(
-    n: HowManyOption = AT_A_TIME,
-    entry: EntryOption = None,
-    send_withheld: SendWithheldOption = False,
-    library: LibraryOption = None,
-    _: AlwaysJsonOption = False,
-) -> None:
-    """Each has its sheets and their headers. Echo `entry` and `source_hash`."""
-    _hand_out(cat := Cat(library=library), cat.next_datasets(n, entry, send_withheld))
+def _next_command(tasks: Callable[[Cat, int, str | None, bool], object], details: str) -> Callable[..., None]:
+    def command(
+        n: HowManyOption = AT_A_TIME,
+        entry: EntryOption = None,
+        send_withheld: SendWithheldOption = False,
+        library: LibraryOption = None,
+        _: AlwaysJsonOption = False,
+    ) -> None:
+        _hand_out(cat := Cat(library=library), tasks(cat, n, entry, send_withheld))
+
+    command.__doc__ = f"Each has {details}."
+    return command
 
 
-def record_datasets(file: DraftsArgument, library: LibraryOption = None, as_json: JsonOption = False) -> None:
-    """FILE is {"drafted_by": {"kind": "agent", "id", "model"}, "drafts": [{"entry", "source_hash", "text"}]}."""
-    _report(Cat(library=library).record_datasets(file), as_json)
+def _record_command(record: Callable[[Cat, Path], int], keys: str, details: str = "") -> Callable[..., None]:
+    def command(file: DraftsArgument, library: LibraryOption = None, as_json: JsonOption = False) -> None:
+        _report(record(Cat(library=library), file), as_json)
+
+    command.__doc__ = f'FILE is {{"drafted_by": {{"kind": "agent", "id", "model"}}, "drafts": [{{{keys}}}]}}. {details}'
+    return command
 
 
-def next_titles(
-    n: HowManyOption = AT_A_TIME,
-    entry: EntryOption = None,
-    send_withheld: SendWithheldOption = False,
-    library: LibraryOption = None,
-    _: AlwaysJsonOption = False,
-) -> None:
-    """Each has the opening of its text, and suggestions. Echo `entry` and `source_hash`."""
-    _hand_out(cat := Cat(library=library), cat.next_titles(n, entry, send_withheld))
+_ECHO = "Echo `entry` and `source_hash`"
+_WITH_BASIS = '"entry", "source_hash", "text", "basis"'
 
-
-def record_titles(file: DraftsArgument, library: LibraryOption = None, as_json: JsonOption = False) -> None:
-    """FILE is {"drafted_by": {"kind": "agent", "id", "model"}, "drafts": [{"entry", "source_hash", "text",
-    "basis"}]}. The basis quotes the words that show the title."""
-    _report(Cat(library=library).record_titles(file), as_json)
-
-
-def next_licences(
-    n: HowManyOption = AT_A_TIME,
-    entry: EntryOption = None,
-    send_withheld: SendWithheldOption = False,
-    library: LibraryOption = None,
-    _: AlwaysJsonOption = False,
-) -> None:
-    """Each has the passages that speak of rights, and suggestions. Echo `entry` and `source_hash`."""
-    _hand_out(cat := Cat(library=library), cat.next_licences(n, entry, send_withheld))
-
-
-def record_licences(file: DraftsArgument, library: LibraryOption = None, as_json: JsonOption = False) -> None:
-    """FILE is {"drafted_by": {"kind": "agent", "id", "model"}, "drafts": [{"entry", "source_hash", "text",
-    "basis"}]}. The text is an SPDX id, whose basis quotes the document; or "unknown", and where you looked."""
-    _report(Cat(library=library).record_licences(file), as_json)
+next_summaries = _next_command(
+    Cat.next_summaries,
+    "its text, a target length, and the reason if a draft was rejected. Echo `block` and `source_hash`",
+)
+record_summaries = _record_command(Cat.record_summaries, '"block", "source_hash", "text"')
+next_datasets = _next_command(Cat.next_datasets, f"its sheets and their headers. {_ECHO}")
+record_datasets = _record_command(Cat.record_datasets, '"entry", "source_hash", "text"')
+next_titles = _next_command(Cat.next_titles, f"the opening of its text, and suggestions. {_ECHO}")
+record_titles = _record_command(Cat.record_titles, _WITH_BASIS, "The basis quotes the words that show the title.")
+next_licences = _next_command(Cat.next_licences, f"the passages that speak of rights, and suggestions. {_ECHO}")
+record_licences = _record_command(
+    Cat.record_licences,
+    _WITH_BASIS,
+    'The text is an SPDX id, whose basis quotes the document; or "unknown", and where you looked.',
+)
 
 
 def _hand_out(cat: Cat, tasks: object) -> None:

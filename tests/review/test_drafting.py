@@ -64,3 +64,13 @@ def test_pictures_and_datasets_are_drafted(ws):
     ws.run("ingest", "--promote")
     assert descriptions(ws.library / "guide") == {"#ff0000": ("A red swatch.", "draft")}
     assert load(dataset / "tabular.jsonld")["narrative"][0]["text"] == "Tolls."
+
+
+def test_a_refused_promotion_offers_the_workspaces_model(ws):
+    guide(ws / "guide.pdf", pictures=["#ff0000"])
+    seen = json.dumps({"saw": "A swatch.", "role": "figure", "text": "Plain red."})
+    with Endpoint(lambda request: seen) as endpoint:
+        (ws / "cat.toml").write_text(f'[model]\nendpoint = "{endpoint.url}"\nname = "stand-in"\n')
+        ws.run("approve", "--yes")
+        at_terminal(ws, "ingest", "guide.pdf", "--promote", answers=[("0  Stop", "3")])
+    assert descriptions(ws.library / "guide") == {"#ff0000": ("Plain red.", "draft")}
