@@ -179,7 +179,7 @@ def rows(
     status: Status,
 ) -> Excerpt:
     """`given` is a row's number as a spreadsheet shows it, or a range of them."""
-    from cat.browse import cells
+    from cat.entry import cells
 
     sheet, numbers = _sheet(entry, sheet), _row_range(given)
     read = cells.read_rows(library, entry, worker, sheet if cells.has_sheets(entry) else None, numbers)

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 import msgspec
 
 from cat import journal
-from cat.entry import identity, links
+from cat.entry import identity, links, sources
+from cat.entry.copies import Copies
 from cat.entry.editing import Changes, EditedEntry
 from cat.entry.entry import Entry, Json
 from cat.entry.identity import Identity, joined
 from cat.entry.library import Library
-from cat.entry.likeness import Wording
 from cat.entry.withheld import (
     LAST_ITEM,
     RESERVED,
@@ -27,8 +27,11 @@ from cat.entry.withheld import (
 from cat.errors import CatError, DamagedFileError
 from cat.files import dump_json, shown
 
+_COMPARED = "compared"
 
-def withhold(library: Library, entry: Entry, reason: str) -> None:
+
+def withhold(library: Library, entry: Entry, reason: str) -> list[str]:
+    """Return the slugs of the entries that repeat it, which are withheld with it."""
     if not (reason := reason.strip()):
         raise CatError("an entry is withheld with a reason; give one")
     with library.lock():
@@ -38,6 +41,52 @@ def withhold(library: Library, entry: Entry, reason: str) -> None:
         settle(library, entries := library.entries())
         withheld = Withheld(library)
         links.forget_barred(library, list(filter(withheld.covers, entries)))
+    return list(withhold_copies(library))
+
+
+def withhold_copies(library: Library, changed: Iterable[Entry] = ()) -> dict[str, str]:
+    """Withhold what repeats a withheld document. Return each such entry's original, by slug. Do not hold the lock.
+
+    A hold that is new on this machine, as after a merge, is compared with every entry; any other with those `changed`.
+    """
+    withheld = Withheld(library)
+    compared = _compared(library)
+    keys = {id(hold): key for key, hold in withheld.holds.items()}
+    new = [hold for key, hold in withheld.holds.items() if key not in compared]
+    old = [hold for key, hold in withheld.holds.items() if key in compared]
+    found = _copies_among(library, changed, old, withheld) if old else []
+    for path in (library.path, *library.others) if new else ():
+        home = msgspec.structs.replace(library, path=path)
+        found += _copies_among(home, home.entries(), new, withheld)
+    if found:
+        with library.lock():
+            edit = _Edit(library)
+            for entry, hold in found:
+                edit.add_part(keys[id(hold)], entry)
+            edit.commit()
+            settle(library, entries := library.entries())
+            links.forget_barred(library, list(filter(Withheld(library).covers, entries)))
+    if compared.keys() != withheld.holds.keys():
+        sources.remember(library, _COMPARED, dict.fromkeys(withheld.holds, True))
+    return {entry.slug: hold.entry for entry, hold in found}
+
+
+def _compared(library: Library) -> dict[str, bool]:
+    """The keys of the holds that have been compared with every entry."""
+    found: dict[str, bool] = sources.recall(library, _COMPARED, dict[str, bool])
+    return found
+
+
+def _copies_among(
+    home: Library, entries: Iterable[Entry], holds: list[Hold], withheld: Withheld
+) -> list[tuple[Entry, Hold]]:
+    found = []
+    with Copies(home, holds) as copies:
+        for entry in entries:
+            with contextlib.suppress(DamagedFileError):
+                if not (withheld.covers(entry) or (document := identity.of(entry)).released):
+                    found += [(entry, hold) for hold in copies.repeated_in(entry) if document.id not in hold.released]
+    return found
 
 
 def withhold_if_reserved(library: Library, entry: Entry) -> bool:
@@ -57,6 +106,7 @@ def release(library: Library, entry: Entry) -> bool:
         if was_withheld := edit.withheld.covers(entry):
             edit.release(entry)
             edit.commit()
+    sources.remember(library, _COMPARED, {key: True for key in _compared(library) if key in edit.holds})
     return was_withheld
 
 
@@ -85,6 +135,10 @@ class _Edit:
         self._follow(entry, document)
         for item in self._own_items(entry) or [self._list(entry, reason)]:
             item["reason"] = reason
+
+    def add_part(self, key: str, entry: Entry) -> None:
+        if hold := self.holds.get(key):
+            self._parts[id(hold)].update(identity.of(entry).editions, member_digests(entry))
 
     def settle(self, entry: Entry) -> None:
         listed, reserved = self.withheld.listed(entry), is_reserved(entry)
@@ -122,6 +176,9 @@ class _Edit:
         dropped = listed + self._items_that_repeat([self.holds[key] for key in ended])
         for key in ended:
             del self.holds[key]
+        # Or it would be withheld again, as a copy of another.
+        with Copies(self.library, self.holds.values()) as copies:
+            holds += copies.repeated_in(entry)
         for hold in holds:
             hold.released = joined(hold.released, [document.id])
             hold.parts = sorted({*hold.parts} - {*document.editions})
@@ -151,7 +208,8 @@ class _Edit:
         hold = self.holds[document.id]
         if document.digest not in hold.editions:
             hold.parts = joined(hold.parts, member_digests(entry))
-            hold.sketch = " ".join(f"{phrase:x}" for phrase in Wording(entry).sketch) if entry.kind == "paged" else ""
+            with Copies(self.library, []) as copies:
+                copies.describe(hold, entry)
         was_in, is_in = (folder.rpartition("/")[0] for folder in (hold.entry, self.withheld.folder_of(entry)))
         if was_in and was_in != is_in and not (self.library.path / was_in).exists():
             # The whole group was withheld, and has been renamed or emptied.

@@ -14,6 +14,8 @@ RUN = 4
 """Words in a phrase. Unrelated texts share many shorter runs, and few this long."""
 SKETCH = 64
 """Phrases sampled from a text, which gives a share to within about a tenth."""
+LONG = 25
+"""Phrases, or about two sentences. An edit of a shorter text may well leave none standing."""
 LONGEST = 1_000_000
 """Characters compared. Two texts that agree this far are not unrelated."""
 
@@ -29,14 +31,22 @@ class Wording:
     def __init__(self, entry: Entry) -> None:
         self.words: set[str] = set()
         self.phrases: set[int] = set()
+        self._across_lines: set[int] = set()
+        before: list[str] = []
         with contextlib.suppress(DamagedFileError):
             for line in _lines(entry):
                 if words := _WORD.findall(line.casefold()):
                     self.words.update(words)
                     if line.startswith("#") and entry.kind == "paged":
                         continue
-                    runs = (" ".join(words[start : start + RUN]) for start in range(max(1, len(words) - RUN + 1)))
-                    self.phrases.update(zlib.crc32(run.encode()) for run in runs)
+                    self.phrases.update(_phrases(words))
+                    self._across_lines.update(_phrases(before + words[: RUN - 1]) if before else ())
+                    before = (before + words)[1 - RUN :]
+
+    @cached_property
+    def however_wrapped(self) -> set[int]:
+        """With the phrases that run on from line to line, which another copy may have on one."""
+        return self.phrases | self._across_lines
 
     @cached_property
     def sketch(self) -> list[int]:
@@ -45,7 +55,15 @@ class Wording:
 
     def holds(self, sketch: list[int]) -> float:
         """The share of a sketched text that is in this one."""
-        return sum(phrase in self.phrases for phrase in sketch) / (len(sketch) or 1)
+        return sum(phrase in self.however_wrapped for phrase in sketch) / (len(sketch) or 1)
+
+
+def _phrases(words: list[str]) -> list[int]:
+    return [checksum(words[start : start + RUN]) for start in range(max(1, len(words) - RUN + 1))]
+
+
+def checksum(words: list[str]) -> int:
+    return zlib.crc32(" ".join(words).encode())
 
 
 def words_of(text: str) -> list[str]:

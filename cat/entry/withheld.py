@@ -38,7 +38,9 @@ class Hold(Struct, omit_defaults=True):
     parts: list[str] = []
     """The digests of its members and of its edited copies."""
     sketch: str = ""
-    """`likeness.Wording.sketch`, in hexadecimal."""
+    """Checksums of some of its phrases or rows, in hexadecimal."""
+    headers: list[str] = []
+    """A checksum of each sheet's header. Only a table with one of them is compared row by row."""
     released: list[str] = []
     """The ids of members and copies that a person has released."""
 

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 
 from cat import gate
@@ -27,7 +28,7 @@ from cat.ingest.promote import Pending, Promoter
 from cat.ingest.readers import Readers
 from cat.ingest.settings import Settings, Standing, standing
 from cat.ingest.summary import summarise
-from cat.ingest.withholding import Inheritance
+from cat.ingest.withholding import Inheritance, why_withheld
 from cat.wording import count
 from cat.workers.worker import Failure
 from cat.workspace import LIBRARY, Workspace
@@ -271,6 +272,17 @@ class _Batch:
             self.follower.write()
         if not self.settings.dry_run:
             self.promoter.finish([known.entry for known in self.entries.opened + self.follower.rewritten])
+            self._withhold_copies()
+
+    def _withhold_copies(self) -> None:
+        """Those that no new text has shown: tables, and what a merge brought together."""
+        by_slug = {outcome.slug: outcome for outcome in self.outcomes if outcome.status != "skipped"}
+        opened = (Entry(known.entry.folder) for known in self.entries.opened)
+        promoted = (Entry(str(one.entry)) for one in by_slug.values() if one.status == "promoted")
+        changed = chain((one for one in opened if one.marker), (one for one in promoted if one.kind == "tabular"))
+        for slug, original in holding.withhold_copies(self.library, changed).items():
+            if slug in by_slug:
+                by_slug[slug].notes += [why_withheld(slug, original)]
 
     def _settle(self, entries: list[Entry]) -> None:
         """What is withheld only by its path gets a hold, before anything moves."""

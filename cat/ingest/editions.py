@@ -10,7 +10,7 @@ from functools import cached_property
 
 from cat.entry.authored import LICENCE
 from cat.entry.entry import UNTITLED, Entry
-from cat.entry.likeness import Wording, words_of
+from cat.entry.likeness import LONG, Wording, words_of
 from cat.entry.title import CORRECTION
 from cat.errors import DamagedFileError
 from cat.ingest.known import Known
@@ -19,8 +19,6 @@ UNRELATED = 0.1
 """Under this share of phrases, what two texts have in common is letterhead."""
 SAME_WORDS = 0.5
 """In a text of a line or two, one changed word changes every phrase, and still leaves this share of the words."""
-LONG = 25
-"""Phrases, or about two sentences. An edit of a shorter text may well leave none standing."""
 SAME_PLACE, SAME_NAME, ANYWHERE = 0.5, 0.75, 0.9
 """How much of a missing source's text a new file must hold to be its next edition, by what else they share."""
 GROWTH = 4
@@ -35,7 +33,7 @@ def is_another_document(old: Entry, new: Entry, is_copy: bool) -> bool:
     fewer = min(len(before.phrases), len(now.phrases))
     if len(before.phrases & now.phrases) >= UNRELATED * fewer:
         return False
-    if len(before.words & now.words) >= SAME_WORDS * max(len(before.words), len(now.words)):
+    if fewer < LONG and len(before.words & now.words) >= SAME_WORDS * max(len(before.words), len(now.words)):
         return False
     edited = old.has(CORRECTION) or old.has(LICENCE)
     if is_copy and not edited:

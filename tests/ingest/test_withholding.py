@@ -1,5 +1,6 @@
 import json
 import shutil
+import textwrap
 
 import pytest
 
@@ -60,6 +61,10 @@ def backed_up_and_edited(folder):
     folder.write("secret.md", document("Secret", 1, 2, 20))
 
 
+def wrapped_anew(folder):
+    folder.write("plain.txt", "\n".join(textwrap.fill(sentence(seed), 40) for seed in (1, 2, 3)))
+
+
 def kept_under_two_slugs(folder):
     folder.write("secret.md", document("Secret", 1, 20, 21))
     folder.sync("docs/secret.md", doc_id="second", replace=False)
@@ -84,6 +89,7 @@ def struck_off_by_a_bad_merge(folder):
     "happening",
     [
         *(regrouped, removed_and_renamed, removed_and_rewritten, copied_and_edited, copied_then_cut_down),
+        wrapped_anew,
         *(backed_up_and_edited, kept_under_two_slugs, in_another_library, packed, struck_off_by_a_bad_merge),
     ],
 )
@@ -135,6 +141,56 @@ def test_members_are_withheld_and_released_with_their_archive_or_alone(folder):
     assert [slug for slug, status in folder.statuses().items() if not status.withheld] == ["two"]
     folder.release("box")
     assert [slug for slug, status in folder.statuses().items() if status.withheld] == ["one"]
+
+
+def test_an_excerpt_is_withheld(folder):
+    folder.write("secret.md", document("Secret", *range(12)))
+    folder.write("part.md", document("Part", 1, 2, 3))
+    folder.sync()
+    folder.withhold("secret")
+    assert sentence(1) not in folder.published()
+
+
+def test_a_copy_that_was_there_first_is_withheld_too_until_it_is_released(folder):
+    folder.write("secret.md", SECRET)
+    folder.write("draft.md", SECRET + "A note.\n")
+    folder.write("open.md", document("Open", 1, 4, 5))
+    folder.sync()
+    assert holding.withhold(*folder.entry("secret"), "private") == ["draft"]
+    assert sentence(2) not in folder.published()
+    folder.release("draft")
+    clone = folder.clone()
+    clone.sync()
+    assert clone.labels() == {"draft": [], "open": [], "secret": ["withheld"]}
+
+
+def test_a_copy_made_on_another_branch_is_withheld_by_the_next_ingest(folder):
+    folder.write("secret.md", SECRET)
+    folder.sync()
+    merged = on_branches(folder, lambda: folder.withhold("secret"), lambda: (copied_and_edited(folder), folder.sync()))
+    merged.sync()
+    assert sentence(1) not in merged.published()
+
+
+def test_a_table_is_known_by_its_rows(folder):
+    rows = [f"{seed},{sentence(seed)}\n" for seed in range(20)]
+    folder.write("pay.csv", "id,note\n" + "".join(rows[:10]))
+    folder.write("other.csv", "id,note\n" + "".join(rows[10:]))
+    folder.sync(text=False)
+    folder.withhold("pay")
+    folder.write("sorted.csv", ("id,note\n" + "".join(rows[8::-1])).replace(",", ";"))
+    folder.sync(text=False)
+    assert folder.labels() == {"other": [], "pay": ["withheld"], "sorted": ["withheld"]}
+
+
+def test_an_archive_that_is_renamed_and_added_to_stays_withheld(folder):
+    pack(folder.docs / "box.zip", one=document("One", 1))
+    folder.sync(expand=True)
+    folder.withhold("box")
+    (folder.docs / "box.zip").unlink()
+    pack(folder.docs / "crate.zip", one=document("One", 1), two=document("Two", 2))
+    folder.sync(expand=True)
+    assert folder.labels()["two"] == ["withheld"]
 
 
 def test_identities_and_holds_are_as_their_schemas_say(stocked):

@@ -111,8 +111,8 @@ class Index(Tables):
         return replaced and entry.kind == "referenced"
 
     def _add_rows(self, entry: Entry, found: list[Passage], worker: LazyWorker) -> tuple[str | None, int | None]:
-        from cat.browse.cells import has_sheets, read_rows
         from cat.browse.search.rows import row_passages
+        from cat.entry.cells import has_sheets, read_rows
 
         try:
             read = read_rows(self.library, entry, worker)

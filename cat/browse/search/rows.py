@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from itertools import groupby
 
-from cat.browse.cells import Row
 from cat.browse.plain import PlainText, joined
 from cat.browse.search.passages import Passage
+from cat.entry.cells import Row
 from cat.entry.locations import Location
 from rungs.document.blocks import Origin
 

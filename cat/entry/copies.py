@@ -1,0 +1,103 @@
+"""Find what repeats a withheld document in other bytes: an edited copy, another format, an excerpt, a repacking."""
+
+import contextlib
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+from cat.entry.entry import Entry
+from cat.entry.library import Library
+from cat.entry.likeness import LONG, SKETCH, Wording, checksum, words_of
+from cat.entry.withheld import Hold, member_digests
+from cat.errors import CatError
+from cat.workers.lazy import LazyWorker
+from rungs.limits import Limits
+
+NEARLY_ALL = 0.9
+"""Of a text. Letters and contracts from one template may well share less."""
+HALF = 0.5
+"""Of a table's rows or an archive's members, which no template gives."""
+
+
+class Copies(contextlib.ExitStack):
+    def __init__(self, library: Library, holds: Iterable[Hold]) -> None:
+        super().__init__()
+        self._library, self._holds = library, list(holds)
+        self._texts: dict[int, set[int]] = {}
+        self._by_mark: defaultdict[int | str, list[int]] = defaultdict(list)
+        """The holds' positions, by each checksum of their sketches and headers, or by their members' digests."""
+        for position, hold in enumerate(self._holds):
+            for mark in (*hold.phrases, *hold.headers) if hold.sketch else hold.parts:
+                self._by_mark[mark].append(position)
+
+    def describe(self, hold: Hold, entry: Entry) -> None:
+        """Note in the hold what its copies will be known by. A table that cannot be read keeps what it had."""
+        if entry.kind == "paged":
+            hold.sketch, hold.headers = _spelt(Wording(entry).sketch), []
+        elif entry.kind == "tabular" and (rows := self._rows(entry)):
+            hold.sketch, hold.headers = _spelt(heapq.nsmallest(SKETCH, rows)), _headers(entry)
+
+    def repeated_in(self, entry: Entry, has_changed: Callable[[Hold], bool] = lambda hold: False) -> list[Hold]:
+        """Less is enough of a document that `has_changed`, since the entry may then be what it became."""
+        if not self._by_mark:
+            return []
+        if entry.kind == "archive":
+            members = set(member_digests(entry))
+            return [
+                hold
+                for _, hold, shared in self._sharing(members)
+                if shared >= HALF * min(len(members), len(hold.parts)) or has_changed(hold)
+            ]
+        if entry.kind == "tabular":
+            rows = self._rows(entry) if self._sharing(_headers(entry)) else set()
+            return [hold for _, hold, shared in self._sharing(rows) if shared > HALF * min(len(rows), _size(hold))]
+        wording = Wording(entry)
+        return [
+            hold
+            for position, hold, shared in self._sharing(wording.however_wrapped)
+            if shared >= NEARLY_ALL * _size(hold)
+            or (shared >= HALF * _size(hold) and has_changed(hold))
+            or self._is_excerpt(wording, position)
+        ]
+
+    def _sharing(self, marks: Iterable[int | str]) -> list[tuple[int, Hold, int]]:
+        shared = Counter(position for mark in marks for position in self._by_mark.get(mark, ()))
+        return [(position, self._holds[position], number) for position, number in sorted(shared.items())]
+
+    def _is_excerpt(self, wording: Wording, position: int) -> bool:
+        if len(wording.phrases) < LONG:
+            return False
+        if position not in self._texts:
+            hold = self._holds[position]
+            folders = (home / hold.entry for home in (self._library.path, *self._library.others))
+            held = (one for one in map(Entry, folders) if one.marker and one.source.get("sha256") in hold.editions)
+            self._texts[position] = next((Wording(one).however_wrapped for one in held), set())
+        return len(wording.phrases & self._texts[position]) >= NEARLY_ALL * len(wording.phrases)
+
+    @cached_property
+    def _worker(self) -> LazyWorker:
+        return self.enter_context(LazyWorker(Limits()))
+
+    def _rows(self, entry: Entry) -> set[int]:
+        """A checksum of each row; none if the source is not at hand, and then nothing can show its cells either."""
+        from cat.entry.cells import read_rows
+
+        try:
+            rows = read_rows(self._library, entry, self._worker).rows
+        except CatError:
+            return set()
+        return {checksum(words_of(" ".join(row.cells))) for row in rows if not row.is_header}
+
+
+def _headers(entry: Entry) -> list[str]:
+    sheets = entry.description.get("sheets", [])
+    return sorted({_spelt([checksum(words_of(" ".join(sheet["headers"])))]) for sheet in sheets})
+
+
+def _spelt(checksums: list[int]) -> str:
+    return " ".join(f"{one:x}" for one in checksums)
+
+
+def _size(hold: Hold) -> int:
+    return hold.sketch.count(" ") + 1
