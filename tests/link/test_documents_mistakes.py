@@ -29,6 +29,8 @@ OUTSIDE = [
     "The bound is in Section 2 of [7].",
     "The bound is known (Quell, 2020, Section 2).",
     "Quell (2020, Chapter 3) has the bound.",
+    "Filed under Section 2 or 3(d) of the Exchange Act.",
+    "FILED UNDER SECTION 2 OR 3(d) OF THE EXCHANGE ACT",
     "Section 2 is deleted.",
     "Rights arise under Article 3.",
 ]
@@ -50,6 +52,8 @@ FILES = {
     "## SHA-512 Engine\n## IL-6 Assay\n## IL-17 Assay\n## V3.1 Changes\n## V3.2 Changes\n",
     "schematic.md": "# Doorbell\n\nFit B1 beside R0, R1 and R2, as in 1.1. See Part 1, Part 2 and A.2.\n\n"
     "Since V3.2 it sends H.264 or H.265, signed with SHA-256. IL-6 rose.\n",
+    "filing-1.md": "# Norvik\n## Item 1. Business\n## Item 1A. Risk Factors\n## Item 2. Properties\n",
+    "filing-2.md": "# Tamarack\n\nSee ITEM 1A, Risk Factors, and Item 2, Properties.\n\nItem 1. Business\n",
     "a.md": "# Lease Agreement\n\nContract Number: 77-2031/L\n\n## 1 Rent\n## 1.1 Amount\n## 1.2 Dates\n",
     "b.md": "# First Amendment to Lease Agreement\n\nContract Number: 77-2031/L\n\n## 1.1 Change\n\n"
     "Section 1.1 shall read as follows.\n\nNothing changes Section 1.2 of the Lease.\n",
@@ -95,7 +99,7 @@ def test_its_own_clauses_are(report):
 
 
 def test_short_labels_and_common_terms_reach_no_stranger(report):
-    assert not [link for link in report["links"] if link["from"]["entry"] == "schematic"]
+    assert not [link for link in report["links"] if link["from"]["entry"] in ("schematic", "filing-2")]
 
 
 def test_a_document_owns_the_number_of_its_own_kind_and_an_amendment_cites_what_it_amends(report):

@@ -18,7 +18,7 @@ _POINTED_AT = re.compile(
     r"(?P<number>[1-9]\d?(?:\.\d{1,2})++)(?=[.,;:]?(?:\s*$|\))|[.,;:]\s|\s+(?:of|and|or|for|above|below)\b)"
 )
 """Standards cite a subclause by its number alone. What follows must show that it counts nothing."""
-_NEXT = re.compile(rf"(?:,?\s+(?:and|or|to|through|und|et|y)\s+|,\s+)(?P<number>{_NUMBER})")
+_NEXT = re.compile(rf"(?:\(\w\))*(?:,?\s+(?i:and|or|to|through|und|et|y)\s+|,\s+)(?P<number>{_NUMBER})")
 _JOINED = re.compile(r"(?:\(\w+\))*(?:,|,?\s+(?:and|or|to|und|et|y))?\s+")
 _ITEM = rf"(?i:{'|'.join(sorted(ITEM_WORDS))})\.?\s+(?=\d+\.\d)"
 _LEADING = re.compile(rf"(?:(?i:(?P<word>{_WORDS}))\.?\s+|§\s*|{_ITEM})?(?P<number>{_NUMBER})")
@@ -27,7 +27,7 @@ _ASIDE = (
     r'(?:,?\s+(?:\([^()]{1,120}\)|["“][^"”]{1,120}["”]),?)?'
 )
 _NAME = r"((?:[^\n\t,;:()|.]|\.(?=\w)|\n(?!\n)){1,90})"
-_OF = re.compile(rf"{_ASIDE}\s+(?:of|in|from|der|des|du|de|del|to(?=\sthe\s[A-Z]))\s+{_NAME}")
+_OF = re.compile(rf"{_ASIDE}\s+(?:of|OF|in|from|der|des|du|de|del|to(?=\sthe\s[A-Z]))\s+{_NAME}")
 LAW = r"(?:Act|Code|Convention|Constitution|Directive|Law|Ordinance|Regulations?|Rules|Statute|Treaty|\w+gesetz)"
 ACRONYM = r"(?!(?:SHALL|MUST|SHOULD|MAY|NOTE?|SEE|AND|OR|OF|IN|TO|THE|UNDER|IS|[IVX]+)\b)[A-Z][a-z]{0,3}[A-Z][A-Za-z]*"
 _BARE_NAME = re.compile(rf"{_ASIDE}\s(?={ACRONYM}\b|(?:[A-Z]\w+\s){{1,5}}{LAW}\b|thereof){_NAME}")
@@ -57,8 +57,11 @@ def cited(text: str) -> Iterator[tuple[int, int, Mark]]:
             chains.append([])
         chains[-1].append((first.start(), first, first["word"]))
         plural = first[0].startswith("§§") or (first["word"] or "").endswith("s")
-        while plural and (following := _NEXT.match(text, chains[-1][-1][1].end())):
-            chains[-1].append((following.start("number"), following, first["word"]))
+        series = [first]
+        while following := _NEXT.match(text, series[-1].end()):
+            series.append(following)
+        if plural or _OF.match(text, series[-1].end()):
+            chains[-1] += [(one.start("number"), one, first["word"]) for one in series[1:]]
     chains += [[(found.start("number"), found, None)] for found in _POINTED_AT.finditer(text)]
     for chain in chains:
         opening, closing = chain[0][0], chain[-1][1].end()
@@ -88,6 +91,8 @@ def leading(text: str, start: int, heading: bool) -> tuple[int, Mark] | None:
         return None
     number = found["number"]
     labelled = found[0] != number
+    if labelled and re.match(r"(?i)\s+of the\b", text[found.end() : found.end() + NEARBY]):
+        return None
     if (
         not heading
         and _kind(found["word"]) == "article"

@@ -40,9 +40,10 @@ _VALUE = re.compile(
 _PADDING = re.compile(r"(?<=[^\d.])0+(?=\d)")
 _DOTTED = re.compile(r"\D*?(\d+(?:\.\d+)+)")
 _IN_ANNEX = re.compile(r"[A-K](?:\.\d\d?)+")
+_COUNTED = re.compile(r"(?:[^\W\d_]*[a-zà-ÿа-я]{2}\.?[ _]?\d{1,3}|[A-Z]{4,} \d\d?)[A-Za-z]?")
 _SHORT = re.compile(
     r"[^\W\d_]\W?_?\d\.?\d?[a-z]?|[^\W\d_]\.\d[\d.]*|[vV] ?\d[\d.]*|[^\W\d_]+\d|[^\W\d_]{2}\W\d"
-    r"|[^\W\d_]*[a-z]{2}\.? ?\d{1,3}[A-Za-z]?|\d{1,7}|\d+\.[\d.]+"
+    r"|\d{1,7}|\d+\.[\d.]+"
 )
 _NO_PREFIX = FUNCTION_WORDS | MONTHS | LOCAL_LABELS | CLAUSE_WORDS | ANNEX_WORDS
 
@@ -73,7 +74,12 @@ def family(text: str) -> str:
 
 def is_short(text: str) -> bool:
     """Whether unrelated documents would hit on it by chance, as with `B1`, `A.2`, `RQ3`, `V2.1.4` and `Part 12`."""
-    return bool(_SHORT.fullmatch(text))
+    return bool(_SHORT.fullmatch(text)) or is_counted(text)
+
+
+def is_counted(text: str) -> bool:
+    """Whether it is a word and a small number, as `Item 1A` is. Every document counts those afresh."""
+    return bool(_COUNTED.fullmatch(text))
 
 
 def in_annex(text: str) -> bool:

@@ -15,7 +15,7 @@ _ARXIV = re.compile(
     r"(\d{4}\.\d{4,5}|[a-z-]+(?:\.[a-z]{2})?/\d{7})"
 )
 _QUOTED = re.compile(r"[“\"„«](.{8,}?)[,.]?[”\"“»]|(?<!\w)‘(.{8,}?)[,.]?’(?!\w)")
-_PARTICLES = word_set("and et al van von der den de del da di le la und и y eds ed of for")
+_PARTICLES = word_set("and others et al van von der den de del da di le la und и y eds ed of for")
 _WORD = re.compile(r"[^\W\d_][\w'’-]*")
 _END_OF_AUTHORS = re.compile(
     rf"[ ,.]*\(?(?<!\w){YEAR}\b[^()]{{0,15}}?\)[.,:]?\s|[ ,.]+{YEAR}[.,:]\s|\bet al\.[,:]?\s(?!\(?{YEAR})"

@@ -158,7 +158,7 @@ class Catalogue:
                 spelling = Spelling(mark.text, f"{mark.key} {mark.label}")
                 spot = Spot(scan, spot.line, structs.replace(mark, spellings=[spelling]))
             first = best.setdefault(spot.mark.key, spot)
-            if (mark.form, mark.label) == ("heading", first.mark.label):
+            if mark.form == first.mark.form in ("heading", "lead") and mark.label == first.mark.label:
                 titles[spot.mark.key].add(plain(mark.about))
         for key, different in titles.items():
             self._places[scan.slug, key] = len(different)
@@ -210,8 +210,8 @@ class Catalogue:
         return keeping(owners, lambda spot: RANK[spot.mark.form] >= FIRM or series_of(spot) not in repeating)
 
     def _are_local(self, contests: list[tuple[Spot, Spot]]) -> bool:
-        """A short label stays with each document that defines it, unless they describe the same things."""
-        return all(
+        """A short label stays with each document that defines it, unless it is a code for the same thing in both."""
+        return all(codes.is_counted(spot.mark.text) for spot, _ in contests) or all(
             codes.is_short(spot.mark.text)
             and self._roles.get(best.slug) != "defines"
             and not stems(spot.mark.about) & stems(best.mark.about)

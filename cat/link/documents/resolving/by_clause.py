@@ -87,9 +87,7 @@ class Clauses:
         label, share = spot.mark.label, self._own_shares[spot.mark.label]
         grades = [SURE, LIKELY, DOUBTFUL, 0][(share < MOSTLY) + (share < OFTEN) + (label in LEGAL)]
         confidence = SURE if label and label == own.mark.label else grades
-        if confidence and self._catalogue.is_repeated(own):
-            yield Link(spot, spot.mark.spellings[0], own, EVEN, "this document has several clauses with that number")
-        elif confidence:
+        if confidence and not self._catalogue.is_repeated(own):
             reason = "this document's own clause" + ", or another's" * (confidence == DOUBTFUL)
             yield Link(spot, spot.mark.spellings[0], own, confidence, reason)
 

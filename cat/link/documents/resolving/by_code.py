@@ -10,7 +10,7 @@ from cat.link.documents.defining.catalogue import Catalogue
 from cat.link.documents.defining.claims import FIRM, RANK, Series, is_declared, series_of
 from cat.link.documents.marks import Scan, Spelling, Spot
 from cat.link.documents.resolving.link import CERTAIN, DOUBTFUL, EVEN, LIKELY, MOST_CANDIDATES, SURE, UNLIKELY, Link
-from cat.link.documents.resolving.names import Names
+from cat.link.documents.resolving.names import ELSEWHERE, Names
 from cat.link.documents.vocabulary import DEFINING_DOCUMENT, USING_DOCUMENT, names_the_same, stems
 
 HABIT = 3
@@ -76,10 +76,18 @@ class Codes:
         if doubt := _doubt(spot, spelling, definition):
             plausible = _is_borne_out(spot, definition) and (definition.slug == spot.slug or self._signs(definition))
             return (DOUBTFUL, doubt) if plausible else None
+        counted = (
+            codes.is_counted(defined) and definition.mark.form not in ("own", "field") and not definition.scan.tabular
+        )
+        if counted and (named == ELSEWHERE or (definition.slug != spot.slug and named != definition.slug)):
+            # Annual reports all have an `Item 1A`, under the same title too.
+            related = named is None and spelling.family not in self._claimed and self.is_related(definition.slug)
+            return (LIKELY, "a label of a document that belongs with this one") if related else None
         if definition.slug == spot.slug:
-            if codes.is_short(written) and (spot.mark.form or self._catalogue.is_repeated(definition)):
+            issued, short = self._catalogue.is_issued(definition), codes.is_short(written)
+            if (short and spot.mark.form) or ((short or not issued) and self._catalogue.is_repeated(definition)):
                 return None
-            if not self._catalogue.is_issued(definition) or _letters(written) != _letters(defined):
+            if not issued or _letters(written) != _letters(defined):
                 return LIKELY, "this document introduces it"
         elif spelling.family in self._own_families and not _is_borne_out(spot, definition):
             wanted = self._signs(definition) or not codes.is_short(written)
@@ -99,10 +107,13 @@ class Codes:
         if issued and _is_borne_out(spot, definition):
             return LIKELY, "the same identifier, and the line names the same thing"
         signs = self._signs(definition)
+        if not issued and not self.is_related(definition.slug):
+            # Strangers use a term for the same thing, so their words prove nothing.
+            return (DOUBTFUL, "it may be a common term") if signs > TOGETHER else None
         may_be_value = written.isdigit() and sum(map(str.isdigit, self._cited[series_of(definition)])) < HABIT
         if signs >= TOGETHER and not may_be_value:
             return LIKELY, "the same identifier, in documents that belong together"
-        return (DOUBTFUL, "it is a short label or a common term, and may be chance") if signs else None
+        return (DOUBTFUL, "so short a label may be chance") if signs else None
 
     def _signs(self, definition: Spot) -> int:
         if self.is_related(definition.slug):
@@ -136,11 +147,16 @@ class Codes:
 
     def _is_unmistakable(self, spelling: Spelling, definition: Spot) -> bool:
         numbered = definition.mark.form == "own" and len(spelling.key) > 3 and spelling.text[:2].isupper()
-        return (numbered or not codes.is_short(spelling.text)) and self._catalogue.is_issued(definition)
+        short = codes.is_short(spelling.text) or codes.is_counted(definition.mark.text)
+        return (numbered or not short) and self._catalogue.is_issued(definition)
 
     @cached_property
     def _missed(self) -> Counter[str]:
         return Counter(family for family, _ in {(one.mark.family, one.mark.key) for one in self.unmatched})
+
+    @cached_property
+    def _claimed(self) -> set[str]:
+        return {mark.family for line in self._scan.claims for mark in line.marks}
 
     @cached_property
     def _own_families(self) -> set[str]:

@@ -8,7 +8,7 @@ from msgspec import Struct, structs
 from cat.link.decisions import Decisions
 from cat.link.documents.citing import works
 from cat.link.documents.defining.catalogue import Catalogue, Role
-from cat.link.documents.marks import UNCLEAR, WORK, Mark, Reference, Scan, Spot
+from cat.link.documents.marks import UNCLEAR, WORK, Reference, Scan, Spelling, Spot
 from cat.link.documents.questions import Questions
 from cat.link.documents.resolving.by_clause import Clauses
 from cat.link.documents.resolving.by_code import Codes
@@ -22,6 +22,8 @@ class Resolved(Struct):
 
     links: list[Link] = []
     unresolved: list[Spot] = []
+    passed_over: list[tuple[Spot, Spelling]] = []
+    """Defined somewhere, but too likely to be chance."""
     undefined: list[Spot] = []
     """Written like the members of a family that the entry cites, and defined nowhere."""
     open: list[Spot] = []
@@ -49,7 +51,7 @@ class Linking:
         by_clause.read(numbered, lambda key: _cited_entry(listed[key]))
         for spot, spelling, owners in by_code.matched:
             found.links += (links := list(by_code.links(spot, spelling, owners)))
-            found.unresolved += [] if links or len(owners) == 1 else [spot]
+            found.passed_over += [] if links else [(spot, spelling)]
         for spot in numbered:
             found.links += (links := list(by_clause.links(spot)))
             found.unresolved += [] if links else [spot]
@@ -141,6 +143,7 @@ class Linking:
         """What a person accepted holds while both ends exist, even once the rules no longer propose it."""
         proposed = {(link.mention, link.definition.name) for link in found.links}
         spans = [(link.mention, link.spelling, link.named) for link in found.links]
+        spans += [(spot, spelling, "") for spot, spelling in found.passed_over]
         for spot, spelling, named in spans + [(spot, spot.mark.spellings[0], "") for spot in found.unresolved]:
             link = Link(spot, spelling, spot, EVEN, "a person accepted it", guess=True, named=named)
             name = decided.targets.get((link.relation, link.name))
@@ -151,7 +154,7 @@ class Linking:
 
 def _is_defining(spot: Spot, definition: Spot | None) -> bool:
     """The defining line itself, or a repeat of it such as its contents entry."""
-    mark: Mark = spot.mark
+    mark = spot.mark
     if definition is None:
         # A heading such as `Ref. 2.4` is marked as a code and as a clause, and may stand only as the clause.
         return mark.kind in ("clause", "document") or any(

@@ -22,7 +22,7 @@ _ANOTHER_WORK = re.compile(
     rf"""(?x)(?:
         \b{LAW}(?:\ \(?[A-Z]{{2,}}\)?|\ No\.?|\ of|\ [\d/]+\w*|\ \(n\ \d+\))*[,:]?  # Directive (EU) 2016/679,
         |\b{ACRONYM}(?:\ [\d/.:-]+\w*)*,?|\b(?:[A-Z]\.){{2,}}  # 21 CFR, U.S.C.
-        |[a-z,]\ (?!(?:Sections?|Chapter|Part|Also|See)$)[A-Z][a-z]+  # under Basel
+        |[a-z,\d]\ (?!(?:Sections?|Chapter|Part|Also|See)$)[A-Z][a-z]+  # under Basel
         |\],?|\[[^\]]+,|[\d/]*(?:19|20)\d\d[a-z]?\)?,|\d/[\d/A-Z]+,?|(?i:\bibid\.?,?|\(n\ \d+\),?)  # [1, and (2022,
     )$"""
 )

@@ -17,6 +17,8 @@ ABOUT = 300
 
 _DRESSING = re.compile(r"</?\w[^<>]*>|\*|^\[(?=[^\]]*\]$)")
 _NUMBERED = re.compile(r"(?i)(item|pos|position|ref|part)\b\W*(?:no|nr|number)?\W*")
+_LOCAL = re.compile(r"(?i)\b(?:exhibit|annex|appendix|schedule|note|pin)\b")
+"""A header over numbers that each document gives afresh."""
 _DESCRIPTION = re.compile(r"(?<![\w-])[^\W\d_]{3,}(?![\w-])")
 
 
@@ -73,7 +75,11 @@ def _mark(cell: str, header: str, column: int) -> Mark | None:
     if spellings := codes.whole(cell):
         lettered = any(map(str.isalpha, cell))
         word_and_number = re.match(r"[^\W\d_]*[a-z]{2} ", cell)
-        return Mark(spellings[:1], label=ID if header else "") if header or (lettered and not word_and_number) else None
+        return (
+            Mark(spellings[:1], label=ID if header and not _LOCAL.search(header) else "")
+            if header or (lettered and not word_and_number)
+            else None
+        )
     if cell.isdecimal() and (label := _NUMBERED.fullmatch(header)):
         return Mark([Spelling(cell, codes.key(f"{label[1]} {cell}"))], label=ID)
     return None

@@ -132,6 +132,8 @@ def read(entry: Entry) -> list[Passage]:
     for section in entry.sections:
         if (text := entry.text(section)) is None:
             raise DamagedFileError(f"{entry.slug}: {section.path} is missing; restore it from git, or ingest it again")
+        if section.page_start and section.title.casefold() == "index":
+            continue
         above = [*(one for one in above if one.level < section.level), section]
         found = [one for block in content.blocks(section, text) for one in _parts(Placed(content, section, block))]
         if not (section.file is not None or section.cell_start is not None or by_page or section.id in UNTITLED):

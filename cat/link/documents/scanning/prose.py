@@ -180,7 +180,11 @@ def _prose_spans(passage: Passage, earlier: list[Passage]) -> list[_Span]:
             continue
         mark = Mark(spellings, of=clauses.named_after(text, end))
         form, about = definitions.definition_form(passage, earlier, lines[bisect_right(starts, start) - 1], start, end)
-        if form and _can_be_defined(spellings[0].text, form):
+        if (
+            form
+            and _can_be_defined(spellings[0].text, form)
+            and (about or form != "lead" or not codes.is_short(mark.text))
+        ):
             mark.form, mark.about, mark.kind = form, about, "item" if form == "item" else "code"
         if (number := labelled.pop(end, None)) and not mark.form:
             own = [one for one in spellings if one.text[:2].isupper() and one not in number.mark.spellings]
