@@ -2,6 +2,8 @@
 
 import re
 
+BAR = "█"
+"""Stands for words blacked out of a line, so that the rest is not read as a whole sentence."""
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufeff]")
 
 

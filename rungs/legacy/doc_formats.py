@@ -15,6 +15,9 @@ _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
 _SWITCHES = {0x0835: "bold", 0x0836: "italic", 0x0837: "struck", 0x2A53: "struck", 0x083C: "hidden", 0x0800: "deleted"}
 _AS_IN_STYLE, _UNLIKE_STYLE = 0x80, 0x81
 _SCRIPT, _SIZE, _FONT, _CHARACTER_STYLE, _SYMBOL = 0x2A48, 0x4A43, 0x4A4F, 0x4A30, 0x6A09
+_INK, _NUMBERED_INK, _HIGHLIGHT, _SHADING = 0x6870, 0x2A42, 0x2A0C, 0xCA71
+_NUMBERED_COLOURS = {0: "", 1: "000000", 8: "ffffff"}
+"""Automatic, black and white. Any other of the sixteen is written as its number, which is like no colour."""
 _DATA_OFFSET, _IS_FORM_DATA = 0x6A03, 0x0806
 _IN_TABLE, _ROW_END, _TABLE_DEPTH, _INNER_CELL_END, _INNER_ROW_END = 0x2416, 0x2417, 0x6649, 0x244B, 0x244C
 _LIST, _LIST_LEVEL, _OUTLINE_LEVEL, _ALIGNMENT, _OLD_ALIGNMENT, _DROP_CAP = (
@@ -65,6 +68,11 @@ def sprms(data: bytes) -> Iterator[tuple[int, bytes]]:
         at += size
 
 
+def _colour(stated: bytes) -> str:
+    """From red, green, blue, and a byte that is set if the colour is automatic."""
+    return "" if any(stated[3:4]) else stated[:3].hex()
+
+
 class Formats:
     def __init__(self, file: WordFile, document: WordDocument) -> None:
         self._data = file.data
@@ -106,6 +114,13 @@ class Formats:
                 run = replace(run, half_points=value)
             elif sprm == _FONT:
                 run = replace(run, font=self._fonts.get(value, ""))
+            elif sprm in (_NUMBERED_INK, _HIGHLIGHT):
+                shade = _NUMBERED_COLOURS.get(value, str(value))
+                run = replace(run, **{"highlight" if sprm == _HIGHLIGHT else "ink": shade})
+            elif sprm == _INK:
+                run = replace(run, ink=_colour(operand))
+            elif sprm == _SHADING:
+                run = replace(run, shading=_colour(operand[4:8]))
         return run
 
     def _paragraph(self, properties: bytes) -> Paragraph:

@@ -18,13 +18,14 @@ from rungs.request import Request
 
 _SWITCHES = {"b": "bold", "i": "italic", "strike": "struck", "striked": "struck", "v": "hidden", "deleted": "deleted"}
 _SCRIPTS = {"super": "superscript", "up": "superscript", "sub": "subscript", "dn": "subscript", "nosupersub": ""}
+_COLOURS = {"cf": "ink", "highlight": "highlight", "chcbpat": "shading"}
 _PARAGRAPH_NUMBERS = {"s": "style", "outlinelevel": "outline_level", "ls": "list_id", "ilvl": "list_level"}
 _PARAGRAPH_NUMBERS["itap"] = "table_depth"
 _BREAKS = {"tab": "<w:tab/>", "line": "<w:br/>", "column": "<w:br/>", "page": "<w:br/>"}
 _MARGINS = {f"{kind}{side}": kind for kind in ("header", "footer") for side in ("", "l", "r", "f")}
 # Groups that repeat their neighbour for older readers, or hold no text, and that need not be marked with \*.
 _SKIPPED = {
-    *("colortbl", "nonshppict", "nonesttables", "shprslt", "xe", "tc", "txe", "rxe", "pn", "revtbl", "filetbl"),
+    *("nonshppict", "nonesttables", "shprslt", "xe", "tc", "txe", "rxe", "pn", "revtbl", "filetbl"),
     *("ftnsep", "ftnsepc", "ftncn", "aftnsep", "aftnsepc", "aftncn", "mmathPict", "objdata", "template", "private"),
 }
 _READ_THROUGH = {"shppict", "shpinst", "do", "nesttableprops", "ud", "cs"}
@@ -149,6 +150,7 @@ class _Translator:
         }
         for table, action in (
             (_SWITCHES, self._switch),
+            (_COLOURS, self._colour),
             (_SCRIPTS, self._script),
             (_PARAGRAPH_NUMBERS, self._paragraph_number),
             (_BREAKS, self._break),
@@ -212,6 +214,9 @@ class _Translator:
 
     def _switch(self, name: str, value: int | None) -> None:
         self._set_run(**{name: value != 0})
+
+    def _colour(self, name: str, number: int | None) -> None:
+        self._set_run(**{name: self._scanner.colours.get(number or 0, "") if number or name == "ink" else ""})
 
     def _script(self, script: str, value: int | None) -> None:
         self._set_run(script="" if value == 0 else script)

@@ -57,6 +57,7 @@ _CHARSETS = {
 }
 _ANSI, _SYMBOL = 0, 2
 _DOUBLE_BYTE = ("cp932", "gb18030", "cp949", "cp950")
+_CHANNEL = re.compile(r"\\(?:red|green|blue)(\d{1,3})")
 _NO_FONT = -1
 """The document's properties are in its own code page."""
 _SYMBOL_AREA = {code: 0xF000 + code for code in range(0x21, 0x100)}
@@ -69,6 +70,8 @@ _ALPHABETS = {" CE": 1250, " Cyr": 1251, " Greek": 1253, " Tur": 1254, " Baltic"
 class Scanner:
     def __init__(self, data: bytes) -> None:
         self.depth = 0
+        self.colours: dict[int, str] = {}
+        """Six hexadecimal digits, by their number. The automatic colour is not among them."""
         self._source, self._at = data.decode("latin-1"), 0
         self._encoding = WESTERN
         self._names: dict[int, str] = {}
@@ -156,8 +159,8 @@ class Scanner:
             self._is_double_byte = word == "dbch"
         elif word == "info":
             self._font = _NO_FONT
-        elif word == "fonttbl":
-            self._read_fonts()
+        elif word in ("fonttbl", "colortbl"):
+            (self._read_fonts if word == "fonttbl" else self._read_colours)()
             return CLOSE, None, ""
         return ("par" if word in "\r\n" else word), value, ""
 
@@ -171,6 +174,14 @@ class Scanner:
         if encoding is None:
             return text.translate(_SYMBOL_AREA)
         return text if text.isascii() else text.encode("latin-1").decode(encoding, "replace")
+
+    def _read_colours(self) -> None:
+        """Reads to the end of the table's group, in which a semicolon ends each colour."""
+        start = self._at
+        self.skip_group()
+        for number, entry in enumerate(self._source[start : self._at].split(";")):
+            if len(channels := _CHANNEL.findall(entry)) == len("rgb"):
+                self.colours[number] = "".join([f"{int(channel):02x}" for channel in channels])
 
     def _read_fonts(self) -> None:
         """Reads to the end of the table's group."""

@@ -47,6 +47,10 @@ class Run(Struct, frozen=True):
     script: str = ""
     font: str = ""
     half_points: int = 0
+    ink: str = ""
+    """Six hexadecimal digits, as are the next two. Empty if automatic."""
+    highlight: str = ""
+    shading: str = ""
 
 
 class ParagraphFormat(Struct, frozen=True):
@@ -268,6 +272,9 @@ def _run_tags(run: Run) -> tuple[str, str]:
         "<w:strike/>": run.struck,
         "<w:vanish/>": run.hidden,
         f'<w:sz w:val="{run.half_points}"/>': run.half_points,
+        f'<w:color w:val="{run.ink}"/>': run.ink,
+        f'<w:highlight w:val="{run.highlight}"/>': run.highlight,
+        f'<w:shd w:fill="{run.shading}"/>': run.shading,
         f'<w:vertAlign w:val="{run.script}"/>': run.script,
     }
     opening = f"<w:r><w:rPr>{''.join(tag for tag, on in settings.items() if on)}</w:rPr>"

@@ -21,7 +21,7 @@ from rungs.document.blocks import (
     Paragraph,
     Table,
 )
-from rungs.document.characters import clean, one_line
+from rungs.document.characters import BAR, clean, one_line
 from rungs.document.marking import CLOSE, MATH, SUB, SUP, marked, unmarked
 
 Blocks = list[AnyBlock]
@@ -70,8 +70,9 @@ class Line:
             self.parts[-1] += marks[1]
 
     def link(self, start: int, target: str) -> None:
-        if target:
-            self.anchored += link("".join(self.parts[start:]), target)
+        # The address of a name that was blacked out would give it away.
+        if target and BAR not in (words := "".join(self.parts[start:])):
+            self.anchored += link(words, target)
 
     def note(self, label: str, body: Blocks) -> None:
         self.parts.append(marked("note", target=label))

@@ -20,6 +20,7 @@ from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
 from rungs.office.odf import Styles
 from rungs.office.odf_lists import Lists, Numbering
 from rungs.office.package import Package, resolve
+from rungs.office.redaction import hiding_colour, redacted
 from rungs.office.symbols import from_symbol_font
 from rungs.office.xml import (
     Element,
@@ -150,7 +151,10 @@ class OdfText:
             self._text(element.tail, line, style)
 
     def _text(self, text: str | None, line: Line, style: dict[str, str]) -> None:
-        if text:
+        ink = "" if is_true(style.get("use-window-font-color", "")) else style.get("color", "")
+        if text and (shade := hiding_colour(ink, style.get("background-color", ""))):
+            line.parts.append(redacted(text, shade, self._ledger, "".join(line.parts)))
+        elif text:
             line.parts.append(from_symbol_font(_WHITE_SPACE.sub(" ", text), self._styles.font(style)))
             line.runs.append((_look(style), text))
 

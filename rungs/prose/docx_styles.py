@@ -13,7 +13,9 @@ from rungs.office.xml import Element, attribute, child, children, integer, is_tr
 
 _BODY_TEXT = 9
 """The outline level that says: not a heading."""
-_RUN_SETTINGS = frozenset(["rStyle", "vertAlign", "vanish", "strike", "dstrike", "b", "sz", "u", "i"])
+_RUN_SETTINGS = frozenset(
+    ["rStyle", "vertAlign", "vanish", "strike", "dstrike", "b", "sz", "u", "i", "color", "highlight"]
+)
 _LEVEL_NUMBER = re.compile(r"%([1-9])")
 _NUMERALS = {
     "lowerLetter": "a",
@@ -102,6 +104,8 @@ def _run_settings(properties: tuple[tuple[Any, ...], ...]) -> dict[str, str]:
         stated = {key.rpartition("}")[2]: setting for key, setting in attributes}
         if (kind := tag.rpartition("}")[2]) in _RUN_SETTINGS:
             settings[kind] = stated.get("val", "1")
+        elif kind == "shd":
+            settings[kind] = stated.get("color" if stated.get("val") == "solid" else "fill", "")
         elif kind == "rFonts":
             # A theme's font overrides the one that is named beside it.
             fonts = {key: stated.get(key + "Theme") or stated.get(key) for key in ("ascii", "hAnsi")}

@@ -15,6 +15,7 @@ from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line, Lo
 from rungs.office.inferred_headings import Looks
 from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
 from rungs.office.opc import Part
+from rungs.office.redaction import BLACK, hiding_colour, redacted
 from rungs.office.symbols import from_symbol_code, from_symbol_font
 from rungs.office.xml import Element, attribute, child, children, descendant, integer, is_true, name, value
 from rungs.prose import docx_fields
@@ -180,6 +181,8 @@ class WordText:
                 continue
             elif is_true(settings.get("vanish", "")):
                 self._ledger.left_out.add(HIDDEN)
+            elif kind == "t" and (shade := _hiding_colour(settings)):
+                line.parts.append(redacted(element.text or "", shade, self._ledger, "".join(line.parts)))
             elif kind == "t":
                 _add_text(line, _characters(element.text or "", settings), settings)
             elif kind == "sym":
@@ -247,6 +250,14 @@ def _look(bold: str | None, half_points: str | None, underline: str | None, ital
     return Look(
         is_true(bold or ""), integer(half_points or "") / 2, underline not in (None, "none"), is_true(italic or "")
     )
+
+
+def _hiding_colour(settings: dict[str, str]) -> str | None:
+    """Word turns automatic ink white on dark shading, but leaves it black under a highlight."""
+    ink = settings.get("color", "auto")
+    if (highlight := settings.get("highlight", "none")) != "none":
+        return hiding_colour(BLACK if ink == "auto" else ink, highlight)
+    return hiding_colour(ink, settings.get("shd", ""))
 
 
 def _add_text(line: Line, text: str, settings: dict[str, str]) -> None:

@@ -14,6 +14,7 @@ from rungs.document.blocks import (
 from rungs.facts import Prose
 from rungs.office.blocks import Blocks
 from rungs.office.ledger import HIDDEN, Ledger
+from rungs.office.redaction import BLACK, hiding_colour, redacted
 from rungs.office.symbols import from_symbol_font
 from rungs.office.xml import room_to_nest
 from rungs.prose import html_math, html_notes, sections
@@ -36,6 +37,7 @@ _LEFT_OUT = {
 }
 _IN_SYMBOL_FONT = ", ".join(f'[{key}*="{font}" i]' for key in ("face", "style") for font in ("symbol", "dings"))
 _FONT_FAMILY = re.compile(r"(?<![\w-])font-family:([^;,]*)", re.I)
+_COLOUR_RULE = re.compile(r"(?<![\w-])(color|mso-highlight|background(?:-color)?)\s*:([^;!]*)", re.I)
 _ONLY_FORMATTING = "font, b, i, u, em, strong, big, small, span:not([id])"
 """Old pages open these and never close them, which would nest past any limit on depth."""
 
@@ -106,8 +108,20 @@ def shown_body(page: Document, ledger: Ledger, menus: bool = False) -> Element:
             if element.text.strip():
                 ledger.left_out.add(what)
             element.extract()
+    _redact(body, ledger)
     _spell_out_styles(body)
     return body.strip_tags(_ONLY_FORMATTING)
+
+
+def _redact(body: Element, ledger: Ledger) -> None:
+    """Only an element that states both colours. What it holds may be given another ink by a style sheet or a link."""
+    for element in body.select('[style*="background" i]:is([style*="color" i], [style*="mso-highlight" i])'):
+        rules = {name.lower(): value for name, value in _COLOUR_RULE.findall(element.attr("style") or "")}
+        ground = rules.get("background-color") or rules.get("background", "")
+        # Word and Outlook leave automatic ink black under a highlight.
+        if shade := hiding_colour(rules.get("color", BLACK if "mso-highlight" in rules else ""), ground):
+            for node in [node for node in element if isinstance(node, Text)]:
+                node.replace_with(Text(redacted(node.data, shade, ledger)))
 
 
 def _spell_out_styles(body: Element) -> None:

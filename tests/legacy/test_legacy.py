@@ -130,3 +130,12 @@ def test_rtf_headings_tables_and_pictures(rtf):
 def test_rtf_that_is_cut_short_says_so(rtf):
     reading = rtf(r"One\par Tw", end="")
     assert reading.sections[0].text == "One\n\nTw" and "cut short" in reading.unread[0].why
+
+
+def test_a_name_under_a_black_highlight_is_left_out(tmp_path, read, rtf):
+    colours = r"{\colortbl;\red0\green0\blue0;\red255\green255\blue0;}"
+    from_rtf = rtf(r"Sold to {\highlight1 Odile} in {\highlight2 May}.\par", FONTS + colours)
+    black, yellow = (struct.pack("<HB", 0x2A0C, number) for number in (1, 7))
+    body = [paragraph("Sold to ", ("Odile", black), " in ", ("May", yellow), ".")]
+    for reading in from_rtf, read(legacy.doc(tmp_path / "a.doc", body)):
+        assert reading.sections[0].text == "Sold to █ in May."

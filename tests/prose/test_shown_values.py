@@ -85,3 +85,39 @@ def test_merged_cells_header_rows_and_the_caption_of_a_word_table(tmp_path, read
     reading = read(docx(tmp_path / "a.docx", paragraph("Catch", "Caption") + table))
     assert reading.tables[0].caption == "Catch"
     assert reading.sections[0].text.split("\n")[2] == "| Port | 2024 / t | 2024 / € |"
+
+
+def assert_blacked_out(reading):
+    assert reading.sections[0].text == "Sold to █ in May."
+    assert [doubt.kind for doubt in reading.doubts] == ["hidden-text"]
+
+
+@pytest.mark.parametrize(
+    "style", ['<w:highlight w:val="black"/>', '<w:color w:val="1F3864"/><w:shd w:val="clear" w:fill="1f3864"/>']
+)
+def test_a_name_blacked_out_in_word_is_left_out(tmp_path, read, style):
+    runs = run("Sold to ") + run("Odile ", style) + run("Marchetti", style) + run(" in May.")
+    assert_blacked_out(read(docx(tmp_path / "a.docx", paragraph(runs))))
+
+
+@pytest.mark.parametrize(
+    "style",
+    [
+        '<w:highlight w:val="yellow"/>',
+        '<w:color w:val="FFFFFF"/><w:highlight w:val="black"/>',
+        '<w:shd w:val="clear" w:fill="000000"/>',
+        '<w:color w:val="auto"/><w:shd w:val="clear" w:fill="auto"/>',
+    ],
+)
+def test_words_that_show_on_their_background_are_kept(tmp_path, read, style):
+    assert read(docx(tmp_path / "a.docx", paragraph(run("Odile", style)))).sections[0].text == "Odile"
+
+
+def test_a_name_blacked_out_in_opendocument_or_a_web_page_is_left_out(tmp_path, read):
+    style = '<style:style style:name="T" style:family="text">'
+    style += '<style:text-properties xmlns:fo="fo" fo:color="#000000" fo:background-color="#000000"/></style:style>'
+    name = '<text:a xlink:href="mailto:odile@example.org"><text:span text:style-name="T">Odile</text:span></text:a>'
+    assert_blacked_out(read(odf(tmp_path / "a.odt", "text", f"<text:p>Sold to {name} in May.</text:p>", style)))
+    for style in "background: black; color: #000", "background:black;mso-highlight:black":
+        (tmp_path / "a.html").write_text(f'<!doctype html><p>Sold to <span style="{style}">Odile</span> in May.</p>')
+        assert_blacked_out(read(tmp_path / "a.html"))

@@ -8,6 +8,7 @@ import pymupdf
 from msgspec import Struct
 
 from rungs.document.boxes import hull
+from rungs.document.characters import BAR
 from rungs.pdf.measures import LEVEL, SHORT_WORD
 from rungs.pdf.source.hidden.pixels import Pixels
 from rungs.pdf.source.hidden.suspects import SAME_SHADE, How, Raw, Survey, Suspect
@@ -19,8 +20,6 @@ FLAT, PRINT = 25, 60
 LAYER_ON_PRINT = 0.6
 """The share of an OCR layer's words that lie on print at the least."""
 DARK = 80
-BAR = "█"
-"""Stands for words blacked out of a line, so that the rest is not read as a whole sentence."""
 CLIPS = 64
 """MuPDF's flag on characters through which a gradient or picture is painted."""
 WATERMARK_HEIGHT = 3
