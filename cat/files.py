@@ -39,7 +39,7 @@ def parse_json(data: bytes, name: object, shape: Any = Any) -> Any:
 
 
 def refuse_conflict(data: bytes, name: object) -> None:
-    if _CONFLICT.search(data):
+    if (b"<<<<<<<" in data or b">>>>>>>" in data) and _CONFLICT.search(data):
         raise ConflictError(f"{name}: it has git's conflict markers; finish the merge, then run the command again")
 
 

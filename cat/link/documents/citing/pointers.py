@@ -24,6 +24,7 @@ _NO_CITATION = re.compile(r"(?i)(?:\b(?:eqs?|equations?|formula|step|range|inter
 _BASE_OF_POWER = re.compile(r"(?:\d|(?<![^\W\d])(?:[^\W\d]|[kcmµn]m|ft))$")
 _NAME = r"[A-ZÀ-ÞĀ-ſА-Я][\w'’-]+"
 _DATES = re.compile(rf"(?<![\w./–-]){fields.YEAR}(?:[,;]\s*{fields.YEAR}|,\s?[a-z](?=[,;)]))*(?![\w–])")
+_CLOSING = re.compile(r"(?:[,:][^()\[\];]{1,30})?[)\]]")
 _AUTHORS = re.compile(
     rf"(?<![\w-])(?P<names>{_NAME}(?:(?:,\s{_NAME})*,?\s(?:and|&|und|et|y)\s(?:[a-z]{{2,3}}\s)*{_NAME})?)"
     r"(?P<others>,?\set\.?\sal\.?|\sand\scolleagues)?(?:['’]s)?(?P<gap>,?\s[(\[]?)$"
@@ -87,11 +88,8 @@ class Pointers:
             before = text[max(0, found.start() - 12) : found.start()]
             is_index = re.search(r"(?:_\w*|\b[a-z]{1,4}|\b[A-Z])$", before) or _NO_CITATION.search(before)
             if not (is_index and found[1][0].isdigit()) and not passage.is_marked("code", found.start()):
-                written = (
-                    passage.within.block.text[passage.offset :][found.start(1) : found.end(1)]
-                    if " " in found[1]
-                    else found[1]
-                )
+                # With its scripts, which the `+` of [ABC+20] is.
+                written = passage.within.block.text[passage.offset + found.start(1) : passage.offset + found.end(1)]
                 yield from self._labels(position, *found.span(), f"{written}-{found[2]}" if found[2] else written, True)
 
     def _raised(self, position: int, passage: Passage) -> Iterator[Pointer]:
@@ -124,7 +122,8 @@ class Pointers:
                 # A sentence's first word may look like a first author, as in `However, Berg and Li (2020)`.
                 for first, name in enumerate(names[: max(1, len(names) - 1)]):
                     if reference := self._one_work([one[0] for one in names[first:]], bool(authors["others"]), year):
-                        end = dates.end() + (authors["gap"][-1] in "([" and text[dates.end() :][:1] in (")", "]"))
+                        closing = authors["gap"][-1] in "([" and _CLOSING.match(text, dates.end())
+                        end = closing.end() if closing else dates.end()
                         yield Pointer(position, authors.start() + name.start(), end, reference)
                         break
 

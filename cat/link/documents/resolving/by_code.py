@@ -58,8 +58,9 @@ class Codes:
             for one in preferred or (owners if len(owners) <= MOST_CANDIDATES else self._known(owners))
             if not one.shares_line(spot) and (grade := self._grade(spot, spelling, one, named))
         ]
-        for better in (lambda one: _is_borne_out(spot, one), lambda one: self.is_related(one.slug)):
-            graded = [pair for pair in graded if len(graded) > 1 and better(pair[0])] or graded
+        if len(graded) > 1:
+            graded = [pair for pair in graded if _is_borne_out(spot, pair[0])] or graded
+            graded = [pair for pair in graded if self.is_related(pair[0].slug)] or graded
         for definition, (confidence, reason) in graded if len(graded) <= MOST_CANDIDATES else ():
             if len(graded) > 1:
                 confidence, reason = (

@@ -1,11 +1,12 @@
 """An entry's blocks as headings, paragraphs, list items, table rows and examples, each able to say where it stands."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import groupby
+from operator import attrgetter
 from typing import Literal
 
 from msgspec import Struct
@@ -16,7 +17,7 @@ from cat.errors import DamagedFileError
 from cat.link.documents.marks import Place
 from cat.link.documents.vocabulary import CITING, CONTENTS
 from rungs.document import blocks
-from rungs.document.marking import plain_text
+from rungs.document.marking import plain, with_marks
 from rungs.lexicon import BULLETS, PAGE_WORD
 
 Kind = Literal["heading", "paragraph", "item", "row", "note", "example"]
@@ -99,15 +100,22 @@ class Passage(Struct, gc=False):
         return self.within.place(self.offset + at)
 
     def marks(self, *kinds: blocks.MarkKind) -> Iterator[blocks.Mark]:
-        for mark in self.within.block.marks:
-            if mark.kind in kinds and 0 <= mark.start - self.offset < len(self.text):
+        for mark in self._marks():
+            if mark.kind in kinds:
                 yield blocks.Mark(mark.kind, mark.start - self.offset, mark.end - self.offset, mark.target)
+
+    def _marks(self) -> list[blocks.Mark]:
+        """A table's marks are many, and few are in any one row."""
+        marks, start = self.within.block.marks, attrgetter("start")
+        return marks[
+            bisect_left(marks, self.offset, key=start) : bisect_left(marks, self.offset + len(self.text), key=start)
+        ]
 
     def is_marked(self, kind: blocks.MarkKind, at: int) -> bool:
         return any(mark.start <= at < mark.end for mark in self.marks(kind))
 
     def shown(self, start: int, end: int) -> str:
-        text = plain_text(self.within.block, self.offset + start, self.offset + end)
+        text = plain(with_marks(self.within.block.text, self._marks(), self.offset + start, self.offset + end))
         return " ".join((text.replace("\t", " | ") if self.kind == "row" else text).split())
 
     def quote(self, starts: list[int], start: int, end: int) -> str:
