@@ -100,22 +100,23 @@ class Passage(Struct, gc=False):
         return self.within.place(self.offset + at)
 
     def marks(self, *kinds: blocks.MarkKind) -> Iterator[blocks.Mark]:
-        for mark in self._marks():
+        for mark in self._marks(0, len(self.text)):
             if mark.kind in kinds:
                 yield blocks.Mark(mark.kind, mark.start - self.offset, mark.end - self.offset, mark.target)
 
-    def _marks(self) -> list[blocks.Mark]:
-        """A table's marks are many, and few are in any one row."""
-        marks, start = self.within.block.marks, attrgetter("start")
-        return marks[
-            bisect_left(marks, self.offset, key=start) : bisect_left(marks, self.offset + len(self.text), key=start)
-        ]
+    def _marks(self, start: int, end: int) -> list[blocks.Mark]:
+        """Those that begin in a stretch or shortly before it. A long table or paragraph may have thousands."""
+        marks, key = self.within.block.marks, attrgetter("start")
+        first = bisect_left(marks, self.offset + max(0, start - QUOTED), key=key)
+        return marks[first : bisect_left(marks, self.offset + end, key=key)]
 
     def is_marked(self, kind: blocks.MarkKind, at: int) -> bool:
-        return any(mark.start <= at < mark.end for mark in self.marks(kind))
+        return any(mark.kind == kind and self.offset + at < mark.end for mark in self._marks(at, at + 1))
 
     def shown(self, start: int, end: int) -> str:
-        text = plain(with_marks(self.within.block.text, self._marks(), self.offset + start, self.offset + end))
+        text = plain(
+            with_marks(self.within.block.text, self._marks(start, end), self.offset + start, self.offset + end)
+        )
         return " ".join((text.replace("\t", " | ") if self.kind == "row" else text).split())
 
     def quote(self, starts: list[int], start: int, end: int) -> str:

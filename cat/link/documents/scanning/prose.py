@@ -80,10 +80,13 @@ def _add_citations(
     for work in listed:
         last = references.described(work, last)
         works.append((work, into.setdefault(last.line.marks[0].key, last)))
+    cited = [sorted((one for one in within if one.mark.kind == "clause"), key=lambda one: one.end) for within in spans]
     for pointer in Pointers(works).find(found) if works else ():
         passage, key = found[pointer.position], pointer.reference.line.marks[0].key
-        for span in spans[pointer.position]:
-            if span.mark.kind == "clause" and not span.mark.work and _is_cited_from(span, pointer, passage.text):
+        nearby = cited[pointer.position]
+        first = bisect_right(nearby, pointer.start - 2 * clauses.NEARBY, key=lambda span: span.end)
+        for span in nearby[first : bisect_right(nearby, pointer.end + clauses.NEARBY, key=lambda span: span.end)]:
+            if not span.mark.work and _is_cited_from(span, pointer, passage.text):
                 span.mark.work = key
         spelling = Spelling(passage.shown(pointer.start, pointer.end), f"to-{key}")
         mark = Mark([spelling], "citation", label="" if pointer.plain else UNCLEAR, work=key)
@@ -95,8 +98,7 @@ def _is_cited_from(clause: _Span, pointer: Pointer, text: str) -> bool:
     if pointer.start < clause.start:
         follows = pointer.end <= clause.start and _BEFORE_CLAUSE.fullmatch(text, pointer.end, clause.start)
         return clause.start < pointer.end or bool(follows and not clause.mark.of)
-    named = clause.mark.of and pointer.start - clause.end < 2 * clauses.NEARBY
-    return bool(named and _AFTER_CLAUSE.fullmatch(text, clause.end, pointer.start))
+    return bool(clause.mark.of and _AFTER_CLAUSE.fullmatch(text, clause.end, pointer.start))
 
 
 def _work(entry: Entry, found: list[Passage], first_heading: str, cited: dict[str, Reference]) -> Work:
