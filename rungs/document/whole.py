@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from rungs.document.blocks import AnyBlock, Heading, Origin
+from rungs.document.blocks import AnyBlock, Footnote, Heading, Mark, Origin, Paragraph
 from rungs.document.reader import read_markdown
 
 
@@ -16,5 +16,22 @@ def under_heading(title: str, level: int, origins: Sequence[Origin], blocks: Seq
         spelt = [mark for mark in found[0].marks if mark.kind in ("math", "struck")]
         heading.text, heading.marks = (found[0].text, found[0].marks) if spelt else (title, [])
     yield heading
+    cited = {mark.target for block in blocks for mark in block.marks if mark.kind == "note"}
     for block in blocks:
-        yield replace(block, level=max(block.level, level + 1)) if isinstance(block, Heading) else block
+        if isinstance(block, Heading):
+            yield replace(block, level=max(block.level, level + 1))
+        else:
+            yield _as_printed(block) if isinstance(block, Footnote) and block.label not in cited else block
+
+
+def _as_printed(note: Footnote) -> Paragraph:
+    """A heading or a listing cannot cite a note, and GitHub shows none that is not cited."""
+    number = note.label.partition("-p")[0]
+    shift = len(number) + 1
+    marks = [replace(mark, start=mark.start + shift, end=mark.end + shift) for mark in note.marks]
+    return Paragraph(
+        f"{number} {note.text}",
+        marks=[Mark("sup", 0, len(number)), *marks],
+        origins=[replace(origin, offset=origin.offset and origin.offset + shift) for origin in note.origins],
+        doubts=note.doubts,
+    )

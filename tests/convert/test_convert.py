@@ -121,3 +121,13 @@ def test_nothing_is_overwritten_unasked_and_one_bad_file_stops_no_other(ws):
 def test_struck_words_of_a_heading_are_spelt_as_in_the_text(tmp_path):
     (tmp_path / "a.html").write_text("<!doctype html><h1>Dues of <s>forty</s> thirty</h1><p>Paid in May.</p>")
     assert api.convert(tmp_path / "a.html").markdown().startswith("# Dues of <s>forty</s> thirty\n")
+
+
+def test_the_note_of_a_heading_is_not_left_for_github_to_hide(tmp_path):
+    pdf = Pdf(tmp_path / "a.pdf").heading("Harbours", level=1).paragraph(prose(4))
+    pdf.canvas.bookmarkPage("lights")
+    pdf.canvas.addOutlineEntry("Lights", "lights")
+    pdf.at(pdf.at(72, 300, "Lights", 16), 294, "1", 9)
+    pdf.at(72, 330, "They burn oil all night.")
+    pdf.at(pdf.at(72, 697, "1", 5), 700, " Since the great storm.", 8)
+    assert api.convert(pdf.save()).markdown().endswith("<sup>1</sup> Since the great storm.\n")

@@ -304,3 +304,15 @@ def test_the_underline_of_a_superscript_is_no_underscore(paper, read):
     linked.rules.append((glyphs("metre").width, linked.width, -0.03))
     paper.sentence("The rent is by the ", linked, " of floor.").display("y = ", fraction("a", "π"))
     assert "by the metre² of floor" in text(read(paper.text(3).save()))
+
+
+def test_a_number_stays_with_its_formula_among_short_lines(tmp_path, read):
+    paper = Paper(tmp_path / "paper.pdf")
+    full = "The dues of every boat are worked out in the same way, whatever it carries and however long it stays."
+    margin = paper.at(LEFT, paper.y, full, 10, ROMAN)
+    paper.skip(150)
+    for _ in range(6):
+        paper.sentence("The rate for each boat of the northern fleet follows:")
+    paper.skip(14).at(margin - 10 * glyphs("(7)").width, paper.y, "(7)", 10, ROMAN)
+    paper.display("y = ", fraction("a", "π"), x=LEFT + 100)
+    assert displayed(read(paper.save())) == [r"y = \frac{a}{\pi} \tag{7}"]

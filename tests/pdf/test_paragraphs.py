@@ -169,3 +169,14 @@ def test_a_web_address_may_fill_whole_lines(pdf, text_of):
         "ex.html now.",
     ]
     assert text_of(pdf.lines(*lines)) == "".join(lines)
+
+
+def test_the_second_of_two_dashes_starts_no_list(pdf, text_of):
+    lines = ["The boats may lie at the northern quay all winter – but this is not recommended!", "– if they pay."]
+    assert text_of(pdf.lines(*lines)) == " ".join(lines)
+
+
+def test_text_after_a_heading_on_its_line_cites_a_note():
+    page = page_of(line("Lights. They burn oil." + marked("sup", "2"), 100), line("2 Since May.", 900, size=8))
+    find_footnotes(page, {0}, set(), {0: len("Lights.")})
+    assert page.lines[0].text.endswith(marked("note", target="2"))

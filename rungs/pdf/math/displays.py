@@ -71,7 +71,7 @@ def find_displays(settings: Sequence[Setting]) -> list[Display]:
             if display := _display(line, column, tags, settings, displays[-1].lines[-1] if displays else []):
                 taken.update(line)
                 displays.append(display)
-    displays = _with_tags(_stacked(displays, settings), tags)
+    displays = _with_tags(_stacked(displays, settings), tags, settings)
     for display in displays:
         display.latex = _written(display)
     return displays
@@ -246,13 +246,13 @@ def _number_beside(display: Display, settings: Sequence[Setting]) -> bool:
     )
 
 
-def _with_tags(displays: list[Display], tags: dict[Setting, str]) -> list[Display]:
+def _with_tags(displays: list[Display], tags: dict[Setting, str], settings: Sequence[Setting]) -> list[Display]:
     """A number stands at the display's height or, where there is no room, just below it."""
     for setting, tag in tags.items():
         row = setting.row
         choices = []
         for index, display in enumerate(displays):
-            if not display.tag and _is_in(row, display.column):
+            if not display.tag and (_is_in(row, display.column) or _is_at_margin(row, display, settings)):
                 _, top, _, bottom = box_of(display.atoms())
                 if top - SPACE_EM * row.size < row.axis < bottom + TAG_DROP * row.size:
                     choices.append((max(row.axis - bottom, 0), index))
@@ -261,6 +261,18 @@ def _with_tags(displays: list[Display], tags: dict[Setting, str]) -> list[Displa
             display.tag = tag
             display.settings.append(setting)
     return displays
+
+
+def _is_at_margin(tag: Row, display: Display, settings: Sequence[Setting]) -> bool:
+    """The nearest lines may all be short, but a full line elsewhere in the column ends as `tag` does."""
+    if abs(display.lines[-1][0].axis - tag.axis) > TAG_LEVEL * tag.size:
+        return False
+    x0, _, x1, _ = box_of(display.atoms())
+    rows = [setting.row for setting in settings]
+    is_parted = any(abs(row.axis - tag.axis) < tag.size and x1 < row.x0 < tag.x0 for row in rows)
+    return not is_parted and any(
+        row.x0 < x0 and x1 < tag.x0 and abs(row.x1 - tag.x1) < FLUSH * tag.size for row in rows
+    )
 
 
 def _written(display: Display) -> str:

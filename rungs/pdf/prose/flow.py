@@ -46,7 +46,8 @@ class Flow:
 
     def pour(self, page: Page, headings: list[Heading]) -> None:
         origins, row_origins = _origins(page)
-        notes = find_footnotes(page, {index for heading in headings for index in heading.lines}, self._labels)
+        run_ins = {heading.line + heading.length: heading.run_in for heading in headings if heading.run_in}
+        notes = find_footnotes(page, {index for heading in headings for index in heading.lines}, self._labels, run_ins)
         # Last first, to be taken from the end.
         self._figures = figure_places(page)[::-1]
         first, done = len(self.sections) - 1, 0

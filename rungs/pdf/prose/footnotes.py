@@ -1,6 +1,7 @@
 """Footnotes: small print below the text that starts with a mark which the page cites."""
 
 import re
+from collections.abc import Mapping
 from statistics import median_high
 
 from msgspec import Struct
@@ -30,9 +31,10 @@ class Footnote(Struct):
         return Group("note", page.lines[own], origins[own], marker[0] if marker else "", label=self.label)
 
 
-def find_footnotes(page: Page, headings: set[int], labels: set[str]) -> list[Footnote]:
+def find_footnotes(page: Page, headings: set[int], labels: set[str], run_ins: Mapping[int, int] = {}) -> list[Footnote]:
     """Find them, and turn the superscript that cites each into a note mark. `headings` are indices of lines.
 
+    `run_ins` has the length of the heading on each line that goes on with text.
     `labels` gathers those in use. Markdown needs each once, so one that comes again gets its page's number.
     """
     lines = page.lines
@@ -62,8 +64,8 @@ def find_footnotes(page: Page, headings: set[int], labels: set[str]) -> list[Foo
     unique = {note.label: f"{note.label}-p{page.number}" if note.label in labels else note.label for note in notes}
     labels.update(unique)
     for note in notes:
-        if note.cited_at not in headings:
-            _cite(lines[note.cited_at], note.label, unique)
+        if note.cited_at not in headings or note.cited_at in run_ins:
+            _cite(lines[note.cited_at], note.label, unique, run_ins.get(note.cited_at, 0))
         note.label = unique[note.label]
     return notes
 
@@ -99,8 +101,8 @@ def _end(lines: list[Line], start: int, stops: set[int]) -> int:
     return end
 
 
-def _cite(line: Line, label: str, unique: dict[str, str]) -> None:
-    for found in reversed(list(_CITED.finditer(line.text))):
+def _cite(line: Line, label: str, unique: dict[str, str], start: int) -> None:
+    for found in reversed(list(_CITED.finditer(line.text, start))):
         if label in (labels := found[1].split(",")):
             # A number with no note on the page, such as an author's affiliation, stays as it is printed.
             cites = "".join([marked("note", target=unique[each]) for each in labels if each in unique])

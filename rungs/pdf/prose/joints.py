@@ -61,6 +61,14 @@ def joint(group: Group, line: Line, room: float, indent: float) -> Joint:
     ended = ends_sentence(above)
     short = (room > em and room > _first_word_width(line) + em) or above.gapped or line.gapped
     leaves_item = bool(group.marker) and indent < em / 2 and line.x0 < group.lines[0].x0 + em / 2
+    # The second of a pair of dashes, where the sentence goes on.
+    if (
+        not (short or group.marker)
+        and line.text[0] in "–—"
+        and line.text[2:3].islower()
+        and _has_open_dash(above, line)
+    ):
+        return "wrap"
     if _starts_item(line, short or ended or leaves_item or above.text[-1] == ";"):
         return "new"
     if is_contents_line(above) or (above.text[0].isdecimal() and _count_on(above, line)):
@@ -84,6 +92,10 @@ def _starts_item(line: Line, after_a_stop: bool) -> bool:
     """A bullet always does. A number, dash or raised mark may be only what a sentence wrapped to."""
     marker = marker_of(line)
     return (after_a_stop and bool(marker or line.text[0] == SUP)) or (bool(marker) and marker[0] in BULLETS + TICKS)
+
+
+def _has_open_dash(above: Line, line: Line) -> bool:
+    return above.text.count(f" {line.text[0]} ") == 1 and above.text[-1] not in ":;,."
 
 
 def _stops_midway(group: Group) -> bool:

@@ -16,8 +16,8 @@ BLACK = 60
 """Of 255. A bar is darker than this all along, even with a photocopier's specks in it."""
 BAND_EM = 0.55
 """The height of the small letters, which a bar covers even where it leans."""
-SHORTEST_EM = 1.2
-"""No letter is solid for so long."""
+SHORTEST_EM, SHORTEST = 1.2, 8
+"""No letter is solid for so long: in ems, and in points, since a layer may state too small a size."""
 
 _IS_BLACK = bytes(shade < BLACK for shade in range(256))
 _RUN = re.compile(b"\x01+")
@@ -46,6 +46,6 @@ def find_bars(source: pymupdf.Page, turn: int, blocks: list[Raw], found: Survey)
                 continue
             columns = page.crop((x0, y0, x1, y1)).reduce((1, y1 - y0)).tobytes().translate(_IS_BLACK)
             for run in _RUN.finditer(columns):
-                if len(run[0]) >= SHORTEST_EM * size * scale:
+                if len(run[0]) >= max(SHORTEST_EM * size, SHORTEST) * scale:
                     box = (x0 + run.start()) / scale, top - size, (x0 + run.end()) / scale, baseline + size
                     found.add(block["number"], index, "blacked out", box)
