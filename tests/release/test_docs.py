@@ -58,7 +58,7 @@ def as_pattern(shown):
 
 def follow(command, shown, root):
     environment = os.environ | {"PATH": f"{CAT.parent}{os.pathsep}{os.environ['PATH']}", "BROWSER": "true"}
-    if command.endswith("# at a terminal"):
+    if command.endswith("at a terminal"):
         terminal = pexpect.spawn("bash", ["-c", command], cwd=root, env=environment, timeout=120)
         terminal.expect(r"0\W+Stop")
         terminal.send("0")
