@@ -34,7 +34,8 @@ def find(text: str) -> Iterator[tuple[int, str]]:
             name[-1] == end and name.count(end) > name.count(start) for start, end in ("()", "[]", "<>")
         ):
             name = name[:-1]
-        yield found.start(1), name
+        if not name.endswith("/"):
+            yield found.start(1), name
 
 
 def own(paragraphs: Sequence[str]) -> str | None:
