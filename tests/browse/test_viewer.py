@@ -2,6 +2,7 @@
 
 import base64
 import json
+import re
 import shutil
 import signal
 import subprocess
@@ -319,6 +320,31 @@ def test_what_an_earlier_ingest_did_not_record_is_said_and_not_shown_as_empty(bu
     for what in ("Printed page labels", "Captions", "Pictures", "Tables", "Numbering gaps", "Conflicts"):
         assert f"{what}: not recorded — re-ingest" in said(built, "open")
     assert not {"figures", "pageLabels"} & load(built / "site" / DOCUMENT.format("open")).keys()
+
+
+def test_a_picture_that_the_text_does_not_place_follows_its_page_with_no_caption_guessed(built):
+    entry = built.library / "open"
+    (entry / ".figures.json").unlink()
+    (entry / ".blocks.json").unlink()
+    for section in (entry / "sections").glob("*.md"):
+        section.write_text(re.sub(r"!\[.*", "", section.read_text()))
+    Cat(built.root).site()
+    (figure,) = html.parse(built / "site/entries/open/text.html").iter("figure")
+    assert (built / "site/entries/open" / figure.find(".//img").get("src")).exists()
+    assert figure.text_content().strip().startswith("From p. ")
+
+
+def test_a_paper_shows_what_it_cites_and_what_cites_it(ws):
+    title = "Tidal Flats and the Salt Trade of the Northern Harbours"
+    documents.note(ws / "in/flats.md", f"# {title}\n\nA. Berg, 2020. doi:10.1234/flats.5\n\n{prose(9)}\n")
+    listed = f"[1] A. Berg. {title}. Harbour Letters, 2020. doi:10.1234/flats.5"
+    documents.note(ws / "in/wool.md", f"# Wool\n\nSalt came first [1].\n\n## References\n\n{listed}\n")
+    ws.run("ingest", "in", "--text", "--promote")
+    Cat(ws.root).site()
+    ws.run("link:documents")
+    Cat(ws.root).site()
+    assert "Harbour Letters" in said(ws, "wool", "//*[@aria-label='Cites']")
+    assert "Salt came first" in said(ws, "flats", "//*[@aria-label='Cited by']")
 
 
 def test_links_are_shown_both_ways_without_a_withheld_line(ws):

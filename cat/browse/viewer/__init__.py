@@ -70,7 +70,8 @@ def build(
             if libraries:
                 by_name = {planned.name: built for planned, built in entries}
                 memory.remember(libraries[0], out, memory.LastBuild(last.made_by, by_name, index.groups, output.seen))
-    problems = [problem for one in (*(built for _, built in entries), *index.groups) for problem in one.problems]
+    problems = sorted(problem for _, built in entries for problem in built.problems)
+    problems += [problem for group in index.groups for problem in group.problems]
     notes = [note for _, built in entries for note in built.notes]
     if sourceless := [planned.name for planned, built in entries if built.needs_source]:
         notes.append(

@@ -1,8 +1,8 @@
 """Everything that the site holds for each entry of one library."""
 
-import contextlib
 import hashlib
 import os
+import stat
 from collections.abc import Callable
 from functools import cache, lru_cache, partial
 
@@ -180,17 +180,28 @@ def _write_text(panel: Panel, page: partial[bytes], write: Callable[[str, bytes]
         write("layout.js", script("layoutLoaded", {"parts": panel.text.held, "sizes": sizes}))
 
 
-def _stamp(folder: str) -> tuple[int, int]:
-    """A number that changes with any file of the entry, even one edited in place, and the size of its text."""
-    changes: list[int] = []
-    size, waiting = 0, [folder]
-    while waiting:
-        with contextlib.suppress(OSError), os.scandir(waiting.pop()) as children:
-            for child in children:
-                status = child.stat(follow_symlinks=False)
-                changes += status.st_ino, status.st_ctime_ns
-                if child.name.endswith(".md"):
-                    size += status.st_size
-                elif child.is_dir(follow_symlinks=False):
-                    waiting.append(child.path)
+def _stamp(folder: str, within: int | None = None) -> tuple[int, int]:
+    """A number that changes with any file of the entry, even one edited in place, and the size of its text.
+
+    This is most of a build in which little has changed, so files are named from their open folder.
+    """
+    changes: list[object] = []
+    size = 0
+    try:
+        descriptor = os.open(folder, os.O_RDONLY | os.O_DIRECTORY, dir_fd=within)
+    except OSError:
+        return 0, 0
+    try:
+        for name in os.listdir(descriptor):  # noqa: PTH208 - pathlib takes no open folder
+            status = os.lstat(name, dir_fd=descriptor)
+            changes += status.st_ino, status.st_ctime_ns
+            if stat.S_ISDIR(status.st_mode):
+                changes.append(inner := _stamp(name, descriptor))
+                size += inner[1]
+            elif name.endswith(".md"):
+                size += status.st_size
+    except FileNotFoundError:
+        pass  # It is being written, and will have another stamp next time.
+    finally:
+        os.close(descriptor)
     return hash(tuple(changes)), size

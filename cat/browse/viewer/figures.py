@@ -1,6 +1,7 @@
 """An entry's figures, each with its own caption where that is known."""
 
-from collections import defaultdict
+from collections import defaultdict, deque
+from collections.abc import Iterator
 from functools import cached_property
 
 from msgspec import Struct
@@ -117,6 +118,17 @@ class Figures:
         """How many pictures are no figures: logos, ornaments, page scans."""
         return sum(row.get("role", "figure") not in _SHOWN_ROLES for row in self._pictures.rows.values())
 
+    @cached_property
+    def _by_page(self) -> deque[tuple[int, str]]:
+        return deque(sorted((self._pictures.page(key), key) for key in self._pictures.placed))
+
+    def unplaced(self, before: float) -> Iterator[ShownFigure]:
+        """Pictures on earlier pages that the text did not place, as an earlier release's or another tool's does not."""
+        while self._listed is None and self._by_page and self._by_page[0][0] < before:
+            page, key = self._by_page.popleft()
+            if self._is_left(key) and (figure := self._of_picture(key, page)).image:
+                yield figure
+
     def all(self) -> list[ShownFigure]:
         """Once the text has been read. What does not stand in it is never paired with a caption by guessing."""
         figures = [*self._in_text, *(self._of_listed(one) for one in self._listed or [] if self._is_left(one.id))]
@@ -125,7 +137,7 @@ class Figures:
         for key, row in self._pictures.rows.items():
             if self._is_left(key) and not (self._listed and row.get("same_as")):
                 figure, is_drawing = self._of_picture(key, self._pictures.page(key)), key not in self._pictures.placed
-                if is_drawing and not (self._listed is None or figure.description):
+                if is_drawing and not (figure.description or self._lacks_a_picture(figure.page, figures)):
                     continue
                 figures.append(figure)
                 # A verdict can make a figure of a page scan or of furniture, whose bytes were not kept.
@@ -133,11 +145,17 @@ class Figures:
                     figure.lettering = self._pictures.lettering(key) if is_drawing else []
                     whole_pages.append(figure)
         for caption in self._captions:
-            if not any(one.page == caption.page and caption.title[:40] in (one.caption or "") for one in figures):
+            if not any(one.page == caption.page and caption.opens(one.caption) for one in figures):
                 figures.append(caption_only(self._places, caption))
                 whole_pages += figures[-1:] if caption.kind in _PICTURED and self._listed is not None else []
         self._show_pages(whole_pages if self._is_pdf else [])
         return sorted(figures, key=lambda figure: figure.page)
+
+    def _lacks_a_picture(self, page: int, figures: list[ShownFigure]) -> bool:
+        """Where figures were not looked for: whether a page's pictures are too few, so that its drawing is one."""
+        captioned = sum(one.page == page and one.kind in _PICTURED for one in self._captions)
+        held = sum(one.page == page and bool(one.image) for one in figures)
+        return self._listed is None and held < max(captioned, 1)
 
     def _is_left(self, key: str) -> bool:
         return key not in self._seen and self._row(key).get("role", "figure") in _SHOWN_ROLES

@@ -11,6 +11,9 @@ from cat.entry.tables import TABLES
 from cat.errors import DamagedFileError
 from cat.files import shown
 
+CAPTION_LETTERS = 20
+"""Two readings of one caption agree on this much of its start."""
+
 
 class OpenEntry(Entry):
     """Its pages, the gate and the index all go through the same small files, which are read once."""
@@ -64,6 +67,14 @@ class Caption(Struct):
 
     def __str__(self) -> str:
         return f"{self.kind.capitalize()} {self.number}. {self.title}".strip()
+
+    def opens(self, printed: str | None) -> bool:
+        """Whether `printed` is this caption, as it was read with its figure or table."""
+        return _letters(self.number + self.title)[:CAPTION_LETTERS] in _letters(printed or "")
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
 
 
 class Counted(Struct):

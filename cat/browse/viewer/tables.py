@@ -15,8 +15,6 @@ from cat.browse.viewer.rendering import within
 from rungs.document.blocks import Table
 
 PREVIEW_ROWS = 12
-CAPTION_LETTERS = 20
-"""Two readings of one caption agree on this much of its start."""
 
 _CURRENCY = r"(?:[A-Z]{0,3}[$€£¥₹₩₽]|USD|EUR|GBP|CHF)"
 _SIGN = re.compile(rf"\(?{_CURRENCY}\(?")
@@ -144,13 +142,8 @@ def all_tables(
             table = Table.of([[cell or "" for cell in row] for row in one.rows], caption=one.caption)
             section = places.sections.get(one.section_id or "")
             tables.append(shown_table(table, section.heading if section else "", first, place, None))
-    named = {(page, _letters(one.caption or "")) for one in listed for page in one.pages or []}
+    named = [(page, one.caption) for one in listed for page in one.pages or []]
     for caption in captions:
-        words = _letters(caption.number + caption.title)[:CAPTION_LETTERS]
-        if not any(abs(caption.page - page) <= 1 and words in text for page, text in named):
+        if not any(abs(caption.page - page) <= 1 and caption.opens(printed) for page, printed in named):
             tables.append(ShownTable(str(caption), True, caption.page, within(places.page(caption.page))))
     return sorted(tables, key=lambda table: table.page or 0)
-
-
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))

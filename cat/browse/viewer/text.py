@@ -1,5 +1,6 @@
 """An entry's full text, laid out in parts with the source's pages marked. Never made for a withheld entry."""
 
+import math
 import re
 from collections.abc import Iterator
 from html import escape
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 from cat.browse.pieces import pieces
 from cat.browse.places import Places
 from cat.browse.texts import holds_heading, own_heading, source_text, with_paths
+from cat.browse.viewer.drawing import Region
 from cat.browse.viewer.figures import Figures
 from cat.browse.viewer.formulas import displayed_formula, with_formulas
 from cat.browse.viewer.images import Images
@@ -94,12 +96,17 @@ class FullText:
         self.language = language if language and _LANGUAGE_TAG.fullmatch(language) else None
         self._part, self._size, self._anchors = Part(1), 0, 0
         self._at = Location("section")
+        self._cropped: set[Region] = set()
 
     def parts(self) -> Iterator[Part]:
-        for section, path in with_paths(self._places.entry):
+        sections = self._places.entry.sections
+        # In a document without pages, a picture's page is its section's position.
+        next_pages = [*(one.page_start or position for position, one in enumerate(sections[1:], 2)), math.inf]
+        for (section, path), next_page in zip(with_paths(self._places.entry), next_pages, strict=False):
             if self._size >= PART_CHARACTERS:
                 yield self._finish_part(None)
             yield from self._section(section, len(path) - 1)
+            self._part.stretches[-1].html += [macro("unplaced", one) for one in self._figures.unplaced(next_page)]
         self._part.is_last = True
         if self._part.stretches:
             yield self._part
@@ -247,7 +254,9 @@ class FullText:
         for doubt in doubts:
             if doubt not in self.doubts:
                 anchor, self.doubts[doubt] = self._new_anchor("doubt")
-                notes.append((anchor, doubt, self._images.drawn.get(self._images.doubted(doubt))))
+                region = self._images.doubted(doubt)
+                notes.append((anchor, doubt, None if region in self._cropped else self._images.drawn.get(region)))
+                self._cropped.add(region)
         return macro("doubtful", html, "; ".join(doubt.reason.rstrip(".") for doubt in doubts), notes)
 
 
