@@ -62,6 +62,11 @@ FILLERS = ", , none@none.com, 000-000-0000"
         f"a, Robert, Tillery Sr., , {HOME}\nb, Robert, Tillery Jr., , {HOME}",
         f"a, Henry II, Voskamp, , {HOME}\nb, Henry, Voskamp III, , {HOME}",
         f"a, Will, Harkness, , {HOME}\nb, Will, Harkness Jr, , {HOME}",
+        f"a, Luc, Morel père, , {HOME}\nb, Luc, Morel fils, , {HOME}",
+        f"a, Jens, Dahl sen., , {HOME}\nb, Jens, Dahl jun., , {HOME}",
+        f"a, Rui, Pinto, , {HOME}\nb, Rui, Pinto Filho, , {HOME}",
+        f"a, Consumidor, Final, , {HOME}\nb, Consumidor, Final, , {HOME}",
+        f"a, No, Name, , {HOME}\nb, No, Name, , {HOME}",
         f"a, Walk-in, Customer, 1900-01-01, {HOME}\nb, Walk-in, Customer, 1900-01-01, {HOME}",
         f"a, Ann, Smith, 1900-01-01, {FILLERS}\nb, Bo, Smith, 01/01/1900, {FILLERS}",
     ],
@@ -82,6 +87,52 @@ def test_a_record_with_no_suffix_is_no_bridge_between_father_and_son():
 def test_no_one_is_sure_without_the_whole_name_or_with_another_birthday(other):
     rest = "14 Quarry Rd, Dayton, rt@home.example, 937-410-2231"
     assert 0.1 < among_people(f"a, Robert, Tillery, 1951-04-02, {rest}\nb, {other}, {rest}", 300)[1]["a b"] < SURE
+
+
+def test_a_name_and_a_town_are_not_enough_to_be_sure():
+    rows = "".join(f"{key}, Ann Lowe, Leeds\n" for key in "ab") + "".join(
+        f"z{n}, {' '.join(one[:2])}, {('Leeds', 'York')[n % 2]}\n"
+        for n, one in enumerate(islice(made_up.people(random.Random(3)), 60))
+    )
+    assert linked(table("people", "id, name, town\n" + rows))[1]["a b"] < SURE
+
+
+def test_couples_stay_apart_under_headers_in_any_language():
+    pairs = ["Zofia Marek", "Ayse Kenji", "Chidi Amara", "Ravi Sunita", "Hamid Noemi", "Haruka Dario"]
+    families = ["Nowak", "Kaya", "Eze", "Rao", "Azadi", "Mori"]
+    rows = [
+        [given, family, f"{number + 1} Quay Street", f"020 7946 0{number}{number}7"]
+        for number, (pair, family) in enumerate(zip(pairs, families, strict=True))
+        for given in pair.split()
+    ]
+    assert [
+        len(group.split()) for group in linked(table("list", "Όνομα, Επώνυμο, Οδός, Κινητό", [*rows, rows[0]]))[0]
+    ] == [2]
+
+
+@pytest.mark.parametrize(
+    "choices",
+    [
+        *("UK 8|UK 8.5", "32/32|32/34", "AA|AAA", "HB|2B", "Large|X-Large", "+1.5|-1.5", "C++|C#"),
+        *("Fund|Fund II", "Fund One|Fund Two", "XIII|XIV", "Holdings|Trading", "Onshore|Offshore", "AG|SA"),
+    ],
+)
+def test_members_of_a_series_stay_apart_though_they_share_a_site(choices):
+    one, other = choices.split("|")
+    rest = "www.tarn.example, 9 Mill Lane"
+    rows = f"a, Tarn Alpine {one}, {rest}\nb, Tarn Alpine {other}, {rest}\nc, TARN ALPINE {one}, {rest}"
+    assert linked(table("things", "id, name, site, address\n" + rows))[0] == {"a c"}
+
+
+def test_issues_of_a_column_are_not_one_paper():
+    words = made_up.people(random.Random(2))
+    others = [
+        [f"z{n}", " ".join(next(words)[:2] + next(words)[:2]), f"Author {n}", str(1990 + n % 9)] for n in range(80)
+    ]
+    issues = [[f"e{n}", "Notes from the Editor", "Ilse Quint", str(1990 + n // 2)] for n in range(8)]
+    groups, confidences = linked(table("papers", "id, title, author, year", others + issues))
+    assert all(len(group.split()) <= 2 for group in groups if group.startswith("e"))
+    assert all(confidence < SURE for pair, confidence in confidences.items() if pair.startswith("e"))
 
 
 FIRMS = """id, name, vat, address, phone

@@ -11,10 +11,11 @@ import msgspec
 import numpy as np
 
 from cat.link.records.engine import scales
-from cat.link.records.engine.arrays import Flags, Floats, Ints
+from cat.link.records.engine.arrays import Flags, Floats, Ints, distinct, pack
 from cat.link.records.engine.comparing import Comparisons, differences
 from cat.link.records.engine.fields import GENERATION, MISSING, Field
 from cat.link.records.engine.levels import SAME, Scale
+from cat.link.records.values.variants import YEAR
 
 # Twice what mistakes explain, so that most such pairs are relatives. One part of a person's name is replaced (by a
 # marriage, a second given name) more often than a whole name is.
@@ -25,6 +26,7 @@ ENOUGH = 50  # Close pairs. With fewer to learn from, a first name that differs 
 TELLING_BITS = 3  # More than a shared state or year gives.
 MOST_TWINS = 0.1  # Pairs for each record. One person in thirty is a twin, and each may be entered several times.
 MISTAKES = 10  # Pairs. So many show that a column is often entered wrongly.
+RECURRING = 3  # Years. A title of so many is a column's or a series', and no one work's.
 FEW = 2  # Pairs. So few show no pattern.
 
 
@@ -34,6 +36,7 @@ DOUBTS = (
     "the names are not both whole and alike",
     "a date, a number or an address differs",
     "little but the name agrees",
+    "other things have this name too",
 )
 """Why a pair is never accepted in bulk, however much it shares."""
 
@@ -63,17 +66,22 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
     doubtful = _namesakes(fields, differs, bits, close | (levels[0] == SAME) & (name.scale is scales.TITLE))
     unequal, conflicting = _exclusive(fields, levels, differs, close)
     unlike, elsewhere = np.zeros_like(close), differs[having(scales.DATE)].any(axis=0)
+    recurring = np.zeros_like(close)
     if name.scale is scales.TITLE:
         sibling = levels[0] == name.scale.levels.index(scales.SIBLING)
         unequal |= sibling
-        conflicting |= sibling & ~_share_any(levels, having(scales.KEY))
+        # The firms of a group share a web site.
+        conflicting |= sibling & ~_share_any(levels, [field.scale.key and field.exclusive for field in fields])
         # An album, a maker or an author says where a thing belongs, and not which one it is.
         unnamed = (levels[0] >= scales.UNLIKE) | (levels[0] == MISSING)
         own_key = _share_any(levels, list(map(_is_own_key, fields)))
         # A hotel's restaurants have one phone number.
         phoned = _share_any(levels, having(scales.PHONE)) & (levels[0] < len(name.scale.levels) - 1)
         doubtful |= unnamed & ~(closest | own_key | phoned)
-        unlike = (unnamed | (levels[0] > scales.RESPELT)) & ~own_key
+        unlike = (levels[0] > scales.RESPELT) | (unnamed & ~own_key)
+        other_year, years = _years(fields, pairs)
+        doubtful |= other_year & ((levels[0] > scales.NEARLY_SAME) | (years >= RECURRING)) & ~own_key
+        recurring = (years > 1) & ~own_key
         elsewhere |= differs[having(scales.ADDRESS)].any(axis=0) | (levels[having(scales.NUMBER)] > SAME).any(axis=0)
     elif name.scale is scales.NAME:
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))
@@ -90,9 +98,28 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
             doubtful |= (levels[0] == MISSING) & differs[personal].any(axis=0)
     else:
         unlike |= (not name.identifies) & ~_share_any(levels, list(map(_is_own_key, fields)))
-    alone = differs[others].any(axis=0) & (np.maximum(bits[others], 0).sum(axis=0) < TELLING_BITS)
-    doubts = unequal, differs[0] & (name.label == "given name"), unlike, elsewhere, alone
+    alone = differs[others].any(axis=0) | (name.scale is scales.NAME)
+    alone &= np.maximum(bits[others], 0).sum(axis=0) < TELLING_BITS
+    doubts = unequal, differs[0] & (name.label == "given name"), unlike, elsewhere, alone, recurring
     return Marks(related, conflicting, doubtful, np.select(doubts, range(len(DOUBTS)), MISSING))
+
+
+def _years(fields: Sequence[Field], pairs: Comparisons) -> tuple[Flags, Ints]:
+    """Whether each pair is of two years, and in how many years either's title occurs."""
+    titles = fields[0].codes[0]
+    for field in (field for field in fields if field.scale is scales.NUMBER):
+        years = np.append(field.vocabulary.derived(_as_year), MISSING)[field.codes[0]]
+        if 2 * (years != MISSING).sum() > (field.codes[0] != MISSING).sum() and field.label != "postcode":
+            known = (years != MISSING) & (titles != MISSING)
+            counts = np.bincount(distinct(pack(titles[known], years[known])) >> 32, minlength=len(fields[0].vocabulary))
+            counts, ours, theirs = np.append(counts, 0)[titles], years[pairs.left], years[pairs.right]
+            other = (ours != theirs) & (ours != MISSING) & (theirs != MISSING)
+            return other, np.maximum(counts[pairs.left], counts[pairs.right])
+    return np.zeros(len(pairs), dtype=bool), np.zeros_like(pairs.left)
+
+
+def _as_year(number: str) -> str:
+    return number if YEAR.fullmatch(number) else ""
 
 
 def _one_is_junior(fields: Sequence[Field], pairs: Comparisons) -> Flags:

@@ -17,15 +17,19 @@ BY_VALUES: dict[Role, str] = {
 }
 # Matched against the whole header, as lower-case words. The first that fits decides.
 BY_HEADER: dict[Role, str] = {
-    "name:given": r"(.+ )?((first|given|fore|f) ?names?( \w?\d)?|vorname|prenoms?|voornaam|forna[mv]n)|first|given",
+    "name:given": r"(.+ )?((first|given|fore|f) ?names?( \w?\d)?|vorname|prenoms?|voornaam|forna[mv]n"
+    r"|etunimi|imie|imya|jmeno|keresztnev|prenume)|first|given",
     "name:family": r"(.+ )?((last|family|sur|l) ?name( \w?\d)?|(nach|familien)name|apellidos?( \w+)?|cognome|sobrenome"
-    r"|achternaam|nazwisko|efterna[mv]n|nom de famille)|last|family",
+    r"|achternaam|nazwisko|efterna[mv]n|nom de famille"
+    r"|etterna[mv]n|sukunimi|familiya|prijmeni|vezeteknev|soyadi?|apelido)|last|family",
     "key:email": r"(.+ )?e ?mails?( address)?( \d)?",
     "key:phone": r"(.+ )?(phones?|tele(phone|fon[oe]?)|tel|mobile?|movil|cell)( ?number| no|nummer)?( \d)?",
     "key:web": r"(.+ )?(web ?site|web|url|domain|home ?page)",
     "key:handle": r"(.+ )?(handle|twitter|linkedin|github|user ?name)",
     "key:code": r"(.+ )?(ssn|soc sec|vat|tax|isbn|doi|sku|ean|gtin|upc|orcid|passport|duns|lei|iban|ein|abn|nif|cif|dni"
-    r"|tva|sire[nt]|kvk|ust|(company|registration|vat reg)(?= n))( id)?( no| nr| number)?",
+    r"|tva|sire[nt]|kvk|ust|steuer(nummer|nr)?|btw(nummer)?|(partita |p )?iva|codice fiscale|nip|regon|cnpj|cpf"
+    r"|cuit|rfc|rut|inn|gst(in)?|tin|cvr|y tunnus|org(anisations)? ?(nr|nummer)"
+    r"|(company|registration|vat reg)(?= n))( id| idnr)?( no| nr| number| nummer)?",
     "text": r"(.+ )?(notes?|body|text|description|comments?|summary|message|abstract|authors|remarks?)",
     "ignore": r"(created|updated|modified|imported)( at| on| date| by)?",
 }
@@ -33,6 +37,8 @@ OWN_NAME = re.compile(r"(.+ )?(name|label)|((full|display) ?name)|nom|nombres?|n
 OTHER_NAME = re.compile(r"(middle|street|city|town|state|country|county|file|company|organi[sz]ation|account) name")
 NAME_AT_A_PINCH = re.compile(
     r"title|tit(el|re|ulo)|firma|empresa|(company|organi[sz]ation|account|business|product|vendor|supplier)( name)?"
+    r"|produ(kt|it|cto|to)|prodotto|arti[ck](el|le|olo|ulo)|bezeichnung|designation|lieferant|fournisseur|proveedor"
+    r"|fornitore|leverancier|ra(gione sociale|zon social|ison sociale)"
 )
 PLACE = re.compile(r"(.+ )?(city|town|state|country|county|region|place|ort|stadt|ville|ciudad)( name)?")
 NAME_WORDS = re.compile(r"[a-z]+( [a-z]+){0,2}")
@@ -52,7 +58,24 @@ def propose(table: Table) -> Roles:
         unclaimed = [column for column, role in roles.items() if role == "context"]
         if name := _name_column(unclaimed, samples):
             roles[name] = "name"
+        else:
+            _take_leading_words(roles, samples)
     return roles
+
+
+def _take_leading_words(roles: Roles, samples: Samples) -> None:
+    """A list of contacts begins with their names, whatever language it is in."""
+    worded = [column for column in roles if kinds.share(samples[column], normal.NUMBER.search) < MOSTLY][:2]
+    parts = [
+        column
+        for column in worded
+        if roles[column] == "context" and len(set(samples[column])) >= LEAST_VALUES
+        if kinds.share(samples[column], lambda text: normal.words(text).isalpha()) > MOSTLY
+        and not PLACE.fullmatch(header_words(column))
+    ]
+    if len(parts) == 2 and not {"key:phone", "key:email"}.isdisjoint(roles.values()):
+        given, family = sorted(parts, key=lambda column: -kinds.share(samples[column], names.is_given))
+        roles[given], roles[family] = "name:given", "name:family"
 
 
 def _by_look(header: str, sample: list[str]) -> Role:
@@ -123,11 +146,16 @@ def _name_column(columns: list[str], samples: Samples) -> str | None:
         *(column for column, header in headers if header == "name"),
         *(column for column, header in headers if OWN_NAME.fullmatch(header) and not OTHER_NAME.match(header)),
         *(column for column, header in headers if names.are_people(samples[column]) and header != "author"),
-        *(column for column, header in headers if NAME_AT_A_PINCH.fullmatch(header)),
+        *(column for column, header in headers if NAME_AT_A_PINCH.fullmatch(header) and _are_words(samples[column])),
         *(column for column in columns if kinds.share(samples[column], names.has_legal_form) > KNOWN_NAMES),
         *(column for column in columns if column in list(samples)[:2] and _are_titles(samples[column])),
     ]
     return next(iter(ranked), None)
+
+
+def _are_words(sample: list[str]) -> bool:
+    """`Artikel` may head their numbers."""
+    return kinds.share(sample, re.compile(r"[^\W\d]{3}").search) > 0.5
 
 
 def _are_titles(sample: list[str]) -> bool:

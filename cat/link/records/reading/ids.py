@@ -16,7 +16,8 @@ ID_HEADERS = ("id", "record id", "rec id", "unique id", "uid", "uuid", "iri", "k
 # Not a person's codes, such as a passport's: ids stay in the log of decisions after their table is removed.
 CATALOGUE_CODE = re.compile(r"(.+ )?(sku|isbn|doi|ean|gtin|upc)( id| no| number)?")
 ID_HEADER = re.compile(
-    r"(.+ )?(id|no|nr|num|number|numero|code|codigo|ref|key)( de)?( \w+)?|\w+(nummer|nr|id)|n(deg|o)? \w+|"
+    r"(.+ )?(id|no|nr|num|number|numero|nomer|code|codigo|codice|kod|ref|key)( de)?( \w+)?"
+    r"|\w+(nummer|numero|nr|id)|n(deg|o)? \w+|"
 )
 NOT_AN_ID = re.compile(r"(.+ )?(zip|post|postal|area|country|house|street|year|phone|paid|valid).*")
 SERIAL = re.compile(r"([A-Za-z]*)[-_ ]?(\d+)")

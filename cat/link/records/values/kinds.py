@@ -16,7 +16,10 @@ Form = Callable[[str], str]
 SAMPLE = 500
 KNOWN_WORDS = 0.3
 DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,](\d\d|[1-9])\D{0,4}")
-ONE_OF = re.compile(r"size|colou?r|taille|couleur|talla|grosse|groesse|farbe")
+ONE_OF = re.compile(
+    r"(shoe |item |product |pack )?(size|colou?r)|variant\w?|flavou?r|taille|couleur|talla|grosse|groesse"
+    r"|farbe|taglia|colore|maat|kleur|tamanho|cor|storlek|farg|rozmiar|kolor|razmer|tsvet"
+)
 STREET = re.compile(r"\d{1,5}[a-z]? .*[a-z]{2}.*|[a-z ]{5,} \d{1,3}[a-z]?( .*)?")
 COMPACT_DATE = re.compile(r"(1[5-9]|20)\d\d[01]\d[0-3]\d")
 

@@ -9,7 +9,11 @@ from cat.wording import word_set
 TITLES = word_set("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev sir")
 SUFFIXES = word_set("esq ii iii iv jnr jr md phd snr sr")
 AROUND_A_NAME = TITLES | SUFFIXES
-GENERATIONS = re.compile(r"\w\.?[ ,(]+([js]n?r|(?:jun|sen)ior(?=\W*$)|iii?|iv|2nd|3rd)\b", re.IGNORECASE)
+GENERATIONS = re.compile(
+    r"\w\.?[ ,(]+([js]n?r|iii?|iv|2nd|3rd|(?:jun|sen)(?=\.)|(?<=the )(?:elder|younger)"
+    r"|(?:j[uú]nior|s[eê]nior|p[eè]re|fils|padre|hijo|filho|neto)(?=\W*$))\b",
+    re.IGNORECASE,
+)
 PARTICLES = word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
 FEMININE = word_set("a e la le ine ina ette etta")
 LEGAL_FORMS = word_set("ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa")

@@ -42,7 +42,26 @@ UNITS = {
     ]
     for spelling in spellings.split()
 }
-NUMERALS = dict(zip("ii iii iv vi vii viii ix xi xii".split(), "2 3 4 6 7 8 9 11 12".split(), strict=True))  # noqa: SIM905
+NUMERALS = {
+    word: str(number)
+    for series in (
+        "- ii iii iv - vi vii viii ix - xi xii xiii xiv xv xvi xvii xviii xix xx",  # One letter may be no numeral.
+        "one two three four five six seven eight nine ten",
+        "first second third fourth fifth sixth seventh eighth ninth tenth",
+        "1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th",
+    )
+    for number, word in enumerate(series.split(), 1)
+}
+# What tells two products apart, and would be lost with the punctuation.
+SIGNS = {
+    r"\bc\+\+": "cpp",
+    r"\bc#": "csharp",
+    r"(?<=\w)\+(?!\w)| \+$| \+(?=\d+\.\d)": " plus ",
+    r" -(?=\d+\.\d)": " minus ",
+    r"\b(?:x|extra)[ -]?large\b": "xl",
+    r"\bxx[ -]?large\b": "xxl",
+    r"\b(?:x|extra)[ -]?small\b": "xs",
+}
 STREET_WORDS = dict(
     pair.split("=")
     for pair in word_set(
@@ -60,7 +79,8 @@ JOINER_IN_CODE = re.compile(r"(?<=[a-z])[-/](?=[a-z]*\d)|(?<=\d)[-/](?=[a-z])|'"
 MEASURE = re.compile(rf"(?<![\w.,])(\d{{1,9}}(?:[.,]\d{{1,3}})?)[ -]?({'|'.join(UNITS)})s?\b")
 THOUSANDS = re.compile(r"(?<=[1-9]),(?=\d{3})|(?<=\d0),(?=\d{3})")
 DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
-QUANTITY = re.compile(r"\b(\d+)(?=[a-z]+\b)")
+QUANTITY = re.compile(r"\b(\d+)(?!(?:st|nd|rd|th)\b)(?=[a-z]+\b)")
+SIGN = re.compile("|".join(f"({pattern})" for pattern in SIGNS))
 NUMBER_SIGN = re.compile(r"\b(?:no|nr|number|v|version) ?(?=\d+\b)")
 POINT_ZERO = re.compile(r"(?<=\d)\.0(?![\d.])")
 EXTENSION = re.compile(r"(?<=\d)[ ,]*(?:x|ext\.?|extension)\s*(\d+)$")
@@ -87,7 +107,8 @@ def words(text: str) -> str:
 
 def title(text: str) -> str:
     """As `words`, with `1.5L` as `1500 ml`, and `No. 2`, `v2`, `II` and `2.0` as `2`."""
-    plain = words(POINT_ZERO.sub("", MEASURE.sub(_in_one_unit, DOTTED.sub("", fold(text)[:LONGEST_PHRASE]))))
+    signed = SIGN.sub(lambda sign: [*SIGNS.values()][(sign.lastindex or 1) - 1], fold(text)[:LONGEST_PHRASE])
+    plain = words(POINT_ZERO.sub("", MEASURE.sub(_in_one_unit, DOTTED.sub("", signed))))
     return " ".join(NUMERALS.get(word, word) for word in NUMBER_SIGN.sub("", QUANTITY.sub(r"\1 ", plain)).split())
 
 
@@ -143,7 +164,7 @@ def date_parts(text: str) -> tuple[str, str, str] | None:
     if len(parts) != 3:
         return None
     year = parts.pop(0 if len(parts[0]) == 4 else 2)
-    if len(year) != 4:
+    if len(year) != 4 or any(len(part) > 2 for part in parts if part not in MONTHS):
         return None
     numbers = [str(MONTHS.index(part) + 1) if part in MONTHS else part for part in parts]
     if parts[1] in MONTHS or int(numbers[0]) > 12 >= int(numbers[1]):

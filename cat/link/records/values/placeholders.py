@@ -15,13 +15,22 @@ from cat.wording import word_set
 TELLING = word_set(
     "anonym anonyme anonimo anonymous available barverkauf client cliente customer deleted desconocido dummy "
     "guest inconnu kunde laufkunde laufkundschaft missing none noname placeholder provided redacted specified test "
-    "unbekannt unknown unnamed untitled unspecified user various walk walkin xxx sale sales"
+    "unbekannt unknown unnamed untitled unspecified user various walk walkin xxx sale sales "
+    "anoniem clientes clienti clients comptoir consumer consumidor customers divers diverse diversen diversos fnu "
+    "generic generico klant kunden lnu misc miscellaneous mostrador mustermann musterfrau occasionale onbekend "
+    "particulier passant publico sconosciuto sundry vari varios visitor"
 )
-FILLING = word_set("account address cash counter de default general given in name new no not online retail")
+FILLING = word_set(
+    "account address cash contado counter de default do en erika final first general given in last max name new no "
+    "nombre not one online passage retail sin time use"
+)
+PHRASES = ("john doe", "jane doe", "no name", "sin nombre", "do not use", "first last", "first name last name")
 WORDS = TELLING | FILLING | {"john", "jane", "doe"}
 # Where spreadsheets, databases and clerks begin and end time.
 DATE = re.compile(r"(0000|0001|1753|1800|1900|1901|1970|9999)0[01]0[01]|189912(30|31)|(9999|2099|2999)1231|(\d)\4+")
-KEY = re.compile(r"(no|none|noemail|nomail|noreply|na|test|unknown|dummy|x+)@.*|[a-z]{0,2}(\d)\2{3,}|0?1?234567890?")
+KEY = re.compile(
+    r"(no|none|keine?|aucun|sin|sem|geen|noemail|nomail|noreply|na|test|unknown|dummy|x+)@.*|[a-z]{0,2}(\d)\2{3,}|0?1?234567890?"
+)
 STRANGERS = 6  # With so many unlike names, and TIMES_USUAL the usual number, a date or a key is nobody's own.
 TIMES_USUAL = 10
 
@@ -54,8 +63,8 @@ def is_one(text: str) -> bool:
 
 def _is_filler(text: str) -> bool:
     words = text.split()
-    if "doe" in words:
-        return words in (["john", "doe"], ["jane", "doe"])
+    if " ".join(words) in PHRASES:
+        return True
     return not TELLING.isdisjoint(words) and all(word in TELLING or word in FILLING for word in words)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 from itertools import product
 
 from rapidfuzz import fuzz
-from rapidfuzz.distance import Hamming
+from rapidfuzz.distance import Hamming, Postfix, Prefix
 
 from cat.link.records.values import names, normal
 from cat.wording import word_set
@@ -16,31 +16,43 @@ NUMBERS_BETWEEN_WORDS = re.compile(r"(?<![a-z])([a-z]*) ?(\d[\d ]*)(?=([a-z]*))"
 YEAR = re.compile(r"(?:19|20)\d\d")
 STOCK_NUMBER = 5  # Digits. A shop's own number for an item stands anywhere in its name.
 ONE_WORD = 70  # Percent of letters in common, from which two words are one misspelt.
+MARK = 2  # Characters. So short a word is a grade or a size, and one digit makes another.
 MOST_REPLACED = 2  # Words. Names that differ in more were written apart, and not one from the other.
 LETTER_NUMERALS = {"i": "1", "v": "5", "x": "10"}
 
 # A thing is one of each line. `=` joins the spellings of one choice.
 CHOICES = {
     "size": "xxs xs s=small=sm m=medium=med l=large=lg xl xxl=2xl xxxl=3xl",
+    "battery": "aa aaa aaaa",
+    "flavour": "strawberry raspberry blueberry blackberry cranberry cherry vanilla chocolate lemon lime",
+    "sign": "plus minus",
+    "language": "cpp csharp",
     "bed": "single=twin double queen king",
-    "sex": "men=mens=man=male=m=herren=homme=hombre women=womens=woman=female=f=ladies=damen=femme=mujer "
-    "boys=boy girls=girl kids",
-    "colour": "black=blk=schwarz=noir=negro white=wht=weiss=blanc=blanco red=rot=rouge=rojo blue=blau=bleu=azul "
-    "green=grun=vert=verde yellow=gelb=jaune grey=gray=grau=gris silver gold pink purple orange brown beige navy "
+    "sex": "men=mens=man=male=m=herren=heren=homme=hombre=uomo "
+    "women=womens=woman=female=f=ladies=damen=dames=femme=mujer=donna boys=boy girls=girl kids",
+    "colour": "black=blk=schwarz=noir=negro=nero=zwart=preto white=wht=weiss=blanc=blanco=bianco=wit=branco "
+    "red=rot=rouge=rojo=rosso=rood blue=blau=bleu=azul=blu=blauw green=grun=vert=verde=groen "
+    "yellow=gelb=jaune grey=gray=grau=gris silver gold pink purple orange brown beige navy "
     "cyan magenta",
     "side": "left=lh=links=gauche right=rh=rechts=droit",
     "end": "front rear=back",
     "height": "upper lower",
     "direction": "north south east west",
-    "law": "gmbh bv sarl srl oy ab ltd=limited=inc=corp=corporation=llc=plc",
-    "generation": "sr=senior=snr jr=junior=jnr ii=2nd iii=3rd iv",
+    "law": "gmbh ag kg bv nv sa sas sarl srl spa oy ab ltd=limited=inc=corp=corporation=llc=plc",
+    "member of a group": "holdings=holding trading operations finance investments properties",
+    "fund": "onshore offshore master feeder",
+    "country": "uk us=usa=america=americas europe=emea asia=apac canada ireland france germany=deutschland australia",
+    "generation": "sr=senior=snr=sen=pere=padre=elder jr=junior=jnr=jun=fils=hijo=filho=younger neto ii=2nd iii=3rd iv",
 }
 MEANINGS = {
     kind: {word: choice for choice in line.split() for word in choice.split("=")} for kind, line in CHOICES.items()
 }
 SLIGHT = names.LEGAL_FORMS | word_set("an and at by de for in of on the to with")
 # Added to a name, these make it another thing's.
-EDITIONS = word_set("2 3 4 acoustic instrumental lite live max mini plus pro remix ultra upgrade")
+EDITIONS = word_set(
+    "2 3 4 acoustic cellular decaf diet instrumental kg lite live max mini pack plus pro refill refurbished remix "
+    "ultra upgrade zero"
+)
 
 
 def core(text: str) -> str:
@@ -75,6 +87,8 @@ def share_a_code(one: str, other: str) -> bool:
 
 def are_siblings(one: str, other: str) -> bool:
     """Whether each has its own choice of one kind, or its own number or letter in one place."""
+    if _differ_in_a_mark(one, other):
+        return True
     ours, theirs = _own_words(one, other), _own_words(other, one)
     if not (ours and theirs):
         return False
@@ -95,11 +109,27 @@ def are_siblings(one: str, other: str) -> bool:
     )
 
 
+def _differ_in_a_mark(one: str, other: str) -> bool:
+    """Whether they are the same word for word, but for `HB` and `2B`, `8` and `8.5`, or `Fund` and `Fund II`."""
+    ours, theirs = one.split(), other.split()
+    start = Prefix.similarity(ours, theirs)
+    end = Postfix.similarity(ours[start:], theirs[start:])
+    short, long = sorted((words[start : len(words) - end] for words in (ours, theirs)), key=len)
+    if not start or len(long) > MOST_REPLACED or not any(map(str.isdigit, short + long)):
+        return False
+    if any(len(word) > MARK or word in SLIGHT or word in LETTER_NUMERALS for word in short + long):
+        return False
+    if short:
+        return sorted("".join(short).lstrip("0")) != sorted("".join(long).lstrip("0"))
+    return len(long) == 1 and (ours[start - 1].isdigit() or (not end and long[0] in EDITIONS))
+
+
 def differ_in_a_word(one: str, other: str) -> bool:
     """Whether one has a word where the other has another, as `still` for `sparkling`, or adds one such as `pro`."""
     ours, theirs = _unexplained(one, other), _unexplained(other, one)
     if not (ours and theirs):
-        return len(ours + theirs) == 1 and not EDITIONS.isdisjoint(ours + theirs)
+        added = [word for word in ours + theirs if not word.isdigit()] or ours + theirs
+        return len(added) == 1 and added[0] in EDITIONS
     return max(len(ours), len(theirs)) <= MOST_REPLACED and not any("".join(own).isdigit() for own in (ours, theirs))
 
 
