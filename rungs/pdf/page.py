@@ -121,6 +121,8 @@ class Page(Struct):
     """The colour that fills each of `drawings`; None where it is stroked."""
     curves: list[Box] = []
     """Every other path."""
+    colours: list[tuple[Box, int]] = []
+    """Of every path, filled or stroked."""
     pictures: list[Box] = []
     placed: list[Picture] = []
     """What each of `pictures` shows."""

@@ -32,7 +32,7 @@ main()
 """
 
 
-def guide(path, chapters=(("Harbour", 0), ("Orchard", 10)), pictures=(), bars=None):
+def guide(path, chapters=(("Harbour", 0), ("Orchard", 10)), pictures=(), bars=None, ink="black"):
     """A page for each (title, seed of its words). `pictures` are colours, set on the first page. `bars` are the
     heights of a chart that is drawn on the last."""
     pdf = Pdf(path)
@@ -42,6 +42,7 @@ def guide(path, chapters=(("Harbour", 0), ("Orchard", 10)), pictures=(), bars=No
         pdf.heading(title, level=1).paragraph(prose(4, seed))
         for position, colour in enumerate(() if number else pictures):
             pdf.canvas.drawImage(ImageReader(Image.new("RGB", (60, 40), colour)), 72, 480 - 130 * position, 150, 100)
+    pdf.canvas.setStrokeColor(ink)
     for position, height in enumerate(bars or ()):
         pdf.canvas.circle(100 + 60 * position, 300 + height, 10)
     if bars:

@@ -144,6 +144,14 @@ def test_a_drawn_figure_is_rendered_and_its_description_follows_the_drawing(ws):
     assert json.loads(result.stdout) == [] and "ingest guide.pdf again" in result.stderr
 
 
+def test_a_description_does_not_outlast_the_colours_of_a_drawing(ws):
+    entry = ws.ingest(guide(ws / "guide.pdf", bars=[10, 50, 30], ink="green"))
+    describe_all(ws, "All three are green.")
+    ws.ingest(guide(ws / "guide.pdf", bars=[10, 50, 30], ink="red"), "--replace")
+    assert not (entry / "vector-figures.json").exists()
+    assert "All three are green" in json.dumps(load(entry / ".set-aside.json"))
+
+
 def test_a_role_threshold_is_recorded_as_the_callers_and_yields_to_a_verdict(ws):
     guide(ws / "guide.pdf", pictures=[RED, BLUE])
     write_verdicts(ws, {SECOND: "Blue."})

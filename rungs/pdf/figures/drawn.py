@@ -36,7 +36,9 @@ def _figure_box(figure: PageFigure, page: Page) -> FigureBox:
     if not pictures:
         left, top, right, bottom = figure.box
         paths = [box for box in page.drawings + page.curves if top <= box[1] <= bottom and left <= box[0] <= right]
-        found.digest = _drawing_digest(figure.lettering, paths or [figure.box])
+        colours = [colour for box, colour in page.colours if top <= box[1] <= bottom and left <= box[0] <= right]
+        shape = _drawing_digest(figure.lettering, paths or [figure.box])
+        found.digest = hashlib.sha256(msgspec.json.encode((shape, colours))).hexdigest()
     return found
 
 

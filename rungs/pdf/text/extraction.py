@@ -69,6 +69,7 @@ def _upright(
 
 
 def _add_paths(page: Page, paths: list[Raw]) -> None:
+    page.colours = [(path["bbox"], path["color"]) for path in paths]
     for path in paths:
         if path["isrect"]:
             page.drawings.append(path["bbox"])
