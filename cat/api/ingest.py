@@ -147,10 +147,11 @@ class Ingest(Area):
         return report
 
     @as_cat_errors()
-    def withhold(self, entry: str, reason: str) -> None:
+    def withhold(self, entry: str, reason: str) -> list[str]:
+        """Return the slugs of the entries that repeat it, which are withheld with it."""
         from cat.entry import holding
 
-        holding.withhold(*self._workspace.entry(entry, self._library), reason)
+        return holding.withhold(*self._workspace.entry(entry, self._library), reason)
 
     @as_cat_errors()
     def release(self, entry: str) -> bool:

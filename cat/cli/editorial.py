@@ -106,7 +106,8 @@ def withhold(
         return
     if reason is None:
         reason = _choose_text(f"Withhold {name} because:", WITHHOLDING_REASONS, "--reason TEXT")
-    cat.withhold(name, reason)
+    for copy in cat.withhold(name, reason):
+        say(f"{copy} repeats it, and is withheld too; `cat library:withhold {copy} --release` frees it.")
     say(f"{name} is withheld. A site or export made earlier still holds its text, so make those again.")
 
 

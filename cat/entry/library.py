@@ -36,6 +36,7 @@ _PACKAGE = Path(__file__).parent.parent
 _GIT_RULES = {
     b"* -text": b"# Entries are checked by digest, so git must not convert them.",
     b"/withheld.json merge=union": b"# A merge keeps what either branch withheld.",
+    b"/image-verdicts.json merge=union": b"# A merge keeps the verdicts of both branches.",
     b"summaries.json merge=union": b"# A merge keeps the summaries of both branches.",
 }
 SCHEMAS = _PACKAGE / "schemas" if (_PACKAGE / "schemas").is_dir() else _PACKAGE.parent / "schemas"

@@ -37,7 +37,7 @@ class Origin(Struct):
         if entry.slug in self.entries or self.sha256 == entry.source.get("sha256"):
             return True
         source = PurePath(entry.source.get("file", ""))
-        if entry.kind != "tabular" and source.suffix.lower() not in RECORD_FILES:
+        if not is_table(entry):
             return False
         sheets = entry.description.get("sheets", [])
         return self.is_named(entry.slug) or self.is_named(source.stem) or any(map(self._has_shape_of, sheets))
@@ -57,6 +57,11 @@ class Origin(Struct):
 
     def _has_shape_of(self, sheet: Json) -> bool:
         return sheet.get("rows") == self.records + 1 and set(sheet.get("headers") or ()) == set(self.columns)
+
+
+def is_table(entry: Entry) -> bool:
+    """It may have been read as text."""
+    return entry.kind == "tabular" or PurePath(entry.source.get("file", "")).suffix.lower() in RECORD_FILES
 
 
 def _path(library: Library) -> Path:

@@ -12,7 +12,6 @@ from cat.entry.library import OCR, PAGES, Library
 from cat.entry.pruned import Pruned
 from cat.entry.verdicts import Verdicts
 from cat.errors import CatError
-from cat.files import dump_json, load_json
 
 SLOW_CACHES = (OCR, PAGES, "search")
 """Too slow to make again, so only the entries' own part of each is taken out. The caller purges the search index."""
@@ -57,8 +56,5 @@ def _without_verdicts(library: Library, slugs: set[str]) -> Changes:
     changes: Changes = {path: None for slug in sorted(slugs) if (path := ledger_path(library, slug)).exists()}
     verdicts = Verdicts(library)
     if slugs.intersection(verdicts.slugs()):
-        content = load_json(verdicts.path)
-        for key in content.keys() & {"verdicts", "attribution"}:
-            content[key] = {slug: value for slug, value in content[key].items() if slug not in slugs}
-        changes[verdicts.path] = dump_json(content)
+        changes[verdicts.path] = verdicts.remove(slugs)
     return changes

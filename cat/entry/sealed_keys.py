@@ -5,11 +5,13 @@ each. Linking the table again shows which key a digest stands for, and a cache r
 """
 
 from collections.abc import Iterable
+from functools import cache
 
 import msgspec
 
 from cat.entry import record_links
 from cat.entry.library import CACHES, DECISIONS, LINKS, Library
+from cat.entry.withheld import Withheld
 from cat.files import dump_json, sha256, write_atomically
 
 MARK = "/sealed:"
@@ -38,8 +40,14 @@ def remember(library: Library, keys: Iterable[str]) -> None:
 
 def seal(library: Library, log: bytes) -> bytes:
     """Lines of the log, without the keys and names of withheld tables. Hold the lock."""
-    if not log or not (tables := record_links.withheld_tables(library)):
+    if not log:
         return log
+    tables, withheld = record_links.withheld_tables(library), Withheld(library)
+
+    @cache
+    def is_withheld_table(slug: str) -> bool:
+        return bool((entry := library.find(slug)) and withheld.covers(entry) and record_links.is_table(entry))
+
     lines, plain = log.splitlines(keepends=True), []
     for number, line in enumerate(lines):
         try:
@@ -47,8 +55,13 @@ def seal(library: Library, log: bytes) -> bytes:
             ends, titles = msgspec.convert([decision["left"], decision["right"]], list[str]), decision.get("titles")
         except (msgspec.DecodeError, UnicodeError, KeyError):
             continue  # Whoever reads the log names the line.
-        hidden = [record_links.table_of(key) in tables and MARK not in key for key in ends]
-        if any(hidden) and decision.get("relation") in _ABOUT_RECORDS:
+        owners = [record_links.table_of(key) for key in ends if MARK not in key]
+        if decision.get("relation") in _ABOUT_RECORDS:
+            hidden = [record_links.table_of(key) in tables and MARK not in key for key in ends]
+        else:
+            # Both ends of a link between documents spell the identifier.
+            hidden = [MARK not in key and any(map(is_withheld_table, owners)) for key in ends]
+        if any(hidden):
             plain += [key for key, hide in zip(ends, hidden, strict=True) if hide]
             decision["left"], decision["right"] = (
                 sealed(k) if hide else k for k, hide in zip(ends, hidden, strict=True)

@@ -1,5 +1,6 @@
 """What people have decided about links: a log that only grows, and the constraints that follow from it."""
 
+import contextlib
 import os
 from collections import defaultdict
 from collections.abc import Iterable
@@ -85,11 +86,11 @@ def read(library: Library) -> "Decisions":
     return Decisions(found)
 
 
-def unsealed(library: Library, decided: "Decisions", keys: Iterable[str]) -> "Decisions":
+def unsealed(library: Library, decided: "Decisions", keys: Iterable[str], locked: bool = False) -> "Decisions":
     """The decisions again, if some that were made on a withheld table turn out to be about these keys."""
     if not (unknown := {key for _, *both in decided.standing for key in both if sealed_keys.MARK in key}):
         return decided
-    with library.lock():
+    with contextlib.nullcontext() if locked else library.lock():
         sealed_keys.remember(library, (key for key in keys if sealed_keys.sealed(key) in unknown))
     return read(library)
 

@@ -11,6 +11,7 @@ from cat.review import editorial
 from tests.builders.endpoint import Endpoint
 from tests.ingest.folders import document, sentence
 from tests.ingest.test_following import pack
+from tests.review.helpers import AGENT, guide
 from tests.workspace import load, snapshot
 
 SECRET = document("Secret", 1, 2, 3)
@@ -274,6 +275,24 @@ def test_branches_that_summarise_merge(stocked, before, one, other, total):
     assert all(finding.state != "unmet" for finding in merged.cat.check("open").popitem()[1])
     merged.sync()
     assert len(load(merged.library / "open/summaries.json")["summaries"]) == total
+
+
+@pytest.mark.parametrize("before", ["", "b"])
+def test_branches_that_describe_different_entries_merge(folder, before):
+    def describe(slug):
+        (task,) = folder.cat.next_images(9, slug)
+        draft = {"entry": slug, "image": task.image, "source_hash": task.source_hash, "saw": "Ink.", "text": slug}
+        folder.cat.record_images({"drafted_by": AGENT | {"id": slug}, "drafts": [draft]})
+
+    for seed, (slug, colour) in enumerate(zip("abc", ("red", "blue", "green"), strict=True)):
+        guide(folder.docs / f"{slug}.pdf", [("Harbour", 10 * seed)], pictures=[colour])
+    folder.sync(text=False, waive=["image-descriptions"])
+    if before:
+        describe(before)
+    merged = on_branches(folder, lambda: describe("a"), lambda: describe("c"))
+    verdicts = load(merged.library / "image-verdicts.json")["verdicts"]
+    assert {slug for slug, own in verdicts.items() if own} == {"a", "c", *before}
+    assert merged.sync(text=False, waive=["image-descriptions"]) == {}
 
 
 @pytest.mark.parametrize("name", ["summaries.json", "licence.json", ".identity.json", "manifest.jsonld"])

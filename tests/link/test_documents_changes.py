@@ -1,6 +1,7 @@
 """The links follow the library as entries come, change and go."""
 
 import json
+import re
 import shutil
 import subprocess
 
@@ -93,6 +94,17 @@ def test_decisions_survive_a_reordered_list_and_a_longer_manual(ws):
     assert SLIP in between(report)
     assert PUMP not in between(report) | between(report, "review")
     assert report["waiting"] == 0
+
+
+def test_a_decision_names_no_identifier_of_a_withheld_table_and_holds_in_a_clone(ws):
+    ws.run("link:documents")
+    decide(ws, "P161", "accepted")
+    ws.run("library:withhold", "parts-list", "--reason", "Private")
+    log = (ws.library / "links/decisions.jsonl").read_text()
+    assert not re.search(r"p ?(116|161)", log, re.IGNORECASE)
+    ws.run("library:withhold", "parts-list", "--release")
+    (ws.library / ".cat/link-keys.json").unlink()
+    assert SLIP in between(ws.json("link:documents"))
 
 
 def test_a_definition_that_goes_takes_its_links_and_proposals_along(ws):

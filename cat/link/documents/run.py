@@ -1,6 +1,6 @@
 """Link one library's documents, and write the graph and the review queue."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from urllib.parse import quote
 
@@ -62,12 +62,20 @@ def refresh(library: Library) -> None:
         _link(library, settings, advice.load(library), Report(settings.gate))
 
 
+def _names(scanned: Iterable[Scan]) -> Iterator[str]:
+    """What decisions may know their identifiers by."""
+    for scan in scanned:
+        for mark in (mark for line in scan.body.lines for mark in line.marks):
+            yield from (f"{scan.slug}/{spelling.key}" for spelling in mark.spellings)
+
+
 def _link(library: Library, settings: Settings, said: Advice, result: Report) -> None:
     """Hold the lock. Each file is replaced whole, and any that a crash leaves behind is made again by the next run."""
     holds, decided, entries = Withheld(library), decisions.read(library), library.entries()
     found = scans.load(library, entries, settings.limits)
     said = advice.current(said, found.scans)
     by_slug = {scan.slug: scan for scan in advice.with_proposed(found.scans, said)}
+    decided = decisions.unsealed(library, decided, _names(by_slug.values()), locked=True)
     withheld = {entry.slug for entry in entries if holds.covers(entry)}
     run = _Run(
         Linking(list(by_slug.values()), settings.roles),
