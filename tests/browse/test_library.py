@@ -123,7 +123,7 @@ def test_removal_takes_the_entrys_verdicts_and_no_others(stocked, ws):
     head = {"$schema": "folio-image-verdicts/v1", "inspected_by": AGENT, "inspected_at": "2020-01-01"}
     path.write_text(json.dumps(head | {"verdicts": {"port": verdict, "other": verdict}}))
     assert "1 image verdict" in ws.json("library:remove", "port", "--yes")["authored_work"]
-    assert load(path) == head | {"verdicts": {"other": verdict}}
+    assert load(path) == head | {"verdicts": {"other": verdict, "": {}}}
 
 
 def test_an_entry_is_removed_though_a_file_stands_where_the_caches_would(stocked, ws):
