@@ -12,6 +12,7 @@ from rungs.pdf.page import Page
 from rungs.pdf.prose import sections
 from rungs.pdf.source import metadata
 from rungs.pdf.source.enclosures import unread_enclosures
+from rungs.pdf.source.hidden.echoes import redactor
 from rungs.pdf.source.images import list_images, unread_pictures
 from rungs.pdf.source.opening import in_catalog
 from rungs.pdf.tree import Tree
@@ -61,7 +62,9 @@ def describe_file(reading: Reading, document: pymupdf.Document, pages: list[Page
     facts = reading.facts
     assert isinstance(facts, Paged)
     first_page = metadata.first_page_text(pages[0])
-    facts.docinfo, facts.naming = metadata.docinfo(document), naming
+    redacted = redactor(pages)
+    facts.docinfo = {key: redacted(value) for key, value in metadata.docinfo(document).items()}
+    facts.naming = naming
     facts.arxiv, facts.doi = metadata.arxiv_stamp(first_page), metadata.doi(pages[0], facts.docinfo)
     facts.web_capture = metadata.is_web_capture(facts.docinfo)
     reading.language = one_line(mupdf.pdf_to_text_string(in_catalog(document, "Lang"))) or None

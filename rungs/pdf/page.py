@@ -136,6 +136,8 @@ class Page(Struct):
     """The lines are what some earlier program read in the page's scan."""
     hidden: list[Box] = []
     """Where text that does not show was left out."""
+    barred: list[str] = []
+    """The words that were blacked out, to keep them out of titles and bookmarks too. They are never stored."""
     unread: list[Unread] = []
     asides: list[Aside] = []
     turn: int = 0

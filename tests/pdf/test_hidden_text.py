@@ -138,6 +138,17 @@ def test_an_ocr_layer_loses_the_words_under_a_bar_in_the_scan_itself(read, tmp_p
     assert [doubt.reason for doubt in reading.doubts] == ["Hidden text was left out: it is blacked out."]
 
 
+def test_a_name_blacked_out_of_a_heading_leaves_the_title_and_the_bookmarks_too(read, tmp_path):
+    document = typeset()
+    write(document[0], [f"Statement of {SECRET}"], top=40, size=16)
+    box(document[0], BLACK, document[0].search_for(SECRET)[0])
+    document.set_toc([[1, f"Statement of {SECRET}", 1]])
+    document.set_metadata({"title": f"The harbour inquiry: {SECRET.upper()}", "author": "Jon Aas"})
+    reading = read(saved(document, tmp_path))
+    assert "odile" not in everything(reading).lower()
+    assert (reading.facts.docinfo["Title"], reading.facts.docinfo["Author"]) == ("The harbour inquiry: █", "Jon Aas")
+
+
 def test_no_file_of_an_entry_holds_text_hidden_in_a_title_head_table_or_figure(ws):
     pdf = Pdf(ws / "minutes.pdf")
     for _ in range(3):

@@ -12,6 +12,7 @@ from rungs.pdf.headings.folding import fold
 from rungs.pdf.headings.locating import Locator, Place, Wanted
 from rungs.pdf.headings.numbering import read_number, split_title
 from rungs.pdf.page import Page
+from rungs.pdf.source.hidden.echoes import redactor
 from rungs.pdf.tree import Heading
 
 _MACHINE_MADE = re.compile(
@@ -42,7 +43,7 @@ class Bookmark(Struct, gc=False):
 
 def read_bookmarks(document: pymupdf.Document, pages: list[Page]) -> list[Bookmark]:
     """MuPDF's own outline nodes give y from the top for every kind of destination; `get_toc` does not."""
-    bookmarks = []
+    bookmarks, redacted = [], redactor(pages)
     pending = [(1, document.outline)]
     while pending:
         level, item = pending.pop()
@@ -50,7 +51,7 @@ def read_bookmarks(document: pymupdf.Document, pages: list[Page]) -> list[Bookma
             continue
         page = item.page + 1 if not item.is_external and 0 <= item.page < len(pages) else 0
         title = " ".join((item.title or "").encode(errors="ignore").decode().replace("\0", "").split())
-        bookmarks.append(Bookmark(level, title, page, None if math.isnan(item.y) else item.y))
+        bookmarks.append(Bookmark(level, redacted(title), page, None if math.isnan(item.y) else item.y))
         pending += [(level, item.next), (level + 1, item.down)]
     return bookmarks
 

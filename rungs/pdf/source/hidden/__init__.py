@@ -22,10 +22,12 @@ class Shown(Struct):
     hidden: list[tuple[str, Box]] = []
     """How each line's worth of text was hidden, and where."""
     has_ocr_layer: bool = False
+    barred: list[str] = []
 
     def record(self, page: Page) -> None:
         """With one doubt for each passage of hidden lines."""
         page.has_ocr_layer, page.hidden = self.has_ocr_layer, [box for _, box in self.hidden]
+        page.barred = self.barred
         passages: list[tuple[str, Box]] = []
         for how, box in self.hidden:
             if passages and passages[-1][0] == how and abs(box[1] - passages[-1][1][3]) < 2 * (box[3] - box[1]):
@@ -56,7 +58,7 @@ def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_p
         from rungs.pdf.source.hidden.verdict import judge
 
         verdict = judge(source, turn, characters, found)
-        shown.hidden, shown.has_ocr_layer = verdict.places, verdict.has_ocr_layer
+        shown.hidden, shown.barred, shown.has_ocr_layer = verdict.places, verdict.barred, verdict.has_ocr_layer
         if verdict.erasures:
             erase(source, turn, text, verdict.erasures)
             shown.blocks = text.extractDICT()["blocks"]

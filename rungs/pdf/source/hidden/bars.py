@@ -5,7 +5,8 @@ import re
 import pymupdf
 from PIL import Image
 
-from rungs.pdf.source.hidden.suspects import LEVEL, SAME_SHADE, Raw, Survey
+from rungs.pdf.measures import LEVEL
+from rungs.pdf.source.hidden.suspects import SAME_SHADE, Raw, Survey
 from rungs.pdf.source.textpage import rough_colours
 
 SCALE = 1.5

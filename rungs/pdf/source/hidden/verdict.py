@@ -54,6 +54,7 @@ class Run(Struct):
 class Verdict(Struct):
     erasures: Erasures = {}
     places: list[tuple[str, Box]] = []
+    barred: list[str] = []
     has_ocr_layer: bool = False
 
 
@@ -194,5 +195,6 @@ def _record(runs: list[Run], line: list[Glyph], verdict: Verdict) -> None:
             if is_barred:
                 erased[next(group).key] = BAR
     verdict.erasures |= erased
+    verdict.barred += ["".join([glyph.key[2] for glyph in run.glyphs]) for run in runs if run.is_barred]
     if any(key[2].isalnum() for key in erased):
         verdict.places.append(("blacked out" if runs[0].is_barred else runs[0].how, hull([run.box for run in runs])))
