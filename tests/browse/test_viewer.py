@@ -11,6 +11,7 @@ import sys
 import pytest
 from lxml import html
 from PIL import Image
+from pptx import Presentation
 from reportlab.lib.utils import ImageReader
 
 from cat.api import Cat
@@ -455,6 +456,32 @@ def test_a_proposed_title_stands_beside_the_files_name_and_is_not_the_title(ws):
     assert "scan0042 scan0042.pdf Proposed title Tides of the Northern Harbours" in " ".join(
         card.text_content().split()
     )
+
+
+def test_a_notebook_shows_its_plots_and_a_deck_its_slides_and_links(ws):
+    plot = {
+        "output_type": "display_data",
+        "metadata": {},
+        "data": {"image/png": base64.b64encode(office.png()).decode()},
+    }
+    cell = {"cell_type": "code", "metadata": {}, "source": "plot()", "outputs": [plot], "execution_count": 1}
+    documents.note(
+        ws / "in/plots.ipynb", json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [cell]})
+    )
+    documents.note(ws / "in/spec.md", "# Spec\n\n## REQ-101 Air\n\nFans.\n\n## REQ-102 Drains\n\nPipes.\n")
+    deck = Presentation()
+    slide = deck.slides.add_slide(deck.slide_layouts[1])
+    slide.shapes.title.text = "Plan"
+    run = slide.placeholders[1].text_frame.paragraphs[0].add_run()
+    run.text, run.hyperlink.address = "The fans meet REQ-101, and the pipes REQ-102", "https://example.org/"
+    deck.save(ws / "in/plan.pptx")
+    ws.run("ingest", "in", "--text", "--promote", "--waive", "image-descriptions")
+    ws.run("link:documents")
+    Cat(ws.root).site()
+    assert len(figures_shown(ws, "plots")) == 1
+    assert "slide 1" in said(ws, "plan", "//*[@id='links']")
+    assert "PDF" not in said(ws, "plan") + said(ws, "spec")
+    assert "](" not in (ws / "site/entries/plan/text.html").read_text() + said(ws, "plan")
 
 
 def test_open_hands_the_library_page_to_the_browser(built):

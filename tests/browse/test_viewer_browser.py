@@ -35,7 +35,7 @@ NOTES = f"""# Notes
 
 ## Abroad
 
-Die Straße führt zum Café. 水泵的电源必须接地。 Балансировка деревьев. Clause 7.3.9 binds.
+Die Straße führt zum Café. 水泵的电源必须接地。 Балансировка деревьев. Clause 7.3.9 binds (7, 3, 9).
 
 ## Scores
 
@@ -76,7 +76,10 @@ def site(tmp_path_factory):
     almanac(ws / "in/almanac.pdf")
     table = f"<table><tr><th>{text}</th><th>B</th></tr><tr><td>{text}</td><td>2</td></tr></table>"
     documents.note(ws / "in/marked.html", f"<!DOCTYPE html><title>{text}</title><h1>{text}</h1><p>Bait.</p>{table}")
-    documents.note(ws / "in/closed.html", f"<!DOCTYPE html><h1>Herds</h1><p>{prose(20)} Zebras gallop quietly.</p>")
+    documents.note(
+        ws / "in/closed.html",
+        f"<!DOCTYPE html><h1>Herds</h1><p>{'Dust hangs above dry plains. ' * 30}Zebras gallop quietly.</p>",
+    )
     sheets.xlsx(ws / "in/tolls.xlsx", {"Tolls": [["Wharfage", MARKUP], ["Salt", 4]]})
     archives.zip_of(ws / "in/bundle.zip", {"charts/soundings.txt": b"Deep."})
     ws.run("ingest", "in", "--promote", "--waive", "image-descriptions")
