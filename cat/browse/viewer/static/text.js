@@ -54,9 +54,12 @@ function wordsOf(root) {
   return flat;
 }
 
-/** Matches the words in order, whatever stands between them. */
+/** Matches the words in order, whatever stands between them, except within a number such as 4.3. */
 function patternOf(words) {
-  const between = (gap) => BETWEEN_WORDS + (/[^\s^~]/.test(gap) ? "+" : "*");
+  const between = (gap, at, whole) => {
+    const isInNumber = /^\d[.,:/-]\d$/.test(whole.slice(at - 1, at + 2));
+    return isInNumber ? `[${gap}]` : BETWEEN_WORDS + (/[^\s^~]/.test(gap) ? "+" : "*");
+  };
   const trimmed = words.replace(new RegExp(`^${BETWEEN_WORDS}+|${BETWEEN_WORDS}+$`, "gu"), "");
   return trimmed.replace(new RegExp(`${BETWEEN_WORDS}+`, "gu"), between) || "(?!)";
 }
