@@ -66,6 +66,10 @@ FILLERS = ", , none@none.com, 000-000-0000"
         f"a, Jens, Dahl sen., , {HOME}\nb, Jens, Dahl jun., , {HOME}",
         f"a, Rui, Pinto, , {HOME}\nb, Rui, Pinto Filho, , {HOME}",
         f"a, Consumidor, Final, , {HOME}\nb, Consumidor, Final, , {HOME}",
+        f"a, Mario, Conti, , {HOME}\nb, Maria, Conti, , {HOME}",
+        f"a, Juan Carlos, Rey, , {HOME}\nb, Juan Pablo, Rey, , {HOME}",
+        f"a, Mr J, Dahl, , {HOME}\nb, Mrs J, Dahl, , {HOME}",
+        f"a, Robert, Tillery, 1951-04-02, {HOME}\nb, Robert, Tillery, 1979-09-17, {HOME}",
         f"a, No, Name, , {HOME}\nb, No, Name, , {HOME}",
         f"a, Walk-in, Customer, 1900-01-01, {HOME}\nb, Walk-in, Customer, 1900-01-01, {HOME}",
         f"a, Ann, Smith, 1900-01-01, {FILLERS}\nb, Bo, Smith, 01/01/1900, {FILLERS}",
@@ -122,6 +126,11 @@ def test_members_of_a_series_stay_apart_though_they_share_a_site(choices):
     rest = "www.tarn.example, 9 Mill Lane"
     rows = f"a, Tarn Alpine {one}, {rest}\nb, Tarn Alpine {other}, {rest}\nc, TARN ALPINE {one}, {rest}"
     assert linked(table("things", "id, name, site, address\n" + rows))[0] == {"a c"}
+
+
+def test_a_column_of_quantities_tells_products_apart():
+    rows = "a, Tarn Wood Glue, 250 g, 4.50\nb, Tarn Wood Glue, 500 g, 4.50\nc, TARN WOOD GLUE, 0.25 kg, 4.50"
+    assert linked(table("things", "id, name, contents, price\n" + rows))[0] == {"a c"}
 
 
 def test_issues_of_a_column_are_not_one_paper():

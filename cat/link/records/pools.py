@@ -101,6 +101,7 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
         given, family = zip(*(sheet.name_parts for sheet in pool.sheets), strict=True)
         found += kinds.name_fields(list(chain(*given)), list(chain(*family)))
         found.append(kinds.field(GENERATION, "context", [list(chain(*(sheet.generations for sheet in pool.sheets)))]))
+        found.append(kinds.field("Mr or Mrs", "context", [list(chain(*(sheet.sexes for sheet in pool.sheets)))]))
     # The engine takes the first field for the name, and the first sheet may have none.
     for (label, role), slots in sorted(_line_up(pool, records).items(), key=lambda item: item[0] != ("name", "name")):
         by_sheet = [slots.get(sheet.name, []) for sheet in pool.sheets]

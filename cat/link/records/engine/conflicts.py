@@ -6,6 +6,7 @@ only by chance. The models and sizes of one product line are relatives too, and 
 """
 
 from collections.abc import Sequence
+from functools import cache
 
 import msgspec
 import numpy as np
@@ -15,6 +16,7 @@ from cat.link.records.engine.arrays import Flags, Floats, Ints, distinct, pack
 from cat.link.records.engine.comparing import Comparisons, differences
 from cat.link.records.engine.fields import GENERATION, MISSING, Field
 from cat.link.records.engine.levels import SAME, Scale
+from cat.link.records.values import names
 from cat.link.records.values.variants import YEAR
 
 # Twice what mistakes explain, so that most such pairs are relatives. One part of a person's name is replaced (by a
@@ -27,6 +29,9 @@ TELLING_BITS = 3  # More than a shared state or year gives.
 MOST_TWINS = 0.1  # Pairs for each record. One person in thirty is a twin, and each may be entered several times.
 MISTAKES = 10  # Pairs. So many show that a column is often entered wrongly.
 RECURRING = 3  # Years. A title of so many is a column's or a series', and no one work's.
+GENERATION_YEARS = 16  # Few become parents sooner.
+POSTCODE = 6  # Characters, at most.
+ONE_TYPO = 1  # The level of a date.
 FEW = 2  # Pairs. So few show no pattern.
 
 
@@ -65,7 +70,7 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
     related = _relatives(fields, levels, differs, close)
     doubtful = _namesakes(fields, differs, bits, close | (levels[0] == SAME) & (name.scale is scales.TITLE))
     unequal, conflicting = _exclusive(fields, levels, differs, close)
-    unlike, elsewhere = np.zeros_like(close), differs[having(scales.DATE)].any(axis=0)
+    unlike, elsewhere = np.zeros_like(close), (levels[having(scales.DATE)] > ONE_TYPO).any(axis=0)
     recurring = np.zeros_like(close)
     if name.scale is scales.TITLE:
         sibling = levels[0] == name.scale.levels.index(scales.SIBLING)
@@ -82,14 +87,17 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
         other_year, years = _years(fields, pairs)
         doubtful |= other_year & ((levels[0] > scales.NEARLY_SAME) | (years >= RECURRING)) & ~own_key
         recurring = (years > 1) & ~own_key
-        elsewhere |= differs[having(scales.ADDRESS)].any(axis=0) | (levels[having(scales.NUMBER)] > SAME).any(axis=0)
+        elsewhere |= (levels[having(scales.ADDRESS)] > scales.ALIKE).any(axis=0)
+        elsewhere |= (levels[having(scales.NUMBER)] > SAME).any(axis=0)
     elif name.scale is scales.NAME:
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))
         unlike = ((parts == MISSING) | (parts >= name.scale.levels.index(scales.INITIAL))).any(axis=0)
-        unlike |= len(parts) < 2
+        unlike |= (len(parts) < 2) | (couple := _may_be_two_people(name, pairs))
+        older = _a_generation_apart(fields, pairs) & ~_share_any(levels, list(map(_is_own_number, fields)))
+        doubtful |= older & ((older & close).sum() < MISTAKES)
         conflicting |= _twins(fields, levels, close & ~related.any(axis=0), size)
         # An address and a phone number are a household's.
-        unnamed = (parts == MISSING).all(axis=0) | _one_is_junior(fields, pairs)
+        unnamed = (parts == MISSING).all(axis=0) | _one_is_junior(fields, pairs) | couple
         if 2 * (levels[personal] != MISSING).any(axis=0)[close].sum() <= close.sum():
             # Without birthdays or the like, nothing can show whether another given name is a relative's.
             unnamed |= differs[0] & (name.label == "given name")
@@ -120,6 +128,25 @@ def _years(fields: Sequence[Field], pairs: Comparisons) -> tuple[Flags, Ints]:
 
 def _as_year(number: str) -> str:
     return number if YEAR.fullmatch(number) else ""
+
+
+def _may_be_two_people(given: Field, pairs: Comparisons) -> Flags:
+    alike = (pairs.levels[0] > SAME) & (pairs.levels[0] < len(given.scale.levels) - 1) & (given.label == "given name")
+    both = (given.vocabulary.values[side[0, alike]] for side in (pairs.ours, pairs.theirs))
+    found = np.zeros(len(pairs), dtype=bool)
+    found[alike] = list(map(cache(names.may_be_two_people), *both))
+    return found
+
+
+def _a_generation_apart(fields: Sequence[Field], pairs: Comparisons) -> Flags:
+    """Two dates that no slip explains, as far apart as a father's birthday and his son's."""
+    found = np.zeros(len(pairs), dtype=bool)
+    for row in (row for row, field in enumerate(fields) if field.scale is scales.DATE):
+        dates = fields[row].vocabulary.values
+        years = np.array([int(date[:4]) if YEAR.match(date) else np.nan for date in dates])
+        gaps = np.abs(years[pairs.ours[row]] - years[pairs.theirs[row]])
+        found |= (pairs.levels[row] > ONE_TYPO + 1) & (gaps >= GENERATION_YEARS)
+    return found
 
 
 def _one_is_junior(fields: Sequence[Field], pairs: Comparisons) -> Flags:
@@ -194,6 +221,11 @@ def _twins(fields: Sequence[Field], levels: Ints, close: Flags, size: int) -> Fl
 def _is_own_key(field: Field) -> bool:
     """A household has one phone number."""
     return field.scale.key and field.scale is not scales.PHONE
+
+
+def _is_own_number(field: Field) -> bool:
+    """A key, or a number too long to be a house's or a postcode."""
+    return _is_own_key(field) or bool(field.scale is scales.NUMBER and field.vocabulary.lengths.mean() > POSTCODE)
 
 
 def _is_personal(field: Field) -> bool:

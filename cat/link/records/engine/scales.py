@@ -45,6 +45,8 @@ PHRASE = Scale(
     conditions.of_phrases,
     str.split,
 )
+ALIKE = 3
+"""The last level at which two addresses may be one, written another way."""
 ADDRESS = Scale(PHRASE.levels, conditions.of_phrases, terms.words)
 ONE_WORD = Level("alike but for a word", 0.01, 0.001)
 SIBLING = Level("another model, size or part", 0.005, 0.001, differs=True)

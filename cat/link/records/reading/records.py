@@ -90,6 +90,12 @@ class Sheet:
         suffixes = [column for column in self.having("context") if header_words(column).endswith("suffix")]
         return list(map(names.generation, self.joined(self.name_columns + suffixes)))
 
+    @cached_property
+    def sexes(self) -> list[str]:
+        """By `Mr` and `Mrs`, before the name or in a column of their own."""
+        forms = [one for one in self.having("context") if kinds.share(kinds.sample(self.columns[one]), names.sex) > 0.5]
+        return list(map(names.sex, self.joined(forms + self.name_columns)))
+
 
 class Records:
     """Records are numbered from 0, sheet after sheet."""

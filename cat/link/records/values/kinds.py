@@ -77,7 +77,9 @@ def field(label: str, role: str, columns: Sequence[Column]) -> Field:
 
 
 def _choice(values: list[str]) -> Form | None:
-    """The normal form of a column of sizes, colours, sexes or the like."""
+    """The normal form of a column of quantities, sizes, colours, sexes or the like."""
+    if share(values, lambda text: normal.MEASURE.fullmatch(normal.fold(text))) > 0.8:
+        return normal.title
     words = list(map(normal.code, values))
     fitting = (meanings for meanings in variants.MEANINGS.values() if share(words, meanings.__contains__) > 0.8)
     meanings = next(fitting, None)

@@ -16,6 +16,11 @@ GENERATIONS = re.compile(
 )
 PARTICLES = word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
 FEMININE = word_set("a e la le ine ina ette etta")
+HER_ENDING, HIS_ENDING = re.compile(r"(a|elle|ette|ine)$"), re.compile(r"[^aehiy]$")
+SEXES = dict.fromkeys(("mr", "herr", "herrn", "monsieur", "dhr"), "male") | dict.fromkeys(
+    ("mrs", "ms", "miss", "frau", "mme", "madame", "sra", "mevr"), "female"
+)
+ADDRESSED = re.compile(rf"({'|'.join(SEXES)})\b", re.IGNORECASE)
 LEGAL_FORMS = word_set("ab ag bv co company corp corporation gmbh inc incorporated limited llc llp ltd oy plc pty sa")
 # Common given names that the English list of nicknames lacks.
 GIVEN = word_set(
@@ -98,6 +103,23 @@ def are_counterparts(one: str, other: str) -> bool:
     short, full = sorted((one, other), key=len)
     known = nicknames()
     return full.removeprefix(short) in FEMININE and short in known and full in known and full not in known[short]
+
+
+def may_be_two_people(one: str, other: str) -> bool:
+    """Of like given names: whether they are as Mario and Maria, or as Juan Carlos and Juan Pablo."""
+    ours, theirs = one.split(), other.split()
+    if len(ours) > 1 and len(theirs) > 1:
+        return ours[-1][0] != theirs[-1][0]
+    for his, hers in ((ours[0], theirs[0]), (theirs[0], ours[0])):
+        if len(his) > 2 and (hers == f"{his}e" or (HER_ENDING.search(hers) and HIS_ENDING.search(his))):
+            return not (hers.startswith(his) and len(hers) > len(his) + 2) and hers not in nicknames().get(his, ())
+    return False
+
+
+def sex(name: str) -> str:
+    """What a form of address such as `Mrs` says, if it is the only one."""
+    said = {SEXES[word] for word in normal.words(name).split() if word in SEXES} if ADDRESSED.match(name) else set()
+    return said.pop() if len(said) == 1 else ""
 
 
 def is_given(text: str) -> bool:
