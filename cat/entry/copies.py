@@ -28,7 +28,8 @@ class Copies(contextlib.ExitStack):
         self._by_mark: defaultdict[int | str, list[int]] = defaultdict(list)
         """The holds' positions, by each checksum of their sketches and headers, or by their members' digests."""
         for position, hold in enumerate(self._holds):
-            for mark in (*hold.phrases, *hold.headers) if hold.sketch else hold.parts:
+            marks: list[int | str] = [*hold.phrases, *(hold.headers if hold.sketch else hold.parts)]
+            for mark in marks:
                 self._by_mark[mark].append(position)
 
     def describe(self, hold: Hold, entry: Entry) -> None:

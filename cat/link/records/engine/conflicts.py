@@ -30,7 +30,6 @@ MOST_TWINS = 0.1  # Pairs for each record. One person in thirty is a twin, and e
 MISTAKES = 10  # Pairs. So many show that a column is often entered wrongly.
 RECURRING = 3  # Years. A title of so many is a column's or a series', and no one work's.
 GENERATION_YEARS = 16  # Few become parents sooner.
-POSTCODE = 6  # Characters, at most.
 ONE_TYPO = 1  # The level of a date.
 FEW = 2  # Pairs. So few show no pattern.
 
@@ -93,7 +92,7 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))
         unlike = ((parts == MISSING) | (parts >= name.scale.levels.index(scales.INITIAL))).any(axis=0)
         unlike |= (len(parts) < 2) | (couple := _may_be_two_people(name, pairs))
-        older = _a_generation_apart(fields, pairs) & ~_share_any(levels, list(map(_is_own_number, fields)))
+        older = _a_generation_apart(fields, pairs) & ~_share_any(levels, list(map(_is_own_key, fields)))
         doubtful |= older & ((older & close).sum() < MISTAKES)
         conflicting |= _twins(fields, levels, close & ~related.any(axis=0), size)
         # An address and a phone number are a household's.
@@ -221,11 +220,6 @@ def _twins(fields: Sequence[Field], levels: Ints, close: Flags, size: int) -> Fl
 def _is_own_key(field: Field) -> bool:
     """A household has one phone number."""
     return field.scale.key and field.scale is not scales.PHONE
-
-
-def _is_own_number(field: Field) -> bool:
-    """A key, or a number too long to be a house's or a postcode."""
-    return _is_own_key(field) or bool(field.scale is scales.NUMBER and field.vocabulary.lengths.mean() > POSTCODE)
 
 
 def _is_personal(field: Field) -> bool:
