@@ -22,6 +22,7 @@ from cat.ingest.settings import Settings
 from cat.workers.pool import supervised
 from cat.workers.worker import Failure
 from cat.workspace import Workspace
+from rungs.document.characters import BAR
 from rungs.limits import Limits
 
 
@@ -94,7 +95,10 @@ def _filled(entry: Entry, block: Json, docinfo: dict[str, str] | None) -> Json |
     """The entry's description with what it lacks; None if it lacks nothing."""
     described = entry.description | {"source": entry.source | {k: v for k, v in block.items() if k not in entry.source}}
     if docinfo is not None and entry.kind == "paged":
-        described["metadata"] = {"title": None} | (described.get("metadata") or {}) | {"docinfo": docinfo}
+        metadata = described.get("metadata") or {}
+        # Only a reading of the pages knows which words are blacked out.
+        barred = {key: value for key, value in (metadata.get("docinfo") or {}).items() if BAR in str(value)}
+        described["metadata"] = {"title": None} | metadata | {"docinfo": docinfo | barred}
     return None if described == entry.description else described
 
 

@@ -22,6 +22,8 @@ Cell = tuple[int, int, Show]
 """A formatted cell's row and column, from 0."""
 
 _CHUNK_BYTES = 2**20
+_NO_VALUE = re.compile(rb'<c (?![^>]*\bt="str")[^>]*><f\b[^>]*>[^<]*</f>(?:<v ?/>|<v></v>)?</c>')
+"""A formula that gave an empty text has the type "str"."""
 _BIFF_FORMAT, _BIFF_XF, _BIFF_SHEET, _BIFF_END, _BIFF_MULRK = 0x41E, 0xE0, 0x85, 0x0A, 0xBD
 _BIFF_NUMBERS = (0x203, 0x27E, 0x06)
 """Number, RK and Formula records, which all start with a row, a column and a style: [MS-XLS] 2.4."""
@@ -80,15 +82,34 @@ class Xlsx(Formats):
             return
         styles = "|".join(map(str, self._shows))
         pattern = re.compile(rf'<(?:\w+:)?c (?=[^>]*?\bs="({styles})")[^>]*?\br="([A-Z]+)(\d+)"'.encode())
+        for piece in self._pieces(sheet, b"<"):
+            for style, column, row in pattern.findall(piece):
+                yield int(row) - 1, _column(column), self._shows[int(style)]
+
+    def uncalculated(self) -> dict[str, int]:
+        """By sheet, how many formulas have no saved value, as when a program wrote the workbook."""
+        with zipfile.ZipFile(self._request.path) as package:
+            if "xl/calcChain.xml" in package.namelist():
+                return {}  # Excel calculated it.
+        counts = {
+            sheet: sum(len(_NO_VALUE.findall(piece)) for piece in self._pieces(sheet, b"<c ") if b"</f>" in piece)
+            for sheet in self._parts
+        }
+        return {sheet: count for sheet, count in counts.items() if count}
+
+    def _pieces(self, sheet: str, boundary: bytes) -> Iterator[bytes]:
+        """Its XML, cut only before `boundary`."""
         with zipfile.ZipFile(self._request.path) as package:
             if self._parts.get(sheet) not in package.namelist():
                 return
             with package.open(self._parts[sheet]) as stream:
                 rest = b""
                 while chunk := stream.read(_CHUNK_BYTES):
-                    whole, _, rest = (rest + chunk).rpartition(b">")
-                    for style, column, row in pattern.findall(whole):
-                        yield int(row) - 1, _column(column), self._shows[int(style)]
+                    rest += chunk
+                    cut = rest.rfind(boundary)
+                    yield rest[: cut if cut > 0 else None]
+                    rest = rest[cut:] if cut > 0 else b""
+                yield rest
 
 
 @lru_cache(maxsize=2**14)

@@ -45,6 +45,7 @@ def read(request: Request) -> Reading:
     if len(unread) == len(sheets):
         cause = unread[0].why if unread else "it has no sheet of cells"
         raise RefusalError(f"no sheet can be read ({cause}); open it in a spreadsheet program and save it again")
+    unread += _uncalculated(request)
     return Reading(Dataset(_format(request), sheets), note=" ".join(filter(None, remarks)) or None, unread=unread)
 
 
@@ -54,6 +55,17 @@ def grids(request: Request, unread: list[Unread], formatted: bool) -> Iterator[G
         for index, about in enumerate(book.sheets_metadata):
             if about.typ != SheetTypeEnum.ChartSheet and (grid := _grid(book, index, request, unread, formats)):
                 yield grid
+    if formatted:
+        unread += _uncalculated(request)
+
+
+def _uncalculated(request: Request) -> list[Unread]:
+    from rungs.tabular.cell_formats import Xlsx
+
+    with _calamine_errors(request):
+        counts = Xlsx(request).uncalculated() if _format(request) == "xlsx" else {}
+    why = "no value was saved, so they read as empty; open the workbook in a spreadsheet program and save it again"
+    return [Unread(f"{count} of the formulas on sheet {sheet}", why) for sheet, count in counts.items()]
 
 
 def _open(request: Request) -> CalamineWorkbook:

@@ -131,3 +131,16 @@ def test_pages_of_one_line_keep_it(read, tmp_path):
     for number in range(1, 6):
         pdf.lines(f"This is the whole text of sheet {number}").page()
     assert read(pdf.save()).sections[2].text == "This is the whole text of sheet 3"
+
+
+def test_a_form_letter_keeps_the_opening_that_every_copy_has(tmp_path, read):
+    pdf = Pdf(tmp_path / "letters.pdf")
+    for name in "Aas", "Berg", "Dahl":
+        pdf.at(72, 40, "Harbour office", 8)
+        pdf.at(72, 84, "5 May 2023")
+        pdf.at(72, 110, "Your berth is renewed for the winter.")
+        pdf.y = 200
+        pdf.paragraph(prose(5)).paragraph(f"Issued to {name}.").page()
+    texts = [section.text for section in read(pdf.save()).sections]
+    assert len(texts) == 3
+    assert all("5 May 2023" in text and "berth is renewed" in text and "Harbour office" not in text for text in texts)

@@ -106,3 +106,9 @@ def test_a_sheet_of_billions_of_cells_is_refused(read, tmp_path):
 def test_the_entry_lists_every_column_name(ws):
     entry = ws.ingest(xlsx(ws / "book.xlsx", {"Stock": TITLED, "Staff": [["name", "item"]]}))
     assert load(entry / "tabular.jsonld")["header_vocabulary"] == ["2024", "item", "name", "price net"]
+
+
+def test_formulas_that_were_never_calculated_are_reported(tmp_path, read):
+    rows = [["item", "price"], ["bolt", 2], ["nut", 3], ["all", "=B2+B3"]]
+    reading = read(xlsx(tmp_path / "a.xlsx", {"Stock": rows, "Plain": rows[:3]}))
+    assert [unread.where for unread in reading.unread] == ["1 of the formulas on sheet Stock"]

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from operator import attrgetter
 
 from msgspec import Struct
@@ -52,6 +52,8 @@ TITLE_PAGE_LINES = 5
 """On a page with no more lines than this, large text is the page's own title."""
 FIXED_SHARE = 0.8
 """A number in the margin that is the same in this share of rows is a year or the count of pages."""
+COPIED_SHARE, COPIES_SAMPLE = 0.7, 12
+"""Of the text in the middle of the first so many pages. In a form letter, all but the names and sums repeats."""
 
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W\d]+")
@@ -76,10 +78,32 @@ class _Row(Struct, eq=False):
 
 
 def strip_running_rows(pages: list[Page], body_size: float) -> None:
+    are_copies = _are_copies(pages[:COPIES_SAMPLE])
     for from_top in (True, False):
         stacks = [rows for page in pages if (rows := _outer_rows(page, from_top))]
+        if are_copies:
+            stacks = [outer for rows in stacks if (outer := list(takewhile(_is_surely_outside, rows)))]
         _strip_from_edge(stacks, len(pages), body_size)
     _strip_lone_numbers(pages, body_size)
+
+
+def _are_copies(pages: list[Page]) -> bool:
+    """Whether the middle of the pages repeats too, as in a form letter. Then repeating shows nothing."""
+    lines = Counter(
+        [
+            (line.text, round(line.y1))
+            for page in pages
+            for line in page.lines
+            if ZONE < line.y1 / page.height < 1 - ZONE
+        ]
+    )
+    lengths = [(len(text) * count, count) for (text, _), count in lines.items()]
+    repeated = sum([length for length, count in lengths if count > max(1, len(pages) / 2)])
+    return repeated > COPIED_SHARE * sum([length for length, _ in lengths])
+
+
+def _is_surely_outside(row: _Row) -> bool:
+    return row.in_margin or all(_PAGE_NUMBER.fullmatch(line.text) for line in row.lines)
 
 
 def shape_of(text: str) -> str:
