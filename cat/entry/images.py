@@ -27,7 +27,7 @@ def write_images(entry: NewEntry, reading: Reading, record: Record) -> dict[str,
     stored_roles = (*DESCRIBABLE, "undetermined", "furniture")
     on_page: Counter[int] = Counter()
     listed = []
-    files = {}
+    files: dict[str, str] = {}
     for image in reading.images:
         page = image.placements[0].page
         on_page[page] += 1
