@@ -4,7 +4,9 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
+from rungs.document.blocks import Doubt
 from rungs.document.characters import clean
+from rungs.document.marking import without_delimiters
 from rungs.refusal import RefusalError
 
 UNICODE = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32")
@@ -31,12 +33,22 @@ def encoding_of(data: bytes, among: Sequence[str] = _DOCUMENTS) -> str | None:
 
 
 def decode(data: bytes) -> str:
+    return decode_with_doubts(data)[0]
+
+
+def decode_with_doubts(data: bytes) -> tuple[str, list[Doubt]]:
     if (encoding := encoding_of(data)) is None:
         raise RefusalError("it is binary, not text; ingest it without --text, or save it as UTF-8 text")
-    return data.decode(encoding, "replace")
+    return data.decode(encoding, "replace"), [] if data.isascii() else encoding_doubts(encoding)
+
+
+def encoding_doubts(detected: str) -> list[Doubt]:
+    """Unicode shows in the bytes. Any other encoding is a statistical guess."""
+    reason = f"The encoding is not stated and was guessed as {detected}; if letters are wrong, save the file as UTF-8."
+    return [] if detected in UNICODE else [Doubt("glyph", reason)]
 
 
 def plain(text: str) -> str:
     """One kind of line end, accents composed so that grep finds them, and no terminal codes or controls."""
     lines = _TERMINAL_CODES.sub("", text).replace("\r\n", "\n").replace("\r", "\n")
-    return unicodedata.normalize("NFC", clean(lines))
+    return unicodedata.normalize("NFC", without_delimiters(clean(lines)))

@@ -66,6 +66,14 @@ def route(request: Request) -> Route:
     raise _refusal(path, mimetype)
 
 
+def route_or_text(request: Request) -> Route:
+    """Where text is welcome too, a file that is named and written as text is no table."""
+    found = route(request)
+    if found.rung == "delimited" and import_module("rungs.text").is_rather_text(request.path):
+        return Route("text", _TEXT, "content")
+    return found
+
+
 def read(request: Request, route: Route) -> Reading:
     reading: Reading = import_module(_RUNGS[route.rung][0]).read(request)
     reading.share_doubts()
@@ -113,7 +121,7 @@ def _identify_unsigned(path: Path) -> tuple[str, str]:
 
 
 def _refuse_failed_download(path: Path, found: str, fitting: str) -> None:
-    """The one use of a name: it never chooses a rung, but it does say what the user believes they have."""
+    """A name does not choose the rung, but it does say what the user believes they have."""
     if (suffix := path.suffix.lower()) in _NEVER_TEXT:
         raise RefusalError(
             f"it is {found}, not a {suffix} file, which usually means a failed download; "

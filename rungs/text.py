@@ -62,7 +62,9 @@ def _load(request: Request, base: Path, path: Path) -> tuple[str, bytes]:
 def _add_file(reading: Reading, listed: list[TextFile], name: str, data: bytes) -> list[Section]:
     if (mimetype := sniff.magic(data[: sniff.HEAD_BYTES])) not in (None, sniff.HTML, sniff.RTF):
         raise RefusalError(f"it is binary ({mimetype}), not text; ingest it without --text")
-    text = decoding.plain(decoding.decode(data))
+    text, doubts = decoding.decode_with_doubts(data)
+    text = decoding.plain(text)
+    reading.doubts += doubts
     lines = text.removesuffix("\n").split("\n") if text else []
     found = outline(text) if _may_be_markdown(name, text) else Outline()
     divided = bool(found.headings) and (_is_named_markdown(name) or _reads_as_markdown(lines, found))
@@ -75,6 +77,16 @@ def _add_file(reading: Reading, listed: list[TextFile], name: str, data: bytes) 
     if divided:
         return list(_divide(name, lines, found))
     return [_verbatim(name, lines)] if text.strip() else []
+
+
+def is_rather_text(path: Path) -> bool:
+    """Of a file that could be read as a table: a list of references has as many commas on each line."""
+    if path.suffix.lower() != ".txt":
+        return _is_named_markdown(path.name)
+    from rungs.tabular.dialect import is_spaced
+
+    sample = sniff.read_head(path, sniff.SAMPLE_BYTES).replace(b"\0", b"").decode("latin-1")
+    return sample.count(",") > max(map(sample.count, "\t;|")) and is_spaced(sample, ",")
 
 
 def _is_named_markdown(name: str) -> bool:

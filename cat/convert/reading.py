@@ -47,6 +47,10 @@ def read_document(job: Job) -> Document:
             document = Document(job.name, route.mimetype, [])
             _refuse_pages(job, None)
             document.blocks = list(_sheets(request, route, document.unread))
+            if route.rung == "delimited":
+                from rungs.tabular.delimited import doubts_of
+
+                document.doubts = doubts_of(job.path)
             return document
         reading = routing.read(request, route)
         document = _document(job, route, reading)
@@ -59,7 +63,7 @@ def read_document(job: Job) -> Document:
 
 def _routed(request: Request, or_text: bool) -> tuple[Request, Route]:
     try:
-        return request, routing.route(request)
+        return request, routing.route_or_text(request) if or_text else routing.route(request)
     except UnrecognisedError as error:
         if not or_text or "--text" not in str(error):
             raise

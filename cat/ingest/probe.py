@@ -66,8 +66,9 @@ def probe(source: Source, text: TextUse, limits: Limits) -> Probe:
 
 
 def _route(source: Source, text: TextUse, limits: Limits) -> Route:
+    route = routing.route_or_text if text == "otherwise" else routing.route
     try:
-        return routing.route(Request(source.path, Path(), Options(text=text == "always"), limits))
+        return route(Request(source.path, Path(), Options(text=text == "always"), limits))
     except UnrecognisedError:
         if text == "never":
             raise

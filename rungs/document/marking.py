@@ -17,6 +17,7 @@ _TARGET_END, _SPACE = "\ufde1", "\ufde2"
 _KINDS = {delimiter: kind for kind, delimiter in OPEN.items()}
 _DELIMITER = re.compile(f"[\ufdd0-\ufdd9](?:[^\ufdd0-\ufde1]*{_TARGET_END})?|[{CLOSE}{_TARGET_END}]")
 _ANY = re.compile("[\ufdd0-\ufde2]")
+_REFERENCE = re.compile(rb"&#(?:[xX]0*[fF][dD][dDeE]|0*649)")
 _ONE_WORD = ("sup", "sub", "math")
 _RAISED = str.maketrans("0123456789+-−=()ni", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ⁿⁱ")
 _LOWERED = str.maketrans("0123456789+-−=()", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎")
@@ -30,6 +31,17 @@ def marked(kind: MarkKind, text: str = "", target: str = "") -> str:
 
 def has_marks(text: str) -> bool:
     return not text.isascii() and _ANY.search(text) is not None
+
+
+def without_delimiters(text: str) -> str:
+    """For text as it comes from a source, which could otherwise forge marks."""
+    return text if text.isascii() else _ANY.sub("", text)
+
+
+def may_hold_delimiters(markup: bytes, encoding: str) -> bool:
+    """A quick test of XML or HTML, which spares nearly every file a walk through its tree."""
+    is_wide = encoding.lower().startswith(("utf-16", "utf-32", "gb")) or b"\0" in markup[:4]
+    return is_wide or b"\xef\xb7" in markup or _REFERENCE.search(markup) is not None
 
 
 def unmarked(text: str) -> str:

@@ -11,6 +11,7 @@ from typing import TypeAlias, cast
 
 from lxml import etree
 
+from rungs.document.marking import may_hold_delimiters, without_delimiters
 from rungs.limits import Limits
 from rungs.refusal import RefusalError
 
@@ -44,7 +45,17 @@ def parse(data: bytes, part: str, limits: Limits) -> Element:
         raise DamagedError(f"{part} is not well-formed XML") from error
     _refuse_entities(root, part)
     check_depth(root, limits)
+    if may_hold_delimiters(data, root.getroottree().docinfo.encoding or ""):
+        _drop_delimiters(root)
     return root
+
+
+def _drop_delimiters(root: Element) -> None:
+    for element in root.iter("*"):
+        element.text = element.text and without_delimiters(element.text)
+        element.tail = element.tail and without_delimiters(element.tail)
+        for key, stated in element.items():
+            element.set(key, without_delimiters(str(stated)))
 
 
 def _refuse_entities(root: Element, part: str) -> None:

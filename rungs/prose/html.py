@@ -8,9 +8,11 @@ from urllib.parse import unquote, unquote_to_bytes
 import turbohtml
 from turbohtml import Document, Element, Text
 
+from rungs.decoding import encoding_doubts
 from rungs.document.blocks import (
     Doubt,
 )
+from rungs.document.marking import has_marks, may_hold_delimiters, without_delimiters
 from rungs.facts import Prose
 from rungs.office.blocks import Blocks
 from rungs.office.ledger import HIDDEN, Ledger
@@ -44,11 +46,19 @@ _ONLY_FORMATTING = "font, b, i, u, em, strong, big, small, span:not([id])"
 
 def read(request: Request) -> Reading:
     ledger = Ledger(request)
-    return page_reading("html", parse(request.path.read_bytes()), Web(ledger), ledger)
+    data = request.path.read_bytes()
+    page = parse(data)
+    if page.encoding_confidence == "tentative" and not data.isascii():
+        ledger.doubts += encoding_doubts((page.encoding or "utf-8").lower())
+    return page_reading("html", page, Web(ledger), ledger)
 
 
 def parse(markup: bytes | str) -> Document:
-    return turbohtml.parse(markup, detect_encoding=True, positions=False)
+    page = turbohtml.parse(markup, detect_encoding=True, positions=False)
+    data = markup if isinstance(markup, bytes) else markup.encode(errors="replace")
+    if may_hold_delimiters(data, page.encoding or "") and has_marks(written := page.html):
+        return turbohtml.parse(without_delimiters(written), positions=False)
+    return page
 
 
 def page_reading(kind: Literal["html", "mhtml"], page: Document, source: Source, ledger: Ledger) -> Reading:

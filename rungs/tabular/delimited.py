@@ -6,6 +6,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from rungs import decoding, sniff
+from rungs.document.blocks import Doubt
 from rungs.facts import Dataset
 from rungs.reading import Reading, Unread
 from rungs.refusal import UnrecognisedError
@@ -25,6 +26,10 @@ def read(request: Request) -> Reading:
     guessed = None if encoding in decoding.UNICODE else f"The encoding is not stated; it was read as {encoding}."
     note = " ".join(filter(None, [*grid.remarks, guessed]))
     return Reading(Dataset("csv", [sheet]), note=note or None, unread=unread)
+
+
+def doubts_of(path: Path) -> list[Doubt]:
+    return decoding.encoding_doubts(_layout(path)[0])
 
 
 def grids(request: Request, unread: list[Unread]) -> Iterator[Grid]:

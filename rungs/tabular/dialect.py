@@ -48,7 +48,7 @@ def _fit(sample: str, dialect: Dialect) -> tuple[float, float] | None:
     start = next(index for index, row in enumerate(rows) if _filled(row) > 1 and len(row) * 2 > width)
     if not _is_table(rows[:start], rows[start:], width, delimiter):
         return None
-    if _is_spaced(sample, delimiter) and _reads_as_sentences(rows[start:], width):
+    if is_spaced(sample, delimiter) and _reads_as_sentences(rows[start:], width):
         return None
     # Commas also mark decimals and part names, so they win a tie only by giving far more columns.
     return agreeing / len(rows), width / 2 if delimiter == "," else width
@@ -58,7 +58,7 @@ def _filled(row: list[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _is_spaced(sample: str, delimiter: str) -> bool:
+def is_spaced(sample: str, delimiter: str) -> bool:
     """Whether a space follows most separators outside quotes, as it does in sentences."""
     bare = re.sub(r'"[^"]*"', "x", sample)
     in_line = bare.count(delimiter) - len(re.findall(re.escape(delimiter) + r"[\r\n]", bare))

@@ -3,7 +3,7 @@
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.document.characters import one_line
+from rungs.document.characters import source_line
 from rungs.pdf.lines.rows import share_row
 from rungs.pdf.page import Aside, Line, Page
 from rungs.pdf.source.enclosures import ATTACHED, file_name
@@ -66,19 +66,19 @@ def _value(widget: mupdf.PdfAnnot) -> str:
         state = mupdf.pdf_to_name(mupdf.pdf_dict_gets(field, "AS")) or mupdf.pdf_field_value(field)
         return "[ ]" if state in ("", "Off") else "[x]"
     if kind == mupdf.PDF_WIDGET_TYPE_BUTTON:
-        return one_line(mupdf.pdf_to_text_string(mupdf.pdf_dict_getp(field, "MK/CA")))
+        return source_line(mupdf.pdf_to_text_string(mupdf.pdf_dict_getp(field, "MK/CA")))
     if kind == mupdf.PDF_WIDGET_TYPE_TEXT and mupdf.pdf_field_flags(field) & mupdf.PDF_TX_FIELD_IS_PASSWORD:
         return "[password, not stored]" if mupdf.pdf_field_value(field) else ""
     value = mupdf.pdf_dict_gets_inheritable(field, "V")
     if kind == mupdf.PDF_WIDGET_TYPE_SIGNATURE:
         signer = mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(value, "Name"))
-        return one_line(f"[signature, not verified] {signer}") if mupdf.pdf_is_dict(value) else ""
+        return source_line(f"[signature, not verified] {signer}") if mupdf.pdf_is_dict(value) else ""
     if mupdf.pdf_is_array(value):
         chosen = [mupdf.pdf_to_text_string(item) for item in _items(value)]
     else:
         chosen = [mupdf.pdf_field_value(field)]
     shown = _shown_choices(field)
-    return one_line(", ".join([shown.get(choice, choice) for choice in chosen]))
+    return source_line(", ".join([shown.get(choice, choice) for choice in chosen]))
 
 
 def _shown_choices(field: mupdf.PdfObj) -> dict[str, str]:
@@ -94,10 +94,10 @@ def _items(array: mupdf.PdfObj) -> list[mupdf.PdfObj]:
 
 def _comment(annotation: mupdf.PdfAnnot, page: Page) -> list[Aside]:
     if mupdf.pdf_annot_type(annotation) in _NOT_COMMENTS or not (
-        words := one_line(mupdf.pdf_annot_contents(annotation))
+        words := source_line(mupdf.pdf_annot_contents(annotation))
     ):
         return []
-    author = one_line(mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(mupdf.pdf_annot_obj(annotation), "T")))
+    author = source_line(mupdf.pdf_to_text_string(mupdf.pdf_dict_gets(mupdf.pdf_annot_obj(annotation), "T")))
     text = f"Comment by {author}: {words}" if author else f"Comment: {words}"
     return [Aside("comment", text, _turned(mupdf.pdf_bound_annot(annotation), page))]
 
@@ -115,7 +115,7 @@ def _links(source: pymupdf.Page, page: Page) -> list[Aside]:
     if not boxes:
         return []
     printed = "".join([line.text for line in page.lines]).replace(" ", "").lower()
-    return [Aside("link", one_line(target), box) for target, box in boxes.items() if _address(target) not in printed]
+    return [Aside("link", source_line(target), box) for target, box in boxes.items() if _address(target) not in printed]
 
 
 def _is_on_hidden_text(link: Box, page: Page) -> bool:

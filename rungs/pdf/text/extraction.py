@@ -6,6 +6,7 @@ from functools import cache
 
 import pymupdf
 
+from rungs.document.marking import without_delimiters
 from rungs.pdf.lines.rows import join_neighbours
 from rungs.pdf.page import Page, Word
 from rungs.pdf.source.hidden import shown_content
@@ -35,7 +36,9 @@ def extract_text(
 
     @cache
     def words() -> list[Word]:
-        return [word[:5] for word in text.extractWORDS()]
+        return [
+            word[:5] if word[4].isascii() else (*word[:4], without_delimiters(word[4])) for word in text.extractWORDS()
+        ]
 
     characters = "\n".join([line.text for line in page.lines])
     page.unmapped = characters.count("\ufffd")

@@ -4,7 +4,7 @@ import re
 from math import inf
 from typing import Any
 
-from rungs.document.marking import CLOSE
+from rungs.document.marking import CLOSE, without_delimiters
 from rungs.pdf.lines.characters import lowered, mend, raised
 from rungs.pdf.measures import LEVEL, SHORT_WORD
 from rungs.pdf.page import Line, Span
@@ -50,6 +50,9 @@ def _line(raw: Raw, block: int) -> Line | None:
     """None for a line of white space."""
     if not (runs := raw["spans"]):
         return None
+    for run in runs:
+        if not run["text"].isascii():
+            run["text"] = without_delimiters(run["text"])
     main = runs[0]
     is_mixed = len(runs) > 1 and len(runs := _runs_of_one_style(runs)) > 1
     if is_mixed:
