@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import get_args
 
 from rungs.document.blocks import AnyBlock, Mark, MarkKind
+from rungs.document.characters import one_line
 
 OPEN: dict[MarkKind, str] = {kind: chr(0xFDD0 + index) for index, kind in enumerate(get_args(MarkKind))}
 CLOSE = "\ufde0"
@@ -36,6 +37,11 @@ def has_marks(text: str) -> bool:
 def without_delimiters(text: str) -> str:
     """For text as it comes from a source, which could otherwise forge marks."""
     return text if text.isascii() else _ANY.sub("", text)
+
+
+def source_line(text: str) -> str:
+    """A source's own string on one line."""
+    return one_line(without_delimiters(text))
 
 
 def may_hold_delimiters(markup: bytes, encoding: str) -> bool:

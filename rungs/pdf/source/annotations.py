@@ -3,7 +3,7 @@
 import pymupdf
 from pymupdf import mupdf
 
-from rungs.document.characters import source_line
+from rungs.document.marking import source_line
 from rungs.pdf.lines.rows import share_row
 from rungs.pdf.page import Aside, Line, Page
 from rungs.pdf.source.enclosures import ATTACHED, file_name
