@@ -30,11 +30,8 @@ class Ingest(Area):
 
         workspace, settings = self._workspace, self._settings(**options)
         outcomes = batch.ingest(workspace, paths, settings, progress)
-        if any(outcome.status == "pruned" for outcome in outcomes):
-            from cat.browse.search import index
-
-            index.purge(workspace.library(settings.library), workspace.limits)
         if not settings.dry_run:
+            self._purge_index(settings.library, outcomes)
             self._note_orphans(settings.library, settings.staging)
         return outcomes
 
@@ -49,6 +46,7 @@ class Ingest(Area):
         homes = sorted({staged.library for staged in workspace.staging(self._staging).entries()})
         outcomes = promote_staged(workspace, settings, progress)
         for home in [] if dry_run else [self._library] if self._library else homes:
+            self._purge_index(home, outcomes)
             self._note_orphans(home, self._staging)
         return outcomes
 
@@ -64,13 +62,26 @@ class Ingest(Area):
         """Register a publication that has no file."""
         from cat.ingest.publication import register
 
-        return register(self._workspace, Path(record), self._settings(doc_id=doc_id, replace=replace))
+        outcome = register(self._workspace, Path(record), self._settings(doc_id=doc_id, replace=replace))
+        self._purge_index(self._library, [outcome])
+        return outcome
 
     def _settings(self, **options: Any) -> Settings:
         from cat.ingest.settings import Settings
 
         options = {"library": self._library, "staging": self._staging} | options
         return Settings(**options)
+
+    def _purge_index(self, library: Pathname | None, outcomes: list[Outcome]) -> None:
+        """An earlier edition's words must not outlast it, even if nobody searches again."""
+        if changed := [outcome for outcome in outcomes if outcome.status in ("promoted", "pruned")]:
+            from cat.browse.search import index
+            from cat.entry.entry import Entry
+
+            workspace = self._workspace
+            index.purge(
+                workspace.library(library), workspace.limits, [Entry(one.entry) for one in changed if one.entry]
+            )
 
     def _note_orphans(self, library: Pathname | None, staging: Pathname) -> None:
         """They refuse nothing, since a verdict may precede its entry. Nor may a damaged file hide the outcomes."""

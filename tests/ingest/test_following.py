@@ -1,4 +1,6 @@
+import contextlib
 import shutil
+import sqlite3
 import zipfile
 
 import pytest
@@ -230,3 +232,32 @@ def test_a_repository_inside_a_workspace_is_a_workspace_of_its_own(stocked):
     inner = Folder(stocked.docs / "inner")
     inner.commit()
     assert Cat(inner.docs).entries() == []
+
+
+@pytest.mark.parametrize("way", ["replaced", "staged first", "pulled", "removed", "another release's index"])
+def test_the_search_index_keeps_no_word_of_an_earlier_edition(folder, way):
+    folder.write("a.md", document("Plan", 1, 2, 3))
+    folder.write("b.md", document("Other", 4))
+    folder.sync()
+    words, index = sentence(3).lower().split()[1:-1], folder.library / ".cat/search.sqlite"
+    assert folder.cat.search(words[0])
+    folder.write("a.md", document("Plan", 1, 2))
+    if way == "removed":
+        folder.cat.remove("a")
+    elif way == "staged first":
+        folder.sync(promote=False)
+        folder.cat.promote()
+    elif way == "pulled":
+        before = index.read_bytes()
+        folder.sync()
+        index.write_bytes(before)
+        folder.cat.search("plan")
+    else:
+        if way != "replaced":
+            with contextlib.closing(sqlite3.connect(index)) as database:
+                database.execute("PRAGMA user_version = 1014")
+        folder.sync()
+    stored = b"".join(path.read_bytes() for path in index.parent.glob("search*"))
+    # The index leaves out the letters that a word shares with the one before it.
+    assert [word for word in words if word[2:].encode() in stored] == []
+    assert bool(folder.cat.search(sentence(2).split()[1])) == (way != "removed")

@@ -4,7 +4,7 @@ import contextlib
 import hashlib
 import os
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import TypeVar
 
@@ -56,10 +56,18 @@ class Index(Tables):
             return
         self._indexed.clear()
         with self.database, LazyWorker(self._limits) as worker:
-            departed = [self._remove(folder) for folder in known.keys() - present.keys()]
+            departed = [bool(self._remove(folder)) for folder in known.keys() - present.keys()]
             changed = sorted(folder for folder, stamp in present.items() if known.get(folder) != stamp)
             departed += [self._update(folder, present[folder], worker) for folder in changed]
             if any(departed):
+                self.scrub()
+
+    def forget(self, replaced: Iterable[Entry]) -> None:
+        """Take out these and all that have gone, and read nothing: that is left to the next search."""
+        known = {folder for (folder,) in self.database.execute("SELECT folder FROM entries")}
+        going = (known - stamps(self.library).keys()) | known.intersection(map(self._folder, replaced))
+        with self.database:
+            if sum(len(self._remove(folder)) for folder in sorted(going)):
                 self.scrub()
 
     def reread(self, entries: Sequence[Entry]) -> None:
@@ -79,14 +87,12 @@ class Index(Tables):
             )
         return 0
 
-    def _remove(self, folder: str) -> bool:
+    def _remove(self, folder: str) -> list[Passage]:
         found = self.database.execute("SELECT id FROM entries WHERE folder = ?", [folder]).fetchone()
-        if found:
-            self.delete(*found)
-        return bool(found)
+        return self.delete(*found) if found else []
 
     def _update(self, folder: str, stamp: str, worker: LazyWorker) -> bool:
-        """True if the entry had text in the index, and may no longer hold any."""
+        """True if the index had text that the entry no longer holds."""
         entry = Entry(f"{self.library.path}/{folder}")
         found, problem, awaits, newest = [], None, None, 0
         try:
@@ -108,7 +114,7 @@ class Index(Tables):
         adding = "INSERT INTO entries (stamp, newest, problem, awaits, folder, digest, title, passages)"
         added = self.database.execute(f"{adding} VALUES (?, ?, ?, ?, ?, ?, ?, ?)", [*facts, title, len(found)])
         self.insert(added.lastrowid or 0, found, records)
-        return replaced and entry.kind == "referenced"
+        return not {one.body.text for one in replaced} <= {one.body.text for one in found}
 
     def _add_rows(self, entry: Entry, found: list[Passage], worker: LazyWorker) -> tuple[str | None, int | None]:
         from cat.browse.search.rows import row_passages
@@ -211,7 +217,12 @@ def _private_copy(path: Path) -> sqlite3.Connection:
     return database
 
 
-def purge(library: Library, limits: Limits | None = None) -> None:
-    """Take out the text of entries that have gone, if there is an index."""
-    if (library.path / CACHES / FILE).exists():
-        consult(library, limits or Limits(), lambda index: None)
+def purge(library: Library, limits: Limits, replaced: Iterable[Entry] = ()) -> None:
+    """Leave no word of these entries, or of any that have gone. An index that cannot be edited is deleted."""
+    if (path := library.path / CACHES / FILE).exists():
+        with locked(library.cache(FILE).parent):
+            try:
+                with contextlib.closing(sqlite3.connect(path)) as database:
+                    Index(database, library, limits).forget(replaced)
+            except sqlite3.DatabaseError:
+                _discard(path)

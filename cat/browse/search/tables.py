@@ -56,11 +56,13 @@ class Tables:
         # FTS5 starts a new segment whenever the numbers go down.
         self._write_words(None, sorted(zip(numbers, passages, strict=True), key=lambda pair: pair[0]))
 
-    def delete(self, entry: int) -> None:
+    def delete(self, entry: int) -> list[Passage]:
+        """Return what it held. Its words stay in the file until `scrub`."""
         rows = self.database.execute("SELECT id, record FROM passages WHERE id BETWEEN ? AND ?", _range(entry))
-        self._write_words("delete", [(number, _decoded(record)) for number, record in rows])
+        self._write_words("delete", held := [(number, _decoded(record)) for number, record in rows])
         self.database.execute("DELETE FROM passages WHERE id BETWEEN ? AND ?", _range(entry))
         self.database.execute("DELETE FROM entries WHERE id = ?", [entry])
+        return [passage for _, passage in held]
 
     def _write_words(self, command: str | None, passages: Iterable[tuple[int, Passage]]) -> None:
         for number, passage in passages:
