@@ -1,14 +1,17 @@
 """Requirements on what people and agents add to an entry."""
 
+import contextlib
 import re
 from collections import Counter
 
 from cat.entry import datasets, narrative, schemas, sidecars
 from cat.entry.entry import Entry, Json
 from cat.entry.images import IMAGES, is_described, undescribed, wants_description
+from cat.entry.pictures import Pictures
 from cat.entry.sidecars import DRAWN, SUMMARIES
+from cat.errors import DamagedFileError
 from cat.gate.finding import Subject, Verdict, met, not_derivable, nothing_to_check, unmet
-from cat.wording import some, tally
+from cat.wording import count, some, tally
 
 _FIGURE_LINE = re.compile(r"\n(?:Fig\.?|Figure) ?(\d+(?:[.-]\d+)*)([.:|\s–—-]+[^\W\d])?")
 
@@ -57,7 +60,7 @@ def image_descriptions(subject: Subject) -> Verdict:
                 f"no picture is placed, yet the text names figure {some(drawn)} without a caption; "
                 "`cat images:next` offers drawn figures to describe"
             )
-        return nothing_to_check("the source places no images")
+        return nothing_to_check(f"the source places no raster images{_drawn_figures(subject.entry)}")
     wanting, lacking = sum(map(wants_description, images)), undescribed(images)
     record = subject.entry.record if lacking else None
     linked = set(record.linked if record else ())
@@ -69,7 +72,16 @@ def image_descriptions(subject: Subject) -> Verdict:
         )
     if lacking:
         return not_derivable(f"{some(lacking)}: only linked to, so the source holds nothing to look at and describe")
-    return met(f"{len(images)} images, of which the {wanting} that need a description have one")
+    described = f"{len(images)} images, of which the {wanting} that need a description have one"
+    return met(described + _drawn_figures(subject.entry))
+
+
+def _drawn_figures(entry: Entry) -> str:
+    """They hold up nothing, but `cat status` counts them. A damaged file is another requirement's to report."""
+    with contextlib.suppress(DamagedFileError):
+        if waiting := len(Pictures(entry).undescribed()):
+            return f"; `cat images:next` offers {count(waiting, 'drawn figure')} to describe, which is optional"
+    return ""
 
 
 def _unaccounted_figures(entry: Entry) -> list[str]:

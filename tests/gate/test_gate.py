@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from pathlib import Path
 
 import pytest
 from jsonschema import Draft202012Validator
@@ -193,3 +194,10 @@ def test_each_schema_is_a_valid_schema(path):
 )
 def test_files_that_the_gate_does_not_read_match_their_schemas(good, name, schema):
     assert schemas.problem(schema, load(good / "pictured" / name)) is None
+
+
+def test_a_drawn_figure_is_mentioned_and_holds_up_nothing(ws):
+    ws.ingest(Path(__file__).parents[2] / "uploads/rainwater-handbook.pdf")
+    (finding,) = gate.check(Entry(ws.library / "rainwater-handbook"), ["image-descriptions"])
+    assert finding.state == "met"
+    assert "no raster images; `cat images:next` offers 1 drawn figure" in finding.detail
