@@ -47,11 +47,12 @@ class Review(Area):
         return overview(workspace, found, links, files_in)
 
     @as_cat_errors()
-    def waiting(self, entry: str | None = None) -> list[queue.Waiting]:
+    def waiting(self, entry: str | None = None, send_withheld: bool = False) -> list[queue.Waiting]:
         """The drafts that wait for a person. Only the command, at a terminal, can decide them."""
         from cat.review import queue
 
-        return queue.waiting(self._entries(entry), self.notes.append)
+        found = self._sendable(entry, send_withheld)
+        return queue.waiting(((one.library, one.entry) for one in found), self.notes.append)
 
     @as_cat_errors()
     def number_drafts(self, drafts: list[queue.Waiting], at_most: int | None = None) -> list[tuple[int, queue.Waiting]]:

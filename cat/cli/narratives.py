@@ -8,6 +8,7 @@ from cat import person
 from cat.api import Cat
 from cat.api.reviewer import Reviewer, Waiting
 from cat.cli import keys
+from cat.cli.model_options import SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.queues import EntryOption
 from cat.cli.review_session import ReviewSession
@@ -31,11 +32,12 @@ NumbersArgument = Annotated[
 def waiting(
     entry: EntryOption = None,
     everything: Annotated[bool, Option("--all", help=f"List every draft, not only {LISTED} at a terminal.")] = False,
+    send_withheld: SendWithheldOption = False,
     library: LibraryOption = None,
     as_json: JsonOption = False,
 ) -> None:
     cat, at_terminal = Cat(library=library), person.at_terminal()
-    items = _queue(cat, entry)
+    items = _queue(cat, entry, send_withheld or at_terminal)
     numbered = cat.number_drafts(items, LISTED if at_terminal and not (everything or as_json) else None)
     if as_json:
         say_json([_described(number, item) for number, item in numbered])
@@ -84,8 +86,8 @@ def reject(
         _decide(reviewer, chosen, reason)
 
 
-def _queue(cat: Cat | Reviewer, entry: str | None) -> list[Waiting]:
-    items = cat.waiting(entry)
+def _queue(cat: Cat | Reviewer, entry: str | None, send_withheld: bool) -> list[Waiting]:
+    items = cat.waiting(entry, send_withheld)
     for note in cat.notes:
         tell(note)
     return items
@@ -98,7 +100,7 @@ def _decide(reviewer: Reviewer, chosen: list[int], reason: str | None) -> None:
 
 
 def _walk(reviewer: Reviewer, entry: str | None) -> None:
-    say(tally(ReviewSession(reviewer, _queue(reviewer, entry)).run()) or "Nothing was decided.")
+    say(tally(ReviewSession(reviewer, _queue(reviewer, entry, send_withheld=True)).run()) or "Nothing was decided.")
 
 
 def _described(number: int, item: Waiting) -> Json:

@@ -41,7 +41,7 @@ def _walk(reviewer: Reviewer, kind: str, entries: list[str]) -> Counter[str]:
         return review_field(reviewer, "title", reviewer.wanting("title"))
     if kind == "licences":
         return review_field(reviewer, "licence", reviewer.wanting("licence"))
-    return ReviewSession(reviewer, reviewer.waiting()).run()
+    return ReviewSession(reviewer, reviewer.waiting(send_withheld=True)).run()
 
 
 def _promote(library: Path | None, staging: Path) -> None:

@@ -115,7 +115,7 @@ class Following(RuleBasedStateMachine):
             self.folder.cat.record_summaries(
                 {"drafted_by": {"kind": "agent", "id": "a", "model": "m"}, "drafts": drafts}
             )
-            waiting = [one for one in self.folder.cat.waiting() if one.narrative["text"] == text]
+            waiting = [one for one in self.folder.cat.waiting(slug, True) if one.narrative["text"] == text]
             person = narrative.person("reviewer")
             decisions.decide(waiting, [one.key() for one in waiting], lambda one: narrative.confirm(one, person))
             self.authored.add(text)

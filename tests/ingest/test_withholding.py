@@ -12,7 +12,7 @@ from tests.builders.endpoint import Endpoint
 from tests.ingest.folders import document, sentence
 from tests.ingest.test_following import pack
 from tests.review.helpers import AGENT, guide
-from tests.workspace import load, snapshot
+from tests.workspace import Workspace, load, snapshot
 
 SECRET = document("Secret", 1, 2, 3)
 
@@ -334,3 +334,11 @@ def test_a_link_in_the_place_of_the_library_needs_approval_too(stocked):
     (stranger / "library").symlink_to(stocked.library)
     with pytest.raises(CatError, match="cat approve"):
         Cat(stranger).entries()
+
+
+def test_drafts_of_a_withheld_entry_are_listed_to_a_program_only_on_request(stocked):
+    stocked.summarise("secret", 0)
+    stocked.summarise("open", 0)
+    ws = Workspace(stocked.root)
+    assert [one["entry"] for one in ws.json("narratives")] == ["open"]
+    assert [one["entry"] for one in ws.json("narratives", "--send-withheld")] == ["open", "secret"]
