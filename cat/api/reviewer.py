@@ -15,7 +15,7 @@ from cat.entry.entry import Json
 from cat.entry.withheld import Withheld, reserves_all_rights
 from cat.errors import CatError, DamagedFileError, as_cat_errors
 from cat.review import decisions, editorial, editorial_queue, numbers, picture_queue, spdx, verdicts
-from cat.review.documents import Document, Picture, documents
+from cat.review.documents import Document, PictureRef, documents
 from cat.review.editorial_queue import UNKNOWN, Field, Question
 from cat.review.picture_queue import BY_CAPTION, DECORATIVE, LOGO, OTHER_VERDICTS, Sheet, Sheets, Verdict, alone
 from cat.review.queue import Waiting
@@ -32,7 +32,7 @@ __all__ = [
     "UNKNOWN",
     "Document",
     "Field",
-    "Picture",
+    "PictureRef",
     "Question",
     "Reviewer",
     "Sheet",
@@ -86,7 +86,7 @@ class Reviewer(Review):
         decisions.undo(drafts, decided)
 
     @as_cat_errors()
-    def undescribed(self, *entries: str) -> list[Picture]:
+    def undescribed(self, *entries: str) -> list[PictureRef]:
         """Of the entries with these slugs, in whichever libraries."""
         found, wanted = [], set(entries)
         for document in (one for one in self._documents() if one.entry.slug in wanted):

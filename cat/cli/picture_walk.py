@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from cat.api.reviewer import BY_CAPTION, DECORATIVE, LOGO, OTHER_VERDICTS, Picture, Reviewer, Sheet, Verdict, alone
+from cat.api.reviewer import BY_CAPTION, DECORATIVE, LOGO, OTHER_VERDICTS, PictureRef, Reviewer, Sheet, Verdict, alone
 from cat.cli import keys
 from cat.cli.keys import SKIP
 from cat.cli.terminal import tell
@@ -18,18 +18,18 @@ FOLLOWING = 24
 
 
 class _State(NamedTuple):
-    waiting: list[Picture]
-    split: tuple[Picture, ...] = ()
+    waiting: list[PictureRef]
+    split: tuple[PictureRef, ...] = ()
     """What is left of a sheet that is being taken one at a time."""
-    last: tuple[Picture, Verdict] | None = None
+    last: tuple[PictureRef, Verdict] | None = None
 
 
-def review_pictures(reviewer: Reviewer, pictures: list[Picture]) -> Counter[str]:
+def review_pictures(reviewer: Reviewer, pictures: list[PictureRef]) -> Counter[str]:
     return _PictureWalk(reviewer, pictures).run()
 
 
 class _PictureWalk(Walk[_State]):
-    def __init__(self, reviewer: Reviewer, pictures: list[Picture]) -> None:
+    def __init__(self, reviewer: Reviewer, pictures: list[PictureRef]) -> None:
         super().__init__(_State(pictures))
         self._reviewer, self._sheets, self._total = reviewer, reviewer.sheets(), len(pictures)
 
@@ -126,7 +126,7 @@ class _PictureWalk(Walk[_State]):
             lambda: {outcome: self._reviewer.mark(sheet, verdict)},
         )
 
-    def _without(self, pictures: list[Picture]) -> _State:
+    def _without(self, pictures: list[PictureRef]) -> _State:
         gone, (waiting, split, last) = set(pictures), self.state
         return _State([one for one in waiting if one not in gone], tuple(one for one in split if one not in gone), last)
 

@@ -15,7 +15,7 @@ from cat.errors import CatError
 from cat.files import shown
 
 if TYPE_CHECKING:
-    from cat.api.reviewer import Picture, Reviewer
+    from cat.api.reviewer import PictureRef, Reviewer
 
 OPENER_SECONDS = 1
 """An opener that has no display fails at once. One that is still running is showing the picture."""
@@ -68,7 +68,7 @@ def draw(
         raise CatError("this terminal does not give its size, so the picture cannot be drawn in it") from None
 
 
-def open_picture(reviewer: "Reviewer", picture: "Picture") -> None:
+def open_picture(reviewer: "Reviewer", picture: "PictureRef") -> None:
     try:
         path = reviewer.views.file(picture)
     except CatError as error:

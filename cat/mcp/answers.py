@@ -169,7 +169,7 @@ class Queue(BaseModel):
     notes: list[str] = []
 
 
-class Draft(BaseModel):
+class DraftArguments(BaseModel):
     source_hash: str
     text: str | None = None
     block: str | None = Field(default=None, description="For a summary.")

@@ -146,7 +146,7 @@ class Tools:
     def record_drafts(
         self,
         queue: Queue,
-        drafts: list[answers.Draft],
+        drafts: list[answers.DraftArguments],
         model: Annotated[str, Field(description="Your model's name, which is kept with each draft.")],
         agent: str = "mcp",
         lang: Annotated[str | None, Field(description="The drafts' language, such as en.")] = None,

@@ -38,23 +38,23 @@ class Document(Struct):
     def entry(self) -> Entry:
         return self.copies[0]
 
-    def undescribed(self) -> list["Picture"]:
+    def undescribed(self) -> list["PictureRef"]:
         if self.entry.kind != "paged":
             return []
         pictures, *earlier = copies = [Pictures(entry) for entry in self.copies]
         # A verdict that was written with an editor counts, though no ingest has laid it yet.
         verdicts = Verdicts(self.library)
         bindings.lay(pictures, verdicts, followed(bindings.bind(self.library, verdicts, copies), earlier, pictures))
-        return [Picture(self, pictures, picture_id) for picture_id in pictures.undescribed()]
+        return [PictureRef(self, pictures, picture_id) for picture_id in pictures.undescribed()]
 
-    def is_held_up_by(self, undescribed: list["Picture"]) -> bool:
+    def is_held_up_by(self, undescribed: list["PictureRef"]) -> bool:
         """The gate asks only for placed images, and not once that is waived."""
         waived = record.waived if (record := self.entry.record) else []
         return REQUIREMENT not in waived and any(one.id in one.pictures.placed for one in undescribed)
 
 
-class Picture(Struct, eq=False):
-    """One of an entry's Pictures: a placed image or a drawn figure."""
+class PictureRef(Struct, eq=False):
+    """Names one of an entry's Pictures: a placed image or a drawn figure."""
 
     document: Document
     pictures: Pictures

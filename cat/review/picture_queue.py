@@ -12,7 +12,7 @@ from cat.entry.entry import UNTITLED, Json
 from cat.entry.library import Library
 from cat.errors import CatError
 from cat.review import lookalikes
-from cat.review.documents import Picture
+from cat.review.documents import PictureRef
 from cat.review.drafts import Draft, Drafts
 from cat.review.lookalikes import Appearance
 from cat.review.views import Views
@@ -41,7 +41,7 @@ class Verdict(Struct, frozen=True):
     placed: bool = False
     """The words name only a kind of figure, so its page and section are added."""
 
-    def text(self, picture: Picture) -> str:
+    def text(self, picture: PictureRef) -> str:
         if self == BY_CAPTION:
             return picture.caption or ""
         if not self.placed:
@@ -64,13 +64,13 @@ OTHER_VERDICTS = (
 
 
 class Sheet(Struct):
-    pictures: list[Picture]
+    pictures: list[PictureRef]
     scope: Scope
     title: str
     was_drawn: bool = True
 
     @property
-    def shown(self) -> list[Picture]:
+    def shown(self) -> list[PictureRef]:
         """A picture that several documents hold is shown once."""
         distinct = {one.identity: one for one in reversed(self.pictures)}
         return [one for one in self.pictures if distinct[one.identity] is one][:ON_A_SHEET]
@@ -81,11 +81,11 @@ class Sheets:
 
     def __init__(self, views: Views) -> None:
         self._views = views
-        self._unshowable: set[Picture] = set()
-        self._looks: dict[Picture, Appearance] = {}
-        self._groups: dict[Picture, str | Picture] = {}
+        self._unshowable: set[PictureRef] = set()
+        self._looks: dict[PictureRef, Appearance] = {}
+        self._groups: dict[PictureRef, str | PictureRef] = {}
 
-    def first(self, waiting: list[Picture]) -> Sheet:
+    def first(self, waiting: list[PictureRef]) -> Sheet:
         """Of a document, its captioned figures come first, then its look-alikes from the largest group down."""
         own = [one for one in waiting if one.document is waiting[0].document]
         if captioned := [one for one in own if one.caption]:
@@ -95,10 +95,10 @@ class Sheets:
             return self._largest_group(visible, waiting)
         return _sheet(own, "undrawn", "pictures that cannot be drawn")
 
-    def visible(self, pictures: list[Picture]) -> list[Picture]:
+    def visible(self, pictures: list[PictureRef]) -> list[PictureRef]:
         return list(filter(self._is_visible, pictures))
 
-    def _is_visible(self, picture: Picture) -> bool:
+    def _is_visible(self, picture: PictureRef) -> bool:
         if picture not in self._looks and picture not in self._unshowable:
             try:
                 self._looks[picture] = self._views.appearance(picture)
@@ -106,7 +106,7 @@ class Sheets:
                 self._unshowable.add(picture)
         return picture in self._looks
 
-    def _largest_group(self, own: list[Picture], waiting: list[Picture]) -> Sheet:
+    def _largest_group(self, own: list[PictureRef], waiting: list[PictureRef]) -> Sheet:
         if any(one not in self._groups for one in own):
             found = lookalikes.groups([(self._looks[one], one.share_of_page) for one in own])
             self._groups |= {
@@ -126,22 +126,22 @@ class Sheets:
         return Sheet(alike + elsewhere, "look-alikes", title)
 
 
-def _sheet(pictures: list[Picture], scope: Scope, what: str) -> Sheet:
+def _sheet(pictures: list[PictureRef], scope: Scope, what: str) -> Sheet:
     return Sheet(pictures, scope, f"{len(pictures):,} {what}") if pictures[1:] else alone(pictures[0])
 
 
-def alone(picture: Picture) -> Sheet:
+def alone(picture: PictureRef) -> Sheet:
     return Sheet([picture], "alone", f"{picture.id}, on page {picture.page}")
 
 
-def as_drafts(sheet: Sheet, verdict: Verdict, by: Json, wanted: Iterable[Picture]) -> dict[Library, Drafts]:
+def as_drafts(sheet: Sheet, verdict: Verdict, by: Json, wanted: Iterable[PictureRef]) -> dict[Library, Drafts]:
     """Of the sheet's pictures, those `wanted`. Each verdict says how much the person saw."""
     seen = {one.identity for one in sheet.shown if sheet.was_drawn and sheet.scope in ("captions", "look-alikes")}
-    batches: dict[Library, list[Picture]] = defaultdict(list)
+    batches: dict[Library, list[PictureRef]] = defaultdict(list)
     for picture in wanted:
         batches[picture.document.library].append(picture)
 
-    def draft(picture: Picture) -> Draft:
+    def draft(picture: PictureRef) -> Draft:
         saw = text = verdict.text(picture)
         if sheet.scope != "alone":
             how = _HOW[sheet.scope].format(many=count(len(sheet.pictures), "picture"))

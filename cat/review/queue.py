@@ -15,7 +15,7 @@ from cat.entry.section_file import body, source_hash
 from cat.entry.sidecars import KINDS, Kind
 from cat.errors import DamagedFileError
 from cat.files import sha256
-from cat.review.documents import Document, Picture
+from cat.review.documents import Document, PictureRef
 from rungs.document.characters import one_line
 from rungs.document.marking import plain_text
 
@@ -49,10 +49,10 @@ class Waiting(Struct):
         by = self.narrative["drafted_by"]
         return one_line(str(by.get("model") or by["id"]))
 
-    def picture(self) -> Picture | None:
+    def picture(self) -> PictureRef | None:
         if not self.is_picture or self.place not in (pictures := _pictures(self.entry)).rows:
             return None
-        return Picture(Document(self.library, self.entry), pictures, self.place)
+        return PictureRef(Document(self.library, self.entry), pictures, self.place)
 
     def source(self) -> str:
         """What it was written from, for a person to check it against."""

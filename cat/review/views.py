@@ -8,7 +8,7 @@ from cat.drawing import Drawing
 from cat.errors import CatError
 from cat.files import locked, sha256, write_atomically
 from cat.review import contact_sheet
-from cat.review.documents import Document, Picture
+from cat.review.documents import Document, PictureRef
 from cat.review.lookalikes import Appearance
 from rungs.document.blocks import Box
 
@@ -18,7 +18,7 @@ OPENED_ANYWHERE = (".png", ".jpg", ".jpeg")
 class Views(Drawing):
     """Every file is a PNG or a JPEG, so that opening one can run nothing that a document brought with it."""
 
-    def file(self, picture: Picture) -> Path:
+    def file(self, picture: PictureRef) -> Path:
         """The picture's own file where that shows the whole figure, else a crop of its page, or else the page."""
         stored, figure = picture.stored_file, picture.figure
         stored = None if figure and not figure.whole else stored
@@ -31,7 +31,7 @@ class Views(Drawing):
         name = f"{document.entry.source.get('sha256')} page {number}"
         return _cached(document, name, partial(self._page, document, number, None))
 
-    def appearance(self, picture: Picture) -> Appearance:
+    def appearance(self, picture: PictureRef) -> Appearance:
         return self.run(partial(Appearance.of, self.file(picture)))
 
     def sheet(
@@ -39,7 +39,7 @@ class Views(Drawing):
     ) -> bytes:
         return self.run(partial(contact_sheet.drawn, files, following, size, numbered))
 
-    def _crop(self, picture: Picture) -> bytes:
+    def _crop(self, picture: PictureRef) -> bytes:
         figure, placed = picture.figure, picture.id in picture.pictures.placed
         alone = figure or not placed or picture.row.get("basis", {}).get("imagesOnPage", 1) == 1
         if not alone or picture.document.entry.source.get("mimetype_sniffed") != "application/pdf":

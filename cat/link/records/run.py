@@ -159,7 +159,7 @@ def _judge_mentions(
         total = max(1.0, sum(answer.confidence for _, answer in judged))
         mention.candidates = sorted(
             (
-                mentions.Candidate(one.record, round(answer.confidence / total, 4), answer.reasons)
+                mentions.Referent(one.record, round(answer.confidence / total, 4), answer.reasons)
                 for one, answer in judged
             ),
             key=lambda candidate: -candidate.confidence,

@@ -22,7 +22,7 @@ Span = tuple[int, int, str, list[Fit]]
 """Start, end, kind and candidates."""
 
 
-class Candidate(msgspec.Struct, frozen=True, gc=False):
+class Referent(msgspec.Struct, frozen=True, gc=False):
     record: int
     confidence: float
     reasons: list[Reason]
@@ -36,7 +36,7 @@ class Mention(msgspec.Struct):
     offset: int
     kind: str
     window: str
-    candidates: list[Candidate]
+    candidates: list[Referent]
     """The likeliest first, one for each group of records."""
 
 
@@ -175,7 +175,7 @@ def _any_name(name: str, gazetteer: Gazetteer, near: set[int]) -> list[Fit]:
     return (gazetteer.things(thing, True, near) or gazetteer.people(words, near)) if thing else []
 
 
-def _weigh(fits: list[Fit], groups: list[int]) -> list[Candidate]:
+def _weigh(fits: list[Fit], groups: list[int]) -> list[Referent]:
     """Share the probability among the groups that fit, and someone who has no record."""
     best: dict[int, Fit] = {}
     for fit in fits:
@@ -189,10 +189,10 @@ def _weigh(fits: list[Fit], groups: list[int]) -> list[Candidate]:
         reasons += [Reason("rivals", f"{len(best) - 1} more could be meant")] if len(best) > 1 else []
         sole_holder = fit.bits == STRONG_KEY and len(best) == 1
         confidence = 1.0 if sole_holder else min(round(2**fit.total / total, 4), MOST_SURE)
-        candidates.append(Candidate(fit.record, confidence, reasons))
+        candidates.append(Referent(fit.record, confidence, reasons))
     return candidates
 
 
-def proposal(mention: Mention, candidate: Candidate, records: Records) -> Proposal:
+def proposal(mention: Mention, candidate: Referent, records: Records) -> Proposal:
     where = Side(mention.key, mention.span, {"mention": mention.span, "sentence": mention.window})
     return Proposal("SAME_THING_AS", where, side(records, candidate.record), candidate.confidence, candidate.reasons)
