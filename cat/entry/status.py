@@ -21,7 +21,9 @@ class Status(Struct, frozen=True, gc=False):
 
     @property
     def labels(self) -> list[str]:
-        return ["withheld"] * self.withheld + _LABELS.get(self.source, [])
+        # With no path on record, the source may only be in a folder that was not looked in.
+        is_unplaced = self.source == "gone" and not self.file
+        return ["withheld"] * self.withheld + (["source not found"] if is_unplaced else _LABELS.get(self.source, []))
 
 
 class Statuses:

@@ -78,10 +78,11 @@ class Missing:
         found = []
         for known, _ in near.most_common(COMMON):
             sketch, size = sketches[known]
-            if known.place in (place, None):
-                least = SAME_PLACE if known.place or known.facts.file == new.source.get("file") else None
+            least: float | None
+            if known.place == place:
+                least = SAME_PLACE
             elif known.facts.file == new.source.get("file"):
-                least = SAME_NAME
+                least = SAME_NAME if known.place else SAME_PLACE
             else:
                 # Tables have only their headers here, which next month's table shares.
                 is_text = new.kind == "paged" and known.facts.identity.state != "gone"

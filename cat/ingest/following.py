@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, cached_property
 from typing import Any
 
 from msgspec import structs
@@ -20,6 +20,7 @@ from cat.ingest.known import Known, KnownEntries, facts_of
 from cat.ingest.matching import Match, Matcher, above, container_of
 from cat.ingest.outcome import Outcome
 from cat.ingest.settings import Settings
+from cat.ingest.unplaced import find_sources
 
 
 class Follower:
@@ -115,23 +116,52 @@ class Follower:
             return False
         return known.place in self._matcher.digests or self._matcher.is_absent(known)
 
+    def _is_sought(self, known: Known) -> bool:
+        """The first release read it from a file, which may have been in a folder of this run."""
+        facts = known.facts
+        is_ours = bool(facts.recipe and known.digest) and facts.kind != "referenced"
+        return bool(self._folders) and known.is_unplaced and is_ours and not facts.identified
+
+    @cached_property
+    def _elsewhere(self) -> dict[Known, str]:
+        """The sought sources that are in the workspace, outside this run."""
+        return find_sources(self._library, filter(self._is_sought, self._unmatched()), self._matcher.digests)
+
+    def _settle_unplaced(self) -> list[Outcome]:
+        """Never pruned, since the source may be in a folder that this machine has not ingested yet."""
+        sought, lost = list(filter(self._is_sought, self._unmatched())), set()
+        # Containers come first: a member is lost with its container, or if that was opened and did not have it.
+        for known in sorted(sought, key=lambda one: one.facts.container is not None):
+            containers = self._entries.by_digest.get(known.facts.container or "", [])
+            if place := self._elsewhere.get(known):
+                self._change(known, path=self._sources.spell(place))
+            elif all(one in lost or self._was_opened(one) for one in containers):
+                self._change(known, state="gone")
+                lost.add(known)
+        return [_not_found(known) for known in sought if known in lost]
+
+    def _was_opened(self, container: Known) -> bool:
+        match = self._matcher.matched.get(container)
+        return match is not None and match.source.place in self._matcher.looked_into
+
     def may_have_moved(self, new: list[Match]) -> list[Known]:
         """The entries whose source may be one of these new files, edited."""
         names, places = {match.source.name for match in new}, {match.source.place for match in new}
 
         def is_candidate(known: Known) -> bool:
+            if known.is_unplaced and known.facts.file in names:
+                return True
             if known.facts.identity.state == "gone":
                 return known.place in places
-            if self.is_missing(known):
+            if self.is_missing(known) or (self._is_sought(known) and known not in self._elsewhere):
                 return True
-            is_unplaced = not known.facts.identified and known.place is None
-            return known.facts.file in names and (is_unplaced or (new[0].stated and self._matcher.is_absent(known)))
+            return known.facts.file in names and new[0].stated and self._matcher.is_absent(known)
 
         return list(filter(is_candidate, self._unmatched()))
 
     def finish(self, stale_containers: set[str]) -> list[Outcome]:
         """Record what is left, and report the entries whose source is gone."""
-        gone, outcomes = [], []
+        gone, outcomes = [], self._settle_unplaced()
         for known in self._unmatched():
             if self.is_missing(known) or (known.facts.identity.state == "gone" and self.covers(known.place)):
                 if moved := self._take_over(known):
@@ -200,6 +230,12 @@ class Follower:
 def _gone(known: Known) -> Outcome:
     reason = f"{shown(known.entry.path)} is kept, and shown as gone; --prune removes it"
     return Outcome(shown(str(known.place)), "gone", known.entry.slug, reason=reason, change="gone")
+
+
+def _not_found(known: Known) -> Outcome:
+    slug = known.entry.slug
+    reason = f"no source of {slug} was found; ingest its folder if it is elsewhere, or run `cat library:remove {slug}`"
+    return Outcome(known.facts.file, "gone", slug, reason=reason, change="gone")
 
 
 def _vanished(folder: str) -> str | None:

@@ -53,6 +53,12 @@ class Known:
     def digest(self) -> str:
         return self.facts.identity.digest
 
+    @property
+    def is_unplaced(self) -> bool:
+        """The first release kept no paths in git, so in a clone nothing says where its source should be."""
+        document = self.facts.identity
+        return self.place is None and (not self.facts.identified or (document.state == "gone" and not document.path))
+
     def is_sound(self, look_again: bool) -> bool:
         if look_again or not self.facts.sound:
             self.facts.sound = gate.passes(gate.check(Entry(self.entry.folder)))

@@ -108,9 +108,9 @@ class Matcher:
     @cached_property
     def _unplaced_by_name(self) -> dict[str, list[Known]]:
         found: defaultdict[str, list[Known]] = defaultdict(list)
-        if any(known.place is None and not known.facts.identified for known in self.matched):
+        if any(known.is_unplaced for known in self.matched):
             for known in self._entries.all:
-                if known.place is None and not known.facts.identified and known not in self.matched:
+                if known.is_unplaced and known not in self.matched:
                     found[known.facts.file].append(known)
         return found
 

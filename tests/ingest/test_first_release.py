@@ -96,3 +96,17 @@ def test_files_that_changed_before_the_first_sync_of_a_clone_keep_their_entries(
     changes = {outcome.slug: outcome.change for outcome in sync(old) if outcome.change}
     assert changes == {"manual": "changed", "sensor-sheet": "moved"}
     assert old.labels()["sensor-sheet"] == ["withheld"]
+
+
+def test_the_first_sync_of_a_clone_notices_what_was_deleted_or_renamed_and_edited(old):
+    shutil.rmtree(old.library / ".cat")
+    tender = old.root / "samples/tender"
+    (tender / "renamed.md").write_text((tender / "manual.md").read_text() + "\nA last word.\n")
+    (tender / "manual.md").unlink()
+    deleted = (tender / "sensor-sheet.md").rename(old.root.parent / "sensor-sheet.md")
+    assert old.sync("samples", prune=True) == {"manual": ("changed", "promoted"), "sensor-sheet": ("gone", "gone")}
+    labelled = {slug: labels for slug, labels in old.labels().items() if labels}
+    assert labelled == {"sensor-sheet": ["withheld", "source not found"], "vessel-sheet": ["withheld"]}
+    old.write("sensor-sheet.md", deleted.read_text() + "\nA last word.\n")
+    assert old.sync() == {"sensor-sheet": ("changed", "promoted")}
+    assert old.labels()["sensor-sheet"] == ["withheld"]
