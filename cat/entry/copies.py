@@ -3,14 +3,15 @@
 import contextlib
 import heapq
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 
+from cat.entry.boilerplate import Text, is_all_they_share
 from cat.entry.entry import Entry
 from cat.entry.library import Library
 from cat.entry.likeness import LONG, SKETCH, Wording, checksum, words_of
-from cat.entry.withheld import Hold, member_digests
-from cat.errors import CatError
+from cat.entry.withheld import Hold, Withheld, member_digests
+from cat.errors import CatError, DamagedFileError
 from cat.workers.lazy import LazyWorker
 from rungs.limits import Limits
 
@@ -24,7 +25,8 @@ class Copies(contextlib.ExitStack):
     def __init__(self, library: Library, holds: Iterable[Hold]) -> None:
         super().__init__()
         self._library, self._holds = library, list(holds)
-        self._texts: dict[int, set[int]] = {}
+        self._texts: dict[int, Text | None] = {}
+        self._sharers: dict[int, list[Text]] = {}
         self._by_mark: defaultdict[int | str, list[int]] = defaultdict(list)
         """The holds' positions, by each checksum of their sketches and headers, or by their members' digests."""
         for position, hold in enumerate(self._holds):
@@ -60,6 +62,7 @@ class Copies(contextlib.ExitStack):
             if shared >= NEARLY_ALL * _size(hold)
             or (shared >= HALF * _size(hold) and has_changed(hold))
             or self._is_excerpt(wording, position)
+            if not self._shares_only_boilerplate(Text(entry, wording), position)
         ]
 
     def _sharing(self, marks: Iterable[int | str]) -> list[tuple[int, Hold, int]]:
@@ -67,14 +70,32 @@ class Copies(contextlib.ExitStack):
         return [(position, self._holds[position], number) for position, number in sorted(shared.items())]
 
     def _is_excerpt(self, wording: Wording, position: int) -> bool:
-        if len(wording.phrases) < LONG:
+        if len(wording.phrases) < LONG or (held := self._text(position)) is None:
             return False
+        return held.has(wording.phrases)
+
+    def _shares_only_boilerplate(self, suspect: Text, position: int) -> bool:
+        if (held := self._text(position)) is None:
+            return False
+        if position not in self._sharers:
+            self._sharers[position] = [one for one in self._published() if len(one.phrases & held.phrases) >= LONG]
+        return is_all_they_share(held, suspect, self._sharers[position])
+
+    def _published(self) -> Iterator[Text]:
+        withheld = Withheld(self._library)
+        for entry in self._library.entries():
+            with contextlib.suppress(DamagedFileError):
+                if entry.kind == "paged" and not withheld.covers(entry):
+                    yield Text(entry, Wording(entry))
+
+    def _text(self, position: int) -> Text | None:
+        """Of a hold's document, while that has an entry."""
         if position not in self._texts:
             hold = self._holds[position]
             folders = (home / hold.entry for home in (self._library.path, *self._library.others))
             held = (one for one in map(Entry, folders) if one.marker and one.source.get("sha256") in hold.editions)
-            self._texts[position] = next((Wording(one).however_wrapped for one in held), set())
-        return len(wording.phrases & self._texts[position]) >= NEARLY_ALL * len(wording.phrases)
+            self._texts[position] = next((Text(one, Wording(one)) for one in held), None)
+        return self._texts[position]
 
     @cached_property
     def _worker(self) -> LazyWorker:

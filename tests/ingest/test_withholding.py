@@ -342,3 +342,35 @@ def test_drafts_of_a_withheld_entry_are_listed_to_a_program_only_on_request(stoc
     ws = Workspace(stocked.root)
     assert [one["entry"] for one in ws.json("narratives")] == ["open"]
     assert [one["entry"] for one in ws.json("narratives", "--send-withheld")] == ["open", "secret"]
+
+
+def with_notice(title, *seeds):
+    return document(title, *seeds) + "## Notice\n\n" + " ".join(map(sentence, range(100, 120))) + "\n"
+
+
+@pytest.mark.parametrize("own", [[1], range(1, 30)], ids=["short", "long"])
+def test_boilerplate_is_no_sign_of_a_copy(folder, own):
+    folder.write("secret.md", with_notice("Merger plan", *own))
+    folder.write("copy.md", with_notice("Notes", *own, 50))
+    for seed, name in enumerate(["pump", "valve"], 40):
+        folder.write(f"{name}.md", with_notice(f"{name} manual", seed))
+    folder.sync()
+    assert holding.withhold(*folder.entry("secret"), "private") == ["copy"]
+    folder.write("later.md", with_notice("Tank manual", 60))
+    folder.write("leak.md", with_notice("Minutes", *own, 61))
+    folder.sync()
+    assert {slug for slug, labels in folder.labels().items() if labels} == {"secret", "copy", "leak"}
+
+
+@pytest.mark.parametrize(
+    ("titles", "own"),
+    [(["Merger plan", "Merger plan v2", "Merger plan final"], [1]), (["Merger plan", "Notes", "Minutes"], [])],
+    ids=["drafts", "quoted whole"],
+)
+def test_several_copies_do_not_make_a_text_boilerplate(folder, titles, own):
+    folder.write("secret.md", with_notice(titles[0], *own))
+    for seed, title in enumerate(titles[1:], 2):
+        folder.write(f"copy{seed}.md", with_notice(title, seed))
+    folder.sync()
+    folder.withhold("secret")
+    assert sentence(100) not in folder.published()
