@@ -277,3 +277,18 @@ def test_two_shops_lists_in_one_file_are_told_apart_by_their_style():
     found = sources.find(np.zeros(300, dtype=int), rows.__getitem__, left, left + 150).of_record
     assert sorted([set(found[:150]), set(found[150:])], key=min) == [{0}, {1}]
     assert not sources.find(np.zeros(300, dtype=int), rows.__getitem__, left[::2], left[1::2]).of_record.any()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,name\na,John Smith\nb,John Smith\nc,Mary Jones\nd,Peter Brown",
+        "id,name,email\na,John Smith,\nb,John Smith,\nc,Mary Jones,mj@example.org\nd,Peter Brown,pb@example.org",
+        "id,company\na,Tarn Film GmbH\nb,Tarn Film GmbH & Co. KG\nc,Ricor AG\nd,Osk Bau GmbH",
+        "id,company,city\na,Tarnfeld Maschinenbau AG,Ulm\nb,Tarnfeld Maschinenbau AG & Co KGaA,Ulm\nc,Ricor AG,Kiel",
+    ],
+)
+def test_bare_namesakes_and_a_firm_with_its_partnership_are_not_grouped(text):
+    groups, confidences = linked(table("list", text))
+    assert not groups
+    assert "John" not in text or 0 < confidences["a b"] < 0.8

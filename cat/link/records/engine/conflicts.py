@@ -101,6 +101,8 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
             # Without birthdays or the like, nothing can show whether another given name is a relative's.
             unnamed |= differs[0] & (name.label == "given name")
         doubtful |= unnamed & (bits[personal] <= TELLING_BITS).all(axis=0)
+        # Many people have one name.
+        doubtful |= (levels[others] == MISSING).all(axis=0)
         if (related[0] & close).any():
             doubtful |= (levels[0] == MISSING) & differs[personal].any(axis=0)
     else:

@@ -14,6 +14,7 @@ from cat.wording import word_set
 MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+")
 NUMBERS_BETWEEN_WORDS = re.compile(r"(?<![a-z])([a-z]*) ?(\d[\d ]*)(?=([a-z]*))")
 YEAR = re.compile(r"(?:19|20)\d\d")
+PARTNERSHIP = re.compile(r"\b(gmbh|mbh|ag|se|ug|ltd|bv|stiftung) (?:\w+ ){0,3}(?:co ?)?(?:kg|kgaa|ohg)\b")
 STOCK_NUMBER = 5  # Digits. A shop's own number for an item stands anywhere in its name.
 ONE_WORD = 70  # Percent of letters in common, from which two words are one misspelt.
 MARK = 2  # Characters. So short a word is a grade or a size, and one digit makes another.
@@ -87,7 +88,7 @@ def share_a_code(one: str, other: str) -> bool:
 
 def are_siblings(one: str, other: str) -> bool:
     """Whether each has its own choice of one kind, or its own number or letter in one place."""
-    if _differ_in_a_mark(one, other):
+    if _differ_in_a_mark(one, other) or _is_partner_of(one, other) or _is_partner_of(other, one):
         return True
     ours, theirs = _own_words(one, other), _own_words(other, one)
     if not (ours and theirs):
@@ -107,6 +108,12 @@ def are_siblings(one: str, other: str) -> bool:
     return bool(_places(one, counted - others) & _places(other, others - counted)) or any(
         len(code) == len(rival) and Hamming.distance(code, rival) == 1 for code, rival in codes
     )
+
+
+def _is_partner_of(firm: str, partnership: str) -> bool:
+    """`X GmbH` manages `X GmbH & Co. KG`, and is another company."""
+    found = PARTNERSHIP.search(partnership)
+    return bool(found and found[1] in firm.split() and not PARTNERSHIP.search(firm) and "co" not in firm.split())
 
 
 def _differ_in_a_mark(one: str, other: str) -> bool:
