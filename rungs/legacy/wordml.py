@@ -251,7 +251,8 @@ class WordDocument:
     def read(self, request: Request, facts: Prose) -> Reading:
         from rungs.prose import docx
 
-        body = f"<w:body>{self.body.finish()}<w:sectPr>{''.join(self._margins)}</w:sectPr></w:body>"
+        # The shading of cells and paragraphs is not carried over, so the ground is given as unknown.
+        body = f"<w:background/><w:body>{self.body.finish()}<w:sectPr>{''.join(self._margins)}</w:sectPr></w:body>"
         self.package.add(MAIN, "w:document", body)
         notes = {f"{kind}s": notes for kind, notes in self._notes.items()}
         for kind, entries in {"styles": self._styles, "numbering": self._numbering, **notes}.items():

@@ -1,7 +1,7 @@
 """DrawingML, which PowerPoint and Word share: text bodies, tables, pictures, charts and SmartArt."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from rungs.document.blocks import (
     CellSpan,
@@ -13,6 +13,7 @@ from rungs.office import blocks, tables
 from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line
 from rungs.office.ledger import Ledger
 from rungs.office.opc import Part
+from rungs.office.redaction import redacted
 from rungs.office.symbols import from_symbol_font
 from rungs.office.xml import (
     Element,
@@ -37,7 +38,9 @@ _PUNCTUATION = {"ParenBoth": "({})", "ParenR": "{})", "Plain": "{}"}
 class Drawings:
     """Reads the drawings of one part."""
 
-    def __init__(self, part: Part, ledger: Ledger) -> None:
+    def __init__(self, part: Part, ledger: Ledger, hiding: Callable[[Element], str | None] | None = None) -> None:
+        """`hiding` gives the colour in which a run is lost, from its properties."""
+        self._hiding = hiding
         self.part = part
         self.ledger = ledger
 
@@ -67,7 +70,9 @@ class Drawings:
             if address != linked:
                 line.link(link_start, linked)
                 linked, link_start = address, len(line.parts)
-            if kind in ("r", "fld"):
+            if self._hiding and properties is not None and len(properties) and (shade := self._hiding(properties)):
+                line.parts.append(redacted(text_of(child(run, "t")), shade, self.ledger, "".join(line.parts)))
+            elif kind in ("r", "fld"):
                 _add_run(line, text_of(child(run, "t")), properties)
             elif kind == "br":
                 line.parts.append("\n")

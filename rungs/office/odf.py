@@ -13,6 +13,7 @@ class Styles:
     """The named styles of a file, under the automatic styles of one of its parts."""
 
     def __init__(self, shared: Element | None, part: Element | None) -> None:
+        self.shared = shared
         self._styles: dict[tuple[str, str], Element] = {}
         self._properties: dict[tuple[str, str], dict[str, str]] = {}
         self.lists: dict[str, Element] = {}

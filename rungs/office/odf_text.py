@@ -18,9 +18,10 @@ from rungs.office.equations import from_mathml
 from rungs.office.inferred_headings import Looks
 from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
 from rungs.office.odf import Styles
+from rungs.office.odf_colours import Colours
 from rungs.office.odf_lists import Lists, Numbering
 from rungs.office.package import Package, resolve
-from rungs.office.redaction import hiding_colour, redacted
+from rungs.office.redaction import WHITE, hiding_colour, redacted
 from rungs.office.symbols import from_symbol_font
 from rungs.office.xml import (
     Element,
@@ -39,6 +40,8 @@ _DRAWING = "drawing:1.0}"
 _NOT_TEXT = ("forms", "event-listeners", "script", "number", "page-number", "page-count", "binary-data")
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
 _OUTSIDE = re.compile(r"[a-zA-Z][\w+.-]*:|\.\./|/")
+_UNSEEN = "unseen"
+"""Our own key among a style's properties."""
 _LONGEST_GAP = 200
 """More spaces than fit on a line say nothing more."""
 
@@ -52,6 +55,7 @@ class OdfText:
         self._styles = styles
         self._folder = folder
         self._lists = Lists(styles)
+        self._colours = Colours(styles)
         self._notes = 0
         self.looks = Looks()
 
@@ -137,7 +141,10 @@ class OdfText:
             self._ledger.left_out.add(HIDDEN)
             return
         start = len(line.parts)
-        self._inline(element, line, outer | properties if outer else properties)
+        style = outer | properties if outer else properties
+        if "color" in style or "opacity" in style:
+            style = style | {_UNSEEN: WHITE if self._colours.is_unseen(element, family, style) else ""}
+        self._inline(element, line, style)
         position = properties.get("text-position", "0").partition(" ")[0]
         if position.strip("0.%"):
             line.mark(start, SUBSCRIPT if position.startswith(("sub", "-")) else SUPERSCRIPT)
@@ -152,7 +159,7 @@ class OdfText:
 
     def _text(self, text: str | None, line: Line, style: dict[str, str]) -> None:
         ink = "" if is_true(style.get("use-window-font-color", "")) else style.get("color", "")
-        if text and (shade := hiding_colour(ink, style.get("background-color", ""))):
+        if text and (shade := style.get(_UNSEEN) or hiding_colour(ink, style.get("background-color", ""))):
             line.parts.append(redacted(text, shade, self._ledger, "".join(line.parts)))
         elif text:
             line.parts.append(from_symbol_font(_WHITE_SPACE.sub(" ", text), self._styles.font(style)))

@@ -10,7 +10,7 @@ BLACK, WHITE = "000000", "ffffff"
 _NAMES = {"black": BLACK, "white": WHITE}
 _HEX = re.compile(r"#?([0-9a-f]{6})|#([0-9a-f]{3})")
 _RGB = re.compile(r"rgb\((\d{1,3}), ?(\d{1,3}), ?(\d{1,3})\)")
-_DOUBT = Doubt("hidden-text", "Hidden text was left out: it is in the colour of its background.")
+_DOUBT = Doubt("hidden-text", "Hidden text was left out: it is transparent or in the colour of its background.")
 
 
 def colour(stated: str) -> str | None:

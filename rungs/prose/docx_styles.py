@@ -13,8 +13,10 @@ from rungs.office.xml import Element, attribute, child, children, integer, is_tr
 
 _BODY_TEXT = 9
 """The outline level that says: not a heading."""
+EFFECTS = frozenset(["outline", "shadow", "emboss", "imprint", "glow", "textOutline", "textFill"])
+"""With any of these, a run shows in more than its colour."""
 _RUN_SETTINGS = frozenset(
-    ["rStyle", "vertAlign", "vanish", "strike", "dstrike", "b", "sz", "u", "i", "color", "highlight"]
+    ["rStyle", "vertAlign", "vanish", "strike", "dstrike", "b", "sz", "u", "i", "color", "highlight", *EFFECTS]
 )
 _LEVEL_NUMBER = re.compile(r"%([1-9])")
 _NUMERALS = {
@@ -57,6 +59,10 @@ class Styles:
         if identifier not in self._resolved:
             self._resolved[identifier] = self._resolve(identifier)
         return self._resolved[identifier]
+
+    def definitions(self, identifier: str) -> list[Element | None]:
+        """Of a style and those that it is based on."""
+        return [self._elements.get(key) for key in self[identifier].lineage]
 
     def _resolve(self, identifier: str) -> Style:
         lineage: dict[str, Element | None] = {}

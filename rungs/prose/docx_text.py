@@ -15,10 +15,11 @@ from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line, Lo
 from rungs.office.inferred_headings import Looks
 from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
 from rungs.office.opc import Part
-from rungs.office.redaction import BLACK, hiding_colour, redacted
+from rungs.office.redaction import redacted
 from rungs.office.symbols import from_symbol_code, from_symbol_font
 from rungs.office.xml import Element, attribute, child, children, descendant, integer, is_true, name, value
 from rungs.prose import docx_fields
+from rungs.prose.docx_colours import Colours
 from rungs.prose.docx_imports import imported_blocks
 from rungs.prose.docx_styles import Numbering, Style, Styles, outline_level, run_settings
 
@@ -43,6 +44,7 @@ class Document:
         """The first paragraph in the Title style."""
         self.looks = Looks()
         self.styles = Styles(self._optional("styles"))
+        self.colours = Colours(main, self.styles)
         self.numbering = Numbering(self._optional("numbering"))
         self._notes: dict[str, tuple[Part, dict[str, Element]]] = {}
         self._counts = {"footnotes": 0, "endnotes": 0}
@@ -181,7 +183,7 @@ class WordText:
                 continue
             elif is_true(settings.get("vanish", "")):
                 self._ledger.left_out.add(HIDDEN)
-            elif kind == "t" and (shade := _hiding_colour(settings)):
+            elif kind == "t" and (shade := self._document.colours.hiding(run, settings)):
                 line.parts.append(redacted(element.text or "", shade, self._ledger, "".join(line.parts)))
             elif kind == "t":
                 _add_text(line, _characters(element.text or "", settings), settings)
@@ -250,14 +252,6 @@ def _look(bold: str | None, half_points: str | None, underline: str | None, ital
     return Look(
         is_true(bold or ""), integer(half_points or "") / 2, underline not in (None, "none"), is_true(italic or "")
     )
-
-
-def _hiding_colour(settings: dict[str, str]) -> str | None:
-    """Word turns automatic ink white on dark shading, but leaves it black under a highlight."""
-    ink = settings.get("color", "auto")
-    if (highlight := settings.get("highlight", "none")) != "none":
-        return hiding_colour(BLACK if ink == "auto" else ink, highlight)
-    return hiding_colour(ink, settings.get("shd", ""))
 
 
 def _add_text(line: Line, text: str, settings: dict[str, str]) -> None:

@@ -20,6 +20,7 @@ from rungs.office.redaction import BLACK, hiding_colour, redacted
 from rungs.office.symbols import from_symbol_font
 from rungs.office.xml import room_to_nest
 from rungs.prose import html_math, html_notes, sections
+from rungs.prose.html_styles import drop_unseen
 from rungs.prose.html_text import HtmlText, Source
 from rungs.reading import Reading
 from rungs.request import Request
@@ -108,6 +109,7 @@ def shown_body(page: Document, ledger: Ledger, menus: bool = False) -> Element:
     """The body, without what is not the document's text."""
     body = page.select_one("body, frameset") or Element("body")
     html_math.gather(page, body)
+    drop_unseen(page, body, ledger, _SHOWN_ON_DEMAND)
     body.remove(_NEVER_SHOWN)
     # A page saved from a browser's memory holds the markup of these as text.
     for fallback in body.select("noscript:not(:has(*))"):

@@ -41,6 +41,7 @@ def reading(kind: Literal["pptx", "odp"], deck: DeckContent, ledger: Ledger) -> 
         note=ledger.note(_DIVISION),
         images=ledger.images(placed),
         unread=ledger.unread,
+        doubts=ledger.doubts,
     )
 
 

@@ -27,7 +27,8 @@ from rungs.office.xml import (
 from rungs.reading import Reading
 from rungs.request import Request
 from rungs.slides import deck
-from rungs.slides.pptx_layout import EMU_PER_POINT, TITLES, Frame, Template, placeholder_of, transform_of
+from rungs.slides.pptx_colours import Colours
+from rungs.slides.pptx_layout import EMU_PER_POINT, TITLES, Frame, Template, leaves, placeholder_of, transform_of
 from rungs.slides.slide import DeckContent, Shape, SlideContent
 
 _MARGINS = {"hdr": "header", "ftr": "footer"}
@@ -119,7 +120,7 @@ class _Slides:
             if template.part.path not in self._templates_shown:
                 self._templates_shown.add(template.part.path)
                 drawings = Drawings(template.part, self._ledger)
-                for shape, frame in _leaves(child(template.part.root, "cSld/spTree"), Frame()):
+                for shape, frame in leaves(child(template.part.root, "cSld/spTree"), Frame()):
                     fields = [attribute(field, "type") for field in descendants(shape, "fld")]
                     if placeholder_of(shape) is None and "slidenum" not in fields:
                         yield Shape(drawings.text(child(shape, "txBody")), frame.box(transform_of(shape)))
@@ -129,8 +130,8 @@ class _Slides:
 
     def _shapes(self, part: Part, layout: Template | None) -> Iterator[tuple[str, Shape]]:
         """Each shape with its placeholder type, or "" if it is not a placeholder."""
-        drawings = Drawings(part, self._ledger)
-        for element, frame in _leaves(child(part.root, "cSld/spTree"), Frame()):
+        drawings = Drawings(part, self._ledger, Colours(part, layout).hiding if layout else None)
+        for element, frame in leaves(child(part.root, "cSld/spTree"), Frame()):
             placeholder = placeholder_of(element)
             ancestors, styles = [], []
             if layout and placeholder is not None:
@@ -163,11 +164,3 @@ class _Slides:
             ]
             found += blocks.comment(self._authors.get(attribute(entry, "authorId"), ""), body)
         return found
-
-
-def _leaves(group: Element | None, frame: Frame) -> Iterator[tuple[Element, Frame]]:
-    for element in children(group):
-        if name(element) == "grpSp":
-            yield from _leaves(element, frame.inside(element))
-        elif name(element) in ("sp", "pic", "graphicFrame", "cxnSp", "contentPart"):
-            yield element, frame

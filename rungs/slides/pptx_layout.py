@@ -1,9 +1,10 @@
 """What a PowerPoint shape takes from its layout, master and groups: its position and its bullets."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from rungs.office.opc import Part
-from rungs.office.xml import Element, attribute, child, children, integer
+from rungs.office.xml import Element, attribute, child, children, integer, name
 from rungs.reading import Box
 
 EMU_PER_POINT = 12700
@@ -76,3 +77,11 @@ class Template:
             return []
         styles = [child(shape, "txBody/lstStyle") for shape in self.ancestors(placeholder)]
         return [*styles, child((self.master or self).part.root, "txStyles/bodyStyle")]
+
+
+def leaves(group: Element | None, frame: Frame) -> Iterator[tuple[Element, Frame]]:
+    for element in children(group):
+        if name(element) == "grpSp":
+            yield from leaves(element, frame.inside(element))
+        elif name(element) in ("sp", "pic", "graphicFrame", "cxnSp", "contentPart"):
+            yield element, frame
