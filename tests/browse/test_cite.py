@@ -90,3 +90,16 @@ def test_every_quotation_in_a_draft_is_checked(almanac, tmp_path):
     assert [(one["line"], one["found"]) for one in report["quotations"]] == [(1, True), (3, True), (6, False)]
     (tmp_path / "none.md").write_text("No quotation here.")
     assert "has no quotation" in almanac.run("library:cite", tmp_path / "none.md", code=2).stderr
+
+
+def test_an_ellipsis_may_not_hide_a_negation(tmp_path):
+    (tmp_path / "terms.md").write_text(
+        "# Terms\n\nThe seller shall not be liable. The buyer may, in no event, resell. It doesn't cover frost. "
+        "The agent, who is not a party to these terms, keeps the keys. No pets. Rent is due.\n"
+    )
+    cat = Cat(tmp_path)
+    cat.ingest(tmp_path / "terms.md", text=True, promote=True)
+    for reversal in "The seller shall … be liable", "The buyer may [...] resell", "It … cover frost":
+        assert not cat.cite(reversal).found
+    assert [one.source for one in cat.cite("The seller shall … be liable").differences] == ["not"]
+    assert cat.cite("The agent … keeps the keys … Rent is due").found

@@ -7,6 +7,7 @@ from itertools import chain, islice
 
 from msgspec import Struct
 
+from cat.browse.cite.omissions import LONGEST_OMISSION, in_order
 from cat.browse.cite.spelling import Spelling
 from cat.browse.cite.surroundings import Place, Surroundings
 from cat.browse.folding import fold
@@ -24,8 +25,6 @@ MOST_PLACES = 10
 LIKELIEST = 20
 """How many of the best-ranked passages are read, besides those with the very words in order."""
 PHRASE_WORDS = 8
-LONGEST_OMISSION = 1000
-"""Characters that an ellipsis may stand for: about a paragraph."""
 LEAST_LIKENESS = 50
 """Below this, out of 100, two texts share no more letters than any two do."""
 
@@ -69,7 +68,8 @@ class _Quotation:
         for footnote_marks in (False, True) if re.search("[\\^⁰-⁹¹²³]", text) else (False,):
             source = Spelling(text, footnote_marks)
             for form in self.forms:
-                if found := list(_in_order([list(source.places(Spelling(part, footnote_marks))) for part in form])):
+                parts = [list(source.places(Spelling(part, footnote_marks))) for part in form]
+                if found := list(in_order(text, parts)):
                     return found
         return []
 
@@ -77,15 +77,6 @@ class _Quotation:
         return {
             Term(tuple(words), exact=True) for form in self.forms if (words := fold(form[0]).split()[:PHRASE_WORDS])
         }
-
-
-def _in_order(parts: list[list[Span]]) -> Iterator[Span]:
-    """Each place of the first part that the others follow closely."""
-    for start, end in parts[0]:
-        for later in parts[1:]:
-            end = next((stop for begin, stop in later if 0 <= begin - end <= LONGEST_OMISSION), -LONGEST_OMISSION - 1)
-        if end > 0:
-            yield start, end
 
 
 def check(scope: Scope, texts: Sequence[str]) -> list[Check]:
