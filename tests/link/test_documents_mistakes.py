@@ -115,3 +115,39 @@ def test_a_document_owns_the_number_of_its_own_kind_and_an_amendment_cites_what_
         ("f", "5512345678", "scan"),
         ("g", "7731", "bill"),
     }
+
+
+def links_of(tmp_path, files):
+    ws = Workspace(tmp_path)
+    tender.ingest_texts(ws, files)
+    links = (link for link in ws.json("link:documents")["links"] if link["state"] == "linked")
+    return {(link["from"]["entry"], link["span"], link["to"]["entry"]) for link in links}
+
+
+def test_listings_compounds_and_dates_cite_nothing(tmp_path):
+    guide = (
+        "# Guide\n## 1 Use\n\nAs shown [2], it works.\n\n"
+        "12 \\newcommand{\\name}[1]{x}\n\nType \\footnotemark[1] here.\n\n"
+        "Type \\citep[section 2]{berg} there.\n\nThe cross-section 2 is round. See sub-section 2.\n\n"
+        "## 2 Dates\n\nID: 12/16/2016\n\nIt was due on 12/16/2016.\n\n## References\n\n"
+        "[1] A. Berg. Pumps at work. Hill Press, 2020.\n\n[2] B. Li. Valves at rest. Hill Press, 2021.\n"
+    )
+    ws = Workspace(tmp_path)
+    tender.ingest_texts(ws, {"guide.md": guide})
+    assert [link["span"] for link in ws.json("link:documents")["links"]] == ["[2]", "section 2"]
+
+
+def test_clauses_are_cited_as_contracts_cite_them(tmp_path):
+    files = {
+        "main.md": "# Services Agreement\n\nContract Ref: HW/2024/017\n\n1.1 “Fees” means the sums due.\n\n"
+        "1.2 Under clause 1.1 nothing is free.\n\n1.3 Notice is given in writing.\n",
+        "change.md": "# Amendment No. 1\n\nContract Ref: HW/2024/017\n\n1.1 Clause 1.2 of the Agreement is deleted.\n\n"
+        "1.2 In clause 1.3, “writing” is replaced by “person”.\n",
+        "note.md": "# Note\n\nPay as in clause 1.1 of contract HW/2024/017.\n",
+    }
+    assert links_of(tmp_path, files) >= {
+        ("main", "clause 1.1", "main"),
+        ("change", "Clause 1.2", "main"),
+        ("change", "clause 1.3", "main"),
+        ("note", "clause 1.1", "main"),
+    }

@@ -13,6 +13,8 @@ SIGN = "§"
 _WORDS = "|".join(sorted(CLAUSE_WORDS | ANNEX_WORDS))
 _NUMBER = r"(?:\d{1,3}[a-z]?|[A-Z]|[IVX]{2,5})(?:\.\d{1,3})*+(?![\w-]|\.\w)"
 _CITED = re.compile(rf"(?:\b(?i:(?P<word>{_WORDS}))(?:(?<!\w{{5}})\.)?\s+|§§?\s*)(?P<number>{_NUMBER})")
+_NO_CLAUSE = re.compile(r"(?:[^\W\d](?<![Ss]ub)[-‐−]|\\[A-Za-z]+\*?\[)\Z")
+"""What stands before the word in `cross-section 2` and `\\cite[section 2]`."""
 _POINTED_AT = re.compile(
     r"\b(?i:see(?: also)?|according to|in accordance with|as (?:in|per)|(?:specified|defined|described|given) in)\s+"
     r"(?P<number>[1-9]\d?(?:\.\d{1,2})++)(?=[.,;:]?(?:\s*$|\))|[.,;:]\s|\s+(?:of|and|or|for|above|below)\b)"
@@ -33,6 +35,8 @@ ACRONYM = r"(?!(?:SHALL|MUST|SHOULD|MAY|NOTE?|SEE|AND|OR|OF|IN|TO|THE|UNDER|IS|[
 _BARE_NAME = re.compile(rf"{_ASIDE}\s(?={ACRONYM}\b|(?:[A-Z]\w+\s){{1,5}}{LAW}\b|thereof){_NAME}")
 """As in `Article 2 GDPR`."""
 _BEFORE = re.compile(r"(?:[^;|\t.]|\.(?!\s+[A-Z§]|\s*$)|(?<=\.[A-Z])\.)*$")
+_OWN_NUMBER = re.compile(r"^\d+(?:\.\d+)+ (?=(?:In|Under|See|Notwithstanding|Despite|If|Where|For|After|Before)$)")
+"""In `1.2 Under clause 3`, the capital begins a sentence and not a name."""
 _AMENDS = re.compile(
     r"(?i)\b(?:(?:is|are|be)\s+(?:hereby\s+)?(?:deleted|replaced|amended|inserted|repealed|struck|renumbered|restated)"
     r"|(?:shall|to|now)\s+reads?\b|wird\b.*\b(?:gestrichen|ersetzt|geändert))|^\s*(?:delete|replace|amend|insert)\b"
@@ -52,6 +56,8 @@ def cited(text: str) -> Iterator[tuple[int, int, Mark]]:
     """Each citation's start, end and mark. A number such as `S.1.1` may be a code too."""
     chains: list[list[tuple[int, re.Match[str], str | None]]] = []
     for first in _CITED.finditer(text):
+        if first[0][0].islower() and _NO_CLAUSE.search(text, max(0, first.start() - NEARBY), first.start()):
+            continue
         # In `Article 2 and Article 3 of the Treaty`, one name serves both.
         if not (chains and _JOINED.fullmatch(text, chains[-1][-1][1].end(), first.start())):
             chains.append([])
@@ -68,7 +74,7 @@ def cited(text: str) -> Iterator[tuple[int, int, Mark]]:
         named = _OF.match(text, closing) or _BARE_NAME.match(text, closing)
         of = " ".join(named[1].split()) if named else ""
         before = _BEFORE.search(text[max(0, opening - NEARBY) : opening])
-        after = " ".join(before[0].split()) if before else ""
+        after = _OWN_NUMBER.sub("", " ".join(before[0].split())) if before else ""
         amended = bool(_AMENDS.search(f"{after} {_SENTENCE_END.split(text[closing : closing + NEARBY], 1)[0]}"))
         for start, found, word in chain:
             spellings = [spelling(text[start : found.end()], word, found["number"])]

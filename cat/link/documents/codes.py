@@ -33,10 +33,10 @@ _ENDING = re.compile(
 _TITLE_WORD = re.compile(rf"(?<=\d){_DASH}[A-Z][a-z]{{2,}} [A-Za-z]$")
 """In `A01-Broken Access`, the title has begun."""
 _RANGE = re.compile(rf"(([A-Za-z]+)\D*\d[\d.]*){_DASH}(\2\D*\d.*)")
-_VALUE = re.compile(
-    r"\d{4}([-./])\d\d?\1\d\d?(?:T.*)?|\d\d?([-./])\d\d?\2(?:19|20)\d\d|\d+[.:]\d+|(?:19|20)\d\d[-–/]\d{2,4}|0[xb].*"
-    r"|[\d.]+(?:st|nd|rd|th|s|(?:x[\d.]+)+\w*)"
+_DATE_OR_TIME = re.compile(
+    r"\d{4}([-./])\d\d?\1\d\d?(?:T.*)?|\d\d?([-./])\d\d?\2(?:19|20)\d\d|[0-3]?\d/[0-3]?\d/\d\d|\d\d?:\d\d:\d\d"
 )
+_VALUE = re.compile(r"\d+[.:]\d+|(?:19|20)\d\d[-–/]\d{2,4}|0[xb].*|[\d.]+(?:st|nd|rd|th|s|(?:x[\d.]+)+\w*)")
 _PADDING = re.compile(r"(?<=[^\d.])0+(?=\d)")
 _DOTTED = re.compile(r"\D*?(\d+(?:\.\d+)+)")
 _IN_ANNEX = re.compile(r"[A-K](?:\.\d\d?)+")
@@ -140,7 +140,9 @@ def _starts(found: re.Match[str]) -> list[int]:
 
 @lru_cache(maxsize=1 << 16)
 def _shortenings(text: str, quoted: bool) -> tuple[str, ...]:
-    """`rfc7515.txt` and `P114-compatible` hold shorter identifiers."""
+    """`rfc7515.txt` and `P114-compatible` hold shorter identifiers. A date holds none."""
+    if _DATE_OR_TIME.fullmatch(text):
+        return ()
     own = (text,) if _is_code(text, quoted) else ()
     return own + (_shortenings(text[: ending.start()], False) if (ending := _ENDING.search(text)) else ())
 

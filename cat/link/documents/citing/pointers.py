@@ -13,6 +13,7 @@ from cat.link.documents.scanning.passages import Passage
 from cat.link.documents.vocabulary import squeezed
 
 LONGEST_RANGE = 30
+LONGEST_COMMAND = 40
 COVERAGE = 0.4
 """Raised or bracketed numbers are powers and equations too. They are citations if they reach this share of a list."""
 
@@ -21,6 +22,7 @@ _NUMBERS = rf"\d{{1,3}}(?:(?:\s*[,;]\s*|{_DASH})\d{{1,3}})*"
 _BRACKETS = re.compile(rf"\[([^\[\]]{{1,200}})\](?:{_DASH}\[(\d+)\])?")
 _PARENTHESES = re.compile(rf"(?<=[\w)”] )\(({_NUMBERS})\)")
 _NO_CITATION = re.compile(r"(?i)(?:\b(?:eqs?|equations?|formula|step|range|interval|array|shape|bits?)\.?|[=∈]) ?$")
+_BEFORE_ARGUMENT = re.compile(r"(?:\}|\\[A-Za-z@]+\*?|\w\(\))$")
 _BASE_OF_POWER = re.compile(r"(?:\d|(?<![^\W\d])(?:[^\W\d]|[kcmµn]m|ft))$")
 _NAME = r"[A-ZÀ-ÞĀ-ſА-Я][\w'’-]+"
 _DATES = re.compile(rf"(?<![\w./–-]){fields.YEAR}(?:[,;]\s*{fields.YEAR}|,\s?[a-z](?=[,;)]))*(?![\w–])")
@@ -87,7 +89,8 @@ class Pointers:
         for found in _BRACKETS.finditer(text):
             before = text[max(0, found.start() - 12) : found.start()]
             is_index = re.search(r"(?:_\w*|\b[a-z]{1,4}|\b[A-Z])$", before) or _NO_CITATION.search(before)
-            if not (is_index and found[1][0].isdigit()) and not passage.is_marked("code", found.start()):
+            is_code = passage.is_marked("code", found.start()) or _is_argument(text, *found.span())
+            if not (is_index and found[1][0].isdigit()) and not is_code:
                 # With its scripts, which the `+` of [ABC+20] is.
                 written = passage.within.block.text[passage.offset + found.start(1) : passage.offset + found.end(1)]
                 yield from self._labels(position, *found.span(), f"{written}-{found[2]}" if found[2] else written, True)
@@ -140,6 +143,11 @@ class Pointers:
             wanted = 3 if others else min(3, len(names))
             works = [work for work in works if min(3, _count(work.authors)) == wanted]
         return works[0] if len(works) == 1 else None
+
+
+def _is_argument(text: str, start: int, end: int) -> bool:
+    """Brackets that touch a brace, a command or a call are part of a listing, as in `\\newcommand{\\x}[1]{`."""
+    return text.startswith("{", end) or bool(_BEFORE_ARGUMENT.search(text, max(0, start - LONGEST_COMMAND), start))
 
 
 def _count(authors: str) -> int:

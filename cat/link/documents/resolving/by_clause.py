@@ -53,7 +53,7 @@ class Clauses:
             return
         named, spelling = self._named[spot], spot.mark.spellings[0]
         refers_back = re.match(
-            r"(?i)the (?:original |main )?(?:agreement|contract|lease|order)\b(?! [A-Z])", spot.mark.of
+            r"(?i:the (?:original |main )?(?:agreement|contract|lease|order))\b(?! [A-Z][a-z])", spot.mark.of
         )
         if (self._amends and (named is None or refers_back)) or (named is None and spot.mark.amended):
             yield from self._amended(spot, bool(refers_back))

@@ -27,6 +27,7 @@ _ANOTHER_WORK = re.compile(
     )$"""
 )
 """Words just before a clause which show that it is not this document's."""
+_KIND_AND_NUMBER = re.compile(r"(?i)(?:our |your )?(?:agreement|contract|lease|(?:purchase )?order) #?(\S*\d\S*)")
 _QUOTED = re.compile(r'["“]([^"”]+)["”]')
 _KIND_OF_DOCUMENT = re.compile(
     r"(?i)(?:that|its|their)\b|(?:[\w-]+ ){0,4}(?:specification|standard|manual|guide|document|contract|agreement"
@@ -100,6 +101,8 @@ class Names:
         if _ITSELF.match(text):
             return scan.slug
         text = re.sub(r"(?i)^the ", "", text)
+        if (number := _KIND_AND_NUMBER.match(text)) and (slug := self._numbered([codes.spelling(number[1])])):
+            return slug
         code = next(codes.find(text), None)
         if code and code[0] < 3 and (slug := self._numbered(code[2][:1])):
             return slug

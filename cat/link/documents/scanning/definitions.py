@@ -26,6 +26,7 @@ _ITEM_FIELD = re.compile(
 )
 _LEADERS = re.compile(r"(?:\. ?){3,}\s*\d+\s*$")
 _CITATION = re.compile(r"https?://|[\"“]|\b(?:19|20)\d\d\b[.,)]")
+_DEFINED_TERM = re.compile(r"[\"“][^\"”]+[\"”] (?:means|includes|has the meaning|refers to)\b")
 _TAG = re.compile(r"[\s>]*[a-z]{1,3}\[")
 _TAGGED = re.compile(r"\. [*_`]*[\[(]$")
 LOOK_BEHIND = 200
@@ -112,6 +113,8 @@ def _describes(rest: str, set_off: bool) -> bool:
         return False
     if re.fullmatch(r"\S*[/#]\S*", rest):
         return False
+    if _DEFINED_TERM.match(rest):
+        return True
     if _CITATION.search(rest) and not NORMATIVE.search(rest) and (rest[0] in '"“' or "http" in rest or "," in rest):
         return False
     return set_off or not (rest[0].islower() or rest[0] == "(")
