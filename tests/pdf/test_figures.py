@@ -144,3 +144,25 @@ def test_the_strips_of_one_picture_are_one_figure_described_once_as_a_crop(ws):
     (task,) = ws.json("images:next")
     assert (task["captions"], task["shows"]) == (["Figure 1: The quay"], "image")
     assert Image.open(ws / task["file"]).size == pytest.approx((430, 221), abs=3)
+
+
+def test_drawn_bullets_are_no_figure(read, tmp_path):
+    document = pymupdf.open()
+    page = document.new_page()
+    page.draw_line((72, 190), (170, 192))
+    for top in range(200, 320, 13):
+        page.draw_circle((76, top - 3), 2)
+        page.draw_circle((76, top - 3), 1)
+        page.insert_text((84, top), f"Boats that came back to the harbour before storm {top} were counted twice.")
+    assert [block.kind for block in read(saved(document, tmp_path)).blocks if block.kind == "figure"] == []
+
+
+def test_a_listing_with_spread_letters_reads_as_words(read, tmp_path):
+    document = pymupdf.open()
+    page = document.new_page()
+    left = 72
+    for letter in "open harbour file":
+        if letter != " ":
+            page.insert_text((left, 400), letter, fontsize=10)
+        left += 2 if letter == " " else pymupdf.get_text_length(letter, fontsize=10) + 1.8
+    assert "open harbour file" in read(saved(document, tmp_path)).sections[0].text

@@ -8,7 +8,7 @@ from rungs.document.blocks import Box
 from rungs.document.boxes import area, gap, holds_middle, hull
 from rungs.pdf.figures.graphics import Cluster, clusters_of
 from rungs.pdf.figures.lettering import LARGE, in_reading_order, take_lettering
-from rungs.pdf.figures.page_text import PrintedCaption, printed_captions, prose_lines
+from rungs.pdf.figures.page_text import LONG_LINE_EM, PrintedCaption, printed_captions, prose_lines
 from rungs.pdf.lines.rows import join_rows
 from rungs.pdf.measures import FEWEST_REPEATS, SMALL_PRINT
 from rungs.pdf.page import Line, Page, PageFigure
@@ -87,14 +87,16 @@ def _figures(page: Page, pictures: list[Picture], captions: list[PrintedCaption]
     barriers = [line.box for line in body] + [table.box for table in page.tables] + [one.box for one in captions]
     own = [caption for caption in captions if caption.of_figure]
     figures = []
-    for caption, parts in _match(own, clusters, barriers).items():
+    # A diagram's labels may have been read as formulas.
+    formulas = [line.box for line in body if line.formula and line.x1 - line.x0 < LONG_LINE_EM * line.size]
+    for caption, parts in _match(own, clusters, [box for box in barriers if box not in formulas]).items():
         clusters = [cluster for cluster in clusters if cluster not in parts]
         figures.append(_figure(parts, caption.lines))
         own.remove(caption)
     if any(_is_scan(picture, page) for picture in page.placed) or page.ocr_reason:
         figures += filter(None, [_space_above(caption, barriers) for caption in own])
     headlines = [line for line in loose if line.size >= LARGE * body_size]
-    figures += _uncaptioned(clusters, figures, prose, headlines)
+    figures += _uncaptioned(clusters, figures, prose, headlines, lines)
     loose = _take_titles(figures, loose)
     take_lettering(figures, loose, small_print, body_size)
     return figures
@@ -182,7 +184,7 @@ def _frames_code(cluster: Cluster, lines: list[Line]) -> bool:
 
 
 def _uncaptioned(
-    clusters: list[Cluster], captioned: list[PageFigure], prose: list[Line], headlines: list[Line]
+    clusters: list[Cluster], captioned: list[PageFigure], prose: list[Line], headlines: list[Line], lines: list[Line]
 ) -> list[PageFigure]:
     """Each large picture, and each drawing with the smaller ones around it."""
     free = [cluster for cluster in clusters if not any(holds_middle(one.box, cluster.box) for one in captioned)]
@@ -195,7 +197,9 @@ def _uncaptioned(
                 parts.append(part)
                 free.remove(part)
         figure = _figure(parts, [])
-        if _is_picture(parts[0]) or _is_drawing(figure.box, parts, prose, headlines):
+        if _is_picture(parts[0]) or (
+            _is_drawing(figure.box, parts, prose, headlines) and not _is_in_text(figure.box, parts, lines)
+        ):
             figures.append(figure)
     return figures
 
@@ -236,6 +240,14 @@ def _is_drawing(box: Box, parts: list[Cluster], prose: list[Line], headlines: li
         and sum([holds_middle(box, line.box) for line in prose]) < FEWEST_TEXT_LINES
         and not any(holds_middle(box, line.box) for line in headlines)
     )
+
+
+def _is_in_text(box: Box, parts: list[Cluster], lines: list[Line]) -> bool:
+    """Drawn bullets and brackets are no taller than their lines, which run on out of the box around them."""
+    if any(part.box[3] - part.box[1] >= SMALLEST_SIDE for part in parts):
+        return False
+    level = [line for line in lines if box[1] < (line.y0 + line.y1) / 2 < box[3]]
+    return sum([line.x0 < box[2] < line.x1 - SMALLEST_SIDE for line in level]) >= FEWEST_TEXT_LINES
 
 
 def _space_above(caption: PrintedCaption, barriers: list[Box]) -> PageFigure | None:

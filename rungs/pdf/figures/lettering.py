@@ -71,6 +71,7 @@ def _near(figure: PageFigure, loose: list[Line], body_size: float) -> list[Line]
         and (
             line.size < SMALL * body_size
             or not line.upright
+            or (bool(figure.caption) and len(line.text) == 1)
             or not any(map(str.isalpha, line.text))
             or (bool(figure.caption) and top < (line.y0 + line.y1) / 2 < bottom and len(line.text) < LONGEST_LABEL)
         )

@@ -36,9 +36,7 @@ def extract_text(
 
     @cache
     def words() -> list[Word]:
-        return [
-            word[:5] if word[4].isascii() else (*word[:4], without_delimiters(word[4])) for word in text.extractWORDS()
-        ]
+        return [(x0, y0, x1, y1, without_delimiters(word)) for x0, y0, x1, y1, word, _, _, _ in text.extractWORDS()]
 
     characters = "\n".join([line.text for line in page.lines])
     page.unmapped = characters.count("\ufffd")

@@ -33,8 +33,8 @@ FULL_LINE = 40
 """Characters. A shorter line does not fill a column, so was not squeezed."""
 RUN_ON_WORD = 14
 """Characters. Where a line's words average more, it has lost its spaces."""
-UNDER_WORD_SPACE = 0.8
-"""Times LETTER_GAP. Gaps that are all narrower are letter-spacing within one word."""
+UNDER_WORD_SPACE = 0.88
+"""Times LETTER_GAP. Where most gaps of a line are narrower, those are letter-spacing."""
 
 
 def mend_spaces(source: pymupdf.Page, page: Page, text: str, words: Callable[[], list[Word]]) -> None:
@@ -107,11 +107,13 @@ def _without_letter_gaps(spans: list[Raw]) -> bool:
     if not _THREE_APART.search("".join([char["c"] for span in spans for char in span["chars"]])):
         return False
     gaps = [_ems(char, span) for span in spans for char in span["chars"] if char["synthetic"]]
-    for span in spans:
-        kept = [char for char in span["chars"] if not (char["synthetic"] and _ems(char, span) < LETTER_GAP)]
-        span["text"] = "".join([char["c"] for char in kept])
     # Single letters with ordinary spaces, and no wider ones between words, are what they seem.
-    return bool(gaps) and (max(gaps) > 2 * LETTER_GAP or max(gaps) < UNDER_WORD_SPACE * LETTER_GAP)
+    has_wide_spaces = max(gaps, default=0) > 2 * LETTER_GAP
+    widest = LETTER_GAP if has_wide_spaces else UNDER_WORD_SPACE * LETTER_GAP
+    for span in spans:
+        kept = [char for char in span["chars"] if not (char["synthetic"] and _ems(char, span) < widest)]
+        span["text"] = "".join([char["c"] for char in kept])
+    return has_wide_spaces or 2 * sum([gap < widest for gap in gaps]) > len(gaps)
 
 
 def _ems(char: Raw, span: Raw) -> float:
