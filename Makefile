@@ -19,7 +19,7 @@ dev: install .venv/installed-dev  ## And what the tests and linters need
 	@scripts/install-program tesseract-deu
 
 test: dev
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 test-conda: install  ## The main job on conda-forge's Python, if micromamba, mamba or conda is there
 	@scripts/try-conda-python

@@ -54,7 +54,7 @@ def find_engine(language: str) -> Engine:
     program = shutil.which("tesseract") or shutil.which("tesseract", path=Path(sys.executable).parent)
     if program is None:
         raise OcrError(f"Tesseract is not installed; install it with {INSTALL}")
-    installed = _ask(program, "--list-langs")[1:]
+    installed = _ask(program, "--list-langs", os.environ.get("TESSDATA_PREFIX"))[1:]
     choices = tuple(sorted(set(installed) - {"osd"})) if language == AUTO else ()
     if language == AUTO:
         language = "eng" if "eng" in choices or not choices else choices[0]
@@ -80,7 +80,8 @@ def install_command(codes: list[str]) -> str:
 
 
 @cache
-def _ask(program: str, question: str) -> list[str]:
+def _ask(program: str, question: str, _data_folder: str | None = None) -> list[str]:
+    """The answer is remembered for each folder of languages, since it differs between them."""
     try:
         answer = subprocess.run([program, question], capture_output=True, text=True, timeout=60, check=True)
     except (OSError, subprocess.SubprocessError) as error:
