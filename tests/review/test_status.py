@@ -22,7 +22,7 @@ def test_an_empty_folder_is_told_how_to_start_and_left_empty(ws):
 def test_it_follows_every_change(ws):
     (ws / "papers").mkdir()
     for name in ("tide", "wind", "fog"):
-        note(ws / f"papers/{name}.md", f"# The {name}\n\nIt comes.\n")
+        note(ws / f"papers/{name}.md", f"# The {name}\n\nThe {name} comes.\n")
     cat = Cat(ws.root)
     cat.ingest("papers", text=True, promote=True)
     assert counts(ws) == {"licences": 3, "undrafted-licences": 3, "summaries": 3}

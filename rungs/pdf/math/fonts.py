@@ -8,6 +8,7 @@ from typing import Any
 from pymupdf import mupdf
 
 from rungs import latex
+from rungs.document.marking import without_delimiters
 from rungs.pdf.math import atoms, names
 from rungs.pdf.math.atoms import UNKNOWN, Glyph
 from rungs.pdf.math.families import family_of
@@ -177,7 +178,8 @@ class Font:
 
 
 def _character(unicode: int) -> str:
-    return chr(unicode) if 0 < unicode <= sys.maxunicode and unicode not in names.SURROGATES else UNKNOWN
+    is_character = 0 < unicode <= sys.maxunicode and unicode not in names.SURROGATES
+    return (is_character and without_delimiters(chr(unicode))) or UNKNOWN
 
 
 class Fonts:

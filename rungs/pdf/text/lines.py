@@ -51,7 +51,7 @@ def _line(raw: Raw, block: int) -> Line | None:
     if not (runs := raw["spans"]):
         return None
     for run in runs:
-        if not run["text"].isascii():
+        if not run["text"].isascii() and "is_decoded" not in run:
             run["text"] = without_delimiters(run["text"])
     main = runs[0]
     is_mixed = len(runs) > 1 and len(runs := _runs_of_one_style(runs)) > 1
