@@ -51,6 +51,7 @@ def read(request: Request) -> Reading:
         note=ledger.note(_DIVISION + listed),
         images=ledger.images(figures),
         unread=ledger.unread,
+        doubts=ledger.doubts,
     )
 
 
@@ -124,6 +125,7 @@ def _from_rtf(source: str, ledger: Ledger) -> list[AnyBlock]:
     reading = rtf.translate(source.encode("latin-1"), ledger.request).read(ledger.request, Prose("rtf"))
     for unread in reading.unread:
         ledger.miss(unread.where, unread.why)
+    ledger.doubts += [doubt for doubt in reading.doubts if doubt.kind == "hidden-text" and doubt not in ledger.doubts]
     pictures = {image.digest: image for image in reading.images}
     blocks: list[AnyBlock] = []
     for section in reading.sections:

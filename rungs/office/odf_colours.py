@@ -14,13 +14,15 @@ class Colours:
         self._bare: dict[Element, bool] = {}
 
     def is_unseen(self, element: Element, family: str, style: dict[str, str]) -> bool:
+        if style.get("use-window-font-color") == "true":  # LibreOffice writes automatic ink with an opacity of 0%.
+            return False
         if style.get("opacity") == "0%":
             # A paragraph's fill has an opacity too.
             lineage = self._styles.lineage(family, attribute(element, "style-name"))
             stated = (attribute(child(one, "text-properties"), "opacity") for one in lineage)
             if next(filter(None, stated), "") == "0%":
                 return True
-        if colour(style.get("color", "")) != WHITE or style.get("use-window-font-color") == "true":
+        if colour(style.get("color", "")) != WHITE:
             return False
         if style.get("text-outline") == "true" or style.get("text-shadow", "none") != "none":
             return False

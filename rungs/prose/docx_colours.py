@@ -34,13 +34,15 @@ class Colours:
     def _is_page_bare(self) -> bool:
         """A floating shape, in the body or a margin, may lie behind any text."""
         root = self._main.root
-        if (ground := child(root, "background")) is not None and colour(attribute(ground, "color")) != WHITE:
+        ground = child(root, "background")
+        # A picture or a gradient is stated inside it, whatever its colour.
+        if ground is not None and (len(ground) or colour(attribute(ground, "color")) != WHITE):
             return False
         try:
             margins = [self._main.follow(one).root for one in descendants(root, "headerReference", "footerReference")]
         except DamagedError:
             return False
-        return all(descendant(part, "anchor", "pict") is None for part in (root, *margins))
+        return all(descendant(part, "anchor", "pict", "object") is None for part in (root, *margins))
 
     def _is_shaded(self, run: Element) -> bool:
         if next(run.iterancestors("{*}txbxContent"), None) is not None:

@@ -39,7 +39,7 @@ _LEFT_OUT = {
     "the page numbers of a printed edition": 'span:is(.pagenum, [role="doc-pagebreak"], [epub\\:type="pagebreak"])',
 }
 _IN_SYMBOL_FONT = ", ".join(f'[{key}*="{font}" i]' for key in ("face", "style") for font in ("symbol", "dings"))
-_FONT_FAMILY = re.compile(r"(?<![\w-])font-family:([^;,]*)", re.I)
+_FONT_FAMILY = re.compile(r"(?<![\w-])font(?:-family)?:([^;,]*)", re.I)
 _COLOUR_RULE = re.compile(r"(?<![\w-])(color|mso-highlight|background(?:-color)?)\s*:([^;!]*)", re.I)
 _ONLY_FORMATTING = "font, b, i, u, em, strong, big, small, span:not([id])"
 """Old pages open these and never close them, which would nest past any limit on depth."""
@@ -138,14 +138,24 @@ def _redact(body: Element, ledger: Ledger) -> None:
 
 def _spell_out_styles(body: Element) -> None:
     """Word and Outlook write Greek letters and ticks as Latin ones in a symbol font, and raise text by its style."""
-    for element in reversed(body.select(_IN_SYMBOL_FONT)):
-        stated = _FONT_FAMILY.search(element.attr("style") or "")
-        font = stated[1] if stated else (element.attr("face") or "").partition(",")[0]
-        for node in [node for node in element if isinstance(node, Text)]:
-            node.replace_with(Text(from_symbol_font(node.data, font)))
+    for element in body.select(_IN_SYMBOL_FONT):
+        font = _font(element)
+        waiting = [element] if font else []
+        while waiting:
+            for node in list(waiting.pop()):
+                if isinstance(node, Text):
+                    node.replace_with(Text(from_symbol_font(node.data, font)))
+                # A class may name another font.
+                elif isinstance(node, Element) and not _font(node) and not node.attr("class"):
+                    waiting += [node] if node.matches(_ONLY_FORMATTING) else []
     for tag, rule in (("sup", "super"), ("sub", "sub")):
         for element in body.select(f'span:is([style*="vertical-align:{rule}"], [style*="vertical-align: {rule}"])'):
             element.wrap(Element(tag))
+
+
+def _font(element: Element) -> str:
+    stated = _FONT_FAMILY.search(element.attr("style") or "")
+    return stated[1] if stated else (element.attr("face") or "").partition(",")[0]
 
 
 class Web:

@@ -24,17 +24,28 @@ _POINTERS = ("aria-controls", "href", "data-target", "data-bs-target", "data-tab
 _CLEAR = re.compile(r"transparent|(?:rgb|hsl)a?\((?:[^,]*,[^,]*,[^,]*,|[^/]*/) ?0*\.?0+%?\)|#\w{6}00|#\w{3}0")
 _ZERO = re.compile(r"0*\.?0+%?")
 _UNPAINTED = ("none", "transparent", "inherit", "initial", "unset", "static", "visible", "normal", "light")
-_PAINTS = ("background", "text-shadow", "-webkit-text", "-webkit-background", "position", "filter", "color-scheme")
+_PAINTS = ("background", "text-shadow", "box-shadow", "-webkit-text", "-webkit-background", "position", "filter")
 """The beginnings of the properties that give text a ground or an outline, or may move it on to one."""
 _MOVES = ("animation", "transition")
+_LAYERED = re.compile(
+    r"position ?: ?(?:absolute|fixed)|margin[\w-]* ?:[^;}]*-\.?\d|grid-(?:area|row)|color-scheme", re.I
+)
+"""Declarations by which a neighbour, or the browser, may paint the ground of any text."""
+_GROUNDS = 'meta[name="color-scheme"], :is(col, colgroup):is([bgcolor], [style], [class]), [fillcolor]'
+_ELSEWHERE = 'link[rel~="stylesheet" i], script[src]'
 _INKED = '[style*="color" i], [style*="opacity" i], font[color]'
 _DOUBT = Doubt("hidden-text", "Text that the page's style sheet hides was left out.")
+_KEPT = Doubt("hidden-text", "Text that the page's style sheet hides was kept, as a linked file may show it.")
 
 
 def drop_unseen(page: Document, body: Element, ledger: Ledger, on_demand: str) -> None:
     """To be called while the page still has its scripts and styles. What matches `on_demand` is never dropped."""
     styles = _Styles(page, body)
-    for element in styles.hidden(on_demand):
+    hidden = styles.hidden(on_demand)
+    if not styles.are_complete:
+        ledger.doubts += [_KEPT] if _KEPT not in ledger.doubts and any(one.text.strip() for one in hidden) else []
+        return
+    for element in hidden:
         if element.text.strip():
             ledger.left_out.add(HIDDEN)
             ledger.doubts += [] if _DOUBT in ledger.doubts else [_DOUBT]
@@ -89,7 +100,12 @@ class _Styles:
         self._page, self._body = page, body
         sheets = page.select("style")
         self._css = _COMMENT.sub("", "\n".join([sheet.text for sheet in sheets]))
-        on_screen = [sheet.text for sheet in sheets if (sheet.attr("media") or "all") in ("all", "screen")]
+        self.are_complete = "@import" not in self._css and page.select_one(_ELSEWHERE) is None
+        on_screen = [
+            sheet.text
+            for sheet in sheets
+            if (sheet.attr("media") or "all") in ("all", "screen") and sheet.closest("noscript, template") is None
+        ]
         self._certain = [
             (selector, settings)
             for sheet in on_screen
@@ -135,6 +151,12 @@ class _Styles:
             texts += [control.attr(key) or "" for control in controls]
         return set(_WORD.findall(" ".join(texts)))
 
+    @cached_property
+    def _is_bare(self) -> bool:
+        """Whether only what encloses a text can lie behind it."""
+        declarations = [self._css, *[one.attr("style") or "" for one in self._body.select("[style]")]]
+        return not _LAYERED.search(";".join(declarations)) and self._page.select_one(_GROUNDS) is None
+
     def hidden(self, on_demand: str) -> list[Element]:
         found = []
         for selector, hiding in self._certain:
@@ -147,8 +169,9 @@ class _Styles:
     def _is_overruled(self, element: Element, hiding: Settings) -> bool:
         # A bare tag's rule is weaker than one for a class.
         stronger = [settings for selector, settings in self._possible(element) if not selector.strip("*").isalnum()]
-        if hiding.get("display") != "none" and element.select_one('[style*="visible" i]') is not None:
-            return True
+        if hiding.get("display") != "none":  # Unlike display, visibility can be turned on again further in.
+            for inner in element.select("*"):
+                stronger += [_inline(inner), *[settings for _, settings in self._possible(inner)]]
         return any(_shows(settings, hiding) for settings in (_inline(element), *stronger))
 
     def _opens(self, element: Element) -> bool:
@@ -161,8 +184,6 @@ class _Styles:
 
     def colourless(self) -> Iterator[Text]:
         """Text that is transparent, or white on white."""
-        if "@import" in self._css or self._page.select_one('link[rel~="stylesheet" i]') is not None:
-            return
         faint = [element for element in self._body.select(_INKED) if _is_faint(_inline(element))]
         for selector, settings in self._certain:
             faint += self._body.select(selector) if _is_faint(settings) else []
@@ -191,7 +212,7 @@ class _Styles:
                     # Gradient lettering, and the words laid over a picture of a page, are transparent too.
                     effects = [{k: v for k, v in s.items() if "clip" in k or k[:4] != "back"} for s in every]
                     return not any(map(_paints, effects))
-                return all(colour(ink) == WHITE for ink in inks) and not any(map(_paints, every))
+                return all(colour(ink) == WHITE for ink in inks) and not any(map(_paints, every)) and self._is_bare
             if one.tag in ("a", "mark", "button"):  # The browser gives these an ink of their own.
                 break
         return False

@@ -24,6 +24,8 @@ class Colours:
         fill, highlight = _fill(properties), child(properties, "highlight")
         if (fill is None and highlight is None) or _has_effects(properties):
             return None
+        if child(properties, "hlinkClick") is not None:  # A link takes the theme's ink, whatever it states.
+            return None
         if fill is not None and (name(fill) == "noFill" or (name(fill) == "solidFill" and _is_clear(fill))):
             return WHITE
         shape = next(properties.iterancestors("{*}sp"), None)

@@ -32,11 +32,32 @@ def assert_shown(reading, shown):
         ("", '<link rel="stylesheet" href="a.css"><p style="color: white">Odile</p>', True),
         ("", '<p style="color: white"><i style="color: red">Odile</i></p>', True),
         (".x {color: transparent; background-clip: text}", '<p class="x">Odile</p>', True),
+        ("", '<noscript><style>.x {display: none}</style></noscript><p class="x">Odile</p>', True),
+        (".x {visibility: hidden} .y {visibility: visible}", '<p class="x"><b class="y">Odile</b></p>', True),
+        ("img {position: absolute}", '<div><img><p style="color: white">Odile</p></div>', True),
+        ("", '<img><p style="color: white; margin: -90px 0 0">Odile</p>', True),
+        ("", '<meta name="color-scheme" content="dark"><p style="color: white">Odile</p>', True),
+        ("", '<script src="a.js"></script><p class="bg-navy" style="color: white">Odile</p>', True),
+        ("", '<table><col style="background: navy"><tr><td style="color: white">Odile</table>', True),
     ],
 )
 def test_web_page(tmp_path, read, css, markup, shown):
     (path := tmp_path / "a.html").write_text(f"<!doctype html><html><style>{css}</style><p>Sold</p>{markup}")
     assert_shown(read(path, whole_page=True), shown)
+
+
+@pytest.mark.parametrize("linked", ['<script src="a.js"></script>', '<link rel="stylesheet" href="a.css">'])
+def test_what_a_linked_file_may_show_is_kept_with_a_doubt(tmp_path, read, linked):
+    (path := tmp_path / "a.html").write_text(f'<html>{linked}<style>.x {{display: none}}</style><p class="x">Odile')
+    reading = read(path)
+    assert reading.sections[0].text == "Odile"
+    assert ["was kept" in doubt.reason for doubt in reading.doubts] == [True]
+
+
+def test_mail_doubts_what_it_leaves_out(tmp_path, read):
+    head = "From: a@example.org\nSubject: Lot 4\nContent-Type: text/html\n\n"
+    (path := tmp_path / "a.eml").write_text(head + '<p>Sold <font color="white">Odile</font>')
+    assert_shown(read(path), False)
 
 
 WHITE = run("Odile", '<w:color w:val="FFFFFF"/>')
@@ -65,6 +86,7 @@ def test_word(tmp_path, read, body, shown):
         ('color="#ffffff"', "transparent", False),
         ('opacity="0%"', "#000080", False),
         ('color="#ffffff"', "#000080", True),
+        ('use-window-font-color="true" style:opacity="0%"', "transparent", True),
     ],
 )
 def test_opendocument(tmp_path, read, ink, ground, shown):
@@ -86,6 +108,7 @@ BAR = '<a:highlight><a:srgbClr val="000000"/></a:highlight>'
         ("<a:noFill/>", True, False),
         (LIGHT, True, True),
         (LIGHT + BAR, False, True),
+        (LIGHT + "<a:hlinkClick/>", False, True),
     ],
 )
 def test_deck(tmp_path, read, properties, on_shape, shown):

@@ -67,6 +67,7 @@ def test_what_only_resembles_furniture_stays(page, markup):
         ("So <img class=latex alt='a+b' src=f.png>", "So $a+b$"),
         ("So <mjx-container><svg></svg></mjx-container>", "So [formula not read]"),
         ("50 <font face=Symbol>m</font>g <span style='font-family:Wingdings'>ü</span>", "50 μg ✓"),
+        ("<span style='font-family:Symbol'><span>m<span style='font:7pt Arial'>g</span></span></span>", "μg"),
     ],
     ids=lambda value: str(value)[:24],
 )
