@@ -1,6 +1,7 @@
 """OLE compound files, which hold .doc, .ppt and .msg, and the code pages that they name."""
 
 import codecs
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +12,8 @@ import olefile
 from rungs.office.xml import DamagedError
 
 WESTERN = "cp1252"
+FOREIGN_WORD = re.compile(rb"[\x80-\xff]{5}")
+"""Western text has an accent here and there. Whole words of high bytes are some other script."""
 _CODECS = {
     1200: "utf-16-le",
     936: "gb18030",

@@ -39,7 +39,9 @@ def read(request: Request) -> Reading:
         document.properties = compound.summary()
     if file.before_97:
         document.package.unread.append(Unread("formatting", _OLD))
-    return document.read(request, Prose("doc"))
+    reading = document.read(request, Prose("doc"))
+    reading.doubts += file.doubts
+    return reading
 
 
 class _Translator:

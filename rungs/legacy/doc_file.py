@@ -8,7 +8,9 @@ from enum import IntEnum
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
-from rungs.legacy.compound import WESTERN, Compound, locale_codec, number
+from rungs import decoding
+from rungs.document.blocks import Doubt
+from rungs.legacy.compound import FOREIGN_WORD, WESTERN, Compound, locale_codec, number
 from rungs.office.xml import DamagedError
 from rungs.refusal import RefusalError
 from rungs.sniff import PASSWORD_PROTECTED
@@ -105,6 +107,7 @@ class WordFile:
             self._pieces = [_Piece(0, sum(lengths), number(main, 0x18), 2 if flags & _WIDE_TEXT else 1, b"")]
         else:
             self._pieces = self._read_pieces(wide=bool(flags & _WIDE_TEXT))
+        self.doubts = self._guess_alphabet() if self.before_97 and self.encoding == WESTERN else []
         self._piece_ends = [piece.end for piece in self._pieces]
         self.text = "".join(map(self._text_of, self._pieces))
         """One character for each of Word's positions."""
@@ -112,6 +115,17 @@ class WordFile:
             raise DamagedError("its text is cut short")
         self._characters = self._property_pages(Table.CHARACTER_PAGES)
         self._paragraphs = self._property_pages(Table.PARAGRAPH_PAGES)
+
+    def _guess_alphabet(self) -> list[Doubt]:
+        """A Western edition of Word 6 wrote other alphabets by changing the font alone."""
+        narrow = [piece for piece in self._pieces if piece.width == 1]
+        sample = b" ".join([self.main[piece.offset : piece.offset + piece.end - piece.start] for piece in narrow])
+        if not FOREIGN_WORD.search(sample):
+            return []
+        self.encoding = decoding.encoding_of(re.sub(rb"[\0-\x1f]+", b" ", sample)) or WESTERN
+        return [
+            Doubt("glyph", f"The code page was guessed as {self.encoding}; if letters are wrong, save it as .docx.")
+        ]
 
     def offset(self, table: Table) -> int:
         return number(self.main, self._directory + 8 * table)

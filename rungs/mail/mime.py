@@ -125,8 +125,7 @@ def _bodies(part: Part, message: Message, depth: int) -> list[Body]:
         _add_forwarded(part, message, depth)
         return []
     if kind == "message/delivery-status":
-        fields = ("\n".join(f"{k}: {header_text(v, None)}" for k, v in one.items()) for one in _inner(part))
-        return [Body("plain", "\n\n".join(fields))]
+        return [Body("plain", "\n\n".join(map(_status, _inner(part))))]
     if part.is_multipart():
         if any(isinstance(defect, CloseBoundaryNotFoundDefect) for defect in part.defects):
             message.unread.append(Unread("its end", "the message is cut short"))
@@ -152,6 +151,12 @@ def _bodies(part: Part, message: Message, depth: int) -> list[Body]:
     name = name or f"attachment{_EXTENSIONS.get(kind, '')}"
     message.attachments.append(Attachment(name, data, header_text(part.get("Content-ID", ""), None).strip("<>")))
     return []
+
+
+def _status(group: Part) -> str:
+    """One group of a delivery report's fields. Some servers write sentences there."""
+    fields = [f"{name}: {header_text(value, None)}" for name, value in group.items()]
+    return "\n".join([*fields, decoded(_content(group), None)])
 
 
 def _best(versions: list[list[Body]]) -> list[Body]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from rungs import decoding
-from rungs.legacy.compound import WESTERN, Compound, codec, locale_codec, number, open_compound
+from rungs.legacy.compound import FOREIGN_WORD, WESTERN, Compound, codec, locale_codec, number, open_compound
 from rungs.mail import mime, rtf_body
 from rungs.mail.charsets import decoded
 from rungs.mail.message import DEEPEST_FORWARD, ENCRYPTED, Attachment, Body, Message
@@ -130,8 +130,7 @@ def _encoding(item: Item, rtf: bytes, outer: str | None) -> str:
     if len(fitting) == 1 and fitting != [WESTERN]:
         return fitting[0]
     detected = decoding.encoding_of(sample) or WESTERN
-    # Western text has an accent here and there. Whole words of high bytes are some other script.
-    if detected in fitting or not fitting or (fitting == [WESTERN] and re.search(rb"[\x80-\xff]{5}", sample)):
+    if detected in fitting or not fitting or (fitting == [WESTERN] and FOREIGN_WORD.search(sample)):
         return detected
     return next((hint for hint in fitting if hint != WESTERN), WESTERN)
 

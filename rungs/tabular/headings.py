@@ -15,6 +15,7 @@ _MOST_ROWS = 4
 """Group, subgroup, name and unit."""
 _LONGEST_GROUP_WORDS = 8
 """A longer text above a header is a note."""
+_DASHES = ("-", "–", "—")
 _UNIT = re.compile(
     r"[(\[].*[)\]]|[%‰$€£¥#]|°\s?[CFK]?|(?:[kcmµμnMG]?(?:g|m|l|L|s|W|Wh|V|A|Hz|Pa|J|N|mol)[²³23]?|t|h|min|ha|ppm)(?:/\w+)?"
     r"|USD|EUR|GBP|tonnes|years|days"
@@ -45,7 +46,7 @@ def complete_headings(header: Sequence[Row], merges: Merges) -> list[str]:
                 end += 1
             if named_below and merges:
                 end = column + merges.get((row.number, column), 1 if _has_merges(row, merges) else end - column)
-            for covered in names[column:end]:
+            for covered in [] if index and text in _DASHES else names[column:end]:
                 covered.append(one_line(text))
     return [unicodedata.normalize("NFC", " ".join(dict.fromkeys(parts))) for parts in names]
 
@@ -60,6 +61,10 @@ def _continues(upper: Row, below: Sequence[Row], merges: Merges) -> bool:
     if lower.number != upper.number + 1 or not lower.all_names:
         return False
     values = [column for column, kind in kinds.items() if kind != "label" and column in lower.cells]
+    # Among units, a dash says that a column has none.
+    stated = {column: text for column, text in lower.cells.items() if text not in _DASHES}
+    if stated and stated.keys() <= set(values) and all(map(_UNIT.fullmatch, stated.values())):
+        return True
     heads_values = bool(values) and all(lower.kinds[column] not in (kinds[column], "missing") for column in values)
     if any(merges.get((upper.number, column), 1) > 1 and column + 1 in lower.cells for column in upper.cells):
         stub_is_blank = min(upper.cells) not in lower.cells

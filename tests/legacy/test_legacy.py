@@ -61,6 +61,17 @@ def test_word_95_gives_its_bare_text_and_says_so(tmp_path, read):
     assert reading.sections[0].text == "Привет\n\nмир" and "bare text" in reading.unread[0].why
 
 
+@pytest.mark.parametrize(
+    ("words", "encoding", "doubts"),
+    [("Компания предлагает оптом со склада в Москве", "cp1251", 1), ("Été à Noël, déjà créé", "cp1252", 0)],
+)
+def test_a_western_word_95_may_hold_another_alphabet(tmp_path, read, words, encoding, doubts):
+    text = f"{words}\r".encode(encoding)
+    header = struct.pack("<4H16xI24xI", 0xA5DC, 0x68, 0, 0x409, 0x300, len(text))
+    reading = read(compound(tmp_path / "a.doc", {"WordDocument": header.ljust(0x300, b"\0") + text}))
+    assert (reading.sections[0].text, len(reading.doubts)) == (words, doubts)
+
+
 def test_a_locked_or_cut_doc_is_refused(tmp_path, read):
     with pytest.raises(RefusalError, match="password-protected"):
         read(legacy.doc(tmp_path / "a.doc", [paragraph("Secret")], flags=0x100))

@@ -184,3 +184,9 @@ def test_winmail_dat_is_unpacked(raw):
     )
     head = HEAD + b"Content-Type: application/ms-tnef\nContent-Transfer-Encoding: base64\n\n"
     assert "tolls.csv (4 bytes)" in raw(head + base64.b64encode(packed)).sections[0].text
+
+
+def test_a_delivery_report_keeps_its_sentences(tmp_path, read):
+    head = "From: a@example.org\nSubject: Returned\nContent-Type: message/delivery-status\n\n"
+    (path := tmp_path / "a.eml").write_text(head + "The mailbox is full.\n\nAction: failed\n")
+    assert read(path).sections[0].text.endswith("The mailbox is full.\n\nAction: failed")

@@ -36,3 +36,8 @@ def test_the_header_row(sheet, header_row):
     rows = [Row.of(number, line.split(",")) for number, line in lines if line.strip()]
     index, headed = find_header(rows)
     assert (rows[index].number if headed else None) == header_row
+
+
+def test_a_dash_among_units_names_nothing(tmp_path, read):
+    (path := tmp_path / "a.csv").write_text("part,price,count\n,$,-\nbolt,1.5,4\nnut,0.5,9\n")
+    assert read(path).facts.sheets[0].headers == ["part", "price $", "count"]
