@@ -129,7 +129,13 @@ def _sheets(request: Request, route: Route, unread: list[Unread]) -> Iterator[An
             if table is None:
                 yield from (Paragraph(one_line(" ".join(row.cells))) for row in own if any(map(str.strip, row.cells)))
                 continue
-            lines = ["\t".join(map(one_line, row.cells)) for row in own if row.role == "data"]
-            lines.insert(0, "\t".join(map(one_line, table.headings)))
+            lines = [_tabbed(row.cells) for row in own if row.role == "data"]
+            lines.insert(0, _tabbed(table.headings))
             tabs = max([line.count("\t") for line in lines])
             yield Table("\n".join([line + "\t" * (tabs - line.count("\t")) for line in lines]))
+
+
+def _tabbed(cells: list[str]) -> str:
+    """One test of the whole row spares most rows a call for each cell."""
+    is_plain = (whole := " ".join(filter(None, cells))).isprintable() and "  " not in whole and whole == whole.strip()
+    return "\t".join(cells if is_plain else map(one_line, cells))

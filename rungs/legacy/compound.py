@@ -3,9 +3,10 @@
 import codecs
 import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import olefile
 
@@ -72,6 +73,20 @@ def wide(data: bytes) -> str:
     return data.decode("utf-16-le", "replace").partition("\0")[0]
 
 
+class _Storage(olefile.OleFileIO):  # type: ignore[type-arg]
+    """olefile does both of these by searching a list, which takes seconds for a message to a thousand people."""
+
+    def _find(self, filename: str | Sequence[str]) -> int:
+        entry: Any = self.root
+        for name in filename.split("/") if isinstance(filename, str) else filename:
+            if (entry := entry.kids_dict.get(name.lower())) is None:
+                raise OSError("file not found")
+        return int(entry.sid)
+
+    def _check_duplicate_stream(self, first_sect: int, minifat: bool = False) -> None:
+        """Its finding is only ever logged."""
+
+
 class Compound:
     def __init__(self, storage: "olefile.OleFileIO[str]") -> None:
         self._storage = storage
@@ -108,7 +123,7 @@ class Compound:
 @contextmanager
 def open_compound(path: Path) -> Iterator[Compound]:
     try:
-        storage = olefile.OleFileIO(str(path))
+        storage = _Storage(str(path))
     except Exception as error:
         raise DamagedError("its sectors cannot be followed") from error
     with storage:

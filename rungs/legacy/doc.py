@@ -147,7 +147,7 @@ class _Translator:
             return
         if number(data, 6, 2) == 0x66:  # The name of a linked file comes first.
             start += 1 + number(data, start, 1)
-        shape, *store = list(officeart.records(data, start)) or [Record()]
+        shape, *store = officeart.records(data, start) or [Record()]
         # Without a picture, it only holds the place of a shape that is anchored beside it.
         if store and shape.kind == officeart.SHAPE:
             alt = Properties(shape).text(officeart.ALT_TEXT)

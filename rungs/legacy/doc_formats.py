@@ -58,7 +58,7 @@ class _Style(NamedTuple):
 def sprms(data: bytes) -> Iterator[tuple[int, bytes]]:
     at = 0
     while at + 2 < len(data):
-        sprm, at = number(data, at, 2), at + 2
+        sprm, at = data[at] | data[at + 1] << 8, at + 2
         size = _OPERAND_SIZES[sprm >> 13]
         if sprm == _ROW_DEFINITION:
             size, at = max(number(data, at, 2) - 1, 0), at + 2
@@ -81,6 +81,7 @@ class Formats:
         _define_lists(file, document)
         # A document has few distinct lists of properties, and uses each many times.
         self.characters, self.paragraph = cache(self._characters), cache(self._paragraph)
+        self._styled = cache(self._of_styles)
 
     def _lineage(self, style: int) -> list[_Style]:
         found: dict[int, _Style] = {}
@@ -89,12 +90,15 @@ class Formats:
             style = found[style].base
         return list(reversed(found.values()))
 
+    def _of_styles(self, paragraph_style: int, character_style: int) -> Run:
+        run = Run(half_points=_DEFAULT_HALF_POINTS)
+        for style in self._lineage(paragraph_style) + self._lineage(character_style):
+            run = self._applied(run, dict(sprms(style.characters)))
+        return run
+
     def _characters(self, paragraph_style: int, properties: bytes) -> Characters:
         own = dict(sprms(properties))
-        styles = self._lineage(paragraph_style) + self._lineage(number(own.get(_CHARACTER_STYLE, b"\xff\xff")))
-        run = Run(half_points=_DEFAULT_HALF_POINTS)
-        for settings in [*(dict(sprms(style.characters)) for style in styles), own]:
-            run = self._applied(run, settings)
+        run = self._applied(self._styled(paragraph_style, number(own.get(_CHARACTER_STYLE, b"\xff\xff"))), own)
         symbol = own.get(_SYMBOL)
         return Characters(
             run,

@@ -3,7 +3,8 @@
 import struct
 import zlib
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from rungs.legacy.compound import number, wide
 
@@ -19,20 +20,28 @@ _LARGEST_METAFILE = 2**27
 """Bytes, when inflated. Real ones stay under a few megabytes."""
 
 
-class Record(NamedTuple):
+class Record(Struct):
     kind: int = 0
     instance: int = 0
     data: bytes = b""
     container: bool = False
+    _children: "list[Record] | None" = None
 
-    def children(self, kind: int | None = None) -> Iterator["Record"]:
-        return (record for record in records(self.data) if kind in (None, record.kind))
+    def children(self, kind: int | None = None) -> "list[Record]":
+        if self._children is None:
+            self._children = records(self.data)
+        return self._children if kind is None else [record for record in self._children if record.kind == kind]
 
     def child(self, *path: int) -> "Record":
         """The first of each kind along the path, or an empty record."""
         found = self
         for kind in path:
-            found = next(found.children(kind), Record())
+            for record in found.children():
+                if record.kind == kind:
+                    found = record
+                    break
+            else:
+                return Record()
         return found
 
     def descendants(self, kind: int) -> Iterator["Record"]:
@@ -51,10 +60,12 @@ def record_at(data: bytes, offset: int) -> Record:
     return Record(kind, version >> 4, data[start : start + size], version & 0xF == _CONTAINER)
 
 
-def records(data: bytes, offset: int = 0) -> Iterator[Record]:
+def records(data: bytes, offset: int = 0) -> list[Record]:
+    found = []
     while offset + _HEADER.size <= len(data):
-        yield (record := record_at(data, offset))
+        found.append(record := record_at(data, offset))
         offset += _HEADER.size + len(record.data)
+    return found
 
 
 class Properties:

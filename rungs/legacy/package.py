@@ -1,13 +1,11 @@
 """A small Office Open XML package, written only to be read by our own reader."""
 
-import re
-import zipfile
 from collections import defaultdict
 from collections.abc import Callable
 from hashlib import sha256
 
-from msgspec.structs import replace
-
+from rungs.office.package import Package
+from rungs.office.xml import room_to_nest
 from rungs.reading import Reading, Unread
 from rungs.request import Request
 
@@ -23,11 +21,26 @@ _NAMESPACES = {
     "dc": "http://purl.org/dc/elements/1.1/",
 }
 _DECLARED = "".join(f' xmlns:{prefix}="{address}"' for prefix, address in _NAMESPACES.items())
-_NOT_XML = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_CONTROLS = bytes(code for code in range(0x20) if code not in b"\t\n\r")
+"""XML forbids these, and U+FFFE and U+FFFF."""
 
 
 def escaped(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace('"', "&quot;")
+
+
+class _Parts(Package):
+    """Held in memory, with no zip around them."""
+
+    def __init__(self, parts: dict[str, bytes], request: Request) -> None:
+        self.request, self._parts = request, parts
+
+    def __contains__(self, part: str) -> bool:
+        return part in self._parts
+
+    def read(self, part: str) -> bytes:
+        self.request.heartbeat()
+        return self._parts[part]
 
 
 class Translation:
@@ -39,11 +52,12 @@ class Translation:
         self._links: dict[str, list[str]] = defaultdict(list)
 
     def add(self, part: str, root: str, content: str, attributes: str = "") -> None:
-        xml = _NOT_XML.sub("", f"<{root}{_DECLARED}{attributes}>{content}</{root}>")
+        xml = f"<{root}{_DECLARED}{attributes}>{content}</{root}>"
         try:
-            self._parts[part] = xml.encode()
+            data = xml.encode()
         except UnicodeEncodeError:  # These formats count in UTF-16 units, so a pair arrives as two characters.
-            self._parts[part] = xml.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").encode()
+            data = xml.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace").encode()
+        self._parts[part] = data.translate(None, _CONTROLS).replace(b"\xef\xbf\xbe", b"").replace(b"\xef\xbf\xbf", b"")
 
     def relate(self, part: str, kind: str, target: str, external: bool = False) -> str:
         """The id by which `part` refers to `target`."""
@@ -58,21 +72,14 @@ class Translation:
         return f'<a:blip r:embed="{self.relate(part, "image", name)}"/>'
 
     def read(
-        self, request: Request, main: str, properties: dict[str, str], rung: Callable[[Request], Reading]
+        self, request: Request, main: str, properties: dict[str, str], rung: Callable[[Package], Reading]
     ) -> Reading:
         self.relate("", "officeDocument", main)
         self.relate("", "core-properties", "core.xml")
         self.add("core.xml", "core", "".join(f"<dc:{k}>{escaped(v)}</dc:{k}>" for k, v in properties.items()))
         for part, links in self._links.items():
             self.add(f"_rels/{part}.rels", "Relationships", "".join(links))
-        path = request.scratch / "translated.zip"
-        with zipfile.ZipFile(path, "w") as package:
-            for part, data in self._parts.items():
-                package.writestr(zipfile.ZipInfo(part), data)
-        self._parts.clear()
-        try:
-            reading = rung(replace(request, path=path))
-        finally:
-            path.unlink()
+        with room_to_nest(request.limits):
+            reading = rung(_Parts(self._parts, request))
         reading.unread += self.unread
         return reading

@@ -2,7 +2,7 @@
 
 import struct
 from collections.abc import Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from msgspec.structs import replace
@@ -55,7 +55,7 @@ def read(request: Request) -> Reading:
     with open_compound(request.path) as compound:
         package = _Translator(compound, request).translate()
         properties = compound.summary()
-    reading = package.read(request, _MAIN, properties, pptx.read)
+    reading = package.read(request, _MAIN, properties, pptx.read_package)
     reading.facts = replace(reading.facts, format="ppt")
     return reading
 
@@ -162,7 +162,7 @@ class _Translator:
     def _footer(self, slide: Record) -> str:
         """The first time that it shows."""
         shared = (margins for margins in self._document.children(_MARGINS) if margins.instance == _SLIDE_MARGINS)
-        margins = next(slide.children(_MARGINS), None) or next(shared, Record())
+        margins = next(chain(slide.children(_MARGINS), shared), Record())
         words = _string(margins, 2) if number(margins.child(_MARGIN_FLAGS).data, 2, 2) & _SHOWS_FOOTER else ""
         if not words or words in self._footers:
             return ""
@@ -192,7 +192,7 @@ class _Translator:
 
     def _members(self, group: Record) -> str:
         """A group's first shape describes the group itself."""
-        members = list(group.children())[1:]
+        members = group.children()[1:]
         return "".join(self._group(one) if one.kind == GROUP else self._shape(one) for one in members)
 
     def _group(self, group: Record) -> str:
@@ -206,7 +206,7 @@ class _Translator:
 
     def _table(self, group: Record) -> str:
         """A table is only boxes and lines. Its rows and columns are where its boxes begin."""
-        boxes = [(bounds, shape) for shape in list(group.children(SHAPE))[1:] if (bounds := _bounds(shape))]
+        boxes = [(bounds, shape) for shape in group.children(SHAPE)[1:] if (bounds := _bounds(shape))]
         cells = {(b[0], b[1]): (b, shape) for b, shape in boxes if b[0] < b[2] and b[1] < b[3]}
         lefts, tops = sorted({left for left, _ in cells}), sorted({top for _, top in cells})
         self._request.limits.check("sheet_cells", len(lefts) * len(tops))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 from locale import windows_locale
 from typing import NamedTuple
 
@@ -103,7 +103,7 @@ class Text:
     def _bullet(self, paragraph: _Stretch, run: _Stretch) -> str:
         bulleted = paragraph.fields[_BULLET_FLAGS] & 1 if paragraph.mask & 1 else self.type in _BULLETED_TYPES
         # Numbering came later than the format. Four spare bits of a run's style say which entry applies.
-        numbering = dict(enumerate(_numbering(self.numbering))).get(run.fields.get(_STYLE, 0) >> 10 & 0xF, {})
+        numbering = next(islice(_numbering(self.numbering), run.fields.get(_STYLE, 0) >> 10 & 0xF, None), {})
         bullet = '<a:buChar char="•"/>' if bulleted else "<a:buNone/>"
         if bulleted and numbering.get(_IS_NUMBERED):
             start, scheme = divmod(numbering.get(_SCHEME, 0x10003), 0x10000)
@@ -134,7 +134,7 @@ def _fields(data: bytes, at: int, layout: Iterable[tuple[int, int]]) -> tuple[in
     mask, at, found = number(data, at), at + 4, {}
     for bits, size in layout:
         if mask & bits:
-            found[bits] = number(data, at, size)
+            found[bits] = int.from_bytes(data[at : at + size], "little")
             at += size + (4 * found[bits] if bits == _TAB_STOPS and layout is _PARAGRAPH_FIELDS else 0)
     return mask, found, at
 
@@ -150,7 +150,10 @@ def _stretches(data: bytes, at: int, length: int, layout: Iterable[tuple[int, in
 
 
 def _at(stretches: list[_Stretch], position: int) -> _Stretch:
-    return next((stretch for stretch in stretches if position < stretch.end), _Stretch(0, 0, 0, {}))
+    for stretch in stretches:
+        if position < stretch.end:
+            return stretch
+    return _Stretch(0, 0, 0, {})
 
 
 def _numbering(data: bytes) -> Iterator[Fields]:

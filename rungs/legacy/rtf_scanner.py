@@ -9,7 +9,17 @@ OPEN, CLOSE, TEXT, BINARY = "{", "}", "#text", "#binary"
 Token = tuple[str, int | None, str]
 """A control word and its number, or one of the four above and its content."""
 
-_TOKEN = re.compile(r"\\([a-zA-Z]+)(-?\d{1,10})?\d* ?|((?:[^\\{}]+|\\'[0-9a-fA-F]{2}|\\[\\{}])+)|\\(.)|([{}])", re.S)
+_LAYOUT = (
+    "a[bfi]|afs|alang|lang(?:fe)?(?:np)?|(?:rtl|ltr)(?:ch|par|row)|fcs|(?:ins|char|para|tbl)rsid|kerning|expnd(?:tw)?"
+    "|s[abl]|slmult|[lr]in?|fi|tx|hyphpar|(?:no)?widctlpar|asp[a-z]+|faauto|adjustright|wrapdefault"
+    "|(?:cl|tr)?brdr[a-z]+|(?:cl|tr)pad[a-z]+|clvertal[a-z]|cl(?:fts|w)Width|cltxlrtb"
+)
+"""Most of a file's control words, none of which changes the text. A row of them is passed over in one step."""
+_TOKEN = re.compile(
+    rf"(?:\\(?:{_LAYOUT})(?![a-zA-Z])(?:-?\d+)? ?)++"
+    r"|\\([a-zA-Z]+)(-?\d{1,10})?\d* ?|((?:[^\\{}]+|\\'[0-9a-fA-F]{2}|\\[\\{}])+)|\\(.)|([{}])",
+    re.S,
+)
 _ESCAPE = re.compile(r"\\'(..)|\\(.)|[\r\n\0]+", re.S)
 _STRUCTURE = re.compile(r"[{}]|\\(?:bin(\d{1,10}) ?|[\\{}])")
 _CHARACTERS = {
@@ -101,7 +111,7 @@ class Scanner:
             elif brace:
                 self._nest(brace)
                 yield brace, None, ""
-            elif token := self._control(word or symbol, int(digits) if digits else None):
+            elif token := self._control(word or symbol or "layout", int(digits) if digits else None):
                 yield token
 
     def group(self) -> Iterator[Token]:
@@ -165,7 +175,7 @@ class Scanner:
         return ("par" if word in "\r\n" else word), value, ""
 
     def _decoded(self, raw: str) -> str:
-        text = _ESCAPE.sub(_unescaped, raw)
+        text = raw if raw.isprintable() and "\\" not in raw else _ESCAPE.sub(_unescaped, raw)
         if self._to_skip:
             text, self._to_skip = text[self._to_skip :], max(self._to_skip - len(text), 0)
         encoding = self._encodings.get(self._font, self._encoding)

@@ -102,6 +102,8 @@ class Story:
         self._runs: list[str] = []
         self._tables: list[_Table] = []
         self._fields: list[_Field] = []
+        self._open_text: Run | None = None
+        """The format of what was added last, if that was text."""
 
     @property
     def instruction(self) -> str:
@@ -119,14 +121,21 @@ class Story:
                 self.add(f"<w:instrText>{escaped(text)}</w:instrText>", run)
                 return
             field.shown = True
-        self.add(f'<w:t xml:space="preserve">{escaped(text)}</w:t>', run)
+        # Word cuts a run at every edit, though nothing that we read changes there.
+        if run == self._open_text and self._runs:
+            self._runs.insert(-1, escaped(text))
+        else:
+            opening, closing = _run_tags(run)
+            self._runs += f"{opening}<w:t>{escaped(text)}", f"</w:t>{closing}"
+            self._open_text = run
 
     def add(self, content: str, run: Run) -> None:
         opening, closing = _run_tags(run)
-        self._runs.append(opening + content + closing)
+        self.add_between_runs(opening + content + closing)
 
     def add_between_runs(self, content: str) -> None:
         self._runs.append(content)
+        self._open_text = None
 
     def symbol(self, code: int, font: str, run: Run) -> None:
         self.add(f'<w:sym w:font="{escaped(font)}" w:char="{code:04X}"/>', run)
@@ -258,7 +267,7 @@ class WordDocument:
         for kind, entries in {"styles": self._styles, "numbering": self._numbering, **notes}.items():
             self.package.add(f"{kind}.xml", f"w:{kind}", "".join(entries))
             self.package.relate(MAIN, kind, f"{kind}.xml")
-        reading = self.package.read(request, MAIN, self.properties, docx.read)
+        reading = self.package.read(request, MAIN, self.properties, docx.read_package)
         reading.facts = facts
         return reading
 

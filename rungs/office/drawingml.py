@@ -142,9 +142,10 @@ class Drawings:
 
 def _add_run(line: Line, text: str, properties: Element | None) -> None:
     start = len(line.parts)
-    font, symbols = (attribute(child(properties, kind), "typeface") for kind in ("latin", "sym"))
-    pieces = _PRIVATE_CODES.split(text)
-    line.parts += [from_symbol_font(piece, (index % 2 and symbols) or font) for index, piece in enumerate(pieces)]
+    font = attribute(child(properties, "latin"), "typeface")
+    for index, piece in enumerate(_PRIVATE_CODES.split(text)):
+        symbols = attribute(child(properties, "sym"), "typeface") if index % 2 else ""
+        line.parts.append(from_symbol_font(piece, symbols or font))
     if properties is None:
         return
     if raised := integer(properties.get("baseline", "").partition(".")[0].rstrip("%")):

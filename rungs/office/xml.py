@@ -4,9 +4,10 @@ Namespaces are ignored on purpose: strict and transitional OOXML spell the same 
 """
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import cache, lru_cache
+from operator import itemgetter
 from typing import TypeAlias, cast
 
 from lxml import etree
@@ -20,6 +21,10 @@ Element: TypeAlias = etree._Element
 PARSER_DEPTH = 2048
 """Where libxml2 itself gives up."""
 _CALLS_A_LEVEL = 4
+_FEW = 5
+"""Among so few children, a look at each costs less than setting up lxml's search."""
+listed = cast(Callable[[Element], list[Element]], itemgetter(slice(None)))
+"""An element's children, in half the time that its iterator takes."""
 
 
 class DamagedError(RefusalError):
@@ -99,8 +104,8 @@ def _local(qualified: str) -> str:
 
 
 @cache
-def _any_namespace(path: str) -> list[str]:
-    return ["{*}" + step for step in path.split("/")]
+def _steps(path: str) -> list[str]:
+    return path.split("/")
 
 
 def name(element: Element) -> str:
@@ -109,10 +114,15 @@ def name(element: Element) -> str:
 
 def child(element: Element | None, path: str) -> Element | None:
     """Follow the first child of each name in a path such as "pPr/numPr"."""
-    for step in _any_namespace(path):
-        if element is None:
-            break
-        element = next(element.iterchildren(step), None)
+    if element is None:
+        return None
+    for step in _steps(path):
+        for found in listed(element) if len(element) < _FEW else element.iterchildren("{*}" + step):
+            if _local(found.tag) == step:
+                element = found
+                break
+        else:
+            return None
     return element
 
 

@@ -1,15 +1,15 @@
 """What Word's styles and numbering definitions make of a paragraph."""
 
 import re
-from functools import lru_cache
-from typing import Any
 
 from msgspec import Struct
 
 from rungs.numerals import Counters, numeral
 from rungs.office import paragraph_styles
+from rungs.office.blocks import Look
 from rungs.office.paragraph_styles import Role
-from rungs.office.xml import Element, attribute, child, children, integer, is_true, value
+from rungs.office.redaction import WHITE
+from rungs.office.xml import Element, attribute, child, children, integer, is_true, listed, name, value
 
 _BODY_TEXT = 9
 """The outline level that says: not a heading."""
@@ -18,6 +18,7 @@ EFFECTS = frozenset(["outline", "shadow", "emboss", "imprint", "glow", "textOutl
 _RUN_SETTINGS = frozenset(
     ["rStyle", "vertAlign", "vanish", "strike", "dstrike", "b", "sz", "u", "i", "color", "highlight", *EFFECTS]
 )
+_NOT_PLAIN = frozenset(["vertAlign", "vanish", "strike", "dstrike", "highlight", "shd", "textFill"])
 _LEVEL_NUMBER = re.compile(r"%([1-9])")
 _NUMERALS = {
     "lowerLetter": "a",
@@ -35,6 +36,19 @@ _NUMERALS = {
 }
 
 
+class RunFormat(Struct):
+    settings: dict[str, str]
+    look: Look
+    is_plain: bool
+    """Nothing in it can hide or mark the text, as with nearly every run."""
+
+    @classmethod
+    def of(cls, settings: dict[str, str]) -> "RunFormat":
+        bold, italic = is_true(settings.get("b", "")), is_true(settings.get("i", ""))
+        look = Look(bold, integer(settings.get("sz", "")) / 2, settings.get("u", "none") != "none", italic)
+        return cls(settings, look, _NOT_PLAIN.isdisjoint(settings) and settings.get("color", "").lower() != WHITE)
+
+
 class Style(Struct):
     level: int | None
     """As a heading."""
@@ -44,13 +58,16 @@ class Style(Struct):
     lineage: list[str]
     run: dict[str, str]
     alignment: str
+    plain_run: RunFormat
+    """Of a run in such a paragraph that states nothing of its own."""
 
 
 class Styles:
     def __init__(self, root: Element | None) -> None:
         self._elements = {attribute(style, "styleId"): style for style in children(root, "style")}
         self._resolved: dict[str, Style] = {}
-        self.default_run = run_settings(child(root, "docDefaults/rPrDefault/rPr"))
+        self._formats: dict[tuple[object, ...], RunFormat] = {}
+        self._default_run = _run_settings(child(root, "docDefaults/rPrDefault/rPr"))
         defaults = (key for key, style in self._elements.items() if is_true(attribute(style, "default")))
         self.default = next((key for key in defaults if attribute(self._elements[key], "type") == "paragraph"), "")
         self.language = value(root, "docDefaults/rPrDefault/rPr/lang")
@@ -59,6 +76,15 @@ class Styles:
         if identifier not in self._resolved:
             self._resolved[identifier] = self._resolve(identifier)
         return self._resolved[identifier]
+
+    def run_format(self, paragraph: Style, properties: Element) -> RunFormat:
+        """Most runs of a document are set in one of a few ways."""
+        key = (id(paragraph), *[(setting.tag, *setting.items()) for setting in listed(properties)])
+        if (found := self._formats.get(key)) is None:
+            own = _run_settings(properties)
+            settings = paragraph.plain_run.settings | self[own.get("rStyle", "")].run | own
+            found = self._formats[key] = RunFormat.of(settings)
+        return found
 
     def definitions(self, identifier: str) -> list[Element | None]:
         """Of a style and those that it is based on."""
@@ -75,10 +101,13 @@ class Styles:
         def inherited(path: str) -> str:
             return next(filter(None, (value(style, path) for style in styles)), "")
 
-        run = {key: setting for style in reversed(styles) for key, setting in run_settings(child(style, "rPr")).items()}
+        run = {
+            key: setting for style in reversed(styles) for key, setting in _run_settings(child(style, "rPr")).items()
+        }
         list_id, list_level = inherited("pPr/numPr/numId"), inherited("pPr/numPr/ilvl")
         level, role = _heading_level(names, styles), paragraph_styles.role(names)
-        return Style(level, role, list_id, list_level, list(lineage), run, inherited("pPr/jc"))
+        plain_run = RunFormat.of(self._default_run | run)
+        return Style(level, role, list_id, list_level, list(lineage), run, inherited("pPr/jc"), plain_run)
 
 
 def _heading_level(names: list[str], styles: list[Element | None]) -> int | None:
@@ -95,20 +124,12 @@ def outline_level(stated: str) -> int | None:
     return level + 1 if 0 <= level < _BODY_TEXT else None
 
 
-def run_settings(properties: Element | None) -> dict[str, str]:
+def _run_settings(properties: Element | None) -> dict[str, str]:
     """The run properties that change what the text says, or make it stand out. A switch with no value is on."""
-    if properties is None:
-        return {}
-    return _run_settings(tuple([(setting.tag, *setting.items()) for setting in properties]))
-
-
-@lru_cache(maxsize=1024)
-def _run_settings(properties: tuple[tuple[Any, ...], ...]) -> dict[str, str]:
-    """Most runs of a document are set in one of a few ways."""
     settings = {}
-    for tag, *attributes in properties:
-        stated = {key.rpartition("}")[2]: setting for key, setting in attributes}
-        if (kind := tag.rpartition("}")[2]) in _RUN_SETTINGS:
+    for element in children(properties):
+        stated = {str(key).rpartition("}")[2]: str(setting) for key, setting in element.items()}
+        if (kind := name(element)) in _RUN_SETTINGS:
             settings[kind] = stated.get("val", "1")
         elif kind == "shd":
             settings[kind] = stated.get("color" if stated.get("val") == "solid" else "fill", "")

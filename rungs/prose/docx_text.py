@@ -1,7 +1,7 @@
 """The paragraphs, tables and drawings of one Word part, as blocks."""
 
 from collections.abc import Iterable, Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rungs.document.blocks import (
@@ -11,17 +11,17 @@ from rungs.document.blocks import (
     Paragraph,
 )
 from rungs.office import blocks, paragraph_styles, tables
-from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line, Look
+from rungs.office.blocks import STRUCK, SUBSCRIPT, SUPERSCRIPT, Blocks, Line
 from rungs.office.inferred_headings import Looks
 from rungs.office.ledger import DELETIONS, HIDDEN, Ledger
 from rungs.office.opc import Part
 from rungs.office.redaction import redacted
 from rungs.office.symbols import from_symbol_code, from_symbol_font
-from rungs.office.xml import Element, attribute, child, children, descendant, integer, is_true, name, value
+from rungs.office.xml import Element, attribute, child, children, descendant, integer, is_true, listed, name, value
 from rungs.prose import docx_fields
 from rungs.prose.docx_colours import Colours
 from rungs.prose.docx_imports import imported_blocks
-from rungs.prose.docx_styles import Numbering, Style, Styles, outline_level, run_settings
+from rungs.prose.docx_styles import Numbering, RunFormat, Style, Styles, outline_level
 
 if TYPE_CHECKING:
     from rungs.office.drawingml import Drawings
@@ -137,8 +137,9 @@ class WordText:
             cells = _blank_cells(integer(value(row, "trPr/gridBefore")))
             for cell in _unwrapped(row):
                 if name(cell) == "tc":
-                    covered = _blank_cells(integer(value(cell, "tcPr/gridSpan")) - 1)
-                    merge, content = child(cell, "tcPr/vMerge"), self.blocks(cell)
+                    own = child(cell, "tcPr")
+                    covered = _blank_cells(integer(value(own, "gridSpan"), 1) - 1)
+                    merge, content = child(own, "vMerge"), self.blocks(cell)
                     continues = merge is not None and attribute(merge, "val") != "restart" and not content
                     starts.append((len(rows), len(cells), 1 + len(covered), continues))
                     cells += [content, *covered]
@@ -167,12 +168,14 @@ class WordText:
                     docx_fields.finish(attribute(element, "instr"), line, start)
 
     def _run(self, run: Element, line: Line, style: Style) -> None:
-        settings = self._document.styles.default_run | style.run
-        for element in run:
+        form = style.plain_run
+        for element in listed(run):
             kind = name(element)
-            if kind == "rPr":
-                if own := run_settings(element):
-                    settings = settings | self._document.styles[own.get("rStyle", "")].run | own
+            if kind == "t" and form.is_plain and self._fields.showing(line):
+                line.parts.append(text := _characters(element.text or "", form.settings))
+                line.runs.append((form.look, text))
+            elif kind == "rPr":
+                form = self._document.styles.run_format(style, element)
             elif kind == "fldChar":
                 self._fields.boundary(element, line)
             elif kind == "instrText":
@@ -181,14 +184,14 @@ class WordText:
                 self._document.add_note(_REFERENCES[kind], attribute(element, "id"), line)
             elif not self._fields.showing(line):
                 continue
-            elif is_true(settings.get("vanish", "")):
+            elif is_true(form.settings.get("vanish", "")):
                 self._ledger.left_out.add(HIDDEN)
-            elif kind == "t" and (shade := self._document.colours.hiding(run, settings)):
+            elif kind == "t" and (shade := self._document.colours.hiding(run, form.settings)):
                 line.parts.append(redacted(element.text or "", shade, self._ledger, "".join(line.parts)))
             elif kind == "t":
-                _add_text(line, _characters(element.text or "", settings), settings)
+                _add_text(line, _characters(element.text or "", form.settings), form)
             elif kind == "sym":
-                _add_text(line, from_symbol_code(attribute(element, "char"), attribute(element, "font")), settings)
+                _add_text(line, from_symbol_code(attribute(element, "char"), attribute(element, "font")), form)
             elif kind in _CHARACTERS:
                 line.parts.append(_CHARACTERS[kind])
             elif kind == "ruby":
@@ -247,16 +250,10 @@ def _symbolic(high: str, low: str, character: str) -> str:
     return low if from_symbol_font(character, high) == blocks.UNKNOWN or not high else high
 
 
-@lru_cache(maxsize=256)
-def _look(bold: str | None, half_points: str | None, underline: str | None, italic: str | None) -> Look:
-    return Look(
-        is_true(bold or ""), integer(half_points or "") / 2, underline not in (None, "none"), is_true(italic or "")
-    )
-
-
-def _add_text(line: Line, text: str, settings: dict[str, str]) -> None:
+def _add_text(line: Line, text: str, form: RunFormat) -> None:
+    settings = form.settings
     line.parts.append(text)
-    line.runs.append((_look(settings.get("b"), settings.get("sz"), settings.get("u"), settings.get("i")), text))
+    line.runs.append((form.look, text))
     if script := _SCRIPTS.get(settings.get("vertAlign", "")):
         line.mark(len(line.parts) - 1, script)
     if is_true(settings.get("strike", "")) or is_true(settings.get("dstrike", "")):

@@ -10,7 +10,7 @@ from rungs.office.blocks import Blocks
 from rungs.office.drawingml import Drawings
 from rungs.office.ledger import Ledger
 from rungs.office.opc import Part
-from rungs.office.package import open_package
+from rungs.office.package import Package, open_package
 from rungs.office.xml import (
     DamagedError,
     Element,
@@ -35,15 +35,19 @@ _MARGINS = {"hdr": "header", "ftr": "footer"}
 
 
 def read(request: Request) -> Reading:
-    ledger = Ledger(request)
     with open_package(request) as package:
-        presentation = opc.main_part(package, "ppt/presentation.xml")
-        root = presentation.root
-        if name(root) != "presentation":
-            raise DamagedError(f"{presentation.path} holds no presentation")
-        properties = opc.core_properties(package, ledger)
-        reader = _Slides(presentation, ledger)
-        slides = reader.read()
+        return read_package(package)
+
+
+def read_package(package: Package) -> Reading:
+    ledger = Ledger(package.request)
+    presentation = opc.main_part(package, "ppt/presentation.xml")
+    root = presentation.root
+    if name(root) != "presentation":
+        raise DamagedError(f"{presentation.path} holds no presentation")
+    properties = opc.core_properties(package, ledger)
+    reader = _Slides(presentation, ledger)
+    slides = reader.read()
     width, height = (integer(attribute(child(root, "sldSz"), side)) / EMU_PER_POINT for side in ("cx", "cy"))
     docinfo = deck.docinfo(properties, Title="title", Author="creator", CreationDate="created")
     language = attribute(child(root, "defaultTextStyle/defPPr/defRPr"), "lang") or properties.get("language")

@@ -1,6 +1,7 @@
 """The rung for delimited text, which is streamed: memory does not grow with the rows."""
 
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -61,7 +62,7 @@ def _grid(request: Request, encoding: str, dialect: Dialect, unread: list[Unread
 def _rows(path: Path, encoding: str, dialect: Dialect, unread: list[Unread]) -> Iterator[list[str]]:
     stray_quotes: list[int] = []
     undecodable: list[int] = []
-    yield from records(_lines(path, encoding, undecodable), dialect, stray_quotes)
+    yield from records(chain.from_iterable(_lines(path, encoding, undecodable)), dialect, stray_quotes)
     for lines, why in (
         (stray_quotes, "a quotation mark is never closed, so it was read as text"),
         (undecodable, f"some characters are not valid {encoding}"),
@@ -70,10 +71,16 @@ def _rows(path: Path, encoding: str, dialect: Dialect, unread: list[Unread]) -> 
             unread.append(Unread(f"line {lines[0]}" + (f" and {len(lines) - 1} more" if lines[1:] else ""), why))
 
 
-def _lines(path: Path, encoding: str, undecodable: list[int]) -> Iterator[str]:
+def _lines(path: Path, encoding: str, undecodable: list[int]) -> Iterator[list[str]]:
+    """In batches, so that the lines are not looked at one by one."""
+    done = 0
     with path.open(encoding=encoding, errors="replace", newline="") as file:
-        for number, line in enumerate(file, 1):
-            if "\ufffd" in line:
-                undecodable.append(number)
-            is_mark = line == _DOS_END_MARK or (number == 1 and SEPARATOR_LINE.match(line))
-            yield "" if is_mark else line
+        while lines := file.readlines(sniff.SAMPLE_BYTES):
+            if "\ufffd" in "".join(lines):
+                undecodable += [number for number, line in enumerate(lines, done + 1) if "\ufffd" in line]
+            if not done and SEPARATOR_LINE.match(lines[0]):
+                lines[0] = ""
+            if lines[-1] == _DOS_END_MARK:
+                lines[-1] = ""
+            done += len(lines)
+            yield lines

@@ -245,7 +245,7 @@ def _filled_rows(rows: Iterable[Sequence[object]], request: Request) -> Iterator
     cells = 0
     for number, row in enumerate(rows, 1):
         cells += len(row)
-        if filled := trimmed(row):
+        if filled := row if row and type(last := row[-1]) is str and last.strip() else trimmed(row):
             yield number, filled
         if not number % _ROWS_PER_HEARTBEAT:
             request.limits.check("sheet_cells", cells)

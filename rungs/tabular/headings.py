@@ -1,10 +1,10 @@
 """Headers of several rows: how far one reaches, and each column's complete heading."""
 
 import re
-import unicodedata
 from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
+from rungs import decoding
 from rungs.document.characters import one_line
 from rungs.tabular.header import Row, column_kinds
 
@@ -47,8 +47,8 @@ def complete_headings(header: Sequence[Row], merges: Merges) -> list[str]:
             if named_below and merges:
                 end = column + merges.get((row.number, column), 1 if _has_merges(row, merges) else end - column)
             for covered in [] if index and text in _DASHES else names[column:end]:
-                covered.append(one_line(text))
-    return [unicodedata.normalize("NFC", " ".join(dict.fromkeys(parts))) for parts in names]
+                covered.append(one_line(decoding.plain(text)))
+    return [" ".join(dict.fromkeys(parts)) for parts in names]
 
 
 def _has_merges(row: Row, merges: Merges) -> bool:

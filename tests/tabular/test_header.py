@@ -41,3 +41,8 @@ def test_the_header_row(sheet, header_row):
 def test_a_dash_among_units_names_nothing(tmp_path, read):
     (path := tmp_path / "a.csv").write_text("part,price,count\n,$,-\nbolt,1.5,4\nnut,0.5,9\n")
     assert read(path).facts.sheets[0].headers == ["part", "price $", "count"]
+
+
+def test_terminal_colours_are_no_part_of_a_heading(tmp_path, read):
+    (path := tmp_path / "a.csv").write_text("\x1b[32mpart,count\x1b[0m\nbolt,4\nnut,9\n")
+    assert read(path).facts.sheets[0].headers == ["part", "count"]
