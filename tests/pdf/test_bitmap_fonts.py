@@ -2,13 +2,20 @@
 
 import pytest
 
+from rungs.document.blocks import Code, Paragraph
+from rungs.pdf.text.fonts import pictured
 from tests.builders.pdf import Pdf, edited
+
+AS_DINGBATS = b"""/CIDInit /ProcSet findresource begin 12 dict begin begincmap
+1 begincodespacerange <00> <ff> endcodespacerange 1 beginbfrange <61> <70> <275b> endbfrange
+endcmap CMapName currentdict /CMap defineresource pop end end"""
 
 
 @pytest.fixture
-def text_of(read, tmp_path):
-    def typeset(*lines, size=10, dot=0.012):
+def section_of(read, tmp_path):
+    def typeset(*lines, size=10, dot=0.012, typewriter=False, false_map=False):
         names = [f"a{code}" for code in range(256)]
+        widths = " ".join(str(42 if typewriter else 38 + code % 9) for code in range(256))
 
         def write(document):
             glyph, font, contents = (document.get_new_xref() for _ in range(3))
@@ -18,9 +25,13 @@ def text_of(read, tmp_path):
             document.update_object(
                 font,
                 f"<</Type/Font/Subtype/Type3/Name/F9/FontMatrix[{dot} 0 0 {dot} 0 0]/FontBBox[0 -18 38 58]/FirstChar 0"
-                f"/LastChar 255/Widths[{'42 ' * 256}]/Encoding<</Differences[0/{'/'.join(names)}]>>"
+                f"/LastChar 255/Widths[{widths}]/Encoding<</Differences[0/{'/'.join(names)}]>>"
                 f"/CharProcs<<{''.join(f'/{name} {glyph} 0 R' for name in names)}>>>>",
             )
+            if false_map:
+                document.update_object(cmap := document.get_new_xref(), "<<>>")
+                document.update_stream(cmap, AS_DINGBATS)
+                document.xref_set_key(font, "ToUnicode", f"{cmap} 0 R")
             space = f" {round(-28_000 * dot)} "
             rows = [space.join(f"<{word.encode('latin-1').hex()}>" for word in line.split(" ")) for line in lines]
             shown = "".join(f"[{row}] TJ 0 -12 Td " for row in rows)
@@ -28,9 +39,14 @@ def text_of(read, tmp_path):
             document.xref_set_key(document[0].xref, "Resources", f"<</Font<</F9 {font} 0 R>>>>")
             document[0].set_contents(contents)
 
-        return read(edited(Pdf(tmp_path / "bitmap.pdf").page().save(), write)).sections[0].text
+        return read(edited(Pdf(tmp_path / "bitmap.pdf").page().save(), write)).sections[0]
 
     return typeset
+
+
+@pytest.fixture
+def text_of(section_of):
+    return lambda *lines, **font: section_of(*lines, **font).text
 
 
 def test_a_font_measured_in_printer_dots_reads_as_text(text_of):
@@ -50,3 +66,17 @@ def test_ot1_ligatures_are_read_unless_the_page_spells_a_word_both_ways(text_of)
 
 def test_a_code_outside_prose_is_shown_as_unknown(text_of):
     assert "x \ufffd 1" in text_of("the bound is known to hold whenever", "x \x15 1")
+
+
+def test_a_map_that_takes_letters_for_dingbats_is_passed_over(text_of):
+    assert text_of("the model of the random effects", false_map=True) == "the model of the random effects"
+
+
+@pytest.mark.parametrize(("typewriter", "kind"), [(True, Code), (False, Paragraph)])
+def test_letters_of_one_width_are_a_typewriters(section_of, typewriter, kind):
+    lines = ["fit <- model(time, status, weights)", "print(summary(fit), digits)", "quit(save)"]
+    assert {type(block) for block in section_of(*lines, typewriter=typewriter).blocks} == {kind}
+
+
+def test_the_strokes_of_a_diagram_are_no_letters():
+    assert pictured("HHj", "LINE10") == "\ufffd" * 3

@@ -87,6 +87,26 @@ def test_a_formula_broken_across_lines_is_whole(paper, read):
     assert r"$\alpha = \beta + 2\gamma$" in text(read(paper.save()))
 
 
+def test_a_stop_after_a_formula_follows_it_closely(paper, read):
+    paper.sentence("The survey of the northern road and all the winter stores gives ", row("α = β +"))
+    paper.sentence(row("2γ"), ", and then ", row("α = λ").put(Box(0.15), 2.25), ", in every season.")
+    assert r"$\alpha = \beta + 2\gamma$, and then $\alpha = \lambda$, in every" in text(read(paper.save()))
+
+
+def test_a_fractions_bar_is_found_on_a_page_drawn_at_ten_times_its_size(paper, read):
+    formula = row("α = ", fraction("1", "2π"))
+    ((x0, x1, rise),), formula.rules = formula.rules, []
+    y = 10 * (paper.height - paper.y + 10 * rise)
+    bar = f"q 0.1 0 0 0.1 0 0 cm 3.98 w {2500 + 100 * x0} {y} m {2500 + 100 * x1} {y} l S Q ".encode()
+
+    def draw_first(document):
+        (contents,) = document[0].get_contents()
+        document.update_stream(contents, bar + document.xref_stream(contents))
+
+    path = edited(paper.display(formula, x=250).text(5).save(), draw_first)
+    assert displayed(read(path)) == [r"\alpha = \frac{1}{2\pi}"]
+
+
 def test_an_article_in_an_italic_sentence_is_no_variable(paper, read):
     paper.sentence("Let there be a ", row("λ = 1"), " such that all is well.", font=ITALIC)
     assert r"Let there be a $\lambda = 1$ such" in text(read(paper.save()))
@@ -142,7 +162,7 @@ def test_a_formula_with_a_rule_left_over_is_marked_as_not_read(paper, read):
     struck = row("y = α + βx + γ")
     struck.rules.append((1.5, 3.5, 0.05))
     reading = read(paper.display(struck).text(5).save())
-    assert "[formula not read: y=α+βx+γ]" in text(reading).splitlines()
+    assert "[formula not read: y = α + βx + γ]" in text(reading).splitlines()
     assert not displayed(reading)
     assert [(doubt.kind, doubt.page, bool(doubt.box)) for doubt in reading.doubts] == [("formula", 1, True)]
 

@@ -80,3 +80,9 @@ def test_second_sources(read, tmp_path, witness, sources):
 )
 def test_properties_that_the_document_contradicts(read, tmp_path, info, junk):
     assert set(read(report(tmp_path / "r17.pdf", **info)).facts.naming.contradicted) == junk
+
+
+def test_a_short_title_does_not_take_in_the_authors_and_date(ws):
+    pdf = Pdf(ws / "r17.pdf").lines("Tidal Concordance", size=17).skip(10)
+    pdf.lines("The harbour office", "February 6, 2023", size=12).skip(20).paragraph(prose(20))
+    assert listed(ws, pdf.save())["proposed_title"] == "Tidal Concordance"

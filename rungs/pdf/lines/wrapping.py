@@ -1,5 +1,6 @@
 """What takes the place of a line's end where text only wrapped: a space, or nothing."""
 
+from rungs.document.marking import CLOSE
 from rungs.pdf.lines import addresses
 from rungs.pdf.lines.characters import is_unspaced
 from rungs.pdf.lines.hyphens import HYPHENS, Spelling
@@ -12,6 +13,8 @@ def wrapped(above: str, below: str, spelling: Spelling) -> str:
         return spelling.join_soft(above, below)
     if word and addresses.has_address(word + below[:3]):
         return above if addresses.goes_on(word, below, spelling) else above + " "
+    if last == CLOSE and below[0] in ",.;)]":
+        return above  # A formula that ran on to the next line was written whole on this one.
     if last in HYPHENS:
         return spelling.join(above, below)
     if last in "—–\u2011/_@" and above[-2:-1] != " ":

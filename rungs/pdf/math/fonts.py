@@ -12,24 +12,22 @@ from rungs.document.marking import without_delimiters
 from rungs.pdf.math import atoms, names
 from rungs.pdf.math.atoms import UNKNOWN, Glyph
 from rungs.pdf.math.families import family_of
-from rungs.pdf.text.fonts import face_of, pictured
+from rungs.pdf.text.bitmap_fonts import MISSTATED
+from rungs.pdf.text.fonts import BOLD_FLAG, ITALIC_FLAG, MONO_FLAG, face_of, pictured
 
 _SUBSET = re.compile(r"^[A-Z]{6}\+")
 _NO_CHARACTER = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ue008-\uf8ff\ufffd]")
 _GLYPH_NUMBER = re.compile("[\u0500-\u1cff]")
 """Printer drivers give Cambria Math's glyph numbers as characters, which fall among the scripts of Asia."""
-_ITALIC_FLAG, _MONO_FLAG, _BOLD_FLAG = 2, 8, 16
 _IN_FORMULAS = str.maketrans("\xb5\u2126\u2206ϒ∶\u2329\u232a\u3008\u3009⧵⁄∕∣∥∊", "μΩΔΥ:⟨⟩⟨⟩∖//|‖∈")
 _IN_MATH_FONTS = str.maketrans("-·•◦~", "−⋅∙∘∼")
 _TALL = 1.15
 """Ems. An ordinary bracket is one em high, and the next size 1.2."""
 _SAMPLE = 10
 """Glyphs of a bitmap font that are looked at to find its encoding."""
+_TELLING_CODES = b'"$<>\\{|'
+"""T1 has these signs under their own codes, and OT1 has quotes, dashes and others there."""
 _MOST_FONTS = 256
-SMALLEST_EM = 0.7
-"""An em that is measured from shapes is only rough. Between this and LARGEST_EM, the font's own is believed."""
-LARGEST_EM = 1.4
-"""The other bound."""
 TALLEST_GLYPH = 10
 """Ems. A taller box is one that the font states wrongly."""
 LEAST_INK = 0.01
@@ -50,28 +48,31 @@ class Font:
         """How many of the font's own units make an em. Only bitmap fonts have others than 1."""
         self._encoding, self._is_suspect = "", self._family.is_mislabelled
         is_italic = is_slanted or bool(mupdf.fz_font_is_italic(font))
+        is_mono = bool(mupdf.fz_font_is_monospaced(font))
         if font.m_internal.t3procs:
-            is_italic |= self._study_bitmaps()
+            stated = font.m_internal.t3widths
+            widths = {code: width for code in range(256) if (width := mupdf.floats_getitem(stated, code))}
+            is_italic |= self._study_bitmaps(list(widths))
+            is_mono = len(widths) > _SAMPLE and len(set(widths.values())) == 1
         elif self._is_suspect:
             is_italic |= self._study_letters()
-        flags = _ITALIC_FLAG * is_italic | _MONO_FLAG * mupdf.fz_font_is_monospaced(font)
-        self._face = face_of(name, flags | _BOLD_FLAG * mupdf.fz_font_is_bold(font))
+        flags = ITALIC_FLAG * is_italic | MONO_FLAG * is_mono
+        self._face = face_of(name, flags | BOLD_FLAG * mupdf.fz_font_is_bold(font))
 
-    def _study_bitmaps(self) -> bool:
+    def _study_bitmaps(self, codes: list[int]) -> bool:
         """A Type 3 font names no characters and no size, but TeX's keep them under known codes. Is it italic?"""
-        from rungs.pdf.math.shapes import known_shapes, shape_of
+        from rungs.pdf.math.shapes import TEXT_ENCODINGS, known_shapes, shape_of
 
-        widths = self._font.m_internal.t3widths
-        codes = [code for code in range(256) if mupdf.floats_getitem(widths, code)]
-        sample = codes[:: len(codes) // _SAMPLE + 1]
+        sample = codes[:: len(codes) // _SAMPLE + 1] + [code for code in codes if code in _TELLING_CODES][:3]
         shapes = {code: shape for code in sample if (shape := shape_of(self._font, code, self._is_flipped))}
         if not shapes:
             return False
         known = known_shapes()
         self._encoding, em = known.encoding_of(shapes)
-        self.em = 1.0 if SMALLEST_EM < em < LARGEST_EM else em
+        # An em that is measured from shapes is only rough, above all in a font of one bullet.
+        self.em = 1.0 if 1 / MISSTATED < em < MISSTATED else em
         self._is_suspect = not self._encoding
-        if self._encoding and self._encoding not in known.encodings[:3]:
+        if self._encoding and self._encoding not in known.encodings[:TEXT_ENCODINGS]:
             self._family = family_of("cmex" if self._encoding[80] == "∑" else "math")
         return self._encoding[97:98] == "𝑎" and not self._family.is_math
 

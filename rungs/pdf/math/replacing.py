@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from rungs.document.doubts import flagged
 from rungs.document.marking import marked
@@ -12,12 +13,15 @@ from rungs.pdf.math.scripts import terms_of
 from rungs.pdf.math.tolerances import SAME_PLACE
 from rungs.pdf.measures import SAME_ROW_EM
 from rungs.pdf.page import Line, Page, Word
-from rungs.pdf.text.fonts import Face
+from rungs.pdf.text.fonts import BOLD_FLAG, ITALIC_FLAG, MONO_FLAG, Face
 from rungs.pdf.text.lines import ASCENT, DESCENT, Raw, read_lines
 from rungs.reading import Box
 
 SPACE = 0.125
 """Ems. A wider gap between two glyphs is a space."""
+SPACE_BEFORE_STOP = 0.22
+"""The same before punctuation, where TeX leaves room for an italic letter to lean."""
+_STOPS = frozenset(",.;)")
 BREAK = 0.8
 """Ems. At a wider gap MuPDF starts a new line, and the search for tables and columns counts on that."""
 SAME_BASELINE = 0.2
@@ -164,10 +168,7 @@ class _Writer:
     def _spelled(self, formula: Formula | Display, atoms: list[Atom], box: Box) -> str:
         if formula.is_doubtful:
             self._page.doubt("formula", "a formula could not be rebuilt, so only its characters are given", box)
-            characters = "".join(
-                [placed[0].text for atom in sorted(atoms, key=lambda atom: atom.first) for placed in atom.placed]
-            )
-            return flagged(NOT_READ, _PARTS.sub("", characters))
+            return flagged(NOT_READ, _PARTS.sub("", _characters(atoms)))
         return marked("math", formula.latex)
 
     def _pieces(self, setting: Setting, colour: int) -> Iterator[list[Raw]]:
@@ -181,7 +182,8 @@ class _Writer:
             if spans and x0 - end > BREAK * row.size:
                 yield spans
                 spans = []
-            is_spaced = bool(spans) and (has_space or x0 - end > SPACE * size)
+            least = SPACE_BEFORE_STOP if text in _STOPS else SPACE
+            is_spaced = bool(spans) and (has_space or x0 - end > least * size)
             if is_spaced:
                 spans[-1]["text"] += " "
             start = self.words.pop()[0] if spans and not is_spaced else x0
@@ -192,7 +194,7 @@ class _Writer:
                 last["text"] += text
                 last["bbox"] = (last["bbox"][0], 0, end, 0)
             else:
-                flags = 2 * face.italic | 8 * face.mono | 16 * face.bold
+                flags = ITALIC_FLAG * face.italic | MONO_FLAG * face.mono | BOLD_FLAG * face.bold
                 spans.append(
                     {
                         "text": text,
@@ -235,6 +237,16 @@ class _Writer:
                         atom.glyph.face,
                         atom.is_spaced,
                     )
+
+
+def _characters(atoms: list[Atom]) -> str:
+    """In the order of drawing, and parted wherever the next does not follow on, so that 1 over 2 is not 12."""
+    glyphs = [placed for atom in sorted(atoms, key=lambda atom: atom.first) for placed in atom.placed]
+    text = glyphs[0][0].text
+    for (_, _, end, level, _), (glyph, x0, _, baseline, size) in pairwise(glyphs):
+        follows_on = abs(x0 - end) < SPACE * size and abs(baseline - level) < SAME_BASELINE
+        text += glyph.text if follows_on else " " + glyph.text
+    return text
 
 
 def _commonest_face(atoms: Sequence[Atom]) -> Face | None:

@@ -56,6 +56,8 @@ _HIGHEST_DASH = 0.42
 """And a higher one is a bar over a letter."""
 _FLAT = 0.5
 """Height over width. The size of a flatter glyph is better measured across."""
+TEXT_ENCODINGS = 4
+"""The first encodings are for text: T1 and OT1, each upright and italic."""
 
 Floats = NDArray[np.float32]
 
@@ -176,5 +178,7 @@ class Shapes:
 @cache
 def known_shapes() -> Shapes:
     with np.load(Path(__file__).with_suffix(".npz")) as stored:
-        labels, *encodings = stored["text"].tobytes().decode().split("\n")
+        labels, t1, ot1, ot1_italic, *maths = stored["text"].tobytes().decode().split("\n")
+        t1_italic = t1.translate(str.maketrans(ot1, ot1_italic) | {ord("$"): "$"})
+        encodings = [t1, ot1, ot1_italic, t1_italic, *maths]
         return Shapes(stored["pixels"], stored["boxes"].astype(np.float32), labels, encodings)

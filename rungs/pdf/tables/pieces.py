@@ -1,6 +1,7 @@
 """Lines cut into the pieces that would each go in one cell."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from functools import cached_property
 
@@ -37,6 +38,12 @@ class Pieces:
     def _order(self) -> dict[int, int]:
         return {id(line): index for index, line in enumerate(self._lines)}
 
+    @cached_property
+    def _figure_ends(self) -> set[int]:
+        """The right edges of columns of typed figures."""
+        ends = Counter([round(line.x1) for line in self._lines if line.mono and is_number(line.text)])
+        return {end + slack for end, count in ends.items() if count > 1 for slack in (-1, 0, 1)}
+
     def order(self, piece: Line) -> int:
         return self._order[id(piece)]
 
@@ -57,7 +64,8 @@ class Pieces:
         signs_follow = lines[-1].text[-1] in _CURRENCIES  # As in "12 €"; else a sign goes with the amount after it.
         pieces: list[Line] = []
         for line in lines:
-            for piece in self._cut_at_gaps(line, signs_follow) if _MAY_PART.search(line.text) else (line,):
+            may_part = _MAY_PART.search(line.text) or (line.mono and round(line.x1) in self._figure_ends)
+            for piece in self._cut_at_gaps(line, signs_follow) if may_part else (line,):
                 if pieces and _belong_together(pieces[-1], piece, signs_follow):
                     pieces[-1] = self._part_of(piece, _glued(pieces[-1], piece))
                 elif pieces and not walls and _are_one_phrase(pieces[-1], piece):
@@ -91,6 +99,8 @@ class Pieces:
                 return False
             if after[0] - before[1] > widest_space or before[2] == "." or before[2].endswith("..."):
                 return True
+            if line.mono and self._figure_ends >= {round(before[1]), round(after[1])}:
+                return True  # A program prints its headings one space apart, each ending over its figures.
             return after[0] - before[1] > THIN_SPACE * line.size and are_two_figures(before[2], after[2])
 
         return self.cut(line, parts)

@@ -11,14 +11,15 @@ from rungs.pdf.lines.rows import join_neighbours
 from rungs.pdf.page import Page, Word
 from rungs.pdf.source.hidden import shown_content
 from rungs.pdf.source.images import take_pictures
+from rungs.pdf.source.stroke_boxes import unpad_lines
 from rungs.pdf.source.textpage import text_page
 from rungs.pdf.text.actual_text import read_pictures_of_text
 from rungs.pdf.text.bidi import RIGHT_TO_LEFT, in_logical_order
-from rungs.pdf.text.bitmap_fonts import resize_bitmap_fonts
+from rungs.pdf.text.bitmap_fonts import measure_bitmap_fonts
 from rungs.pdf.text.lines import Raw, read_lines
 from rungs.pdf.text.overprint import without_overprints
 from rungs.pdf.text.spacing import mend_spaces
-from rungs.pdf.text.tex_codes import restore_ligatures
+from rungs.pdf.text.tex_codes import DINGBAT, drop_false_maps, restore_ligatures
 from rungs.request import Request
 
 _VECTOR = 3
@@ -39,6 +40,8 @@ def extract_text(
         return [(x0, y0, x1, y1, without_delimiters(word)) for x0, y0, x1, y1, word, _, _, _ in text.extractWORDS()]
 
     characters = "\n".join([line.text for line in page.lines])
+    if not characters.isascii() and DINGBAT.search(characters) and drop_false_maps(source, page):
+        return extract_text(source, text_page(source, off_page=True), request)
     page.unmapped = characters.count("\ufffd")
     if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
         page.lines = read_lines(in_logical_order(text.extractRAWDICT()["blocks"]))
@@ -57,7 +60,7 @@ def _upright(
     shown = shown_content(source, text, turn, bool(placed))
     blocks = shown.blocks
     # At the size that it takes a bitmap font to be, MuPDF ends a line at every space.
-    lines = join_neighbours(read_lines(blocks)) if resize_bitmap_fonts(blocks) else read_lines(blocks)
+    lines = join_neighbours(read_lines(blocks)) if measure_bitmap_fonts(blocks) else read_lines(blocks)
     if not turn and not all(line.upright for line in lines) and (needed := _commonest_turn(blocks)):
         return _upright(source, text_page(source, needed, off_page=True), request, needed)
     page = Page(source.number + 1, shown.width, shown.height, source.rotation, lines, turn=turn)
@@ -65,7 +68,9 @@ def _upright(
     if placed:
         read_pictures_of_text(page, blocks, text)
     shown.record(page)
-    _add_paths(page, [block for block in blocks if block["type"] == _VECTOR])
+    paths = [block for block in blocks if block["type"] == _VECTOR]
+    unpad_lines(source, paths)
+    _add_paths(page, paths)
     return page, text
 
 

@@ -9,7 +9,8 @@ from msgspec import Struct
 from rungs.lexicon import SYMBOL_FONT
 from rungs.pdf.text import tex_codes
 
-_ITALIC_FLAG, _MONO_FLAG, _BOLD_FLAG = 2, 8, 16
+ITALIC_FLAG, MONO_FLAG, BOLD_FLAG = 2, 8, 16
+"""MuPDF's flags for a font."""
 _BOLD = re.compile(
     r"bold|black|heavy|demi(?!light)|-medi(?:ital)?$|[-.,](?:bd|blk|sb|b)(?:cn|it|i)?$|^(?:cm|sf|ec)s*bx|^Kp-\w*-?Medium",
     re.I,
@@ -22,7 +23,9 @@ _MONO = re.compile(
 )
 # These have Latin letters of one width, and are what Chinese, Japanese and Korean prose, or an OCR layer, is set in.
 _PROSE_OF_FIXED_WIDTH = re.compile(r"sim|song|hei|kai|ming|mincho|gothic|batang|gulim|dotum|cjk|glyphless|[^ -~]", re.I)
-
+_OF_SIGNS = re.compile("symbol(?!a)|wingding|webding|dingbats|rupee", re.I)
+_OF_STROKES = re.compile(r"(?:line|lcircle)w?10$|xy(?:dash|circ|line|qc|bsql|[a-z]+tip|cm[ab]t)", re.I)
+"""LaTeX draws the slanted lines and arrows of a diagram with these, under the codes of letters."""
 
 _WINGDINGS = dict(zip("\xfb\xfc\xfd\xfe\x78\xa8\x6f\x71\xdf\xe0\xe1\xe2\xe8", "✗✓☒☑☒☐☐☐←→↑↓→", strict=True))
 _DINGBATS = dict.fromkeys([*range(1, 32), *range(33, 207)], "•") | str.maketrans(
@@ -47,10 +50,10 @@ def face_of(font: str, flags: int) -> Face:
     """From a font's name and MuPDF's flags for it."""
     return Face(
         intern(font),
-        bool(flags & _BOLD_FLAG or _BOLD.search(font)),
-        bool(flags & _ITALIC_FLAG or _ITALIC.search(font)),
-        bool((flags & _MONO_FLAG or _MONO.search(font)) and not _PROSE_OF_FIXED_WIDTH.search(font)),
-        bool(re.search("symbol(?!a)|wingding|webding|dingbats|rupee", font, re.I) or tex_codes.is_nameless(font)),
+        bool(flags & BOLD_FLAG or _BOLD.search(font)),
+        bool(flags & ITALIC_FLAG or _ITALIC.search(font)),
+        bool((flags & MONO_FLAG or _MONO.search(font)) and not _PROSE_OF_FIXED_WIDTH.search(font)),
+        bool(_OF_SIGNS.search(font) or _OF_STROKES.match(font) or tex_codes.is_nameless(font)),
     )
 
 
@@ -58,6 +61,8 @@ def pictured(text: str, font: str) -> str:
     """The characters that a font of signs shows. A lone ornament that has no meaning of its own is a bullet."""
     if tex_codes.is_nameless(font):
         return tex_codes.decoded(text)
+    if _OF_STROKES.match(font):
+        return re.sub(r"\S", "\ufffd", text)
     if "rupee" in font.lower():
         return text.replace("`", "₹")  # Fonts made before Unicode had the sign keep it under this key.
     if "symbol" in font.lower():

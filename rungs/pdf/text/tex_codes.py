@@ -22,6 +22,8 @@ _T1_IN_PROSE = re.compile(
 )
 _PROSE = re.compile(r"[a-z]{3}|[a-z]{2}[\x1b-\x1f][a-z]|\d\x15\d")
 """A font of Greek letters or signs has other things under the same codes."""
+DINGBAT = re.compile("[\u2460-\u2469\u25a0-\u27be]")
+_NAMED_BY_CODE = re.compile(r"\b(\d+) ?/a\1\b")
 _BULLET = "\x88"
 _CODE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
 _OT1_WORD = re.compile(r"[A-Za-z]*[\x0b-\x0f][A-Za-z\x0b-\x0f]*")
@@ -35,6 +37,25 @@ def decoded(text: str) -> str:
     if _PROSE.search(text):
         text = _T1_IN_PROSE.sub(lambda code: _T1[code[0]], text)
     return _CODE.sub("\ufffd", text.replace(_BULLET, "•") if text.strip() == _BULLET else text)
+
+
+def drop_false_maps(source: pymupdf.Page, page: Page) -> bool:
+    """Ghostscript takes the glyph named a97 for Zapf's dingbat of that name. Says whether to read the page again."""
+    runs = [run for line in page.lines for run in line.spans or (line,)]
+    if not any(is_nameless(run.font) and DINGBAT.search(run.text) for run in runs):
+        return False
+    document = source.parent
+    false = [
+        xref
+        for xref, _, kind, *_ in source.get_fonts()
+        if kind == "Type3" and document.xref_get_key(xref, "ToUnicode")[0] == "xref"
+        if _NAMED_BY_CODE.search(document.xref_get_key(xref, "Encoding/Differences")[1])
+    ]
+    for xref in false:
+        document.xref_set_key(xref, "ToUnicode", "null")
+    if false:
+        mupdf.fz_empty_store()  # It holds the fonts with their maps.
+    return bool(false)
 
 
 def restore_ligatures(source: pymupdf.Page, page: Page) -> None:

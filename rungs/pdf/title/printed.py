@@ -43,7 +43,11 @@ _NOT_A_TITLE = re.compile(
     r"arxiv:|https?://|www\.|@|\ufffd|\.{4}|©|^•|^(?:\w ){4}|^\d+(?:\.\d+)*\.? \D|^(?:dear|to whom)\b", re.I
 )
 _UNFINISHED = re.compile(r"(?:[:–—&,-]|\b(?:of|on|in|for|to|and|the|an?|with|de|des|du|et|und|der|für|von))$", re.I)
-_BYLINE = re.compile(r"^by\b|\b[A-Z]\. [A-Z][a-z]|^(?:[A-Z]\w+ [A-Z]\w+,? (?:and )?){2,}[A-Z]\w+ [A-Z]\w+$")
+_BYLINE = re.compile(
+    r"^by\b|\b[A-Z]\. [A-Z][a-z]|^[A-Z][a-z]+ [B-HJ-Z] [A-Z][a-z]+(?:,|$)"
+    r"|^(?:[A-Z]\w+ [A-Z]\w+,? (?:and )?){2,}[A-Z]\w+ [A-Z]\w+$"
+)
+_DATE = re.compile(r"(?:\w+ \d\d?,|\d\d?\.? \w+) \d{4}")
 _CONTINUES = re.compile(r"(?:of|on|in|for|to|and|with)\b", re.I)
 _SUBJECT = re.compile(r"(?:subject|re|betreff|objet|asunto)\s*:\s*(.*)", re.I)
 _FOOTNOTE_MARK = re.compile(r"[*∗†‡⋆]+$|(?<=[a-z]{3})[¹²³]$")
@@ -197,7 +201,10 @@ def _with_neighbours(blocks: list[list[Line]], index: int, body: float) -> str:
         is_plain = not (
             _NOT_A_TITLE.search(wording) or PART_OF_ANY_DOCUMENT.fullmatch(wording) or _BYLINE.search(wording)
         )
-        return is_plain and other[0].size > STANDS_OUT * body and len(wording.split()) < MOST_WORDS / 2
+        is_signed = len(other) > 1 and _DATE.fullmatch(other[-1].text)  # LaTeX sets authors and date in one size.
+        return (
+            is_plain and not is_signed and other[0].size > STANDS_OUT * body and len(wording.split()) < MOST_WORDS / 2
+        )
 
     for before in reversed(blocks[:index]):
         if not (is_part(before) and _is_next(before[-1], first)):
