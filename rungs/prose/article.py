@@ -15,6 +15,8 @@ from rungs.limits import Limits
 # Lengths are in bytes of UTF-8, which weighs a Chinese character like the short word that it is.
 _SENTENCE = 80
 """A shorter stretch of text is a label, a date or a menu item."""
+_LABEL = 20
+"""Less than this, such as "More" or a date, says nothing by itself."""
 _SHORTEST_ARTICLE = 250
 _MOST_OF_THE_PROSE = 0.6
 """A child that holds this share of its parent's prose holds the article."""
@@ -31,7 +33,7 @@ _KINDS = {
     "cookie notices and dialogs": "cookies?|consent|gdpr|cmp|onetrust|didomi|modal|popup|overlay",
     "readers' comments": "comments?|commentlist|commentaires?|kommentare?|comentarios?|disqus|respond",
     "advertisements and offers": "ads?|advert\\w*|sponsor\\w*|promo\\w*|newsletter|subscri\\w+|signup|outbrain|taboola",
-    "sharing buttons": "share|sharing|sharedaddy|social|addthis|shariff",
+    "sharing buttons": "share|sharing|sharedaddy|social|sns|addthis|shariff",
     "links to other pages": "related\\w*|recommend\\w*|popular|trending|teasers?|recirc\\w*|tags|catlinks|pager",
     "navigation menus": "nav|navi|navbar|navbox|navigation|menu|breadcrumbs?|skip|jump|toolbar|search|login|topbar",
     "sidebars": "sidebar|sphinxsidebar|side|aside|rail|widgets?",
@@ -111,9 +113,12 @@ def keep_article(body: Element, limits: Limits) -> LeftOut | None:
     for parent, child in zip(path[-2::-1], path[:0:-1], strict=True):
         place = parent.children.index(child)
         for index, part in enumerate(parent.children):
-            if index != place:
-                within = inside or _alike(part, child)
-                dropped += _inside_or_itself(part, core) if within else _outside(part, page, index > place)
+            if index == place:
+                continue
+            alike = _alike(part, child)
+            own = list(_inside_or_itself(part, core) if inside or alike else _outside(part, page, index > place))
+            is_emptied = page.is_site and index > place and not alike and _only_heads_links(part, own)
+            dropped += [*own, (part, _RELATED)] if is_emptied else own
         inside = inside and parent is not root
     left_out = LeftOut()
     for part, kind in dropped:
@@ -274,6 +279,23 @@ def _outside(part: _Part, page: _Page, after: bool) -> Iterator[tuple[_Part, str
         for child in part.children:
             if child.element.tag not in _INLINE:
                 yield from _outside(child, page, after)
+
+
+def _only_heads_links(part: _Part, dropped: list[tuple[_Part, str]]) -> bool:
+    """Whether all that would be left of a box is links and its headings, which would then become sections."""
+    gone = {id(one) for one, _ in dropped}
+    waiting, headings, words, others = [part], 0, 0, bool(gone)
+    while waiting:
+        if id(one := waiting.pop()) in gone:
+            continue
+        if one.element.matches(_HEADINGS):
+            headings += 1
+        elif one.links == one.text:
+            others |= one.links > 0
+        else:
+            words += one.text - sum(child.text for child in one.children)
+            waiting += one.children
+    return headings > 0 and others and words < _LABEL and not part.holds("pre, table, math, h1")
 
 
 def _stands_apart(part: _Part, core: _Part, after: bool) -> bool:

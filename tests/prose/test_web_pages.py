@@ -106,3 +106,17 @@ def test_headings_of_several_rows_and_captions(page):
         "<table><caption>Catch</caption><tr><th rowspan=2>Port<th colspan=2>2024<tr><th>t<th>€<tr><th>A<td>1<td>2"
     ).tables
     assert (table.caption, table.joined.header_rows, len(table.joined.spans)) == ("Catch", 2, 2)
+
+
+@pytest.mark.parametrize(
+    ("box", "kept"),
+    [
+        ("<h2>BOX</h2><a href=/a>Gates of the north</a>", False),
+        ("<h2>BOX</h2><p class=share>Pass it on", False),
+        ("<h2>BOX</h2>", True),
+        ("<h2>BOX</h2><p>Two eggs, a cup of flour and <a href=/a>salt</a>", True),
+    ],
+)
+def test_a_heading_over_nothing_but_furniture_makes_no_section(page, box, kept):
+    reading = page(f"<ul>{MENU}</ul><main><div>{STORY}</div><div>{box}</div></main>")
+    assert ("BOX" in [section.title for section in reading.sections]) == kept
