@@ -26,6 +26,7 @@ def cat(almanac):
         "[t]he lamp draws 40 mW",
         "Let α be small",
         "“It can’t float.”",
+        "➢ The lamp draws 40 mW.\n➢ It can't float.",
     ],
 )
 def test_layout_and_typography_may_differ(cat, quotation):

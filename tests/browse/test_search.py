@@ -282,3 +282,17 @@ def test_a_very_long_section_is_cited_at_the_right_line(ws):
     notes(ws, long="# Long\n\n" + "Common filler words here.\n" * 3000 + "A rare heron.\n")
     assert find(ws, "heron").hits[0].location.line == 3003
     assert [hit.location.line for hit in find(ws, "filler", every=True).hits] == list(range(3, 3003))
+
+
+@pytest.mark.parametrize(
+    ("query", "marked"), [("4.3", ["4.3"]), ("4,3", ["4,3"]), ("2024", ["2024"]), ("6,779", ["6 779", "6,779"])]
+)
+def test_a_decimal_sign_is_part_of_its_number(ws, query, marked):
+    notes(ws, sums="# Sums\n\nSo 4 3 and 4,3 and (4) 3 and é 4.3 on 15.01.2024, or 6 779, 6.779 and 6,779.\n")
+    (hit,) = Cat(ws.root).search(query)
+    assert [hit.snippet[start:end] for start, end in hit.marks] == marked
+
+
+def test_a_snippet_shows_what_was_asked_rather_than_the_documents_name(ws):
+    notes(ws, acme=f"# Acme\n\n## Sums\n\nAcme's total staff grew. {prose(6)} Total assets were 59.\n")
+    assert "Total assets were 59" in Cat(ws.root).search("Acme total assets")[0].snippet

@@ -228,6 +228,7 @@ def test_the_site_and_the_command_find_the_same_passages_in_the_same_order(page,
 
 def test_the_browser_folds_and_stems_words_as_the_command_does(page):
     text = "Straße İstanbul ﬁnal x² ΟΔΌΣ ёж łódź co\u00adop ＡＢ１ 한국어 ｶﾅ 電源，𠀋 𝐁old مَاء हिन्दी a_b ™"
+    text += " 𠀋4.3 4,3 1,000 1,0000 4. 3"
     text += " controlled skies varphi λ ς деревьев новый επιθέσεις constructor "
     text += " ".join((Path(lines.__file__).parent / "english.txt").read_text().split()[::5])
     found = page.evaluate(

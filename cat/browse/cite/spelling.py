@@ -12,8 +12,11 @@ from functools import lru_cache
 from cat.browse.folding import UNSPACED
 from cat.browse.plain import RAISED, Span
 from rungs.latex import SYMBOLS
+from rungs.lexicon import BULLETS
 
 _HYPHENS, _DASHES, _QUOTES = "\\-‐‑", "\\-‐‑‒–—―−", "'\"`´‘’‚‛“”„‟«»‹›′″"
+_BULLETS = re.sub("[∙·□■○●]", "", BULLETS)
+"""The others also multiply, or are the answer on a form."""
 _RAISED_DIGITS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻"
 _LETTER = rf"(?:[^\W\d_{UNSPACED}{_RAISED_DIGITS}]|[\u0300-\u036f])"
 _TOKEN = re.compile(
@@ -22,7 +25,7 @@ _TOKEN = re.compile(
     # "can" is not a word of "can't", nor 779 a number of 6,779, nor 5 of -5.
     rf"|{_LETTER}+(?:['’](?!s\b){_LETTER}+)*"
     rf"|(?:(?<![\w.{_DASHES}])[-−–]?\.?)?\d+(?:[.,:/]\d+)*"
-    rf"|(?P<layout>~~|[|‖•◦▪\u00ad\u200b-\u200f\ufeff])|\\[A-Za-z]+|[{_DASHES}]+|[{_QUOTES}]+|\S"
+    rf"|(?P<layout>~~|[|‖{_BULLETS}\u00ad\u200b-\u200f\ufeff])|\\[A-Za-z]+|[{_DASHES}]+|[{_QUOTES}]+|\S"
 )
 _FOOTNOTED = re.compile(r"(?:[^\W\d]{4}|[.,;:'\"’”])\Z")
 _UNIT = re.compile(r"[mM](?:[WVAJg]|Hz|Pa)|[kKMGT][bB]")

@@ -20,6 +20,8 @@ from rungs.document.blocks import Doubt
 
 HINT = 0.01
 """The weight, in choosing a snippet, of a pair or a fragment: it only settles a tie."""
+IN_TITLE = 0.1
+"""Likewise, the share of its weight that a word of the title keeps: it has already led to the document."""
 
 
 class Hit(Struct):
@@ -75,6 +77,9 @@ class Match:
         # Where the heading says as much as the text does, the hit is the section's opening.
         if in_heading >= sum(map(bool, in_text)):
             return self._hit([], len(self._own), width)
+        title = Words(self._holder.title)
+        names_work = [any(term.spans(title) for term in clause.terms) for clause in self._query.clauses]
+        weights = [weight * (IN_TITLE if names else 1) for weight, names in zip(weights, names_work, strict=True)]
         weights = [*weights, *[HINT] * (len(in_text) - len(weights))]
         cluster = snippet.best_cluster(in_text, weights)
         in_row, weight = self._in_the_best_row(in_text, weights)

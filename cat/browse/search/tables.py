@@ -18,7 +18,7 @@ from cat.browse.search.query import Term
 from cat.browse.search.ranking import ENTRY_SHIFT, HEADING_WEIGHT, PAGE_SHIFT
 from cat.browse.search.words import stems
 
-LAYOUT = 5
+LAYOUT = 6
 """Raise this when the tables, the passages or the folding change."""
 # Deleting a passage folds and stems it again, and must get the words that were put in.
 _VERSION = zlib.crc32(f"{LAYOUT} {unicodedata.unidata_version} {Stemmer.version()}".encode()) >> 1

@@ -4,7 +4,7 @@ from itertools import chain
 
 from cat.browse import labels
 from cat.browse.english import FUNCTION_WORDS, GENERIC_WORDS
-from cat.browse.folding import BARRIER, UNSPACED, fold
+from cat.browse.folding import BARRIER, DECIMAL_SIGN, SIGN_WORDS, UNSPACED, fold
 from cat.browse.search import query, ranking, words
 from cat.browse.viewer.rendering import script
 from rungs.latex import SYMBOLS
@@ -23,6 +23,8 @@ def language() -> bytes:
         "folds": {character: to for character, to in folds.items() if to not in (character, " ", f" {character} ")},
         "unspaced": UNSPACED,
         "barrier": BARRIER,
+        "decimalSign": DECIMAL_SIGN,
+        "signWords": SIGN_WORDS,
         "fillers": sorted(FUNCTION_WORDS),
         "generic": sorted(GENERIC_WORDS),
         "letters": dict(zip(_GREEK_LETTERS, words.stems(" ".join(_GREEK_LETTERS)), strict=True)),

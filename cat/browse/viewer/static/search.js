@@ -194,17 +194,12 @@ class Library {
     const shown = (await segment.shard(`text-${Math.floor(number / this.perFile)}`))[number % this.perFile];
     const tokens = this.language.tokens(shown.text + (shown.onward ?? ""));
     const fragments = missing.length ? query.fragments.map(({ term }) => term) : [];
-    const found = [...query.clauses.flatMap((clause) => clause.terms), ...fragments].flatMap((term) =>
+    const matches = [...query.clauses.flatMap((clause) => clause.terms), ...fragments].flatMap((term) =>
       tokens.flatMap(({ start }, at) => {
         const isMatch = start < shown.text.length && term.forms.every((forms, n) => forms.has(tokens[at + n]?.word));
         return isMatch ? { term, start, end: tokens[at + term.words.length - 1].end } : [];
       }),
     );
-    // The index has no punctuation, so 4.3 also finds a 4 beside a 3. Where it stands as typed, only that is marked.
-    const numbers = query.clauses.filter(({ typed }) => /^\d+(?:[.,:/-]\d+)+$/.test(typed) && shown.text.includes(typed));
-    const isLookalike = ({ term, start, end }) =>
-      numbers.some(({ typed, terms }) => terms.includes(term) && shown.text.slice(start, end) !== typed);
-    const matches = found.filter((match) => !isLookalike(match));
     return { opening: 0, ...shown, entry, missing, matches: matches.sort((a, b) => a.start - b.start || b.end - a.end) };
   }
 }

@@ -42,6 +42,7 @@ class Language {
   constructor(tables) {
     Object.assign(this, tables);
     this.unspaced = new RegExp(`[${tables.unspaced}]`, "u");
+    this.decimalSign = new RegExp(tables.decimalSign, "g");
     this.fillers = new Set(tables.fillers);
     this.generic = new Set(tables.generic);
     this.stemmers = { english: new EnglishStemmer(), russian: new RussianStemmer(), greek: new GreekStemmer() };
@@ -57,9 +58,10 @@ class Language {
   tokens(text) {
     const tokens = [];
     let [position, open] = [0, null];
+    const signs = new Set(Array.from(text.matchAll(this.decimalSign), (sign) => sign.index));
     for (const character of text) {
       const end = position + character.length;
-      for (const letter of this.fold(character)) {
+      for (const letter of signs.has(position) ? ` ${this.signWords[character]} ` : this.fold(character)) {
         if (letter === " ") open = null;
         else if (open) Object.assign(open, { word: open.word + letter, end });
         else tokens.push((open = { word: letter, start: position, end }));
