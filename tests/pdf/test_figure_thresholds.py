@@ -1,10 +1,12 @@
 """The thresholds of figures, their lettering and their captions, each with a page on either side."""
 
+from rungs.document.marking import marked
 from rungs.pdf import measures
-from rungs.pdf.figures import captions, finding, graphics, lettering, page_text
+from rungs.pdf.figures import axes, captions, finding, graphics, lettering, page_text
 from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.page import PageTable
 from rungs.pdf.picture import Picture
+from rungs.pdf.tables import thresholds
 from tests.builders.thresholds import PROSE, line, page_of, paragraph, pins
 
 CHART = (100, 200, 400, 400)
@@ -42,6 +44,32 @@ def test_curves_make_a_drawing(count=10, width=400, height=200, lines=0, size=10
 def test_a_caption_takes_the_bars_above_it(gap=10, bars=6, code=0):
     listing = paragraph(250, code, text="x = 1", x=150, mono=True)
     return figures(*listing, line(CAPTION, 410 + gap, 100), curves=[], drawings=[CHART] * bars)
+
+
+@pins(axes, FEWEST_TICKS=("ticks", 4, 3), TICK_REACH_EM=("gap", 18, 24))
+def test_a_scale_makes_a_few_strokes_a_chart(ticks=5, gap=5):
+    scale = [line(str(90 - 10 * n), 210 + 40 * n, 90 - gap) for n in range(ticks)]
+    found = figures(*scale, curves=[CHART] * 5)
+    return found and found[0].lettering == scale
+
+
+@pins(lettering, TURNED_REACH=("gap", 30, 34))
+def test_an_axis_title_may_stand_further_off(gap):
+    title = line("Metres", 300, 90 - gap, width=10, upright=False)
+    return figures(title, line(CAPTION, 420, 100))[0].lettering
+
+
+def test_a_diagram_takes_the_labels_that_were_read_as_formulas():
+    label = line(marked("math", "T_r"), 300, 200, width=20, formula=True)
+    assert figures(label, line(CAPTION, 420, 100))[0].lettering == [label]
+
+
+def test_bars_as_long_as_their_numbers_are_a_figure_with_the_labels_of_their_rows():
+    rows = list(enumerate({"Wheat": 61, "Oats": 35, "Rye": 80, "Beans": 47}.items()))
+    bars = [(200, 200 + 20 * n, 200 + 2 * value, 212 + 20 * n) for n, (_, value) in rows]
+    text = [line(word, 211 + 20 * n, x) for n, (crop, value) in rows for x, word in ((120, crop), (205, str(value)))]
+    (chart,) = figures(*text, curves=[], drawings=bars, fills=[0x336699] * 4)
+    assert " ".join(each.text for each in chart.lettering) == "Wheat 61 Oats 35 Rye 80 Beans 47"
 
 
 @pins(finding, TITLE_REACH_EM=("gap", 13, 17))
@@ -140,7 +168,7 @@ def test_skipped_numbers_are_reported(second):
     return captions.sequence_gaps(listed(line(CAPTION, 100), line(f"Figure {second}: Winds", 300)))
 
 
-@pins(lettering, ROW=("drop", 5, 7))
+@pins(thresholds, SAME_LINE=("drop", 3, 5))
 def test_labels_in_a_row_are_read_from_the_left(drop):
     left, right = line("Ebb", 120 + drop, block=1), line("Flood", 120, 300, block=2)
     return lettering.in_reading_order([right, left]) == [left, right]

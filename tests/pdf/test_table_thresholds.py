@@ -4,6 +4,7 @@ import pytest
 
 from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.tables import join_tables, thresholds
+from rungs.pdf.tables.bars import bar_charts
 from rungs.pdf.tables.rules import page_rules
 from tests.builders.pages import BODY, HEADER, Sheet
 
@@ -280,6 +281,27 @@ def a_page_of_many_rules_is_searched(count):
     for n in range(count):
         sheet.rules([400 + 4 * (n // 40)], 15 * (n % 40), 15 * (n % 40) + 8)
     return sheet.read().unread == []
+
+
+def charted(error=0.0, gap=8):
+    """Stacked bars with their numbers on them, under a key. Two of four rows are too long by `error`."""
+    sheet = Sheet().rows([["", "Wheat", "Oats"]], 280, columns=(100, 205, 330), bold=True)
+    for n, (wheat, oats) in enumerate([(60, 30), (52, 41), (45, 36), (56, 25)]):
+        y, scale = 300 + 20 * n + (gap - 8) * (n > 1), 2 * (1 + error * (n % 2))
+        middle = 200 + scale * wheat
+        sheet.box(200, y - 6, middle, y + 6, 0x336699).box(middle, y - 6, middle + scale * oats, y + 6, 0x996633)
+        sheet.rows([[BODY[n % 3][0], str(wheat), str(oats)]], y, columns=(100, 205, 330))
+    return sheet
+
+
+@pins("BAR_ERROR", 0.06, 0.11)
+def bars_to_scale_are_no_table(error):
+    return charted(error).cells() == []
+
+
+@pins("BAR_GAP", 66, 78)
+def groups_of_bars_are_one_chart(gap):
+    return len(bar_charts(charted(gap=gap).page)) == 1
 
 
 def test_every_threshold_has_its_cases():

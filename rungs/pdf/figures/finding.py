@@ -6,14 +6,16 @@ from typing import Literal
 
 from rungs.document.blocks import Box
 from rungs.document.boxes import area, gap, holds_middle, hull
+from rungs.pdf.figures.axes import FEWEST_TICKS, axes
 from rungs.pdf.figures.graphics import Cluster, clusters_of
 from rungs.pdf.figures.lettering import LARGE, in_reading_order, take_lettering
 from rungs.pdf.figures.page_text import LONG_LINE_EM, PrintedCaption, printed_captions, prose_lines
-from rungs.pdf.lines.rows import join_rows
+from rungs.pdf.lines.rows import MARKER_LENGTH, join_rows
 from rungs.pdf.measures import FEWEST_REPEATS, SMALL_PRINT
 from rungs.pdf.page import Line, Page, PageFigure
 from rungs.pdf.picture import Picture
 from rungs.pdf.source.strips import WHOLE_PAGE
+from rungs.pdf.tables.bars import bar_charts
 
 Side = Literal["below", "above", "beside"]
 """Where a caption stands."""
@@ -47,8 +49,9 @@ def find_figures(pages: list[Page], body_size: float) -> None:
             and min(digests[picture.digest], places[_place(picture.box)]) < FEWEST_REPEATS
         ]
         captions = printed_captions(page) if pictures or page.curves or page.drawings or page.placed else []
-        if pictures or len(page.curves) >= FEWEST_CURVES or any(caption.of_figure for caption in captions):
-            page.figures = _figures(page, pictures, captions, body_size)
+        charts = _charts(page)
+        if pictures or charts or len(page.curves) >= FEWEST_CURVES or any(caption.of_figure for caption in captions):
+            page.figures = _figures(page, pictures, charts, captions, body_size)
     drawn = Counter([(_place(figure.box), figure.paths) for page in pages for figure in page.figures])
     for page in pages:
         page.figures = [
@@ -65,6 +68,14 @@ def find_figures(pages: list[Page], body_size: float) -> None:
         page.figures.sort(key=lambda figure: (round(figure.box[1] / CAPTION_REACH), figure.box[0]))
 
 
+def _charts(page: Page) -> list[Box]:
+    """Their numbers, which are still among the page's lines, are quicker to count than their paths are to sort."""
+    if len(page.drawings) + len(page.curves) < FEWEST_TICKS:
+        return []
+    numbers = sum([line.text[-1] in "0123456789%" and len(line.text) < MARKER_LENGTH for line in page.lines])
+    return bar_charts(page) + axes(page.lines) if numbers >= FEWEST_TICKS else []
+
+
 def _place(box: Box) -> tuple[int, ...]:
     return tuple([round(edge / SMALLEST_SIDE) for edge in box])
 
@@ -73,23 +84,26 @@ def _is_scan(picture: Picture, page: Page) -> bool:
     return picture.is_scan or (area(picture.box) >= WHOLE_PAGE * page.width * page.height and bool(page.lines))
 
 
-def _figures(page: Page, pictures: list[Picture], captions: list[PrintedCaption], body_size: float) -> list[PageFigure]:
+def _figures(
+    page: Page, pictures: list[Picture], charts: list[Box], captions: list[PrintedCaption], body_size: float
+) -> list[PageFigure]:
     in_captions = {id(line) for caption in captions for line in caption.lines}
     lines = [line for line in page.lines if id(line) not in in_captions]
     prose = prose_lines(lines, body_size)
+    if any(caption.of_figure for caption in captions):
+        # A diagram's labels may have been read as formulas.
+        prose = [line for line in prose if not line.formula or line.x1 - line.x0 > LONG_LINE_EM * line.size]
     in_prose = set(map(id, prose))
     loose = [line for line in lines if id(line) not in in_prose]
     # Sentences in small print may be a figure's own notes.
     body = [line for line in prose if line.size > SMALL_PRINT * body_size]
     small_print = [line for line in prose if line.size <= SMALL_PRINT * body_size]
-    found = clusters_of(page, pictures, body, [caption.box for caption in captions])
+    found = clusters_of(page, pictures, body, [caption.box for caption in captions], charts)
     clusters = [cluster for cluster in found if not _frames_code(cluster, lines)]
     barriers = [line.box for line in body] + [table.box for table in page.tables] + [one.box for one in captions]
     own = [caption for caption in captions if caption.of_figure]
     figures = []
-    # A diagram's labels may have been read as formulas.
-    formulas = [line.box for line in body if line.formula and line.x1 - line.x0 < LONG_LINE_EM * line.size]
-    for caption, parts in _match(own, clusters, [box for box in barriers if box not in formulas]).items():
+    for caption, parts in _match(own, clusters, barriers).items():
         clusters = [cluster for cluster in clusters if cluster not in parts]
         figures.append(_figure(parts, caption.lines))
         own.remove(caption)
@@ -192,7 +206,7 @@ def _uncaptioned(
     figures = []
     while free:
         parts = [free.pop(0)]
-        if not _is_picture(parts[0]) and parts[0].curves:
+        if not _is_picture(parts[0]) and (parts[0].curves or parts[0].is_chart):
             while (part := _next_part(hull([part.box for part in parts]), free, text)) is not None:
                 parts.append(part)
                 free.remove(part)
@@ -232,9 +246,13 @@ def _is_picture(cluster: Cluster) -> bool:
     return is_tiled or any(_is_large(picture.box) for picture in cluster.pictures)
 
 
+def _is_chart(cluster: Cluster) -> bool:
+    return cluster.is_chart and cluster.curves + cluster.rectangles >= FEWEST_TICKS
+
+
 def _is_drawing(box: Box, parts: list[Cluster], prose: list[Line], headlines: list[Line]) -> bool:
     return (
-        sum([part.curves for part in parts]) >= FEWEST_CURVES
+        (sum([part.curves for part in parts]) >= FEWEST_CURVES or any(map(_is_chart, parts)))
         and _is_large(box)
         and area(box) >= SMALLEST_DRAWING
         and sum([holds_middle(box, line.box) for line in prose]) < FEWEST_TEXT_LINES

@@ -1,5 +1,6 @@
 """A page's pictures and paths, gathered into the clusters that touch."""
 
+from collections.abc import Sequence
 from itertools import permutations
 
 from msgspec import Struct
@@ -30,15 +31,19 @@ class Cluster(Struct, eq=False):
     pictures: list[Picture] = []
     rectangles: int = 0
     curves: int = 0
+    is_chart: bool = False
 
     def take(self, other: "Cluster") -> None:
         self.box = hull([self.box, other.box])
         self.pictures += other.pictures
         self.rectangles += other.rectangles
         self.curves += other.curves
+        self.is_chart |= other.is_chart
 
 
-def clusters_of(page: Page, pictures: list[Picture], prose: list[Line], captions: list[Box]) -> list[Cluster]:
+def clusters_of(
+    page: Page, pictures: list[Picture], prose: list[Line], captions: list[Box], charts: Sequence[Box] = ()
+) -> list[Cluster]:
     taken = [table.box for table in page.tables] + [line.box for line in page.lines if line.formula]
     taken = [(x0 - PADDING, y0 - PADDING, x1 + PADDING, y1 + PADDING) for x0, y0, x1, y1 in taken]
     drawings, curves = (_not_bridging(paths, captions) for paths in (page.drawings, page.curves))
@@ -48,7 +53,7 @@ def clusters_of(page: Page, pictures: list[Picture], prose: list[Line], captions
     ink = set(_ink([picture.box for picture in pictures if _is_thin(picture.box)], page, prose, taken))
     pictures = [one for one in pictures if (one.box in ink if _is_thin(one.box) else not _is_panel(one.box, prose))]
     found += [Cluster(picture.box, [picture]) for picture in pictures]
-    return _merged(found)
+    return _merged(found + [Cluster(box, is_chart=True) for box in charts])
 
 
 def _not_bridging(paths: list[Box], captions: list[Box]) -> list[Box]:

@@ -2,11 +2,12 @@
 
 from functools import cached_property
 from itertools import chain, count, pairwise
+from math import inf
 from operator import attrgetter
 from statistics import median_low
 
-from rungs.document.boxes import hull
 from rungs.pdf.layout.choices import join_trailing_boxes
+from rungs.pdf.layout.doubts import doubt_rows
 from rungs.pdf.layout.gutters import (
     FEWEST_COLUMN_LINES,
     GUTTER,
@@ -21,6 +22,7 @@ from rungs.pdf.layout.gutters import (
 )
 from rungs.pdf.lines.characters import is_right_to_left
 from rungs.pdf.lines.rows import COLUMN_WIDTH, join_drop_caps, join_neighbours, join_rows
+from rungs.pdf.measures import HEADING_SIZE
 from rungs.pdf.page import Line, Page
 
 NARROWEST_COLUMN_EM = 3
@@ -58,14 +60,12 @@ def put_in_order(page: Page) -> None:
     places = [Line("", *table.box, 10.0, "", block=index, upright=False) for index, table in enumerate(page.tables)]
     for place in places:
         upright.insert(_drawn_at(place, upright), place)
-    order = _Order(upright)
+    order = _Order(upright, bool(page.ocr_reason or page.has_ocr_layer))
     ordered = order.arrange(upright)
-    for lines in order.uncertain:
-        reason = "Text stands side by side here, and no columns could be told apart, so it was read across."
-        page.doubt("order", reason, hull([line.box for line in lines]), "reading order uncertain")
     if places:
         ordered = _take_out_tables(ordered, page)
     page.lines = ordered + [line for line in page.lines if not line.upright]
+    doubt_rows(page, order.uncertain)
 
 
 def _drawn_at(table: Line, drawn: list[Line]) -> int:
@@ -95,8 +95,8 @@ def _take_out_tables(ordered: list[Line], page: Page) -> list[Line]:
 
 
 class _Order:
-    def __init__(self, drawn: list[Line]) -> None:
-        self._drawn = drawn
+    def __init__(self, drawn: list[Line], is_scan: bool) -> None:
+        self._drawn, self._is_scan = drawn, is_scan
         self.uncertain: list[list[Line]] = []
 
     @cached_property
@@ -114,6 +114,17 @@ class _Order:
         """Whether the page was put together box by box, so that its drawing order says little."""
         return sum([other.y0 < one.y0 - TALLEST_CELL_EM * one.size for one, other in pairwise(self._drawn)]) > 2
 
+    @cached_property
+    def _loose_titles(self) -> set[int]:
+        """The ranks of large lines that were not drawn with the text under them, as a template's banners are not."""
+        drawn = self._drawn
+        large = HEADING_SIZE * median_low([line.size for line in drawn])
+        loose = {rank for rank, line in enumerate(drawn) if line.size > large and line.text}
+        for rank in sorted(loose, reverse=True):
+            if rank + 1 < len(drawn) and rank + 1 not in loose and _leads_to(drawn[rank], drawn[rank + 1]):
+                loose.remove(rank)
+        return loose
+
     def _rank(self, line: Line) -> int:
         return self._ranks[id(line)]
 
@@ -123,10 +134,13 @@ class _Order:
             return [band[0] for band in bands]
         if depth < MAX_CUTS and len(parts := self._cut(lines, bands)) > 1:
             return [line for part in parts for line in self.arrange(part, depth + 1)]
-        if self._is_drawn_in_cells(bands):
-            return join_rows(sorted(lines, key=self._rank))
-        if sum([_has_two_sentences(band) for band in bands]) >= FEWEST_COLUMN_LINES:
+        is_by_cell = self._is_drawn_in_cells(bands)
+        if not is_by_cell and depth < MAX_CUTS and (parts := _cut_at_widest_gap(bands)):
+            return [line for part in parts for line in self.arrange(part, depth + 1)]
+        if sum([_has_two_sentences(band) for band in bands]) >= FEWEST_COLUMN_LINES - is_by_cell:
             self.uncertain.append(lines)
+        if is_by_cell:
+            return join_rows(sorted(lines, key=self._rank))
         return [line for band in bands for line in self._across(band)]
 
     def _cut(self, lines: list[Line], bands: list[list[Line]]) -> list[list[Line]]:
@@ -134,7 +148,9 @@ class _Order:
         if len(parts := self._cut_at_gaps(bands, em)) > 1:
             return parts
         if gutters := gutters_in(covered_by(lines, GUTTER * em)):
-            return self._cut_into_columns(lines, gutters, em)
+            return self._cut_into_columns(lines, gutters, em) or _cut_at_rule(lines, em)
+        if parts := _cut_at_rule(lines, em):
+            return parts
         parts = cut_around_columns(bands, em)
         return parts if len(parts) > 1 else cut_where_gutters_end(bands, em)
 
@@ -142,24 +158,35 @@ class _Order:
         """Cut where space crosses the whole width, and all above it was drawn before all below."""
         gaps = [lower[0].y0 - foot(upper) for upper, lower in pairwise(bands)]
         leading = min(gaps, default=0.0)
+        if not self._is_scan:  # There lines overlap by their skew; elsewhere, because a sidebar's stand between them.
+            leading = max(leading, 0.0)
         lines = list(chain.from_iterable(bands))
         ranks = list(map(self._ranks.__getitem__, map(id, lines)))
         parts, start, end = [], 0, 0
         for gap, (upper, lower) in zip(gaps, pairwise(bands), strict=True):
             end += len(upper)
-            if gap > leading + self._least_gap * lower[0].size and max(ranks[start:end]) < min(ranks[end:]):
+            if gap > leading + self._least_gap * lower[0].size and self._precede(ranks[start:end], ranks[end:], upper):
                 if self._jumps_about and _share_columns(lines[start:end], lines[end:], em):
                     continue
                 parts.append(lines[start:end])
                 start = end
         return [*parts, lines[start:]]
 
+    def _precede(self, above: list[int], below: list[int], last: list[Line]) -> bool:
+        """Loose titles may be drawn at any time. Several in the `last` band above each belong to a column below."""
+        if max(above) < min(below):
+            return True
+        titles = self._loose_titles
+        if not titles or (len(last) > 1 and not titles.isdisjoint(map(self._rank, last))):
+            return False
+        return max(set(above) - titles, default=-1) < min(set(below) - titles, default=inf)
+
     def _cut_into_columns(self, lines: list[Line], gutters: list[Interval], em: float) -> list[list[Line]]:
         for _, edge in sorted(gutters, key=lambda gutter: gutter[0] - gutter[1])[:CANDIDATE_GUTTERS]:
             left, right = [line for line in lines if line.x0 < edge], [line for line in lines if line.x0 >= edge]
             if self._are_columns(left, right, em):
                 return [right, left] if is_right_to_left("".join([line.text for line in lines[:8]])) else [left, right]
-        return [lines]
+        return []
 
     def _are_columns(self, left: list[Line], right: list[Line], em: float) -> bool:
         """False if they are the halves of rows: labels and values, titles and page numbers, bullets and items."""
@@ -172,6 +199,8 @@ class _Order:
             return narrower > COLUMN_WIDTH * em
         left_ranks, right_ranks = [self._rank(line) for line in left], [self._rank(line) for line in right]
         drawn_apart = max(left_ranks) < min(right_ranks) or max(right_ranks) < min(left_ranks)
+        for side, own, others in ((left, left_ranks, right_ranks), (right, right_ranks, left_ranks)):
+            drawn_apart = drawn_apart or (_is_unbroken(own, others) and _is_prose(side, em))
         return drawn_apart and narrower >= NARROWEST_COLUMN_EM * em and not _are_labels_and_values(left, right, em)
 
     def _is_drawn_in_cells(self, bands: list[list[Line]]) -> bool:
@@ -182,7 +211,10 @@ class _Order:
         return (
             bool(climbs)
             and not is_label_and_value
-            and all(other.x0 > one.x0 and one.y0 - other.y0 < TALLEST_CELL_EM * one.size for one, other in climbs)
+            and not any(_abuts(before, other) for _, other in climbs for before in drawn)
+            and all(
+                other.x0 > one.x0 + one.size and one.y0 - other.y0 < TALLEST_CELL_EM * one.size for one, other in climbs
+            )
         )
 
     def _across(self, band: list[Line]) -> list[Line]:
@@ -191,6 +223,35 @@ class _Order:
         height = foot(band) - band[0].y0
         is_row = height < ROW_HEIGHT_EM * median_low([line.size for line in band])
         return join_rows(sorted(band, key=_left if is_row else self._rank))
+
+
+def _cut_at_rule(lines: list[Line], em: float) -> list[list[Line]]:
+    """Columns with a rule between them may leave less than a gutter. Ragged ends tell that from a river of spaces."""
+    for _, edge in gutters_in(covered_by(lines, 0.0)):
+        left, right = [line for line in lines if line.x0 < edge], [line for line in lines if line.x0 >= edge]
+        is_ragged = 2 * sum([line.x1 > edge - em for line in left]) < len(left)
+        if is_ragged and _is_prose(left, em) and _is_prose(right, em):
+            return [left, right]
+    return []
+
+
+def _cut_at_widest_gap(bands: list[list[Line]]) -> list[list[Line]]:
+    """What would else be read across loses nothing by a cut, and each part may show columns of its own."""
+    gaps = [(lower[0].y0 - foot(upper)) / lower[0].size for upper, lower in pairwise(bands)]
+    if not gaps or max(gaps) < min(gaps) + ROW_HEIGHT_EM:
+        return []
+    at = gaps.index(max(gaps)) + 1
+    return [list(chain.from_iterable(part)) for part in (bands[:at], bands[at:])]
+
+
+def _leads_to(line: Line, after: Line) -> bool:
+    return line.y0 < after.y1 and (after.y0 < line.y1 or (line.x0 < after.x1 and after.x0 < line.x1 + line.size))
+
+
+def _is_unbroken(ranks: list[int], others: list[int]) -> bool:
+    """Whether they were drawn in one go, as a text box is among the labels of a diagram."""
+    first, last = min(ranks), max(ranks)
+    return not any(first < rank < last for rank in others)
 
 
 def _share_columns(above: list[Line], below: list[Line], em: float) -> bool:
@@ -203,7 +264,12 @@ def _share_columns(above: list[Line], below: list[Line], em: float) -> bool:
 
 def _has_two_sentences(band: list[Line]) -> bool:
     wide = [line for line in band if line.x1 - line.x0 > COLUMN_WIDTH * line.size and line.text and not line.mono]
-    return len(wide) > 1 and min([line.x1 for line in wide]) < max([line.x0 for line in wide])
+    return len(wide) > 1 and min([line.x1 for line in wide]) < max([line.x0 - GUTTER * line.size for line in wide])
+
+
+def _abuts(before: Line, line: Line) -> bool:
+    """Whether they are two pieces of one printed line, which were drawn at different times."""
+    return abs(before.y1 - line.y1) < OVERLAP_EM * line.size > abs(line.x0 - before.x1) and " " in before.text
 
 
 def _ends_phrase(line: Line, drawn: list[Line]) -> bool:

@@ -9,6 +9,7 @@ from operator import attrgetter
 
 from msgspec import Struct
 
+from rungs.document.boxes import hull
 from rungs.lexicon import CAPTION_WORD, OUT_OF, PAGE_WORD
 from rungs.pdf.layout.gutters import OVERLAP_EM
 from rungs.pdf.measures import FEWEST_REPEATS, HEADING_SIZE, SAME_ROW_EM
@@ -58,7 +59,7 @@ COPIED_SHARE, COPIES_SAMPLE = 0.7, 12
 _DIGITS = re.compile(r"\d+")
 _WORD = re.compile(r"[^\W\d]+")
 _ROMAN = r"(?=[ivxl])(?:xl|l?x{0,3})(?:ix|iv|v?i{0,3})"
-_PAGE_NUMBER = re.compile(rf"\W*(?:{PAGE_WORD}\s*)?(\d{{1,5}}|{_ROMAN})(?:{OUT_OF})?[\W页]*", re.I)
+_PAGE_NUMBER = re.compile(rf"\W*(?:{PAGE_WORD}\s*)?(?:(?-i:[A-Z])[-–])?(\d{{1,5}}|{_ROMAN})(?:{OUT_OF})?[\W页]*", re.I)
 _OUTER_NUMBERS = re.compile(r"^\W*(\d{1,5})\b(?![.,]\d)|(?<![\d.,])(\d{1,5})\W*$|" + PAGE_WORD + r" (\d{1,5})\b")
 _LABELLED = re.compile(
     rf"(?:chapter|part|section|article|appendix|step|question|{CAPTION_WORD})\s*\d+\W*(?:\(?cont.*)?", re.I
@@ -285,9 +286,21 @@ def _strip_lone_numbers(pages: list[Page], body_size: float) -> None:
     known = {offset for offset, count in counts.items() if count > 1} or {0}
     for page, offsets, line in last:
         own = known & _offsets_in([line], page)
-        is_placed = line.y0 > LOWEST_QUARTER * page.height or any(counts[offset] > FEW_PAGES for offset in own)
-        if own and is_placed and not offsets & known and line.size < HEADING_SIZE * body_size:
+        is_low, is_set_apart = line.y0 > LOWEST_QUARTER * page.height, _is_centred_apart(line, page)
+        is_placed = is_low or is_set_apart or any(counts[offset] > FEW_PAGES for offset in own)
+        is_number = is_placed if own else is_low and is_set_apart and line.text[:2] not in ("19", "20")
+        if is_number and not offsets & known and line.size < HEADING_SIZE * body_size:
             page.set_aside([line])
+
+
+def _is_centred_apart(number: Line, page: Page) -> bool:
+    """In the middle of the text's width, with a blank line above. A chart's last tick or a total has neither."""
+    left, _, right, bottom = hull(
+        [line.box for line in page.lines if line is not number and line.upright] or [number.box]
+    )
+    bottom = max([bottom, *[table.box[3] for table in page.tables]])
+    off = min(abs(number.x0 + number.x1 - width) for width in (left + right, page.width)) / 2
+    return off < SPACED_EM * number.size < number.y1 - bottom
 
 
 def _last_number(page: Page) -> Line | None:

@@ -3,10 +3,11 @@
 import re
 
 from rungs.document.marking import SUP
-from rungs.pdf.lines.captions import CAPTION
 from rungs.pdf.measures import DOUBLE_PITCH_EM
+from rungs.pdf.page import Line
 from rungs.pdf.prose.group import Group, Inset, Part
 from rungs.pdf.prose.joints import ends_sentence, is_contents_line
+from rungs.pdf.tables.wording import LINKING_WORDS, caption_kind
 
 MAX_INTERRUPTION = 40
 """Blocks of captions, tables, footnotes and figure lettering across which a sentence is still followed."""
@@ -14,6 +15,8 @@ SIZE_SLACK = 0.06
 """The share by which the two halves of a paragraph may differ in size. A footnote or a caption differs by more."""
 FULL_LINE = 0.7
 """Of the width of the line that would follow it. A shorter line that stands alone is a label, and did not wrap."""
+FULL_MEASURE_EM = 35
+"""A line this long was ended by the margin. Titles and entries, which also lack a full stop, are shorter."""
 NEXT_LINE_EM = 1.5
 """From baseline to baseline. A line this close below is the next of its paragraph."""
 _NOTE = re.compile(rf"[{SUP}*†‡※]|(?:Notes?|Sources?|Quelle|Fuente|Источник|注)\s*[:：.]")
@@ -45,7 +48,7 @@ def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
             continue
         if group.kind == "formula" or (group.kind == "code" and not is_float):
             return None
-        is_float = is_float or bool(CAPTION.match(group.lines[0].text))
+        is_float = is_float or bool(caption_kind(group.lines[0].text))
         last = group.lines[-1]
         is_text = group.kind in ("prose", "item") and abs(last.size - first.size) < SIZE_SLACK * first.size
         if is_text and not _stands_apart(group):
@@ -59,11 +62,33 @@ def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
 
 def _stands_apart(group: Group) -> bool:
     """A caption, or a note under a table or figure."""
-    return bool(CAPTION.match(text := group.lines[0].text) or _NOTE.match(text))
+    return group.kind == "caption" or bool(caption_kind(text := group.lines[0].text) or _NOTE.match(text))
 
 
 def _pages_between(group: Group, rest: Group) -> int:
     return (rest.origins[0].page or 0) - (group.origins[-1].page or 0)
+
+
+def _is_same_sentence(last: Line, rest: Group, passed: int) -> bool:
+    """A capital may go on too: after "of" or "the", or close under a full line whose sentence it ends."""
+    first = rest.lines[0]
+    initial = first.text.lstrip("(“")[:1]
+    if initial.islower():
+        return True
+    if (
+        passed
+        or first.font != last.font
+        or first.gapped
+        or last.gapped
+        or not (initial.isupper() or initial.isdecimal())
+    ):
+        return False
+    is_full = last.x1 - last.x0 > FULL_MEASURE_EM * last.size and last.x1 > first.x1 - first.size
+    is_close = first.y1 - last.y1 < NEXT_LINE_EM * first.size and abs(first.x0 - last.x0) < first.size
+    if last.text.endswith((" and", " or")):  # So do the items of a list.
+        return False
+    is_ended_below = is_full and is_close and last.text[-1].isalpha() and ends_sentence(rest.lines[-1])
+    return is_ended_below or last.text.endswith(LINKING_WORDS)
 
 
 def _runs_on(group: Group, rest: Group, passed: int) -> bool:
@@ -77,7 +102,7 @@ def _runs_on(group: Group, rest: Group, passed: int) -> bool:
         # Further down the same column, only a sidebar, a tall formula or a wide leading can have parted them.
         step = (first.y1 - last.y1) / first.size
         beside_sidebar = passed > 0 and step < NEXT_LINE_EM and abs(first.x0 - last.x0) < first.size
-        return beside_sidebar or (step < DOUBLE_PITCH_EM and first.text.lstrip("(“")[:1].islower())
+        return beside_sidebar or (step < DOUBLE_PITCH_EM and _is_same_sentence(last, rest, passed))
     if first.text[0].islower():
         return True
     if first.bold or pages > 1:

@@ -12,7 +12,7 @@ from rungs.pdf.layout.typography import typography
 from rungs.pdf.page import Page, PageFigure, PageTable
 from rungs.pdf.prose.asides import place_asides
 from rungs.pdf.prose.figure_parts import figure_parts, figure_places
-from rungs.pdf.prose.footnotes import Footnote, find_footnotes
+from rungs.pdf.prose.footnotes import Footnote, find_footnotes, rest_of
 from rungs.pdf.prose.group import Group, Part
 from rungs.pdf.prose.paragraphs import group_lines
 from rungs.pdf.prose.table_parts import place_table
@@ -39,10 +39,13 @@ class Flow:
         self._linked: set[str] = set()
         self._labels: set[str] = set()
         self._figures: list[tuple[int, PageFigure]] = []
+        self._last_note: Group | None = None
+        """Of the page before."""
 
     def begin(self, page: Page) -> None:
         """Start a section that has no heading."""
         self.sections.append(OpenSection(None, page.number))
+        self._last_note = None
 
     def pour(self, page: Page, headings: list[Heading]) -> None:
         origins, row_origins = _origins(page)
@@ -51,7 +54,7 @@ class Flow:
         # Last first, to be taken from the end.
         self._figures = figure_places(page)[::-1]
         first, done = len(self.sections) - 1, 0
-        for at, stop in _stops(page, headings, notes):
+        for at, stop in _stops(page, headings, notes + self._finish_note(page, origins, headings, notes)):
             self._add_text(page, origins, done, at)
             done = max(done, at)
             if isinstance(stop, Heading):
@@ -62,10 +65,24 @@ class Flow:
                 done = stop.lines.stop
         self._add_text(page, origins, done, len(page.lines))
         starts = [heading.line for heading in headings]
+        self._last_note = None
         for note in notes:
-            self.sections[first + bisect_right(starts, note.cited_at)].notes.append(note.group(page, origins))
+            self._last_note = note.group(page, origins)
+            self.sections[first + bisect_right(starts, note.cited_at)].notes.append(self._last_note)
         if page.asides:
             place_asides(page, [section.parts for section in self.sections[first:]], self._linked)
+
+    def _finish_note(
+        self, page: Page, origins: list[Origin], headings: list[Heading], notes: list[Footnote]
+    ) -> list[Footnote]:
+        """Give a note that ran over its last lines, and return where they stand."""
+        if not (note := self._last_note) or not (rest := rest_of(note, page.lines, notes)):
+            return []
+        if any(heading.line + heading.length >= rest.start and heading.line < rest.stop for heading in headings):
+            return []
+        note.lines += page.lines[rest.start : rest.stop]
+        note.origins += origins[rest.start : rest.stop]
+        return [Footnote(note.label, rest.start, rest)]
 
     def _add_text(self, page: Page, origins: list[Origin], start: int, end: int) -> None:
         """Add the lines from `start` to `end`. A figure that stands beside or within a paragraph follows it."""

@@ -8,9 +8,10 @@ from msgspec import Struct
 
 from rungs.document.blocks import Origin
 from rungs.document.marking import CLOSE, SUP, marked
-from rungs.pdf.measures import AS_LARGE, LARGER, PROSE_CHARACTERS
+from rungs.pdf.measures import AS_LARGE, LARGER, PROSE_CHARACTERS, SAME_SIZE_POINTS
 from rungs.pdf.page import Line, Page
 from rungs.pdf.prose.group import Group
+from rungs.pdf.prose.joints import ends_sentence
 
 NOTE_SLACK = 1.05
 """Times a note's size. Text below it that is no larger is another note, not the body."""
@@ -68,6 +69,23 @@ def find_footnotes(page: Page, headings: set[int], labels: set[str], run_ins: Ma
             _cite(lines[note.cited_at], note.label, unique, run_ins.get(note.cited_at, 0))
         note.label = unique[note.label]
     return notes
+
+
+def rest_of(note: Group, lines: list[Line], notes: list[Footnote]) -> range:
+    """The lines, above the page's own `notes`, that finish the last note of the page before."""
+    size, stop = note.lines[-1].size, min([own.lines.start for own in notes], default=len(lines))
+    start = stop
+    while start and abs(lines[start - 1].size - size) < SAME_SIZE_POINTS:
+        start -= 1
+    if not 0 < start < stop or lines[start].size > AS_LARGE * lines[start - 1].size or lines[start].text[0] == SUP:
+        return range(0)
+    first, is_cut = lines[start], not ends_sentence(note.lines[-1])
+    is_rest = (
+        first.text[0].islower() and is_cut
+        if not notes
+        else first.text[0].islower() or (is_cut and not _LABEL.match(first.text))
+    )
+    return range(start, _end(lines, start, {stop})) if is_rest and first.y0 > lines[start - 1].y1 else range(0)
 
 
 def _usual_size(lines: list[Line]) -> float:

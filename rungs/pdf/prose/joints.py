@@ -7,6 +7,7 @@ from rungs.document.marking import CLOSE, NOTE, SUP
 from rungs.lexicon import BULLETS
 from rungs.pdf.layout.choices import TICKS
 from rungs.pdf.lines.characters import is_unspaced
+from rungs.pdf.measures import PROSE_CHARACTERS
 from rungs.pdf.page import Line
 from rungs.pdf.prose.group import Group
 
@@ -31,7 +32,9 @@ _MARKER = re.compile(
     rf"[{BULLETS}{TICKS}] *(?=\S)|(?:[-–—*o\ue000-\uf8ff\ufffd]|(?!{_AREA_CODE})(?:{_COUNTER})) +"
     r"|（[\d一二三四五六七八九十]+）(?=.)"
 )
-_SENTENCE_END = re.compile(rf"[.!?:。！？：؟][\"'”’»)\]]*(?:{SUP}[\d,–]+{CLOSE}|(?:{NOTE}[^{CLOSE}]*{CLOSE})+)?$")
+_SENTENCE_END = re.compile(
+    rf"[.!?:。！？：؟](?: \])?[\"'”’»)\]]*(?:{SUP}[\d,–]+{CLOSE}|(?:{NOTE}[^{CLOSE}]*{CLOSE})+)?$"
+)
 _LEADER = re.compile(r"(?:\. ?){4}\s*\S{1,6}$")
 
 
@@ -59,7 +62,7 @@ def joint(group: Group, line: Line, room: float, indent: float) -> Joint:
     if room < em and -2 < indent < 2 and (above.text[-1] + line.text[:3]).isalpha() and line.text[0].islower():
         return "wrap"
     ended = ends_sentence(above)
-    short = (room > em and room > _first_word_width(line) + em) or above.gapped or line.gapped
+    short = (room > em and room > _first_word_width(line) + em) or line.gapped or _is_closed_row(above)
     leaves_item = bool(group.marker) and indent < em / 2 and line.x0 < group.lines[0].x0 + em / 2
     # The second of a pair of dashes, where the sentence goes on.
     if (
@@ -84,8 +87,17 @@ def joint(group: Group, line: Line, room: float, indent: float) -> Joint:
         return "new" if leaves_item or (ended and not centred) else "break"
     if len(group.lines) > 1 and abs(indent) > INDENT_EM * em and (ended or (indent < 0 and _hangs(group))):
         return "new"
-    is_wide = above.x1 - above.x0 > WRAPPED_WIDTH * em
+    is_wide = above.x1 - above.x0 > WRAPPED_WIDTH * em or (
+        len(group.lines) > 1 and above.text[0].islower() and not (group.breaks or ended)
+    )
     return "wrap" if is_wide or above.text[-1] in "-\xad" or line.text[0].islower() else "break"
+
+
+def _is_closed_row(line: Line) -> bool:
+    """A label and its value end with their line. A number that hangs far out before a sentence does not end it."""
+    return line.gapped and not (
+        line.text[0].isdecimal() and len(line.text) > 2 * PROSE_CHARACTERS and not line.text[-1].isdecimal()
+    )
 
 
 def _starts_item(line: Line, after_a_stop: bool) -> bool:

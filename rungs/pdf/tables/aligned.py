@@ -230,7 +230,7 @@ def _body_rows(body: list[Band], dividers: list[float], columns: Columns, rules:
         has_row = len(band.lines) > 1
         for piece in [part for line in band.lines for part in _cut_at_gutters(line, columns, pieces, has_row)]:
             span = columns.covered(piece.x0, piece.x1)
-            is_led = not span.start and has_leader(piece.text)
+            is_led = has_leader(piece.text) and (not span.start or piece.text.endswith(".."))
             strip.append(Cell([pieces.without_leader(piece) if is_led else piece], span.start, span.stop))
     boxed = len(strips) > 2
     rows = [row for cells in strips.values() for row in rows_of(cells, columns.rights, rules, pieces.order, boxed)]

@@ -51,7 +51,8 @@ def columns_of(body: list[Band], header: list[Band], walls: list[float]) -> Colu
     for piece in sorted(pieces, key=lambda piece: piece.x1 - piece.x0):
         _add(columns, piece)
     # A label centred beside several rows has a band to itself, and a column may be empty but for its heading.
-    for band in [band for band in body if len(band.lines) == 1] + header[-1:]:
+    fullest = [band for band in header[:-1] if len(band.lines) > len(columns)]
+    for band in [band for band in body if len(band.lines) == 1] + header[-1:] + fullest:
         for piece in band.lines:
             if not columns.overlapped(piece.x0, piece.x1) and not _crosses(piece, walls):
                 _add(columns, piece)

@@ -8,6 +8,7 @@ from operator import attrgetter
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.tables.aligned import read_aligned
 from rungs.pdf.tables.bands import Band, bands_of, box_of, lines_in, lines_of
+from rungs.pdf.tables.bars import bar_charts
 from rungs.pdf.tables.between_rules import beside_rule, labels_start, ruled_regions, stacks_of
 from rungs.pdf.tables.captions import add_captions, caption_lines, captioned_as
 from rungs.pdf.tables.cells import Layout, finished
@@ -150,6 +151,8 @@ class _Search:
                 continue
             if objection := grid_objection(layout, self._page, self._caption(layout.box)):
                 self._refuse(layout.box, objection)
+            elif layout.walled < NEARLY_ALL and self._is_charted(layout):
+                self._refuse(layout.box, DRAWING)
             elif self._is_partial(layout):
                 partial.append(layout)
             else:
@@ -197,8 +200,19 @@ class _Search:
                     rules = self._rules_along(layout.box, size)
                     if objection := text_objection(layout, self._page, rules, self._caption(layout.box)):
                         self._decline(layout.box, objection)
+                    elif self._is_charted(layout):
+                        self._refuse(layout.box, DRAWING)
                     else:
                         self._accept(layout)
+
+    @cached_property
+    def _charts(self) -> list[Box]:
+        return bar_charts(self._page)
+
+    def _is_charted(self, layout: Layout) -> bool:
+        """A table may have one column of bars among its others."""
+        charted = sum([len(lines_in(chart, layout.lines)) for chart in self._charts])
+        return 2 * charted > len(layout.lines) and self._caption(layout.box) != "table"
 
     @cached_property
     def _captions(self) -> list[Line]:

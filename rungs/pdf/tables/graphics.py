@@ -66,7 +66,10 @@ def is_wired(layout: Layout, page: Page) -> bool:
     left, top, right, bottom = layout.box
     size = layout.lines[0].size
     area = (left - size, top - size, right + size, bottom + size)
-    upright = {round(box[0]) for box in touching(page.drawings, area) if box[3] - box[1] > max(size, box[2] - box[0])}
+    near = touching(page.drawings, area)
+    # A shaded row is painted a cell at a time, its narrow spacers too.
+    stripes = {(y0, y1) for x0, y0, x1, y1 in near if x1 - x0 > INDENT * (y1 - y0)}
+    upright = {round(x0) for x0, y0, x1, y1 in near if y1 - y0 > max(size, x1 - x0) and (y0, y1) not in stripes}
     return len(upright) > layout.width or len(touching(page.curves, area)) > 2
 
 

@@ -3,9 +3,9 @@
 from itertools import takewhile
 
 from rungs.pdf.tables.bands import Band, lines_of, most
-from rungs.pdf.tables.cells import Row, in_order
+from rungs.pdf.tables.cells import Cell, Row, in_order
 from rungs.pdf.tables.rules import Rules
-from rungs.pdf.tables.thresholds import HEADER_LINES, INDENT, NEXT_LINE
+from rungs.pdf.tables.thresholds import HEADER_LINES, INDENT, NEXT_LINE, SENTENCE
 from rungs.pdf.tables.wording import is_amount, is_figure
 
 
@@ -100,6 +100,8 @@ def count_header_rows(rows: list[Row], known: int) -> int:
 
 
 def _is_more_header(header: list[Row], row: Row, last: Row) -> bool:
+    if any(sum([len(piece.text) for piece in cell.pieces]) > 2 * SENTENCE for cell in row.values()):
+        return False
     if any(top + cell.height > len(header) for top, above in enumerate(header) for cell in above.values()):
         return 0 not in row or not is_record(row)
     if len(row) < 2:
@@ -108,8 +110,15 @@ def _is_more_header(header: list[Row], row: Row, last: Row) -> bool:
         return True
     wide = [cell for cell in header[-1].values() if cell.right - cell.left > 1]
     if any(sum(cell.left <= column < cell.right for column in row) > 1 for cell in wide):
-        return 0 not in row or _is_bold(row) or (not is_record(row) and (0 not in header[-1] or len(header[-1]) == 1))
+        is_open = (
+            0 not in header[-1] or len(header[-1]) == 1 or (is_record(last) and not any(map(_has_amount, row.values())))
+        )
+        return 0 not in row or _is_bold(row) or (not is_record(row) and is_open)
     return _is_bold(row) and _is_bold(header[-1]) and not _is_bold(last) and not is_record(row) and 0 not in header[-1]
+
+
+def _has_amount(cell: Cell) -> bool:
+    return is_amount(cell.text.partition(" (")[0])
 
 
 def _is_bold(row: Row) -> bool:

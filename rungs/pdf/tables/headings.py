@@ -223,6 +223,8 @@ class Headings:
             for stop in range(max(own.stop - slack, first + 1), free.stop + 1)
             if self._is_whole(first, stop)
         ]
+        if not is_lowest and len(tier) == 1 and self._is_title(line, free):
+            return {free: 0.0}
         if is_lowest:
             return self._lowest_choices(line, own, runs)
         if is_flush:
@@ -232,6 +234,12 @@ class Headings:
         for run in [] if is_centred else [run for run in runs if len(run) > 1 and self._starts(line, run.start)]:
             choices[run] = min(choices[run], NEXT_LINE)
         return {own: CENTRED} | {run: miss for run, miss in choices.items() if miss < 2 * CENTRED}
+
+    def _is_title(self, line: Line, free: range) -> bool:
+        """Whether it is centred over the whole table, row labels and all, and so is over every column of values."""
+        lefts, rights = self._extents.lefts, self._extents.rights
+        is_centred = abs(lefts[0] + rights[-1] - line.x0 - line.x1) < 2 * ALIGNED * line.size
+        return is_centred and free == range(1, len(lefts)) and line.x0 < lefts[1]
 
     def _under(self, line: Line) -> set[_Heading]:
         return {

@@ -8,6 +8,7 @@ from rungs.lexicon import CONTINUED
 from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.lines.wrapping import wrapped
 from rungs.pdf.page import Line, Page, PageTable
+from rungs.pdf.tables.bands import most
 from rungs.pdf.tables.cells import finished
 from rungs.pdf.tables.doubts import doubt_headless
 from rungs.pdf.tables.finding import move_into_table
@@ -16,7 +17,7 @@ from rungs.pdf.tables.pieces import Pieces
 from rungs.pdf.tables.ruled import read_grid
 from rungs.pdf.tables.rules import page_rules
 from rungs.pdf.tables.thresholds import COLUMN_DRIFT, FEW, MOST_RULES, NOTE_SIZE, SNAP
-from rungs.pdf.tables.wording import BREAK, caption_kind
+from rungs.pdf.tables.wording import BREAK, caption_kind, is_amount
 
 _CONTINUED = re.compile(CONTINUED)
 _NUMBER = re.compile(r"\d+(?:[-.–]\d+)*")
@@ -101,9 +102,23 @@ def _same_columns(last: PageTable, table: PageTable, repeated: int) -> bool:
     # A table too wide for its page goes on with the same row labels under new column heads.
     if table.caption_source == "above" or (table.rows[0][0] and table.rows[0][0] == last.rows[0][0]):
         return False
+    if _has_own_headings(table):
+        return False
     drawn = last.strategy == table.strategy == "lines"
     tolerance = SNAP if drawn else COLUMN_DRIFT * (last.box[2] - last.box[0])
     return _are_same_edges(last.column_edges, table.column_edges, tolerance)
+
+
+def _has_own_headings(table: PageTable) -> bool:
+    """Words or years over columns of amounts. Joined on, these would stand under another table's headings."""
+    heads = [cell for row in table.rows[: table.header_rows] for cell in row[1:] if cell]
+    columns = list(zip(*table.rows, strict=True))[1:]
+    headed = [
+        column
+        for column in columns
+        if any(column[: table.header_rows]) and most(is_amount(cell) for cell in column[table.header_rows :] if cell)
+    ]
+    return len(headed) > 1 and not any(map(is_amount, heads))
 
 
 def _take_lone_row(last: PageTable, page: Page) -> None:
@@ -118,8 +133,15 @@ def _take_lone_row(last: PageTable, page: Page) -> None:
         return
     grids = [grid for grid in grids_of(rules.across, rules.down) if grid.ys[0] < top < grid.ys[-1]]
     layouts = read_grid(grids[0], page.lines, Pieces(page.lines, list)) if grids else []
-    if layouts and _are_same_edges(last.column_edges, finished(layouts[0]).column_edges, SNAP):
+    if layouts and _keeps_to(finished(layouts[0]).column_edges, last.column_edges):
         move_into_table(layouts[0], page)
+
+
+def _keeps_to(edges: list[float], known: list[float]) -> bool:
+    """Whether it is as wide, and its walls are among the `known` ones. A table inside a cell adds more to those."""
+    shift = known[0] - edges[0]
+    is_among = all(any(abs(edge + shift - other) < SNAP for other in known) for edge in edges)
+    return is_among and abs(edges[-1] + shift - known[-1]) < SNAP and len(edges) > max(2, len(known) / 2)
 
 
 def _are_same_edges(edges: list[float], others: list[float], tolerance: float) -> bool:

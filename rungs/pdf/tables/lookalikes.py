@@ -13,7 +13,7 @@ from rungs.pdf.tables.wording import has_leader, is_marker, is_number, starts_wi
 
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}-)?(\d{1,4})|[ivxlc]{1,6}")
 _SECTION_NUMBER = re.compile(r"(?:\w+ )?[A-Z\d]{1,4}(?:[.-]\d+)*[.:]?")
-_LED_TO_PAGE = re.compile(r"(?:\. ?\.|…) *(?:(?:[A-Z\d]{1,2}-)?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
+_LED_TO_PAGE = re.compile(r"(?:\. ?\.|…) *(?:(?:[A-Z\d]{1,2}-|[A-Z])?\d{1,4}|[ivxlc]{1,6})(?:, \d+)*$")
 _PAGE_OF = re.compile(rf"{PAGE_WORD}\s*:?\s*\d+\b(?!\s*[^\W\d页頁a-z])|\b\d+(?!\s*/){OUT_OF}\b")
 _PAGE_HEADING = re.compile(PAGE_WORD + r"(?!\w)")
 _PADDED = re.compile(r"0\d")  # As in a dump of bytes.
@@ -29,11 +29,16 @@ def is_running_box(layout: Layout, page: Page) -> bool:
 
 
 def is_led_to_pages(region: list[Band]) -> bool:
-    """Dots that lead to a page number, as in a contents page or an index."""
+    """Dots that lead to a page number or a square of a map, as in a contents page or an index."""
     if not has_leader(" ".join([line.text for band in region for line in band.lines])):
         return False
     texts = [" ".join([line.text for line in band.lines]) for band in region]
     return share(has_leader(text) and _LED_TO_PAGE.search(text[-SENTENCE // 2 :]) for text in texts) > FEW
+
+
+def is_index(layout: Layout) -> bool:
+    """The same in several columns, which a frame or shades make look like a grid."""
+    return most(has_leader(line.text) and _LED_TO_PAGE.search(line.text[-SENTENCE // 2 :]) for line in layout.lines)
 
 
 def ends_in_pages(rows: list[list[Line]]) -> bool:

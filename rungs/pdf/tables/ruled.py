@@ -45,11 +45,19 @@ def hides_columns(layout: Layout) -> bool:
     """Whether a drawn column holds more: each under a heading, or of figures in most rows or in one tall cell."""
     for column, head in layout.rows[0].items():
         cells = [row[column] for row in layout.rows[1:] if column in row and row[column].right == head.right]
-        if _has_gutter(head, cells):
+        if _has_gutter(head, cells) or _holds_subheadings(head, layout.edges):
             return True
     counts = [(column, _beside(cell.pieces)) for row in layout.rows for column, cell in row.items()]
     rows = Counter([column for column, count in counts if count])
     return max(rows.values(), default=0) >= max(2, len(layout.rows) / 2) or any(n >= FEWEST_ROWS for _, n in counts)
+
+
+def _holds_subheadings(head: Cell, edges: list[float]) -> bool:
+    """Whether a cell over several columns has a last line with a heading for each."""
+    if head.right - head.left < 2 or len(head.pieces) <= 2:
+        return False
+    columns = [_column(edges, piece) for piece in bands_of(head.pieces)[-1].lines]
+    return columns == list(range(head.left, head.right))
 
 
 def _has_gutter(head: Cell, cells: list[Cell]) -> bool:
@@ -211,11 +219,22 @@ def _layout(grid: Grid, run: list[int], ruled: dict[int, Row], inside: list[Line
         for cell in [cell for cell in ruled[index].values() if cell.height > 1]:
             cell.height = sum([len(parts.get(below, ())) for below in range(index, index + cell.height)])
     rows = [row for index in run for row in parts[index]]
+    _widen_banners(rows)
     known = len(parts[run[0]]) if len(run) > 1 and not any(map(is_record, parts[run[0]][1:])) else 1
     layout = Layout(box, rows, count_header_rows(rows, known), grid.xs, lines_in(box, inside), "lines", grid.walled)
     if len(rows) > len(run):
         deepen_labels(layout, rules)
     return layout
+
+
+def _widen_banners(rows: list[Row]) -> None:
+    """The shade behind a group's label may stop short of the border, and so draw a column that holds nothing else."""
+    starts = {column for row in rows if len(row) > 1 for column in row}
+    for row in rows:
+        if len(row) == 1 and starts and (left := min(row)) not in starts and row[left].right > max(starts) > left:
+            cell = row.pop(left)
+            cell.left = max([start for start in starts if start < left], default=left)
+            row[cell.left] = cell
 
 
 def _split(row: Row, grid: Grid, rules: Rules, pieces: Pieces, is_first: bool, ruled_rows: int) -> list[Row]:

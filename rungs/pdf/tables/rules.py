@@ -16,6 +16,7 @@ from rungs.pdf.tables.thresholds import (
     NEARLY_ALL,
     PADDING,
     SAME_LINE,
+    SENTENCE,
     SNAP,
     THICKEST_RULE,
     TOUCH,
@@ -109,7 +110,21 @@ def page_rules(page: Page) -> Rules:
         boxes = [box for box in painted if not _is_inset(box, walls) or _is_padded(box, painted)]
         across += _outline([(y, x0, x1) for x0, y0, x1, y1 in boxes for y in (y0, y1)])
         down += _outline([(x, y0, y1) for x0, y0, x1, y1 in boxes for x in (x0, x1)])
-    return Rules(_joined(across), _joined(down))
+    return Rules(_without_underlines(_joined(across), page.lines), _joined(down))
+
+
+def _without_underlines(across: list[Rule], lines: list[Line]) -> list[Rule]:
+    """A link or a title that is underlined from end to end would part its own lines, as if each were a row."""
+    underlines = {
+        rule
+        for line in (lines if across else ())
+        if len(line.text) > SENTENCE and "   " not in line.text
+        for rule in across[
+            bisect_left(across, (line.y1 - SAME_LINE * line.size,)) : bisect_left(across, (line.y1 + TOUCH,))
+        ]
+        if abs(rule[1] - line.x0) < SNAP / 2 and abs(rule[2] - line.x1) < SNAP
+    }
+    return [rule for rule in across if rule not in underlines] if underlines else across
 
 
 def _deflated(outlines: list[Box], lines: list[Line]) -> list[Box]:

@@ -13,7 +13,7 @@ _GLUE = re.compile(
     r" [^\W\d]{1,3} |[^\W\d]{2}[,.;](?: |$)"
 )  # Every sentence has a short word or a comma, and few headers do.
 _SENTENCE_END = re.compile(r"[^\W\d]{2}[.?!:;,]$")
-_NUMBERED = re.compile(r"\d{1,2}(?:\.\d{1,2})+\.? +([^\W\d])\D{3,70}")
+_NUMBERED = re.compile(r"(?:\d{1,2}|[A-Z])(?:\.\d{1,2})+\.? +([^\W\d])\D{3,70}")
 
 
 def signs_of_rows(lines: list[Line]) -> int:
@@ -79,7 +79,7 @@ def is_title(band: Band, size: float) -> bool:
 
 def _is_numbered_heading(band: Band) -> bool:
     first, last = band.lines[0], band.lines[-1]
-    if not first.text[0].isdigit() or not (match := _NUMBERED.fullmatch(" ".join([line.text for line in band.lines]))):
+    if "." not in first.text[1:3] or not (match := _NUMBERED.fullmatch(" ".join([line.text for line in band.lines]))):
         return False
     if first is last:
         return match[1].isupper()

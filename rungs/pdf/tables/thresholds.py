@@ -54,6 +54,9 @@ RULED_ROW_STEP = 5.0
 CAPTION_GAP = 3.5
 """Between a caption and its table there is room for a line that gives the units, or a note."""
 
+BAR_GAP = 6.0
+"""Times a bar's thickness. The groups of one chart have a title and a blank row between them, but no more."""
+
 # Sizes of type, as ratios.
 HEADING_SIZE = 1.18
 """One step of the usual scale of sizes is 1.2."""
@@ -67,6 +70,8 @@ FEW = 0.3
 """Less than this may be chance."""
 MARGIN = 0.1
 """Of the page's height. What lies wholly within it is a running head or foot."""
+BAR_ERROR = 0.08
+"""Of a bar's length, by which it may miss its number, since that is rounded."""
 COLUMN_DRIFT = 0.08
 """Of a table's width. Columns that are not drawn follow their text, which differs from page to page."""
 

@@ -100,7 +100,7 @@ def text_objection(layout: Layout, page: Page, rules: int, caption: str | None) 
 def _page_part(layout: Layout, page: Page, caption: str | None) -> str | None:
     if lookalikes.is_running_box(layout, page):
         return "it is a running head or foot"
-    if lookalikes.is_contents(layout) and caption != "table":
+    if (lookalikes.is_contents(layout) or lookalikes.is_index(layout)) and caption != "table":
         return _CONTENTS
     return None
 
