@@ -34,6 +34,15 @@ REFERENCES = (
 )
 """A pattern for the title of a list of works."""
 
+STOCK_DECK_TITLE = (
+    r"(?i:powerpoint[ -](?:presentation|präsentation|presentatie|演示文稿|簡報|プレゼンテーション|프레젠테이션)"
+    r"|(?:pr[eé]senta\w+|apresentação|презентация)(?: standard)?(?: d[eio])? powerpoint"
+    r"|(?:slide|folie|diapositiv[aeo]|dia|bild|lysbilde|slajd|snímek|slayt|слайд|スライド|幻灯片|投影片|슬라이드) 1"
+    r"|no slide title|kein folientitel|aucun titre de diapositive|sin título de diapositiva|ingen lysbildetittel"
+    r"|没有幻灯片标题)"
+)
+"""A pattern for what PowerPoint calls a deck that nobody has named."""
+
 BULLETS = "•◦▪▫■□●○◆◇♦❖►▶▸➢➤➔‣⁃∙·"
 """Signs that start a list item wherever they stand. Dashes and asterisks do so only in company."""
 

@@ -117,7 +117,7 @@ class Compound:
         encoding = (codec(page & 0xFFFF) if isinstance(page, int) else None) or WESTERN
         stated = {"title": found.get(_TITLE), "creator": found.get(_AUTHOR)}
         texts = {k: v.decode(encoding, "replace") if isinstance(v, bytes) else v for k, v in stated.items()}
-        return {key: text.strip("\0 ") for key, text in texts.items() if isinstance(text, str)}
+        return {key: text.partition("\0")[0].strip() for key, text in texts.items() if isinstance(text, str)}
 
 
 @contextmanager

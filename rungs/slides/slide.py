@@ -9,15 +9,9 @@ from rungs.document.blocks import (
     ListItem,
     Paragraph,
 )
+from rungs.lexicon import STOCK_DECK_TITLE
 from rungs.office.blocks import Blocks, flatten, plain
 from rungs.reading import Box
-
-_STOCK_TITLE = re.compile(
-    r"powerpoint[ -](presentation|präsentation|presentatie|演示文稿|簡報|プレゼンテーション|프레젠테이션)"
-    r"|(pr[eé]senta\w+|apresentação|презентация)( standard)?( d[eio])? powerpoint|(slide|folie|diapositiv[ae]) 1",
-    re.I,
-)
-"""What PowerPoint calls every new deck."""
 
 
 class Shape(Struct):
@@ -58,4 +52,4 @@ class DeckContent(Struct):
 
     def title(self) -> str | None:
         stated = self.docinfo.get("Title")
-        return None if stated is None or _STOCK_TITLE.fullmatch(stated) else stated
+        return None if stated is None or re.fullmatch(STOCK_DECK_TITLE, stated) else stated

@@ -4,6 +4,7 @@ import struct
 
 import pytest
 
+from rungs.legacy.compound import open_compound
 from rungs.refusal import RefusalError
 from tests.builders import legacy, scans
 from tests.builders.compound import compound
@@ -150,3 +151,11 @@ def test_a_name_under_a_black_highlight_is_left_out(tmp_path, read, rtf):
     body = [paragraph("Sold to ", ("Odile", black), " in ", ("May", yellow), ".")]
     for reading in from_rtf, read(legacy.doc(tmp_path / "a.doc", body)):
         assert reading.sections[0].text == "Sold to █ in May."
+
+
+def test_a_title_ends_at_its_first_zero(tmp_path):
+    title = "План 4\0Paul\0".encode("utf-16-le")
+    section = struct.pack("<10I", 0, 2, 1, 24, 2, 32, 2, 1200, 0x1F, len(title) // 2) + title
+    path = compound(tmp_path / "a.doc", {"\x05SummaryInformation": struct.pack("<44xI", 48) + section})
+    with open_compound(path) as opened:
+        assert opened.summary() == {"title": "План 4"}
