@@ -8,6 +8,7 @@ from msgspec import Struct
 from cat.entry.entry import Entry
 from cat.errors import DamagedFileError
 from cat.files import shown
+from rungs.facts import SheetTable
 
 
 class ListedCaption(Struct):
@@ -24,6 +25,9 @@ class Sheet(Struct):
     name: str
     headers: list[str]
     rows: int | None = None
+    columns: int | None = None
+    tables: list[SheetTable] = []
+    """Where it has several."""
 
 
 class Member(Struct):

@@ -13,7 +13,7 @@ from cat.browse.listing import Listed, listed
 from cat.browse.paged_text import PagedText
 from cat.browse.places import Places, citation
 from cat.browse.reading import Text, Window
-from cat.browse.records import Described, described
+from cat.browse.records import Described, Sheet, described
 from cat.browse.texts import own_heading, with_paths
 from cat.entry.content import Content
 from cat.entry.entry import Entry, SectionInfo
@@ -119,8 +119,13 @@ def _other_rows(record: Described) -> list[Row]:
     return [
         *(Row(None, member.path, 0, detail=_size(member.bytes, "byte")) for member in record.entries),
         *(Row(None, one.title, one.level - 1, f"p. {one.page}" if one.page else "") for one in record.outline),
-        *(Row(None, sheet.name, 0, _size(sheet.rows, "row"), " | ".join(sheet.headers)) for sheet in record.sheets),
+        *(row for sheet in record.sheets for row in _sheet_rows(sheet)),
     ]
+
+
+def _sheet_rows(sheet: Sheet) -> list[Row]:
+    tables = [Row(None, one.range, 1, _size(one.rows, "row"), " | ".join(one.headers)) for one in sheet.tables]
+    return [Row(None, sheet.name, 0, _size(sheet.rows, "row"), "" if tables else " | ".join(sheet.headers)), *tables]
 
 
 def _size(number: int | None, unit: str) -> str:

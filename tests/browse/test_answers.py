@@ -10,6 +10,7 @@ from PIL import Image
 
 from cat.api import Cat, CatError
 from tests.builders.libraries import as_earlier_dialect, copied, notes, withhold
+from tests.builders.sheets import xlsx
 from tests.workspace import load
 
 
@@ -205,3 +206,11 @@ def test_the_manuals_langchain_loader_runs(almanac, monkeypatch):
     exec(manual.partition("```python\n")[2].partition("```")[0], names := {})
     (found,) = [one for one in names["documents"] if "open at noon" in one.page_content]
     assert found.metadata["citation"] == "Tide Almanac, 2 Sluices, p. 4 (PDF page 6)"
+
+
+def test_each_table_of_a_sheet_is_listed(ws):
+    rows = [["Part", "Count"], ["KT-1", 4], ["KT-2", 5], [], [], ["Supplier", "Since"], ["Acme", 9], ["Bolt", 3]]
+    xlsx(ws / "parts.xlsx", {"Stock": rows})
+    ws.ingest("parts.xlsx")
+    listed = [(row.heading, row.detail) for row in Cat(ws.root).contents("parts").rows]
+    assert listed == [("Stock", ""), ("A1:B3", "Part | Count"), ("A6:B8", "Supplier | Since")]

@@ -199,7 +199,8 @@ def _captions(record: Described, text: list[Passage], places: Places) -> Iterato
 
 def _listed(record: Described, places: Places) -> Iterator[Passage]:
     for sheet in record.sheets:
-        text = PlainText(f"{sheet.name}\n{' | '.join(sheet.headers)}")
+        headers = [table.headers for table in sheet.tables] or [sheet.headers]
+        text = PlainText("\n".join([sheet.name, *map(" | ".join, headers)]))
         yield Passage("headers", text, len(sheet.name), heading=sheet.name, cited_heading=sheet.name)
     for member in record.entries:
         yield Passage("member", PlainText(member.path))

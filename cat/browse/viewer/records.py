@@ -6,6 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
+from cat.browse.records import Sheet
 from cat.entry.entry import Entry, Json
 from cat.entry.tables import TABLES
 from cat.errors import DamagedFileError
@@ -108,13 +109,6 @@ class Identified(Struct):
 class Metadata(Struct):
     doi: str | None = None
     arxiv: Identified | None = None
-
-
-class Sheet(Struct):
-    name: str
-    headers: list[str]
-    rows: int | None = None
-    columns: int | None = None
 
 
 class Member(Struct):
