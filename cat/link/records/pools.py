@@ -24,6 +24,7 @@ SYNONYMS = {
     "address": r"addr|street( address)?",
 }
 SEPARATORS = {"key:email": r"[;,](?![^<]*<)", "key:phone": r"[;|]", "key:web": r"[;,]\s", "key:handle": r"[;,]"}
+NAME = "name", "name"  # A field's label and role.
 MOST_FIELDS = 20  # Time grows with the square of their number, and more add little but noise.
 MOST_VALUES = 4  # Of one field in one record. Each is compared with each of the other record's.
 SHARED_VALUES = 0.3  # Columns of two sheets that have this share of their values or words in common are one field.
@@ -102,13 +103,11 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
         found += kinds.name_fields(list(chain(*given)), list(chain(*family)))
         found.append(kinds.field(GENERATION, "context", [list(chain(*(sheet.generations for sheet in pool.sheets)))]))
         found.append(kinds.field("Mr or Mrs", "context", [list(chain(*(sheet.sexes for sheet in pool.sheets)))]))
+    lined = {key: _end_to_end(slots, pool) for key, slots in _line_up(pool, records).items()}
+    if pool.kind == "thing" and NAME in lined:
+        kinds.take_out_of_names(lined[NAME][0], [one[0] for (_, role), one in lined.items() if role == "context"])
     # The engine takes the first field for the name, and the first sheet may have none.
-    for (label, role), slots in sorted(_line_up(pool, records).items(), key=lambda item: item[0] != ("name", "name")):
-        by_sheet = [slots.get(sheet.name, []) for sheet in pool.sheets]
-        columns = [
-            list(chain.from_iterable(part or [""] * len(sheet) for part, sheet in zip(parts, pool.sheets, strict=True)))
-            for parts in zip_longest(*by_sheet)
-        ]
+    for (label, role), columns in sorted(lined.items(), key=lambda item: item[0] != NAME):
         if pool.kind == "person" and role == "key:email":
             # A desk's address says where someone works, not who they are.
             columns = [["" if normal.is_desk(text.strip().lower()) else text for text in one] for one in columns]
@@ -129,6 +128,13 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
             f"Only {MOST_FIELDS} fields are compared. These have the fewest values and were left out: {labels}."
         )
     return [field for field in found if field not in least_telling]
+
+
+def _end_to_end(slots: Slots, pool: Pool) -> list[list[str]]:
+    return [
+        list(chain.from_iterable(part or [""] * len(sheet) for part, sheet in zip(parts, pool.sheets, strict=True)))
+        for parts in zip_longest(*(slots.get(sheet.name, []) for sheet in pool.sheets))
+    ]
 
 
 def values_of(text: str, role: str) -> list[str]:

@@ -1,5 +1,7 @@
 """For each kind of value, which pairs meet each middle level of its scale, in the order that scales.py lists them."""
 
+from functools import partial
+
 import numpy as np
 
 from cat.link.records.engine.arrays import Flags
@@ -52,7 +54,8 @@ def of_titles(values: Values) -> list[Flags]:
     typo = _mistyped(values) | values.share(variants.core)
     sibling = values.test(variants.are_siblings, typo | (cosine >= 0.3))
     coded = np.logical_or(*values.have(variants.model_codes))
-    same_model = values.test(variants.share_a_code, coded & ~sibling & (cosine >= 0.15))
+    share_a_code = partial(variants.share_a_code, common=values.vocabulary.common_words)
+    same_model = values.test(share_a_code, coded & ~sibling & (cosine >= 0.15))
     one_word = values.test(variants.differ_in_a_word, ~sibling & ~typo & (cosine >= 0.45) & (cosine < 0.98))
     plain = ~sibling & ~one_word
     respelt = values.test(variants.have_the_same_words, plain & ~typo & (cosine >= 0.45))

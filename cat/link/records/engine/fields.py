@@ -1,5 +1,6 @@
 """A field: one kind of value, in normal form, for every record."""
 
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
 MISSING = -1
 GENERATION = "Sr., Jr. or numeral"
 """The label of the field that tells a father from a son."""
+COMMON_WORD, FEW_VALUES = 0.01, 20  # The share of values, beyond those few, that a word for one thing is not in.
 SHORT_VALUE = 70  # Characters, on average. A longer one is prose, which would drown the name.
 
 
@@ -35,6 +37,11 @@ class Vocabulary:
     @cached_property
     def trigrams(self) -> Trigrams:
         return Trigrams(self.values)
+
+    @cached_property
+    def common_words(self) -> set[str]:
+        counts = Counter(word for value in self.values for word in set(value.split()))
+        return {word for word, count in counts.items() if count > COMMON_WORD * len(self) + FEW_VALUES}
 
     def derived(self, form: Callable[[str], str]) -> Ints:
         """A number for each value, equal where `form` makes two values equal, and MISSING where it leaves nothing."""

@@ -66,7 +66,7 @@ TITLE = Scale(
         *PHRASE.levels[-3:],
     ),
     conditions.of_titles,
-    str.split,
+    terms.words_and_codes,
 )
 RESPELT, NEARLY_SAME = 1, 2
 UNLIKE = TITLE.levels.index(ONE_WORD)

@@ -1,6 +1,8 @@
 """The parts of a value by which blocking finds similar ones. `~` and `@` keep a part from matching a whole value."""
 
-from cat.link.records.values import names, normal
+from string import ascii_lowercase
+
+from cat.link.records.values import names, normal, variants
 
 
 def words_and_sounds(name: str) -> list[str]:
@@ -9,6 +11,11 @@ def words_and_sounds(name: str) -> list[str]:
 
 def words(text: str) -> list[str]:
     return text.split()
+
+
+def words_and_codes(title: str) -> list[str]:
+    """Shops add their own letters to a model's code, for its colour or its country."""
+    return title.split() + [code.rstrip(ascii_lowercase) + "~" for code in variants.model_codes(title).split()]
 
 
 def ends(text: str) -> list[str]:

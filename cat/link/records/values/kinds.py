@@ -15,6 +15,8 @@ Form = Callable[[str], str]
 
 SAMPLE = 500
 KNOWN_WORDS = 0.3
+OFTEN = 0.05  # Of the names. So many are a source's way of writing them, and no chance.
+NAME_PARTS = re.compile(r" [-–] | \(|\)$")
 DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,](\d\d|[1-9])\D{0,4}")
 ONE_OF = re.compile(
     r"(shoe |item |product |pack )?(size|colou?r)|variant\w?|flavou?r|taille|couleur|talla|grosse|groesse"
@@ -58,7 +60,7 @@ def is_date(text: str) -> bool:
 
 
 def name_fields(given: Column, family: Column) -> list[Field]:
-    vocabulary, codes = encode([given, family], names.bare)
+    vocabulary, codes = encode([["" if text.lower() in names.TITLES else text for text in given], family], names.bare)
     labels = "given name", "family name"
     return [Field(label, scales.NAME, vocabulary, codes[row : row + 1], True) for row, label in enumerate(labels)]
 
@@ -84,6 +86,21 @@ def _choice(values: list[str]) -> Form | None:
     fitting = (meanings for meanings in variants.MEANINGS.values() if share(words, meanings.__contains__) > 0.8)
     meanings = next(fitting, None)
     return (lambda text: meanings.get(normal.code(text), "")) if meanings else None
+
+
+def take_out_of_names(titles: list[str], others: Sequence[list[str]]) -> None:
+    """Move to its own column the artist in `Artist - Song`, or the album in `Song (Album)`.
+
+    Left in the name, it would make all of an album's songs alike.
+    """
+    parted = {row: parts for row, title in enumerate(titles) if len(parts := NAME_PARTS.split(title)) > 1}
+    for column in others if len(parted) > OFTEN * len(titles) else ():
+        known = {text.casefold() for text in column if not any(map(str.isdigit, text))} - {""}
+        found = {row: part for row, parts in parted.items() for part in parts if part.casefold() in known}
+        for row, part in found.items() if len(found) > OFTEN * len(titles) else ():
+            rest = [other for other in parted[row] if other and other != part]
+            if rest and column[row].casefold() in ("", part.casefold()):
+                titles[row], column[row], parted[row] = " ".join(rest), part, rest
 
 
 def is_part_of(part: Field, whole: Field) -> bool:

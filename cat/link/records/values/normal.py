@@ -76,6 +76,7 @@ PHONE_DIGITS = 9  # The end of a number is the same with and without its country
 WORD = re.compile(r"[a-z0-9]+")
 NUMBER = re.compile(r"\d+")
 JOINER_IN_CODE = re.compile(r"(?<=[a-z])[-/](?=[a-z]*\d)|(?<=\d)[-/](?=[a-z])|'")
+PART_NUMBER = re.compile(r"\b\d+-\d{5,}(?:-\d+)*\b")  # As 910-000692. Years and pages are shorter.
 MEASURE = re.compile(rf"(?<![\w.,])(\d{{1,9}}(?:[.,]\d{{1,3}})?)[ -]?({'|'.join(UNITS)})s?\b")
 THOUSANDS = re.compile(r"(?<=[1-9]),(?=\d{3})|(?<=\d0),(?=\d{3})")
 DOTTED = re.compile(r"(?<=\b[a-z])\.(?=[a-z]\b)")
@@ -108,6 +109,7 @@ def words(text: str) -> str:
 def title(text: str) -> str:
     """As `words`, with `1.5L` as `1500 ml`, and `No. 2`, `v2`, `II` and `2.0` as `2`."""
     signed = SIGN.sub(lambda sign: [*SIGNS.values()][(sign.lastindex or 1) - 1], fold(text)[:LONGEST_PHRASE])
+    signed = PART_NUMBER.sub(lambda number: number[0].replace("-", ""), signed)
     plain = words(POINT_ZERO.sub("", MEASURE.sub(_in_one_unit, DOTTED.sub("", signed))))
     return " ".join(NUMERALS.get(word, word) for word in NUMBER_SIGN.sub("", QUANTITY.sub(r"\1 ", plain)).split())
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Container
 from functools import lru_cache
 from itertools import product
 
@@ -11,7 +12,7 @@ from rapidfuzz.distance import Hamming, Postfix, Prefix
 from cat.link.records.values import names, normal
 from cat.wording import word_set
 
-MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+")
+MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+|\b\d{6,}\b")
 NUMBERS_BETWEEN_WORDS = re.compile(r"(?<![a-z])([a-z]*) ?(\d[\d ]*)(?=([a-z]*))")
 YEAR = re.compile(r"(?:19|20)\d\d")
 PARTNERSHIP = re.compile(r"\b(gmbh|mbh|ag|se|ug|ltd|bv|stiftung) (?:\w+ ){0,3}(?:co ?)?(?:kg|kgaa|ohg)\b")
@@ -75,14 +76,16 @@ def model_codes(text: str) -> str:
     return " ".join(MODEL_CODE.findall(text))
 
 
-def share_a_code(one: str, other: str) -> bool:
+def share_a_code(one: str, other: str, common: Container[str] = ()) -> bool:
     """Whether all the model codes of one are in the other, even if spaces break them there.
 
-    One in common is not enough: a cartridge names the printers that it fits.
+    One in common is not enough: a cartridge names the printers that it fits. A `common` word, such as `win98` or
+    a shop's name, is no model's.
     """
     return any(
         codes and all(code in text.replace(" ", "") and re.search(rf"\b{' ?'.join(code)}\b", text) for code in codes)
-        for codes, text in ((model_codes(one).split(), other), (model_codes(other).split(), one))
+        for coded, text in ((one, other), (other, one))
+        for codes in [[code for code in model_codes(coded).split() if code not in common]]
     )
 
 
