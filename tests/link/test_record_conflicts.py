@@ -119,6 +119,7 @@ def test_couples_stay_apart_under_headers_in_any_language():
     [
         *("UK 8|UK 8.5", "32/32|32/34", "AA|AAA", "HB|2B", "Large|X-Large", "+1.5|-1.5", "C++|C#"),
         *("Fund|Fund II", "Fund One|Fund Two", "XIII|XIV", "Holdings|Trading", "Onshore|Offshore", "AG|SA"),
+        *("XXI|XXII", "Erste|Zweite", "Nord|Süd", "Topco|Bidco", "salted|unsalted", "with lid|without lid"),
     ],
 )
 def test_members_of_a_series_stay_apart_though_they_share_a_site(choices):
@@ -292,3 +293,51 @@ def test_bare_namesakes_and_a_firm_with_its_partnership_are_not_grouped(text):
     groups, confidences = linked(table("list", text))
     assert not groups
     assert "John" not in text or 0 < confidences["a b"] < 0.8
+
+
+@pytest.mark.parametrize(
+    ("header", "name"),
+    [("f1,f2", "{},{}"), ("Naam,Rufname", "{1},{0}"), ("Nom,Prénom usuel", "{1},{0}"), ("Ad Soyad", "{} {}")],
+)
+def test_couples_stay_apart_whatever_their_columns_are_called(header, name):
+    couples = ["Kofi Ife", "Sipho Zola", "Yuriy Yuliya", "Jean Jeanne", "Femi Nia", "Julio Julia"] * 2
+    families = ["Osei", "Moyo", "Banda", "Kamau", "Nkosi"] * 3
+    rows = [
+        f"{name.format(given, family)},{number + 1} Quay Street,6{number:02}44{number:02}17"
+        for number, (couple, family) in enumerate(zip(couples, families, strict=False))
+        for given in couple.split()
+    ]
+    groups, _ = linked(table("list", "\n".join([f"{header},f3,f4", *rows, rows[0]])))
+    assert [len(group.split()) for group in groups] == [2]
+
+
+@pytest.mark.parametrize("names", ["Orr IV|Orr V", "Pike I|Pike II", "Ulm d. Ä.|Ulm d. J.", "A. Sayer|B. Sayer"])
+def test_a_shared_mailbox_does_not_join_a_father_and_son(names):
+    rest = "8 Elm St, 937-555-2855, home@example.org"
+    one, other = names.split("|")
+    rows = f"a, John {one}, {rest}\nb, John {other}, {rest}\nc, John {one}, {rest}"
+    assert linked(table("people", "id, name, address, phone, email\n" + rows))[0] == {"a c"}
+
+
+@pytest.mark.parametrize("header", ["Tax ID", "Handelsregister", "Company Reg"])
+def test_firms_with_different_numbers_stay_apart(header):
+    rows = "a, Alder Ltd, 1 Mill Road, 123456789\nb, Alder Ltd, 1 Mill Road, 987654321"
+    assert not linked(table("firms", f"id, name, address, {header}\n{rows}"))[0]
+
+
+def test_a_product_entered_twice_has_two_stock_codes():
+    rows = 'A1, Mako Monitor 27" QHD, 210.00\nB7, Mako Monitor 27 inch QHD, 210.00\nC4, Lido Rice 1kg, 2.10'
+    assert linked(table("shop", f"sku, title, price\n{rows}"))[0] == {"A1 B7"}
+
+
+def test_a_word_that_many_products_have_is_no_model_number():
+    things = [" ".join(person[:2]) for person in islice(made_up.people(random.Random(5)), 60)]
+    rows = [[f"z{number}", f"{thing} Shop24"] for number, thing in enumerate(dict.fromkeys(things))]
+    text = "id, title\na, Garmin mount 010-10979-00 Shop24\nb, Suction cup kit Garmin 0101097900"
+    assert linked(table("offers", text, rows))[0] == {"a b"}
+
+
+def test_an_album_in_the_title_does_not_make_its_songs_alike():
+    album = "Harbour Lights and Winter Orchards"
+    rows = f"a, Tide - {album}, \nb, Tide, {album}\nc, Ferry ({album}), {album}\nd, Gulls - {album}, "
+    assert linked(table("songs", f"id, title, album\n{rows}"))[0] == {"a b"}

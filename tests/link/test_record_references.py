@@ -41,6 +41,8 @@ def link(tmp_path):
         ("export", "order_no,sku,product_name\n7,P1,Acme Cordless Drill 18V\n8,P4,Kingston Stick\n", "sku", "products"),
         ("loans", "id,isbn,due\nl1,9780000000011,2024-05-01\nl2,9780000000028,2024-06-11\n", "isbn", "books"),
         ("invoices", "id,name,email,total\ni1,Maria Quill,mq@q.example,12.50\n", "email", "customers"),
+        ("export", "Nummer,Kunde,Mail,Summe\n9001,Maria Quill,mq@q.example,12.50\n", "Mail", "customers"),
+        ("q3", "Invoice #,name,email\n9001,Maria Quill,mq@q.example\n", "email", "customers"),
         ("calls", "id,customer_email,minutes\nk1,MQ@q.example,12\n", "customer_email", "customers"),
     ],
 )

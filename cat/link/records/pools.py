@@ -72,7 +72,9 @@ def _people(sheets: list[Sheet]) -> list[Sheet]:
     plainly = [
         sheet
         for sheet in sheets
-        if sheet.having("name:") or singular(sheet.subject) in PEOPLE or names.are_people(kinds.sample(sheet.names))
+        if sheet.having("name:")
+        or singular(sheet.subject) in PEOPLE
+        or names.are_people(kinds.sample(sheet.names), reachable=_is_reachable(sheet))
     ]
     if len(plainly) in (0, len(sheets)):
         return plainly
@@ -84,6 +86,11 @@ def _people(sheets: list[Sheet]) -> list[Sheet]:
         return kinds.share(kinds.sample(sheet.names), lambda name: known >= set(normal.words(name).split())) > 0.3
 
     return [sheet for sheet in sheets if sheet in plainly or alike(sheet)]
+
+
+def _is_reachable(sheet: Sheet) -> bool:
+    streets = (kinds.are_streets(kinds.sample(sheet.columns[column])) for column in sheet.with_role("context"))
+    return bool(sheet.having("key:phone", "key:email")) or any(streets)
 
 
 def _refer(one: Sheet, other: Sheet, records: Records) -> bool:
@@ -114,7 +121,7 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
         if len(columns) > MOST_VALUES:
             notes.append(f"Only the first {MOST_VALUES} values of a record's {label} are compared.")
         found.append(kinds.field(label, role, columns[:MOST_VALUES]))
-    found = [field for field in found if (field.codes != MISSING).any()]
+    found = [field for field in found if (field.codes != MISSING).any() and not _is_stock_code(field)]
     placeholders.blank(found)
     if found and found[0].scale is scales.TITLE:
         found[0].wholes = Wholes(
@@ -128,6 +135,11 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
             f"Only {MOST_FIELDS} fields are compared. These have the fewest values and were left out: {labels}."
         )
     return [field for field in found if field not in least_telling]
+
+
+def _is_stock_code(field: Field) -> bool:
+    """A shop that enters a product twice gives it two, so unless some are shared they show nothing."""
+    return "sku" in field.label.split() and len(field.vocabulary) == (field.codes != MISSING).sum()
 
 
 def _end_to_end(slots: Slots, pool: Pool) -> list[list[str]]:

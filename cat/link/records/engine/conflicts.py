@@ -30,7 +30,8 @@ MOST_TWINS = 0.1  # Pairs for each record. One person in thirty is a twin, and e
 MISTAKES = 10  # Pairs. So many show that a column is often entered wrongly.
 RECURRING = 3  # Years. A title of so many is a column's or a series', and no one work's.
 GENERATION_YEARS = 16  # Few become parents sooner.
-ONE_TYPO = 1  # The level of a date.
+ONE_TYPO = 1  # The level of a date or a word.
+SHORT_NAME = 30  # Characters. In a shorter name, one word is most of what tells it from another.
 FEW = 2  # Pairs. So few show no pattern.
 
 
@@ -71,17 +72,20 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
     unequal, conflicting = _exclusive(fields, levels, differs, close)
     unlike, elsewhere = np.zeros_like(close), (levels[having(scales.DATE)] > ONE_TYPO).any(axis=0)
     recurring = np.zeros_like(close)
+    coded = _share_any(levels, [field.scale.key and field.exclusive for field in fields])
     if name.scale is scales.TITLE:
         sibling = levels[0] == name.scale.levels.index(scales.SIBLING)
         unequal |= sibling
         # The firms of a group share a web site.
-        conflicting |= sibling & ~_share_any(levels, [field.scale.key and field.exclusive for field in fields])
+        conflicting |= sibling & ~coded
         # An album, a maker or an author says where a thing belongs, and not which one it is.
         unnamed = (levels[0] >= scales.UNLIKE) | (levels[0] == MISSING)
         own_key = _share_any(levels, list(map(_is_own_key, fields)))
         # A hotel's restaurants have one phone number.
         phoned = _share_any(levels, having(scales.PHONE)) & (levels[0] < len(name.scale.levels) - 1)
         doubtful |= unnamed & ~(closest | own_key | phoned)
+        short = name.vocabulary.lengths[pairs.ours[0]] + name.vocabulary.lengths[pairs.theirs[0]] < 2 * SHORT_NAME
+        doubtful |= (levels[0] == scales.UNLIKE) & short & ~(closest | coded)
         unlike = (levels[0] > scales.RESPELT) | (unnamed & ~own_key)
         other_year, years = _years(fields, pairs)
         doubtful |= other_year & ((levels[0] > scales.NEARLY_SAME) | (years >= RECURRING)) & ~own_key
@@ -91,12 +95,15 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
     elif name.scale is scales.NAME:
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))
         unlike = ((parts == MISSING) | (parts >= name.scale.levels.index(scales.INITIAL))).any(axis=0)
-        unlike |= (len(parts) < 2) | (couple := _may_be_two_people(name, pairs))
+        unlike |= (len(parts) < 2) | (couple := _may_be_two_people(fields, pairs))
         older = _a_generation_apart(fields, pairs) & ~_share_any(levels, list(map(_is_own_key, fields)))
         doubtful |= older & ((older & close).sum() < MISTAKES)
         conflicting |= _twins(fields, levels, close & ~related.any(axis=0), size)
         # An address and a phone number are a household's.
         unnamed = (parts == MISSING).all(axis=0) | _one_is_junior(fields, pairs) | couple
+        # So may a mailbox be.
+        if not any(having(scales.DATE)) or close.sum() < ENOUGH:
+            doubtful |= couple & ~coded & ~_share_any(levels, having(scales.DATE))
         if 2 * (levels[personal] != MISSING).any(axis=0)[close].sum() <= close.sum():
             # Without birthdays or the like, nothing can show whether another given name is a relative's.
             unnamed |= differs[0] & (name.label == "given name")
@@ -107,6 +114,10 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
             doubtful |= (levels[0] == MISSING) & differs[personal].any(axis=0)
     else:
         unlike |= (not name.identifies) & ~_share_any(levels, list(map(_is_own_key, fields)))
+        if any(having(scales.ADDRESS, scales.PHONE)):
+            # Where no column is known to be the name, any word that differs may tell the members of a household apart.
+            worded = np.flatnonzero(having(scales.WORD, scales.PHRASE)[: 1 if name.identifies else None])
+            doubtful |= (levels[worded] > ONE_TYPO).any(axis=0) & ~coded
     alone = differs[others].any(axis=0) | (name.scale is scales.NAME)
     alone &= np.maximum(bits[others], 0).sum(axis=0) < TELLING_BITS
     doubts = unequal, differs[0] & (name.label == "given name"), unlike, elsewhere, alone, recurring
@@ -131,11 +142,18 @@ def _as_year(number: str) -> str:
     return number if YEAR.fullmatch(number) else ""
 
 
-def _may_be_two_people(given: Field, pairs: Comparisons) -> Flags:
+def _may_be_two_people(fields: Sequence[Field], pairs: Comparisons) -> Flags:
+    """Of like given names: those that are formed as a man's and a woman's, or that each occur in several families."""
+    given, found = fields[0], np.zeros(len(pairs), dtype=bool)
     alike = (pairs.levels[0] > SAME) & (pairs.levels[0] < len(given.scale.levels) - 1) & (given.label == "given name")
-    both = (given.vocabulary.values[side[0, alike]] for side in (pairs.ours, pairs.theirs))
-    found = np.zeros(len(pairs), dtype=bool)
-    found[alike] = list(map(cache(names.may_be_two_people), *both))
+    both = np.stack([pairs.ours[0, alike], pairs.theirs[0, alike]])
+    found[alike] = list(map(cache(names.may_be_two_people), *given.vocabulary.values[both]))
+    if len(fields) > 1 and fields[1].scale is scales.NAME:
+        named = distinct(pack(given.codes[0] - MISSING, fields[1].codes[0] - MISSING)) >> 32
+        families = np.bincount(named, minlength=len(given.vocabulary) + 1)[both - MISSING]
+        spelt = given.vocabulary.derived(names.spelling)[both]
+        established = (families.min(axis=0) > 1 + families.max(axis=0) / TIMES_CHANCE) & (spelt[0] != spelt[1])
+        found[alike] |= established & np.isin(pairs.levels[0, alike], scales.MISTYPED)
     return found
 
 

@@ -18,6 +18,8 @@ NAME = Scale(
     conditions.of_names,
     terms.words_and_sounds,
 )
+MISTYPED = 1, 5
+"""The levels at which one name may be a slip for the other, and is no short form of it."""
 WORD = Scale(
     (
         Level("the same", 0.78, 0.03),

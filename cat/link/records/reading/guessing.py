@@ -17,7 +17,7 @@ BY_VALUES: dict[Role, str] = {
 }
 # Matched against the whole header, as lower-case words. The first that fits decides.
 BY_HEADER: dict[Role, str] = {
-    "name:given": r"(.+ )?((first|given|fore|f) ?names?( \w?\d)?|vorname|prenoms?|voornaam|forna[mv]n"
+    "name:given": r"(.+ )?((first|given|fore|f) ?names?( \w?\d)?|vorname|prenoms?( \w+)?|voornaam|roepnaam|forna[mv]n"
     r"|etunimi|imie|imya|jmeno|keresztnev|prenume)|first|given",
     "name:family": r"(.+ )?((last|family|sur|l) ?name( \w?\d)?|(nach|familien)name|apellidos?( \w+)?|cognome|sobrenome"
     r"|achternaam|nazwisko|efterna[mv]n|nom de famille"
@@ -29,11 +29,12 @@ BY_HEADER: dict[Role, str] = {
     "key:code": r"(.+ )?(ssn|soc sec|vat|tax|isbn|doi|sku|ean|gtin|upc|orcid|passport|duns|lei|iban|ein|abn|nif|cif|dni"
     r"|tva|sire[nt]|kvk|ust|steuer(nummer|nr)?|btw(nummer)?|(partita |p )?iva|codice fiscale|nip|regon|cnpj|cpf"
     r"|cuit|rfc|rut|inn|gst(in)?|tin|cvr|y tunnus|org(anisations)? ?(nr|nummer)"
-    r"|(company|registration|vat reg)(?= n))( id| idnr)?( no| nr| number| nummer)?",
+    r"|moms(nr)?|ico|dic|crn|krs|nipc|hr[ab]|handelsregister(nummer)?|(company|vat) reg(istration)?"
+    r"|(company|charity|reg|regist(ration|er|ry))(?= n))( id| idnr)?( no| nr| number| nummer)?",
     "text": r"(.+ )?(notes?|body|text|description|comments?|summary|message|abstract|authors|remarks?)",
     "ignore": r"(created|updated|modified|imported)( at| on| date| by)?",
 }
-OWN_NAME = re.compile(r"(.+ )?(name|label)|((full|display) ?name)|nom|nombres?|nome|naam|na[mv]n")
+OWN_NAME = re.compile(r"(.+ )?(name|label)|((full|display) ?name)|nom|nombres?|nome|naam|na[mv]n|xingming|shiming|fio")
 OTHER_NAME = re.compile(r"(middle|street|city|town|state|country|county|file|company|organi[sz]ation|account) name")
 NAME_AT_A_PINCH = re.compile(
     r"title|tit(el|re|ulo)|firma|empresa|(company|organi[sz]ation|account|business|product|vendor|supplier)( name)?"
@@ -55,27 +56,32 @@ def propose(table: Table) -> Roles:
     roles = {column: _by_look(header_words(column), sample) for column, sample in samples.items()}
     _complete_the_name(table, roles, samples)
     if not any(role.startswith("name") for role in roles.values()):
-        unclaimed = [column for column, role in roles.items() if role == "context"]
-        if name := _name_column(unclaimed, samples):
+        name = _name_column([column for column, role in roles.items() if role == "context"], samples)
+        if parts := _leading_names(roles, samples, name):
+            given, family = sorted(parts, key=lambda column: -kinds.share(samples[column], names.is_given))
+            roles[given], roles[family] = "name:given", "name:family"
+        elif name:
             roles[name] = "name"
-        else:
-            _take_leading_words(roles, samples)
     return roles
 
 
-def _take_leading_words(roles: Roles, samples: Samples) -> None:
-    """A list of contacts begins with their names, whatever language it is in."""
+def _leading_names(roles: Roles, samples: Samples, name: str | None) -> list[str]:
+    """A list of contacts begins with their given and family names, whatever language it is in."""
     worded = [column for column in roles if kinds.share(samples[column], normal.NUMBER.search) < MOSTLY][:2]
     parts = [
         column
         for column in worded
         if roles[column] == "context" and len(set(samples[column])) >= LEAST_VALUES
-        if kinds.share(samples[column], lambda text: normal.words(text).isalpha()) > MOSTLY
-        and not PLACE.fullmatch(header_words(column))
+        if kinds.share(samples[column], _is_one_name) > MOSTLY and not PLACE.fullmatch(header_words(column))
     ]
-    if len(parts) == 2 and not {"key:phone", "key:email"}.isdisjoint(roles.values()):
-        given, family = sorted(parts, key=lambda column: -kinds.share(samples[column], names.is_given))
-        roles[given], roles[family] = "name:given", "name:family"
+    reachable = {"key:phone", "key:email"} & {*roles.values()} or any(map(kinds.are_streets, samples.values()))
+    # Things called by one word are each called by another. Family names recur.
+    is_part = name in parts and len(set(samples[name])) < MOSTLY * len(samples[name])
+    return parts if len(parts) == 2 and reachable and (is_part or not name) else []
+
+
+def _is_one_name(text: str) -> bool:
+    return len({*text.lower().split()} - names.PARTICLES) == 1 and not normal.NUMBER.search(text)
 
 
 def _by_look(header: str, sample: list[str]) -> Role:
@@ -118,13 +124,16 @@ def _complete_the_name(table: Table, roles: Roles, samples: Samples) -> None:
     mailed = [column for column in single if any(_holds(one, table.columns[column], IN_MAILBOX) for one in mailboxes)]
     if not (parts := [column for column, role in roles.items() if role.startswith("name:")]):
         known = [column for column in single if kinds.share(samples[column], names.is_given) > KNOWN_NAMES]
+        known.sort(key=lambda column: -kinds.share(samples[column], names.is_given))
         parts = (known or mailed[: len(mailed) > 1])[:1]
     if len({roles[column] for column in parts}) != 1:
         return
     part, order = parts[0], list(roles)
     beside = [column for column in varied if abs(order.index(column) - order.index(part)) == 1]
     other = next((column for column in headed + mailed + beside[::-1] if column not in parts), None)
-    if other and _holds(table.columns[other], table.columns[part], MOSTLY):
+    if not other and roles[part] != "context" and kinds.share(samples[part], _is_one_name) < 1 - MOSTLY:
+        roles[part] = "name"
+    elif other and _holds(table.columns[other], table.columns[part], MOSTLY):
         for column in parts:
             roles[column] = "ignore"
         roles[other] = "name"

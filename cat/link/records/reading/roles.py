@@ -32,10 +32,15 @@ Roles = dict[str, Role]
 
 EVENTS = (
     "order|invoice|loan|payment|sale|purchase|transaction|shipment|booking|reservation|rental|receipt|refund|visit"
-    "|rechnung(en)?|bestellung(en)?|factur[ae]|commande|pedido"
+    "|rechnung(en)?|bestellung(en)?|factur[ae]n?|commande|pedido|bill(ing)?|ticket|donation|beleg"
+    "|auftrag|fattur[ae]|factuur|fatura|faktur[ay]|ordin[ei]"
 )
 EVENT_TABLE = re.compile(rf"(.+ )?(?<!\bfor )(?<!\bon )({EVENTS})s?( (lines?|items?|history|export|q?\d+))*")
-EVENT_ID = re.compile(rf"({EVENTS})s? ?(id|no|nr|number|nummer|ref)")
+EVENT_ID = re.compile(rf"({EVENTS})s? ?(id|no|nr|num|number|nummer|ref)?")
+SUM = re.compile(
+    r"(invoice |order |net |gross )?(amount|total|sum)( due| paid)?|betrag|summe|import[eo]|bedrag|montant"
+)
+PARTIES = re.compile(r"customer|client|contact|donor|member|supplier|vendor|account|kunde|klant|name|product|sku")
 
 
 def header_words(header: str) -> str:
@@ -61,9 +66,10 @@ def is_called(table: Table, name: str) -> bool:
 
 
 def holds_events(table: Table) -> bool:
-    """Whether its name or its first header says that it lists orders, loans or the like."""
-    first = next(iter(table.columns))
-    return bool(EVENT_TABLE.fullmatch(header_words(table.subject)) or EVENT_ID.fullmatch(header_words(first)))
+    """Whether its name, its first header or a column of sums says that it lists orders, loans or the like."""
+    subject, *headers = map(header_words, (table.subject, *table.columns))
+    summed = any(map(SUM.fullmatch, headers)) and not PARTIES.search(f"{subject} {headers[0]}")
+    return bool(EVENT_TABLE.fullmatch(subject) or EVENT_ID.fullmatch(headers[0]) or summed)
 
 
 def from_file(path: Path, tables: Sequence[Table]) -> dict[str, Roles]:

@@ -59,6 +59,10 @@ def is_date(text: str) -> bool:
     return bool(len(text) < 36 and (COMPACT_DATE.fullmatch(text.strip()) or normal.date_parts(text)))
 
 
+def are_streets(values: Sequence[str]) -> bool:
+    return share(values, lambda text: STREET.fullmatch(normal.words(text))) > 0.6
+
+
 def name_fields(given: Column, family: Column) -> list[Field]:
     vocabulary, codes = encode([["" if text.lower() in names.TITLES else text for text in given], family], names.bare)
     labels = "given name", "family name"
@@ -118,7 +122,7 @@ def _by_values(values: list[str]) -> tuple[Form, Scale]:
         return normal.amount, scales.AMOUNT
     if share(values, lambda text: 2 * sum(map(str.isdigit, text)) >= len(normal.code(text))) > 0.8:
         return normal.code, scales.NUMBER
-    if share(values, lambda text: STREET.fullmatch(normal.words(text))) > 0.6:
+    if are_streets(values):
         return normal.address, scales.ADDRESS
     if share(values, lambda text: " " in normal.words(text)) > 0.2:
         return normal.words, scales.PHRASE

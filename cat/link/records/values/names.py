@@ -10,13 +10,14 @@ TITLES = word_set("dame dr frau herr lady lord miss mme mr mrs ms mx prof rev si
 SUFFIXES = word_set("esq ii iii iv jnr jr md phd snr sr")
 AROUND_A_NAME = TITLES | SUFFIXES
 GENERATIONS = re.compile(
-    r"\w\.?[ ,(]+([js]n?r|iii?|iv|2nd|3rd|(?:jun|sen)(?=\.)|(?<=the )(?:elder|younger)"
+    r"\w\.?[ ,(]+([js]n?r|iii?|iv|2nd|3rd|4th|(?:jun|sen)(?=\.)|(?<=the )(?:elder|younger)"
+    r"|(?<=\w\w )(?-i:I|V|VI)$|(?-i:d\. ?[ÄJ]|st|ml)(?=\.$)"
     r"|(?:j[uú]nior|s[eê]nior|p[eè]re|fils|padre|hijo|filho|neto)(?=\W*$))\b",
     re.IGNORECASE,
 )
 PARTICLES = word_set("al bin da de del della den der di dos du el la le st ten ter van von zu")
 FEMININE = word_set("a e la le ine ina ette etta")
-HER_ENDING, HIS_ENDING = re.compile(r"(a|elle|ette|ine)$"), re.compile(r"[^aehiy]$")
+HER_ENDING, HIS_ENDING = re.compile(r"(a|elle|ette|ine|ique|nne)$"), re.compile(r"[^aehiy]$")
 SEXES = dict.fromkeys(("mr", "herr", "herrn", "monsieur", "dhr"), "male") | dict.fromkeys(
     ("mrs", "ms", "miss", "frau", "mme", "madame", "sra", "mevr"), "female"
 )
@@ -42,6 +43,8 @@ SOUNDS = str.maketrans("bfpvcgjkqsxzdtmn", "bbbbccccccccddnn", "aeiouyhw ")
 
 def split(name: str) -> tuple[str, str]:
     """The given names and the family name in `Dr Ada van Dyke` or `van Dyke, Ada`. One word is a family name."""
+    if (found := GENERATIONS.search(name)) and len(name[: found.start(1)].split()) > 1:
+        name = name[: found.start(1)].rstrip("( ") + name[found.end(1) :].lstrip(".)")
     parts = [kept for part in name.split(",") if (kept := _without_titles(part.split()))]
     if len(parts) > 1:
         return " ".join(parts[1]), " ".join(parts[0])
@@ -112,7 +115,9 @@ def may_be_two_people(one: str, other: str) -> bool:
         return ours[-1][0] != theirs[-1][0]
     for his, hers in ((ours[0], theirs[0]), (theirs[0], ours[0])):
         if len(his) > 2 and (hers == f"{his}e" or (HER_ENDING.search(hers) and HIS_ENDING.search(his))):
-            return not (hers.startswith(his) and len(hers) > len(his) + 2) and hers not in nicknames().get(his, ())
+            return not (hers.startswith(his) and len(hers) > len(his) + 2) and (
+                hers.startswith(his) or hers not in nicknames().get(his, ())
+            )
     return False
 
 
@@ -131,12 +136,16 @@ def has_legal_form(text: str) -> bool:
     return " " in text and normal.words(text.replace(".", "")).rpartition(" ")[2] in LEGAL_FORMS
 
 
-def are_people(values: list[str]) -> bool:
-    """Whether nearly all of these have the shape of a person's name, and a fair share a known given name."""
+def are_people(values: list[str], reachable: bool = False) -> bool:
+    """Whether nearly all of these have the shape of a person's name, and a fair share a known given name.
+
+    Among those `reachable` by phone or mail, it is enough that first words recur, as given names do in any language.
+    """
     parts = [(normal.words(given).split(), normal.words(family).split()) for given, family in map(split, values)]
     shaped = [given for given, family in parts if 0 < len(given) < 4 and all(map(_could_be_name, given + family))]
     known = sum(is_given(given[0]) or len(given[0]) == 1 for given in shaped)
-    return len(shaped) > 0.8 * len(values) and known > 0.2 * len(values)
+    recur = reachable and 3 < len({given[0] for given in shaped}) < 0.7 * len(set(values))
+    return len(shaped) > 0.8 * len(values) and (known > 0.2 * len(values) or recur)
 
 
 def _could_be_name(word: str) -> bool:

@@ -45,7 +45,9 @@ UNITS = {
 NUMERALS = {
     word: str(number)
     for series in (
-        "- ii iii iv - vi vii viii ix - xi xii xiii xiv xv xvi xvii xviii xix xx",  # One letter may be no numeral.
+        "- ii iii iv - vi vii viii ix - xi xii xiii xiv xv xvi xvii xviii xix xx "  # One letter may be no numeral.
+        "xxi xxii xxiii xxiv xxv xxvi xxvii xxviii xxix",
+        "erste zweite dritte vierte funfte sechste siebte achte neunte zehnte",
         "one two three four five six seven eight nine ten",
         "first second third fourth fifth sixth seventh eighth ninth tenth",
         "1st 2nd 3rd 4th 5th 6th 7th 8th 9th 10th",
@@ -56,6 +58,8 @@ NUMERALS = {
 SIGNS = {
     r"\bc\+\+": "cpp",
     r"\bc#": "csharp",
+    r"(?<=\+ )[45]g\b|\blte\b": "cellular",
+    r'(?<=\d)"': " in ",
     r"(?<=\w)\+(?!\w)| \+$| \+(?=\d+\.\d)": " plus ",
     r" -(?=\d+\.\d)": " minus ",
     r"\b(?:x|extra)[ -]?large\b": "xl",

@@ -18,19 +18,21 @@ TELLING = word_set(
     "unbekannt unknown unnamed untitled unspecified user various walk walkin xxx sale sales "
     "anoniem clientes clienti clients comptoir consumer consumidor customers divers diverse diversen diversos fnu "
     "generic generico klant kunden lnu misc miscellaneous mostrador mustermann musterfrau occasionale onbekend "
-    "particulier passant publico sconosciuto sundry vari varios visitor"
+    "particulier passant publico sconosciuto sundry vari varios visitor "
+    "checkout gast klient known kontantkund nn occupant ocasional resident shopper tba tbc withheld"
 )
 FILLING = word_set(
     "account address cash contado counter de default do en erika final first general given in last max name new no "
-    "nombre not one online passage retail sin time use"
+    "nombre not one online passage retail sin time use current detaliczny the valued web"
 )
-PHRASES = ("john doe", "jane doe", "no name", "sin nombre", "do not use", "first last", "first name last name")
-WORDS = TELLING | FILLING | {"john", "jane", "doe"}
+PHRASES = ("john doe", "jane doe", "no name", "sin nombre", "do not use", "first last", "first name last name", "n n")
+WORDS = TELLING | FILLING | {*" ".join(PHRASES).split()}
 # Where spreadsheets, databases and clerks begin and end time.
 DATE = re.compile(r"(0000|0001|1753|1800|1900|1901|1970|9999)0[01]0[01]|189912(30|31)|(9999|2099|2999)1231|(\d)\4+")
 KEY = re.compile(
-    r"(no|none|keine?|aucun|sin|sem|geen|noemail|nomail|noreply|na|test|unknown|dummy|x+)@.*|[a-z]{0,2}(\d)\2{3,}|0?1?234567890?"
+    r"(no|none|keine?|aucun|sin|sem|geen|noemail|nomail|noreply|na|test|unknown|dummy|x+)@.*|[a-z]{0,2}(\d)\2{3,}"
 )
+COUNTING = re.compile(r"0?1?234567890?")  # Somebody has this number, so it is a filler only where several do.
 STRANGERS = 6  # With so many unlike names, and TIMES_USUAL the usual number, a date or a key is nobody's own.
 TIMES_USUAL = 10
 
@@ -49,6 +51,9 @@ def blank(fields: Sequence[Field]) -> None:
         pattern = DATE if field.scale is scales.DATE else KEY if field.scale.key else None
         test = pattern.fullmatch if pattern else _is_filler
         void = np.array([bool(test(value)) for value in field.vocabulary.values] + [False])
+        if pattern is KEY:
+            for code in np.flatnonzero([bool(COUNTING.fullmatch(value)) for value in field.vocabulary.values]):
+                void[code] = (field.codes == code).sum() > 1
         if pattern and field is not fields[0] and fields[0].identifies:
             void[:-1] |= _held_by_strangers(field, fields[0])
         field.codes[void[field.codes]] = MISSING

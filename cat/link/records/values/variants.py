@@ -16,6 +16,7 @@ MODEL_CODE = re.compile(r"\b(?=\w{5})[a-z]+\d\w+|\b\d+[a-z]+\d\w+|\b\d{6,}\b")
 NUMBERS_BETWEEN_WORDS = re.compile(r"(?<![a-z])([a-z]*) ?(\d[\d ]*)(?=([a-z]*))")
 YEAR = re.compile(r"(?:19|20)\d\d")
 PARTNERSHIP = re.compile(r"\b(gmbh|mbh|ag|se|ug|ltd|bv|stiftung) (?:\w+ ){0,3}(?:co ?)?(?:kg|kgaa|ohg)\b")
+NEGATED = re.compile(r"(\w{4,}) (?:un|de|non|in|ent)\1|(\w+) \2(?:less|out|free|frei)|(?:with )?(?:non?|free|without)")
 STOCK_NUMBER = 5  # Digits. A shop's own number for an item stands anywhere in its name.
 ONE_WORD = 70  # Percent of letters in common, from which two words are one misspelt.
 MARK = 2  # Characters. So short a word is a grade or a size, and one digit makes another.
@@ -39,12 +40,13 @@ CHOICES = {
     "side": "left=lh=links=gauche right=rh=rechts=droit",
     "end": "front rear=back",
     "height": "upper lower",
-    "direction": "north south east west",
+    "direction": "north=nord south=sud east=ost west",
     "law": "gmbh ag kg bv nv sa sas sarl srl spa oy ab ltd=limited=inc=corp=corporation=llc=plc",
     "member of a group": "holdings=holding trading operations finance investments properties",
     "fund": "onshore offshore master feeder",
     "country": "uk us=usa=america=americas europe=emea asia=apac canada ireland france germany=deutschland australia",
-    "generation": "sr=senior=snr=sen=pere=padre=elder jr=junior=jnr=jun=fils=hijo=filho=younger neto ii=2nd iii=3rd iv",
+    "generation": "sr=senior=snr=sen=pere=padre=elder=da=st jr=junior=jnr=jun=fils=hijo=filho=younger=dj=ml neto "
+    "i ii=2nd iii=3rd iv=4th v vi",
 }
 MEANINGS = {
     kind: {word: choice for choice in line.split() for word in choice.split("=")} for kind, line in CHOICES.items()
@@ -53,7 +55,7 @@ SLIGHT = names.LEGAL_FORMS | word_set("an and at by de for in of on the to with"
 # Added to a name, these make it another thing's.
 EDITIONS = word_set(
     "2 3 4 acoustic cellular decaf diet instrumental kg lite live max mini pack plus pro refill refurbished remix "
-    "ultra upgrade zero"
+    "ultra upgrade xl xxl zero"
 )
 
 
@@ -94,6 +96,8 @@ def are_siblings(one: str, other: str) -> bool:
     if _differ_in_a_mark(one, other) or _is_partner_of(one, other) or _is_partner_of(other, one):
         return True
     ours, theirs = _own_words(one, other), _own_words(other, one)
+    if NEGATED.fullmatch(" ".join(sorted(ours + theirs, key=len))):
+        return True
     if not (ours and theirs):
         return False
     for meanings in MEANINGS.values():
@@ -139,7 +143,7 @@ def differ_in_a_word(one: str, other: str) -> bool:
     ours, theirs = _unexplained(one, other), _unexplained(other, one)
     if not (ours and theirs):
         added = [word for word in ours + theirs if not word.isdigit()] or ours + theirs
-        return len(added) == 1 and added[0] in EDITIONS
+        return bool(added) and EDITIONS.issuperset(added)
     return max(len(ours), len(theirs)) <= MOST_REPLACED and not any("".join(own).isdigit() for own in (ours, theirs))
 
 
