@@ -14,7 +14,7 @@ _OF_ITSELF = re.compile(
 )
 _OF_ANOTHER = re.compile(
     r"(?i)\b(?:see|cf|data(?:sets?)?(?= (?:are|is|avail))|code (?:is|avail)|deposited|retrieved|et al"
-    r"|(?:correction|erratum|reply|response) to|comment(?:ary)? on|original article)\b"
+    r"|(?:correction|erratum|repl(?:y|ies)|respon(?:se|ds)) to|comment(?:ary)? on|original article)\b"
     r"|\((?:19|20)\d\d[a-z]?\)\.? [A-Z]\w* [a-z]"
 )
 _LISTED_WORK = re.compile(r"\s*(?:\[\w+\]|(?:\d{1,3}\.?|[*†‡¹²³⁴⁵⁶⁷⁸⁹]+)\s*(?=[A-Z]\. |[A-Z]\w+,? [A-Z]{1,2}\b))")

@@ -33,6 +33,15 @@ OUTSIDE = [
     "FILED UNDER SECTION 2 OR 3(d) OF THE EXCHANGE ACT",
     "Section 2 is deleted.",
     "Rights arise under Article 3.",
+    "Under the Bribery Act (Section 2) we act.",
+    "Sarbanes-Oxley Section 2 is met.",
+    "See Smith et al., Section 2.",
+    "See the user manual, section 2.",
+    "PCI DSS v4.0 Section 3 applies.",
+    "Section 3, Companies Act 2006, applies.",
+    "Section 2 (GDPR) applies.",
+    "Section 2 is hereby modified.",
+    "The parties agree to amend Section 3.",
 ]
 OWN = [
     "See Section 2.",
@@ -42,6 +51,7 @@ OWN = [
     "A URI (§2) is given.",
     "Then Section 3 SHALL apply.",
     "Read Section 2 Marking first.",
+    "In this agreement, Section 2 prevails.",
     "It is covered by the GDPR. Section 1 says how.",
 ]
 FILES = {
@@ -60,7 +70,8 @@ FILES = {
     "c.md": "Norvik Tools Ltd\n\nTAX INVOICE\n\n| Invoice No. | Date | Order No. |\n|-|-|-|\n"
     "| 1042 | 2031-02-03 | 2031-017 |\n",
     "d.md": "# Purchase Order\n\nNo. 2031-017\n\nYour quotation: Q-88\n",
-    "INV-9001.md": "# Payment reminder\n\nInvoice No: INV-9001\n\nInvoice #1042 is open too. We sold 1042 drills.\n",
+    "INV-9001.md": "# Payment reminder\n\nInvoice No: INV-9001\n\nInvoice #1042 from Norvik is open too. "
+    "We sold 1042 drills.\n",
     "e.md": "# Facture n° F-2031-12\n\nCommande n° 2031-017\n",
     "f.md": "# Notes\n\nPO Number: 4500099001\n\nPay F-2031-12, 5512345678 and INV-9001, but not order 1042.\n",
     "g.md": "# Diary\n\nChased PO 4500099001 and invoice 7731.\n",
@@ -151,3 +162,47 @@ def test_clauses_are_cited_as_contracts_cite_them(tmp_path):
         ("change", "clause 1.3", "main"),
         ("note", "clause 1.1", "main"),
     }
+
+
+def test_a_schedule_is_cited_like_a_clause_and_may_be_a_file_of_its_own(tmp_path):
+    files = {
+        "main.md": "# Supply Agreement\n\nContract No.: SA/2031/044\n\n## 1 Goods\n\nSee Schedule 1, Schedule 2 and "
+        "Exhibit 1. We schedule 1 visit.\n\n## Schedule 1: Prices\n\nTen.\n",
+        "second.md": "# Schedule 2: Sites\n\nIt belongs to SA/2031/044.\n",
+        "note.md": "# Note\n\nPrices are in Schedule 1 to SA/2031/044.\n",
+        "gym.md": "# Gym\n\nHours are in Schedule 1 and Schedule 2.\n",
+    }
+    assert {link for link in links_of(tmp_path, files) if "/" not in link[1]} == {
+        ("main", "Schedule 1", "main"),
+        ("main", "Schedule 2", "second"),
+        ("note", "Schedule 1", "main"),
+    }
+
+
+@pytest.mark.parametrize("number", ["10045", "PO-0001"])
+def test_strangers_may_share_an_order_number(tmp_path, number):
+    files = {
+        "order.md": f"# Purchase Order\n\nNorvik Tools Ltd\n\nPO Number: {number}\n\nSupplier: Tamarack Logistics\n",
+        "ours.md": f"# Invoice\n\nInvoice No: 5521\n\nBill to: Norvik Tools\n\nPO Number: {number}\n",
+        "theirs.md": f"# Invoice\n\nInvoice No: 881\n\nBill to: Hotel Miramar\n\nPO Number: {number}\n",
+    }
+    assert links_of(tmp_path, files) == {("ours", number, "order")}
+
+
+def test_any_document_owns_the_number_named_after_its_title(tmp_path):
+    files = {
+        "a.md": "# Insurance Policy\n\nPolicy Number: HP-8841207\n",
+        "b.md": "# Project plan\n\nProject No: PJ-2031-04\n",
+        "c.md": "# Factura\n\nNúmero de factura: A/2031/0077\n",
+        "memo.md": "# Notes\n\nWe read HP-8841207, PJ-2031-04 and A/2031/0077.\n",
+    }
+    assert links_of(tmp_path, files) == {("memo", "HP-8841207", "a"), ("memo", "A/2031/0077", "c")}
+
+
+def test_bare_labels_and_public_terms_define_nothing(tmp_path):
+    files = {
+        "diagram.md": "# Schematic\n\nP-101\n\noN\n\nP-102\n\nNN\n\nP-103\n",
+        "terms.md": "# Terms\n## SOC 1 Audit\n## SOC 2 Audit\n## IFRS 15 Revenue\n## IFRS 16 Leases\n",
+        "bus.md": "# Buses\n\nRoutes P-101 and P-102 run hourly. We hold SOC 2, and report under IFRS 16.\n",
+    }
+    assert not links_of(tmp_path, files)

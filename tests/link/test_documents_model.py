@@ -74,6 +74,11 @@ def test_a_model_adds_what_the_lines_hold_and_is_asked_once(ws):
     assert "Gertrude" not in graph
     refresh(Opened(ws.root).library())
     assert path.read_text() == graph
+    assert ws.json("link:documents")["links"] == report["links"]
+    shutil.rmtree(ws.library / ".cat")
+    assert between(ws.json("link:documents")) == {BOILER, UNIT}
+    assert path.read_text() == graph
+    tender.ingest_texts(ws, {"diary.md": "# Diary\n\nNothing was serviced.\n"}, "--replace")
     assert not between(ws.json("link:documents"))
 
 

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from cat.link.documents import codes
 from cat.link.documents.marks import Mark, Spelling
-from cat.link.documents.vocabulary import ANNEX_WORDS, CLAUSE_KINDS, CLAUSE_WORDS, ITEM_WORDS, UNIT
+from cat.link.documents.vocabulary import ANNEX_WORDS, CLAUSE_KINDS, CLAUSE_WORDS, ITEM_WORDS, SCHEDULE_WORDS, UNIT
 
 SIGN = "§"
 """Begins the key of every clause, and of no code."""
 
-_WORDS = "|".join(sorted(CLAUSE_WORDS | ANNEX_WORDS))
+SCHEDULE = "schedule"
+
+_WORDS = "|".join([*sorted(CLAUSE_WORDS | ANNEX_WORDS), *(f"(?-i:(?=[A-Z])){one}" for one in sorted(SCHEDULE_WORDS))])
 _NUMBER = r"(?:\d{1,3}[a-z]?|[A-Z]|[IVX]{2,5})(?:\.\d{1,3})*+(?![\w-]|\.\w)"
 _CITED = re.compile(rf"(?:\b(?i:(?P<word>{_WORDS}))(?:(?<!\w{{5}})\.)?\s+|§§?\s*)(?P<number>{_NUMBER})")
 _NO_CLAUSE = re.compile(r"(?:[^\W\d](?<![Ss]ub)[-‐−]|\\[A-Za-z]+\*?\[)\Z")
@@ -29,17 +31,24 @@ _ASIDE = (
     r'(?:,?\s+(?:\([^()]{1,120}\)|["“][^"”]{1,120}["”]),?)?'
 )
 _NAME = r"((?:[^\n\t,;:()|.]|\.(?=\w)|\n(?!\n)){1,90})"
-_OF = re.compile(rf"{_ASIDE}\s+(?:of|OF|in|from|der|des|du|de|del|to(?=\sthe\s[A-Z]))\s+{_NAME}")
+_OF = re.compile(
+    rf"{_ASIDE}\s+(?:of|OF|in|from|der|des|du|de(?:\sla)?|del|della|van(?:\sde|\shet)?|to(?=\sthe\s[A-Z]|\s[A-Z]{{2}}\S*\d))\s+{_NAME}"
+)
 LAW = r"(?:Act|Code|Convention|Constitution|Directive|Law|Ordinance|Regulations?|Rules|Statute|Treaty|\w+gesetz)"
 ACRONYM = r"(?!(?:SHALL|MUST|SHOULD|MAY|NOTE?|SEE|AND|OR|OF|IN|TO|THE|UNDER|IS|[IVX]+)\b)[A-Z][a-z]{0,3}[A-Z][A-Za-z]*"
-_BARE_NAME = re.compile(rf"{_ASIDE}\s(?={ACRONYM}\b|(?:[A-Z]\w+\s){{1,5}}{LAW}\b|thereof){_NAME}")
+_A_LAW = rf"(?:[A-Z]\w+\s){{1,5}}{LAW}\b"
+_BARE_NAME = re.compile(
+    rf"{_ASIDE}(?:\s(?={ACRONYM}\b|thereof)|\s\((?=[A-Z]{{4,6}}\))|(?:,|\sunder\sthe)?\s\(?(?={_A_LAW})){_NAME}"
+)
 """As in `Article 2 GDPR`."""
 _BEFORE = re.compile(r"(?:[^;|\t.]|\.(?!\s+[A-Z§]|\s*$)|(?<=\.[A-Z])\.)*$")
 _OWN_NUMBER = re.compile(r"^\d+(?:\.\d+)+ (?=(?:In|Under|See|Notwithstanding|Despite|If|Where|For|After|Before)$)")
 """In `1.2 Under clause 3`, the capital begins a sentence and not a name."""
 _AMENDS = re.compile(
-    r"(?i)\b(?:(?:is|are|be)\s+(?:hereby\s+)?(?:deleted|replaced|amended|inserted|repealed|struck|renumbered|restated)"
-    r"|(?:shall|to|now)\s+reads?\b|wird\b.*\b(?:gestrichen|ersetzt|geändert))|^\s*(?:delete|replace|amend|insert)\b"
+    r"(?i)\b(?:(?:is|are|be|been)\s+(?:hereby\s+)?(?:deleted|replaced|amended|inserted|added|repealed|removed|struck"
+    r"|stricken|modified|revised|varied|superseded|renumbered|restated)|(?:shall|to|now)\s+reads?\b|no longer appl"
+    r"|wird\b.*\b(?:gestrichen|ersetzt|geändert|ergänzt|gefasst)|entfällt|est (?:supprimé|remplacé|modifié)"
+    r"|(?:se|queda) (?:suprim|modific|sustitu))|(?:^\s*|\bto )(?:delete|replace|amend|insert|strike)\b"
 )
 _SENTENCE_END = re.compile(r"[.;]\s|\t")
 NEARBY = 80
@@ -48,8 +57,11 @@ NEARBY = 80
 
 def spelling(text: str, word: str | None, number: str) -> Spelling:
     """`Appendix 1` is not `Section 1`, but `Appendix A.2` and `Section A.2` are one."""
-    annex = word and word.casefold() in ANNEX_WORDS and number[0].isdigit()
-    return Spelling(" ".join(text.split()), f"{SIGN}{'annex' if annex else ''}{number.casefold()}")
+    word = (word or "").casefold()
+    series = (
+        word.removesuffix("s") if word in SCHEDULE_WORDS else "annex" * (word in ANNEX_WORDS and number[0].isdigit())
+    )
+    return Spelling(" ".join(text.split()), f"{SIGN}{series}{number.casefold()}")
 
 
 def cited(text: str) -> Iterator[tuple[int, int, Mark]]:
@@ -87,7 +99,8 @@ def named_after(text: str, end: int) -> str:
 
 
 def _kind(word: str | None) -> str:
-    return CLAUSE_KINDS.get((word or "").casefold(), "")
+    word = (word or "").casefold()
+    return SCHEDULE if word in SCHEDULE_WORDS else CLAUSE_KINDS.get(word, "")
 
 
 def leading(text: str, start: int, heading: bool) -> tuple[int, Mark] | None:

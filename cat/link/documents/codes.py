@@ -5,7 +5,15 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 
 from cat.link.documents.marks import Spelling
-from cat.link.documents.vocabulary import ANNEX_WORDS, CLAUSE_WORDS, FUNCTION_WORDS, LOCAL_LABELS, MONTHS, UNIT
+from cat.link.documents.vocabulary import (
+    ANNEX_WORDS,
+    CLAUSE_WORDS,
+    FUNCTION_WORDS,
+    LOCAL_LABELS,
+    MONTHS,
+    SCHEDULE_WORDS,
+    UNIT,
+)
 
 LONGEST = 120
 MOST_NUMBERS = 6
@@ -15,7 +23,7 @@ MOST_NUMBERS = 6
 _LETTER = "[A-Za-zÀ-ÖØ-öø-ɏͰ-ӿ]"
 _ALNUM = f"{_LETTER[:-1]}0-9]"
 _DASH = "[-‐‑‒–−]"
-_JOIN = rf"(?:{_DASH}(?:\n[ ]*)?|_{{1,2}}|[.~]|(?<=\d)[:/](?=\d))"
+_JOIN = rf"(?:{_DASH}(?:\n[ ]*)?|_{{1,2}}|[.~]|(?<=\d)[:/](?=\d)|(?<=[A-Z])/(?=\d+/\d))"
 _GAP = r"(?:[ \u00a0\u202f\u2009]|[ ]?\n[ ]*)"
 _CODE = re.compile(
     rf"""(?<!{_ALNUM})(?:
@@ -45,7 +53,7 @@ _SHORT = re.compile(
     r"[^\W\d_]\W?_?\d\.?\d?[a-z]?|[^\W\d_]\.\d[\d.]*|[vV] ?\d[\d.]*|[^\W\d_]+\d|[^\W\d_]{2}\W\d"
     r"|\d{1,7}|\d+\.[\d.]+"
 )
-_NO_PREFIX = FUNCTION_WORDS | MONTHS | LOCAL_LABELS | CLAUSE_WORDS | ANNEX_WORDS
+_NO_PREFIX = FUNCTION_WORDS | MONTHS | LOCAL_LABELS | CLAUSE_WORDS | ANNEX_WORDS | SCHEDULE_WORDS
 
 
 @lru_cache(maxsize=1 << 16)

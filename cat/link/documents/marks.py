@@ -119,6 +119,8 @@ class Scan(Struct, array_like=True, dict=True):
     title_code: Line | None = None
     """A code that opens the title, and may be the document's number or only its subject."""
     work: Work = Work()
+    parties: tuple[str, ...] = ()
+    """The firms that its head names, each by one word, `squeezed`."""
     claims: list[Line] = []
     """The lines that may define a code, each with those marks alone."""
     packed: Raw = Raw(b"\x80")

@@ -52,14 +52,14 @@ def link_documents(library: Library, settings: Settings) -> Report:
 
 
 def refresh(library: Library) -> None:
-    """Write the graph again with the decisions made since, and the last run's gate, roles and advice."""
+    """Write the graph again with the decisions made since, and the last run's gate and roles."""
     with library.lock():
         settings = Settings()
         for node in links.read(library):
             if isinstance(node, links.LinkRun):
                 roles: dict[str, Role] = dict.fromkeys(node.defines, "defines")
                 settings = Settings(node.gate, roles | dict.fromkeys(node.refers, "refers"))
-        _link(library, settings, advice.load(library), Report(settings.gate))
+        _link(library, settings, {}, Report(settings.gate))
 
 
 def _names(scanned: Iterable[Scan]) -> Iterator[str]:
@@ -73,7 +73,13 @@ def _link(library: Library, settings: Settings, said: Advice, result: Report) ->
     """Hold the lock. Each file is replaced whole, and any that a crash leaves behind is made again by the next run."""
     holds, decided, entries = Withheld(library), decisions.read(library), library.entries()
     found = scans.load(library, entries, settings.limits)
-    said = advice.current(said, found.scans)
+    earlier, said = advice.load(library, found.scans), advice.current(said, found.scans)
+    # A model that gave out has taken nothing back.
+    said = {
+        slug: one
+        for slug, one in (said | earlier if result.problems else earlier | said).items()
+        if one.lines or one.judgements
+    }
     by_slug = {scan.slug: scan for scan in advice.with_proposed(found.scans, said)}
     decided = decisions.unsealed(library, decided, _names(by_slug.values()), locked=True)
     withheld = {entry.slug for entry in entries if holds.covers(entry)}

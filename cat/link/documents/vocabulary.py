@@ -32,6 +32,8 @@ CLAUSE_KINDS = {
 }
 CLAUSE_WORDS = frozenset(CLAUSE_KINDS)
 ANNEX_WORDS = word_set("annex annexe annexes anexo anhang anlage appendices appendix")
+SCHEDULE_WORDS = word_set("attachment attachments exhibit exhibits schedule schedules")
+"""A contract may have an A or a 1 of each. Without a capital, they are ordinary words."""
 ITEM_WORDS = word_set("control item no point pos position ref req requirement requirements rule")
 """Before a dotted number, they cite a clause too."""
 
@@ -65,8 +67,8 @@ USING_DOCUMENT = re.compile(
     r"|readme|orders?|invoices?|notes|minutes|plan|design|errata)\b"
 )
 AMENDING_DOCUMENT = re.compile(
-    r"(?i)\b(?:amendment|addendum|variation|change order|errat(?:a|um)|corrigendum|side letter"
-    r"|nachtrag|avenant|adenda)\b"
+    r"(?i)\b(?:amendment|addendum|variation|change order|errat(?:a|um)|corrigendum|side letter|modification|rider"
+    r"|supplement(?:al|ary) agreement|nachtrag|änderungs(?:vereinbarung|vertrag)|avenant|adenda)\b"
 )
 QUOTING_DOCUMENT = re.compile(
     rf"{AMENDING_DOCUMENT.pattern}(?<!order)|\b(?:reminder|overdue|dispute|complaint|notes|minutes|memo(?<!credit memo)"
@@ -79,9 +81,12 @@ TECHNICAL_TERM = re.compile(
     r"|md[245]|[hx]26\d|mpeg[124]|mp[34]|vp[89]|av1|utf(?:8|16|32)\w*|base(?:32|64)|x509"
     r"|x86.*|arm(?:v\d|64).*|ipv[46]"
     r"|(?:usb|tls|ssl|http|hdmi|pcie|wifi|oauth|html|(?:lp)?ddr)v?[1-7](?:\.\d)?|rs(?:232|422|485)|i2[cs]\d?|rj45"
-    r"|(?:us?art|spi|gpio)\d\D*|ip6[5-9]|covid19|sarscov2|co2|h2o|pm2\.5"
+    r"|(?:us?art|spi|gpio)\d\D*|ip6[5-9]|covid19|sarscov2|h\dn\d|co2|h2o|pm2\.5|cat[5-8][ae]?|soc[123]|(?:es|fy)20\d\d"
 )
-PUBLIC_NUMBER = re.compile(r"(?:(?:iso|iec|isoiec|ieee|din|astm|ansi|fips|nistsp|rfc|cve|cwe)[1-9]|en[1-9]\d)\d.*")
+PUBLIC_NUMBER = re.compile(
+    r"(?:(?:iso|iec|isoiec|ieee|din|astm|ansi|fips|nistsp|rfc|cve|cwe|milstd|nfpa|ecma|ul)[1-9]|(?:en|bs)[1-9]\d"
+    r"|ifrs|ias)\d.*"
+)
 """Keys that belong to everyone. A heading or a table that holds one does not define it."""
 
 _WORD = re.compile(r"[^\W\d_]{3,}")

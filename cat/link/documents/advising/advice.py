@@ -1,13 +1,18 @@
-"""What a model said in the last run. It is kept so that a review can rewrite the graph without asking again."""
+"""What a model said. It holds, without asking again, until the entry changes or a model is asked anew."""
 
 import contextlib
+from urllib.parse import unquote
 
 import msgspec
 from msgspec import Struct, structs
 
+from cat.entry import links
 from cat.entry.library import Library
+from cat.errors import DamagedFileError
 from cat.files import write_atomically
-from cat.link.documents.marks import Line, Scan, Spot
+from cat.link import store
+from cat.link.documents.codes import spelling
+from cat.link.documents.marks import Line, Mark, Place, Scan, Spot
 from cat.link.documents.resolving.link import UNLIKELY, Link
 from cat.link.documents.resolving.linking import Linking, Resolved
 
@@ -37,10 +42,42 @@ def question(spot: Spot) -> str:
     return f"{spot.mark.key}\n{spot.line.text}"
 
 
-def load(library: Library) -> Advice:
+def load(library: Library, scans: list[Scan]) -> Advice:
+    cached: Advice = {}
     with contextlib.suppress(OSError, msgspec.DecodeError, UnicodeError):
-        return msgspec.msgpack.decode(library.cache(CACHE).read_bytes(), type=Advice)
-    return {}
+        cached = msgspec.msgpack.decode(library.cache(CACHE).read_bytes(), type=Advice)
+    with contextlib.suppress(OSError, DamagedFileError):
+        if b'"basis":"model"' in library.graph_path(links.GRAPH).read_bytes():
+            return _in_graph(links.read(library), {scan.slug: scan for scan in scans}) | current(cached, scans)
+    return current(cached, scans)
+
+
+def _in_graph(nodes: list[links.Node], scans: dict[str, Scan]) -> Advice:
+    """A clone has no cache, and knows a model's word by the links that it made."""
+    advice: Advice = {}
+    quoted = {
+        node.id: node
+        for node in nodes
+        if not isinstance(node, links.LinkRun) and node.entry in scans and node.edition == scans[node.entry].edition
+    }
+
+    def noted(node: links.DocEntry | links.DocMention, mark: Mark) -> Spot:
+        scan, line = (
+            scans[node.entry],
+            Line(node.line_text, Place(node.section, node.page, node.line, node.box), [mark]),
+        )
+        said = advice.setdefault(node.entry, Said(scan.stamp))
+        said.lines += [line] if node.kind == "code" and line not in said.lines else []
+        return Spot(scan, line, mark)
+
+    for node in (one for one in quoted.values() if isinstance(one, links.DocMention) and one.basis == "model"):
+        if isinstance(target := quoted.get(node.target or ""), links.DocEntry):
+            about = target.context
+            noted(target, Mark([spelling(target.identifier)], "code", "model", about, about, proposed=True))
+            spot = noted(node, Mark([spelling(node.span)], proposed=True))
+            name = unquote(target.id).removeprefix(store.iri("definition", ""))
+            advice[node.entry].judgements[question(spot)] = Judgement(name, node.confidence or 0)
+    return advice
 
 
 def save(library: Library, advice: Advice) -> None:

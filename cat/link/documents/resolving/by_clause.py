@@ -6,12 +6,13 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 
 from cat.link.documents import codes
+from cat.link.documents.clauses import SCHEDULE
 from cat.link.documents.defining.catalogue import Catalogue
 from cat.link.documents.marks import Scan, Spot
 from cat.link.documents.resolving.by_code import HABIT, Codes
 from cat.link.documents.resolving.link import DOUBTFUL, EVEN, LIKELY, MOST_CANDIDATES, SURE, Link
 from cat.link.documents.resolving.names import ELSEWHERE, Names
-from cat.link.documents.vocabulary import AMENDING_DOCUMENT, ITEM_WORDS, names_the_same, stems
+from cat.link.documents.vocabulary import AMENDING_DOCUMENT, ITEM_WORDS, names_the_same, plain, stems
 
 MOSTLY, OFTEN = 0.7, 0.4
 """Shares of the numbers cited with one word, such as "Article", that are the document's own."""
@@ -131,12 +132,15 @@ class Clauses:
 
     def _unowned(self, spot: Spot) -> Iterator[Link]:
         """No document is named, and this one has no such clause."""
-        slugs = sorted(self._codes.familiar) if "." in spot.mark.key else []
+        slugs = sorted(self._codes.familiar) if "." in spot.mark.key or spot.mark.label == SCHEDULE else []
+        if spot.mark.label == SCHEDULE:
+            # It may be a file of its own.
+            slugs = list(filter(self._codes.is_related, self._names.with_part(plain(spot.mark.text)))) or slugs
         found = [one for slug in slugs if (one := self._definition(spot, slug))]
         unrivalled = not any("." in number for number in self._catalogue.clauses(spot.slug))
         for one in found if len(found) <= MOST_CANDIDATES else ():
             alike = bool(stems(spot.line.text) & stems(one.mark.about)) or spot.mark.key == codes.key(one.mark.text)
-            confidence = LIKELY if (alike or unrivalled) and len(found) == 1 else EVEN
+            confidence = LIKELY if (alike or unrivalled or spot.mark.label == SCHEDULE) and len(found) == 1 else EVEN
             yield Link(
                 spot, spot.mark.spellings[0], one, confidence, "no document is named, and this one has no such clause"
             )

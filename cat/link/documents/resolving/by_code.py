@@ -11,7 +11,7 @@ from cat.link.documents.defining.claims import FIRM, RANK, Series, is_declared, 
 from cat.link.documents.marks import Scan, Spelling, Spot
 from cat.link.documents.resolving.link import CERTAIN, DOUBTFUL, EVEN, LIKELY, MOST_CANDIDATES, SURE, UNLIKELY, Link
 from cat.link.documents.resolving.names import ELSEWHERE, Names
-from cat.link.documents.vocabulary import DEFINING_DOCUMENT, USING_DOCUMENT, names_the_same, stems
+from cat.link.documents.vocabulary import DEFINING_DOCUMENT, USING_DOCUMENT, names_the_same, squeezed, stems
 
 HABIT = 3
 """This many different identifiers from one series are seldom a coincidence."""
@@ -43,7 +43,7 @@ class Codes:
     def _note(self, spot: Spot, spelling: Spelling, owners: Sequence[Spot]) -> None:
         self.matched.append((spot, spelling, owners))
         for owner in owners:
-            if owner.slug != spot.slug and not _doubt(spot, spelling, owner):
+            if owner.slug != spot.slug and not (_doubt(spot, spelling, owner) or _is_a_strangers(spot, owner)):
                 self._cited[series_of(owner)].add(spelling.key)
                 if _is_borne_out(spot, owner):
                     self._borne_out[series_of(owner)].add(spelling.key)
@@ -77,6 +77,8 @@ class Codes:
         if doubt := _doubt(spot, spelling, definition):
             plausible = _is_borne_out(spot, definition) and (definition.slug == spot.slug or self._signs(definition))
             return (DOUBTFUL, doubt) if plausible else None
+        if _is_a_strangers(spot, definition):
+            return DOUBTFUL, "the same number, but the two documents name no party in common"
         counted = (
             codes.is_counted(defined) and definition.mark.form not in ("own", "field") and not definition.scan.tabular
         )
@@ -169,6 +171,18 @@ class Codes:
 
 def _is_borne_out(spot: Spot, definition: Spot) -> bool:
     return names_the_same(spot.line.text, definition.mark.about, definition.mark.text)
+
+
+def _is_a_strangers(spot: Spot, definition: Spot) -> bool:
+    """Every firm numbers its own orders and invoices, so two may well arrive at one number."""
+    ours, theirs = spot.scan, definition.scan
+    if definition.mark.form != "own" or not (definition.mark.label and theirs.parties):
+        return False
+    named = {*ours.work.byline.split(), *map(squeezed, spot.line.text.split())}
+    shared = named.intersection(theirs.parties) or set(ours.parties).intersection(theirs.work.byline.split())
+    # Where each names one firm, those may be the seller and the buyer.
+    third = ours.parties and len(ours.parties + theirs.parties) > 2
+    return not shared and bool(third or codes.is_short(definition.mark.text))
 
 
 def _subject(title: str) -> frozenset[str]:

@@ -18,11 +18,15 @@ ELSEWHERE = ""
 MOST_WORDS = 10
 
 _ITSELF = re.compile(r"(?i)(?:this|these|the present|dieses|dieser|ce|cette)\b")
+_DOCUMENT = "specification|standard|manual|handbook|guide|contract|agreement|lease|terms|paper"
 _ANOTHER_WORK = re.compile(
     rf"""(?x)(?:
         \b{LAW}(?:\ \(?[A-Z]{{2,}}\)?|\ No\.?|\ of|\ [\d/]+\w*|\ \(n\ \d+\))*[,:]?  # Directive (EU) 2016/679,
-        |\b{ACRONYM}(?:\ [\d/.:-]+\w*)*,?|\b(?:[A-Z]\.){{2,}}  # 21 CFR, U.S.C.
+        |\b{ACRONYM}(?:\ (?:v|Part\ )?[\d/.:-]+\w*)*,?|\b(?:[A-Z]\.){{2,}}  # 21 CFR, U.S.C.
         |[a-z,\d]\ (?!(?:Sections?|Chapter|Part|Also|See)$)[A-Z][a-z]+  # under Basel
+        |(?:[A-Z][a-z]+-[A-Z][a-z]+|\bTitle\ \d+|\b(?!Part|Chapter|Annex|Appendix)[A-Z][a-z]+\ [IVX]+|\bet\ al\.|://\S+),?
+        |\b(?:[Ss]ee|[Cc]f\.)\ (?!Also)[A-Z][a-z]+,|\b(?:its|their)|[A-Z]\w+['’]s
+        |\b(?:{LAW}|(?i:{_DOCUMENT}))(?:\ \d{{4}})?(?:,|\ \()  # the user manual,
         |\],?|\[[^\]]+,|[\d/]*(?:19|20)\d\d[a-z]?\)?,|\d/[\d/A-Z]+,?|(?i:\bibid\.?,?|\(n\ \d+\),?)  # [1, and (2022,
     )$"""
 )
@@ -30,8 +34,8 @@ _ANOTHER_WORK = re.compile(
 _KIND_AND_NUMBER = re.compile(r"(?i)(?:our |your )?(?:agreement|contract|lease|(?:purchase )?order) #?(\S*\d\S*)")
 _QUOTED = re.compile(r'["“]([^"”]+)["”]')
 _KIND_OF_DOCUMENT = re.compile(
-    r"(?i)(?:that|its|their)\b|(?:[\w-]+ ){0,4}(?:specification|standard|manual|guide|document|contract|agreement"
-    r"|regulations?|act|directive|report|list|code|paper|law|treaty|convention)\b|thereof"
+    rf"(?i)(?:that|its|their)\b|(?:[\w-]+ ){{0,4}}(?:{_DOCUMENT}|document"
+    r"|regulations?|act|directive|report|list|code|law|treaty|convention)\b|thereof"
 )
 
 
@@ -39,7 +43,7 @@ class Names:
     def __init__(self, scans: list[Scan], catalogue: Catalogue, questions: Questions) -> None:
         self._scans, self._catalogue = scans, catalogue
         self._full = questions.watch("name", lambda name: sorted(self._by_name.get(name, ())))
-        self._partial = questions.watch("part", self._with_part)
+        self.with_part = questions.watch("part", self._with_part)
 
     @cached_property
     def _by_name(self) -> dict[str, set[str]]:
@@ -91,7 +95,7 @@ class Names:
         return _only(self._full(plain(name)))
 
     def titled(self, name: str, other_than: str) -> str:
-        return _only({*self._full(name)} - {other_than}) or _only({*self._partial(name)} - {other_than})
+        return _only({*self._full(name)} - {other_than}) or _only({*self.with_part(name)} - {other_than})
 
     def _numbered(self, spellings: list[Spelling]) -> str:
         match = self._catalogue.match(Mark(spellings))
@@ -140,7 +144,9 @@ class Names:
         )
         named = next(filter(None, (_only(self._full(name)) for name in endings)), None)
         return named or (
-            ELSEWHERE if _ANOTHER_WORK.search(before) and not re.search(r"(?i)\bthis \w+,?$", before) else None
+            ELSEWHERE
+            if _ANOTHER_WORK.search(before) and not re.search(r"(?i)\bth(?:is|ese) \w+(?:,| \()?$", before)
+            else None
         )
 
 

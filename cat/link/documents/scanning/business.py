@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from cat.link.documents import codes
 from cat.link.documents.marks import Line, Mark, Spelling
-from cat.link.documents.vocabulary import FUNCTION_WORDS, QUOTING_DOCUMENT
+from cat.link.documents.vocabulary import FUNCTION_WORDS, QUOTING_DOCUMENT, squeezed
 from cat.wording import word_set
 
 KINDS = {
     "credit note": "credit (?:note|memo)|gutschrift",
     "delivery note": "delivery note|packing (?:slip|list)|lieferschein|bon de livraison|albarán",
     "receipt": "receipt|quittung",
-    "invoice": "invoice|rechnungs?|facture|factura|fattura|factuur",
+    "invoice": r"invoice|inv\.|rechnungs?|facture|fa[ck]?tura|fattura|factuur",
     "statement of work": "statement of work|sow",
     "change order": "change order",
     "order": r"(?:purchase |sales |work )?order|p\.?o\.?|bestell(?:ung)?|auftrags?|(?:bon de )?commande|pedido|ordine",
@@ -33,15 +33,24 @@ _BEFORE_KIND = word_set(
 )
 
 _KIND = "|".join(f"(?P<k{index}>{words})" for index, words in enumerate(KINDS.values()))
-_NUMBER_WORD = r"(?:(?:number|nummer|numéro|número|num|no|nr|id|ref(?:erence)?)\b\.?|n\.?[°º]|\#)"
+_NUMBER_WORD = r"(?:(?:number|nummer|numéro|número|num|no|nr|id|ref(?:erence)?)\b\.?|n\.?[°º]|n\.|\#)"
 _VALUE = r"(?P<value>(?=[A-Z/._-]{0,20}\d)[A-Z\d]+(?:[-‑/._][A-Z\d]+)*|[A-Z]{2,4} \d{3,}(?:[-/]\d+)*)(?!\w|,\d)"
 _LABELLED = re.compile(
     rf"\b(?i:(?:{_KIND})(?P<label>[ -]?{_NUMBER_WORD})?)(?P<gap>[\s:#|]{{1,40}}|(?<=[.#°º]))(?:{_VALUE})"
 )
-_UNNAMED = re.compile(rf"(?:^|\| )(?i:(?:our |document )?{_NUMBER_WORD})[\s:|]*{_VALUE}")
+_UNNAMED = re.compile(
+    rf"(?:^|\| )(?i:(?:our |document )?{_NUMBER_WORD}(?: d[ei] (?:{'|'.join(KINDS.values())}))?)[\s:|]*{_VALUE}"
+)
 _TITLE = re.compile(
     rf"(?P<before>.*?)\b(?i:{_KIND})(?:$|\s*[|(–—]|\s-\s|:? (?:{_NUMBER_WORD}|(?i:no|nr|number)\b|[A-Z/-]*\d)"
     r"|(?i: (?:for|of|between|to|with|under)\b))"
+)
+_NAME_WORD = r"(?!(?:The|Between|For|From|To|Dear|Mrs?|Ms|Dr)\b)[A-ZÀ-Þ][^\W\d_]{2,}"
+_PARTY = re.compile(
+    r"(?i:(?:bill|sold|ship)(?:ed)? to|supplier|vendor|seller|buyer|customer|client|from|kunde|lieferant):\s*"
+    rf"(?:\w+\.? )??(?P<labelled>{_NAME_WORD})"
+    rf"|\b(?P<firm>{_NAME_WORD})(?: [A-Z&][\w-]*){{0,3}},? "
+    r"(?:Ltd|Limited|Inc|LL[CP]|Co|Corp|plc|GmbH|AG|B\.?V|S\.?A|SARL)\b"
 )
 _AMOUNT_OR_DATE = re.compile(r"\d+\.\d\d?|\d{4}([-./])\d\d?\1\d\d?|\d\d?([-./])\d\d?\2\d{2,4}|\d\d?")
 
@@ -109,6 +118,23 @@ def own_number(head: list[Line], kind: str) -> tuple[Line, Spelling] | None:
         if (found := _UNNAMED.search(line.text)) and not _AMOUNT_OR_DATE.fullmatch(found["value"]):
             return line, codes.spelling(found["value"])
     return None
+
+
+def titled_number(head: list[Line], title: str) -> tuple[Line, Spelling] | None:
+    """Of any other kind: `Policy Number` is the own number of an `Insurance Policy`."""
+    *before, noun = title.split() or [""]
+    if noun.isalpha() and len(before) < TITLE_WORDS and FUNCTION_WORDS.isdisjoint(map(str.casefold, before)):
+        label = re.compile(rf"(?:^|\| )(?i:{noun}[ns]?[ -]?{_NUMBER_WORD})[\s:|]*{_VALUE}")
+        for line in head:
+            if (found := label.search(line.text)) and not _AMOUNT_OR_DATE.fullmatch(found["value"]):
+                return line, codes.spelling(found["value"])
+    return None
+
+
+def parties(head: list[Line]) -> tuple[str, ...]:
+    """The first word of each name that has a legal form, or a label such as `Bill to`."""
+    named = (found["labelled"] or found["firm"] for line in head for found in _PARTY.finditer(line.text))
+    return tuple(sorted(set(map(squeezed, named))))
 
 
 def _under_headers(header: Line | None, row: Line) -> Iterator[str]:

@@ -49,7 +49,7 @@ def head_lines(passages: list[Passage]) -> list[Line]:
 
 
 def of_business(head: list[Line], kind: str, title: str) -> Line | None:
-    if not (found := kind and business.own_number(head, kind)):
+    if not (found := business.own_number(head, kind) if kind else business.titled_number(head, title)):
         return None
     line, spelling = found
     return Line(line.text, line.place, [Mark([spelling], "document", "own", title, title, label=kind)])

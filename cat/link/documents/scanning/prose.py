@@ -26,6 +26,7 @@ BYLINE = 1500
 """The authors are named within this many characters of the start."""
 
 _ADDRESS = re.compile(r"://[^\s()<>]*$")
+_A_WORD = re.compile(r"[^\W\d_]{4}")
 _BEFORE_CLAUSE = re.compile(r"[,:]?\s*\(?")
 _AFTER_CLAUSE = re.compile(
     r"(?:[\s,–-]|\b(?:and|or|to|through)\b|(?:[A-Z][a-z]+\s)?[A-Z\d][\d.]*+|\([^()]*\))*+(?:of|in)\s+(?:the\s+)?"
@@ -62,6 +63,7 @@ def scan(entry: Entry, into: Scan) -> None:
     targets = (mark.target for passage in found for mark in passage.marks("link") if "://" not in mark.target)
     body.linked_files = sorted({PurePosixPath(unquote(target.partition("#")[0])).stem for target in targets} - {""})
 
+    into.parties = business.parties(head)
     is_mail = into.file.lower().endswith((".eml", ".msg"))
     kind = "" if is_mail else business.kind_of(head, "" if into.title == into.slug else into.title)
     if kind not in ("", "contract", "statement of work"):
@@ -104,10 +106,11 @@ def _is_cited_from(clause: _Span, pointer: Pointer, text: str) -> bool:
 def _work(entry: Entry, found: list[Passage], first_heading: str, cited: dict[str, Reference]) -> Work:
     metadata, head = entry.structure.get("metadata") or {}, found[: own_number.HEAD_PASSAGES]
     if "pages" in entry.source:
-        name = metadata.get("doi")
+        name, stamp = metadata.get("doi"), f"arXiv:{(metadata.get('arxiv') or {}).get('id')}"
     else:
+        stamp = next((one.text for one in head if one.text.startswith("arXiv:") and not one.citing), "")
         name = doi.own([passage.text for passage in head if not passage.citing])
-    name, arxiv = fields.identifiers(f"doi:{name} arXiv:{(metadata.get('arxiv') or {}).get('id')}")
+    name, arxiv = fields.identifiers(f"doi:{name} {stamp}")
     proposed = title.proposal(entry)
     titles = [proposed.text if proposed else "", entry.title if entry.title != entry.slug else first_heading]
     titles = sorted(set(map(squeezed, titles)) - {""})
@@ -233,4 +236,7 @@ def _add_contexts(found: list[Passage], spans: list[list[_Span]]) -> None:
             span.mark.context = span.mark.context or " ".join(f"{own} {following}".split())[:CONTEXT]
             if passage.kind != "heading":
                 stop, following = span.start, ""
+            # The labels of a diagram stand alone, and nothing that follows describes them.
+            if passage.kind == "paragraph" and span.mark.form in ("lead", "field") and not (span.start or own):
+                span.mark.form = span.mark.form if _A_WORD.search(span.mark.context) else None
         following = "" if passage.kind == "heading" else f"{passage.text[: min(stop, CONTEXT)]} {following[:CONTEXT]}"

@@ -30,7 +30,7 @@ SHARDS = 64
 """Files in the cache. One for each entry would be slow to open, and one for all slow to write again."""
 DELIMITED = (".csv", ".tsv")
 """These hold rows even if they were ingested as text."""
-VERSION = 5
+VERSION = 6
 """Raise it when a change to scanning or linking would give another result for the same entry."""
 
 
