@@ -34,13 +34,13 @@ class Wording:
         self._across_lines: set[int] = set()
         before: list[str] = []
         with contextlib.suppress(DamagedFileError):
-            for line in _lines(entry):
+            for line in lines_of(entry):
                 if words := _WORD.findall(line.casefold()):
                     self.words.update(words)
                     if line.startswith("#") and entry.kind == "paged":
                         continue
-                    self.phrases.update(_phrases(words))
-                    self._across_lines.update(_phrases(before + words[: RUN - 1]) if before else ())
+                    self.phrases.update(phrases_of(words))
+                    self._across_lines.update(phrases_of(before + words[: RUN - 1]) if before else ())
                     before = (before + words)[1 - RUN :]
 
     @cached_property
@@ -58,7 +58,7 @@ class Wording:
         return sum(phrase in self.however_wrapped for phrase in sketch) / (len(sketch) or 1)
 
 
-def _phrases(words: list[str]) -> list[int]:
+def phrases_of(words: list[str]) -> list[int]:
     return [checksum(words[start : start + RUN]) for start in range(max(1, len(words) - RUN + 1))]
 
 
@@ -70,7 +70,7 @@ def words_of(text: str) -> list[str]:
     return _WORD.findall(text.casefold())
 
 
-def _lines(entry: Entry) -> Iterator[str]:
+def lines_of(entry: Entry) -> Iterator[str]:
     for sheet in entry.description.get("sheets", []):
         yield from (f"column {name}" for name in sheet["headers"])
     for member in entry.description.get("entries", []):

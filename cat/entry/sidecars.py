@@ -34,7 +34,9 @@ def load(entry: Entry, name: str) -> Json | None:
 
 
 def save(entry: Entry, name: str, content: Json) -> None:
-    entry.write(name, summaries_file.dump(content) if name == SUMMARIES else dump_json(content))
+    entry.write(
+        name, summaries_file.dump(content, entry.read(name) or b"") if name == SUMMARIES else dump_json(content)
+    )
 
 
 def holders(name: str, content: Json | None) -> dict[str, Json]:

@@ -1,8 +1,10 @@
 """summaries.json as text that git can merge.
 
-Each record is a line, and the library asks git to keep the lines of both sides. That may leave a comma out, or a
-section with two records, so reading puts both right.
+Each record is a line, and the library asks git to keep the lines of both sides. That may leave a section with two
+records or, if each side began the file, a comma out: no layout avoids that. Reading puts both right.
 """
+
+import re
 
 import msgspec
 
@@ -13,17 +15,25 @@ from cat.files import shown
 
 SUMMARIES = "summaries.json"
 _RECORD = b'{"block":'
+_WITHOUT_COMMA = re.compile(rb'(?m)^ +(\{"block": ?"[^"]*").*\}$')
 _INDENTED_RECORD = b'  "block":'
 
 
-def dump(content: Json) -> bytes:
-    """A blank line between records lets git take changes to two neighbours as separate."""
+def dump(content: Json, earlier: bytes = b"") -> bytes:
+    """A blank line between records lets git take changes to two neighbours as separate.
+
+    The record that had no comma in the `earlier` text keeps none. Each other has its own, on the side facing that one,
+    so that whatever lines two branches add, the commas come out right.
+    """
 
     def line(value: object) -> bytes:
         return msgspec.json.format(msgspec.json.encode(value), indent=0)
 
     head = b"".join(b"  %b: %b,\n" % (line(key), line(value)) for key, value in content.items() if key != "summaries")
-    records = b"\n\n  , ".join(line({"block": record["block"]} | record) for record in content["summaries"])
+    lines = [line({"block": record["block"]} | record) for record in content["summaries"]]
+    bare = _WITHOUT_COMMA.search(earlier)
+    middle = next((number for number, one in enumerate(lines) if bare and one.startswith(bare[1])), 0)
+    records = b",\n\n    ".join([*lines[:middle], b"\n\n  , ".join(lines[middle:])])
     return b'{\n%b  "summaries": [\n\n    %b\n\n  ]\n}\n' % (head, records)
 
 
@@ -49,7 +59,7 @@ def _merged(data: bytes) -> Json | None:
     lines = [line.strip() for line in data.splitlines()]
     records = [number for number, line in enumerate(lines) if line.lstrip(b", ").startswith(_RECORD)]
     for number in records:
-        lines[number] = b"," * (number != records[0]) + lines[number].lstrip(b", ")
+        lines[number] = b"," * (number != records[0]) + lines[number].strip(b", ")
     try:
         return msgspec.json.decode(b"\n".join(lines), type=Json)
     except (msgspec.DecodeError, UnicodeError, RecursionError):

@@ -25,7 +25,11 @@ from cat.files import load_json, shown
 LAST_ITEM = {"path": f"{HOLDS}/", "reason": "Not an entry. This line stays last, so that branches merge."}
 RESERVED = "its licence reserves all rights"
 
-_RESERVING = re.compile(r"all[\W_]*rights[\W_]*reserved|proprietary|(?:^|-)(?:arr|unlicensed)$", re.I)
+_RESERVING = re.compile(
+    r"rights[\W_]*reserved|proprietary|(?:^|-)(?:arr|unlicensed|copyright(?:ed)?)$|rechte[\W_]*vorbehalten"
+    r"|droits[\W_]*r[eé]serv|(?:derechos|direitos)[\W_]*reservados|diritti[\W_]*riservati|rechten[\W_]*voorbehouden",
+    re.I,
+)
 
 
 class Hold(Struct, omit_defaults=True):

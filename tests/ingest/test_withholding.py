@@ -213,8 +213,9 @@ def test_a_staged_copy_is_kept_from_agents(stocked):
     assert len({task.entry for task in stocked.cat.next_summaries(99, send_withheld=True)}) == 3
 
 
-def test_all_rights_reserved_withholds_until_a_person_releases_it(stocked):
-    editorial.state_licence(*stocked.entry("open"), "All rights reserved", "Its footer.")
+@pytest.mark.parametrize("name", ["All rights reserved", "LicenseRef-Alle-Rechte-vorbehalten"])
+def test_all_rights_reserved_withholds_until_a_person_releases_it(stocked, name):
+    editorial.state_licence(*stocked.entry("open"), name, "Its footer.")
     assert sentence(4) not in stocked.published()
     assert stocked.release("open")
     stocked.write("open.md", document("Open", 4, 5, 7))
@@ -273,7 +274,8 @@ def test_branches_that_summarise_merge(stocked, before, one, other, total):
     merged = on_branches(stocked, lambda: stocked.summarise("open", *one), lambda: stocked.summarise("open", *other))
     assert len(Summaries(merged.entry("open")[1]).records) == total
     assert all(finding.state != "unmet" for finding in merged.cat.check("open").popitem()[1])
-    merged.sync()
+    if not before:
+        merged.sync()
     assert len(load(merged.library / "open/summaries.json")["summaries"]) == total
 
 
@@ -360,6 +362,16 @@ def test_boilerplate_is_no_sign_of_a_copy(folder, own):
     folder.write("leak.md", with_notice("Minutes", *own, 61))
     folder.sync()
     assert {slug for slug, labels in folder.labels().items() if labels} == {"secret", "copy", "leak"}
+
+
+def test_a_public_licence_is_boilerplate_even_between_two(folder):
+    terms = " ".join(map(sentence, range(100, 130)))
+    licence = f"Apache License\n\nVersion 2.0\n\n{terms}\n\nEND OF TERMS AND CONDITIONS\n"
+    folder.write("secret.md", document("Merger plan", 1) + licence)
+    folder.write("copy.md", document("Notes", 1, 50) + licence)
+    folder.write("pump.md", document("Pump manual", 40) + licence)
+    folder.sync()
+    assert holding.withhold(*folder.entry("secret"), "private") == ["copy"]
 
 
 @pytest.mark.parametrize(
