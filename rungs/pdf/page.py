@@ -130,6 +130,8 @@ class Page(Struct):
     furniture: list[Line] = []
     unmapped: int = 0
     """How many characters have no Unicode value."""
+    has_misstated_fonts: bool = False
+    """A bitmap font states a wrong size, by which MuPDF has misjudged the spaces."""
     ocr_reason: str | None = None
     """Why the lines came from OCR, where they did."""
     has_ocr_layer: bool = False

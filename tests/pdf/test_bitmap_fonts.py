@@ -15,7 +15,8 @@ endcmap CMapName currentdict /CMap defineresource pop end end"""
 def section_of(read, tmp_path):
     def typeset(*lines, size=10, dot=0.012, typewriter=False, false_map=False):
         names = [f"a{code}" for code in range(256)]
-        widths = " ".join(str(42 if typewriter else 38 + code % 9) for code in range(256))
+        used = {ord(character) for character in "abcdefghijklmnopqrstuvwxyz".join(["", *lines])}
+        widths = " ".join(str((code in used) * (42 if typewriter else 38 + code % 9)) for code in range(256))
 
         def write(document):
             glyph, font, contents = (document.get_new_xref() for _ in range(3))
@@ -59,13 +60,13 @@ def test_t1_ligatures_quotes_and_dashes_are_read(text_of):
     assert text_of(coded) == "the first “different” office of 1990–2000 was groß"
 
 
-def test_ot1_ligatures_are_read_unless_the_page_spells_a_word_both_ways(text_of):
+def test_ot1_ligatures_are_read(text_of):
     assert text_of("the \x0crst di\x0berent o\x0ece of the year") == "the first different office of the year"
-    assert text_of("they \x0cght and take \x0dight or \x0cight in the \x0celd").endswith("\ufffdight in the field")
+    assert text_of("they \x0cght and take \x0dight in the \x0celd") == "they fight and take flight in the field"
 
 
-def test_a_code_outside_prose_is_shown_as_unknown(text_of):
-    assert "x \ufffd 1" in text_of("the bound is known to hold whenever", "x \x15 1")
+def test_a_code_outside_prose_is_shown_as_unknown():
+    assert pictured("x \x15 1", "F9") == "x \ufffd 1"
 
 
 def test_a_map_that_takes_letters_for_dingbats_is_passed_over(text_of):

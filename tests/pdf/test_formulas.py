@@ -107,6 +107,15 @@ def test_a_fractions_bar_is_found_on_a_page_drawn_at_ten_times_its_size(paper, r
     assert displayed(read(path)) == [r"\alpha = \frac{1}{2\pi}"]
 
 
+def test_the_lines_beside_a_drop_cap_are_not_its_scripts(paper, read):
+    paper.at(LEFT, paper.y + 12, "T", 30, ROMAN)
+    for words, formula in ("he survey of the northern road gives ", "α = β"), ("in the winter, and then ", "γ = 2λ"):
+        paper.draw(row(formula), paper.at(LEFT + 20, paper.y, words, 10, ROMAN))
+        paper.skip(12)
+    written = " ".join(text(read(paper.text(3).save())).split())
+    assert r"The survey of the northern road gives $\alpha = \beta$ in the winter, and then $\gamma = 2" in written
+
+
 def test_an_article_in_an_italic_sentence_is_no_variable(paper, read):
     paper.sentence("Let there be a ", row("λ = 1"), " such that all is well.", font=ITALIC)
     assert r"Let there be a $\lambda = 1$ such" in text(read(paper.save()))

@@ -9,13 +9,13 @@ from collections.abc import Callable
 
 import pymupdf
 
-from rungs.pdf.math.need import may_hold_mathematics
+from rungs.pdf.math.need import needs_glyphs
 from rungs.pdf.page import Page, Word
 
 
 def read_formulas(source: pymupdf.Page, page: Page, words: Callable[[], list[Word]]) -> Callable[[], list[Word]]:
     """Rewrite the lines that hold formulas or misread glyphs. Returns what gives the page's words from now on."""
-    if page.has_ocr_layer or not may_hold_mathematics(page):
+    if page.has_ocr_layer or not needs_glyphs(page):
         return words
     from rungs.pdf.math.reading import read_glyph_by_glyph
 

@@ -67,7 +67,7 @@ class Glyph(Struct, eq=False, gc=False):
     is_math: bool
     """From a font made for formulas."""
     is_corrected: bool
-    """MuPDF reads it as something else."""
+    """MuPDF reads it as something else, or at another size."""
     floats: bool
     """Placed by its middle, not by its baseline."""
     is_scalable: bool

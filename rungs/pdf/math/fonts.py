@@ -27,6 +27,11 @@ _SAMPLE = 10
 """Glyphs of a bitmap font that are looked at to find its encoding."""
 _TELLING_CODES = b'"$<>\\{|'
 """T1 has these signs under their own codes, and OT1 has quotes, dashes and others there."""
+_COMMON_LETTERS = frozenset(b"acdehilmnorstu")
+"""A bitmap font that has them all is one for text, even in a face that we do not know."""
+_LETTER_WIDTH = 0.48
+"""Their mean width in ems."""
+_OT1_FI = 12
 _MOST_FONTS = 256
 TALLEST_GLYPH = 10
 """Ems. A taller box is one that the font states wrongly."""
@@ -52,23 +57,33 @@ class Font:
         if font.m_internal.t3procs:
             stated = font.m_internal.t3widths
             widths = {code: width for code in range(256) if (width := mupdf.floats_getitem(stated, code))}
-            is_italic |= self._study_bitmaps(list(widths))
+            is_italic |= self._study_bitmaps(widths)
             is_mono = len(widths) > _SAMPLE and len(set(widths.values())) == 1
         elif self._is_suspect:
             is_italic |= self._study_letters()
         flags = ITALIC_FLAG * is_italic | MONO_FLAG * is_mono
         self._face = face_of(name, flags | BOLD_FLAG * mupdf.fz_font_is_bold(font))
 
-    def _study_bitmaps(self, codes: list[int]) -> bool:
+    @property
+    def is_em_guessed(self) -> bool:
+        """From the likeness of its glyphs alone, since it fits no encoding."""
+        return self.em != 1 and not self._encoding
+
+    def _study_bitmaps(self, widths: dict[int, float]) -> bool:
         """A Type 3 font names no characters and no size, but TeX's keep them under known codes. Is it italic?"""
         from rungs.pdf.math.shapes import TEXT_ENCODINGS, known_shapes, shape_of
 
+        codes = list(widths)
         sample = codes[:: len(codes) // _SAMPLE + 1] + [code for code in codes if code in _TELLING_CODES][:3]
         shapes = {code: shape for code in sample if (shape := shape_of(self._font, code, self._is_flipped))}
         if not shapes:
             return False
         known = known_shapes()
         self._encoding, em = known.encoding_of(shapes)
+        if not self._encoding and set(codes) >= _COMMON_LETTERS:
+            t1, ot1 = known.encodings[:2]
+            self._encoding = ot1 if _OT1_FI in codes else t1
+            em = sum([widths[code] for code in _COMMON_LETTERS]) / len(_COMMON_LETTERS) / _LETTER_WIDTH
         # An em that is measured from shapes is only rough, above all in a font of one bullet.
         self.em = 1.0 if 1 / MISSTATED < em < MISSTATED else em
         self._is_suspect = not self._encoding
@@ -113,6 +128,7 @@ class Font:
         if self._encoding:
             is_mapped = ord(given) > LAST_CODE and not _NO_CHARACTER.match(given)
             text = given if is_mapped else self._encoding[number % 256]
+            text = given if text == given.upper() else text  # A small capital stands for its small letter.
             return (text, None) if family.is_math else (latex.unstyled(text)[0], None)
         text = names.ADOBE_PIECES.get(given, read) if family.has_signs or given > "\uf8e5" else read
         is_unknown = bool(_NO_CHARACTER.match(text) or (family.is_math and _GLYPH_NUMBER.match(text)))
@@ -136,11 +152,9 @@ class Font:
         from rungs.pdf.math.shapes import NEAR, known_shapes, shape_of
 
         if not (shape := shape_of(self._font, number, self._is_flipped)):
-            return (
-                UNKNOWN
-                if claimed != " " and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 > LEAST_INK
-                else " "
-            )
+            # Glyph 0 stands in for whatever the font lacks, such as a minus, even where it is blank.
+            is_blank = number and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 <= LEAST_INK
+            return " " if is_blank or claimed == " " else UNKNOWN
         if self._is_suspect or self._family.is_math or self._family.has_signs:
             return known_shapes().nearest(shape, self.em, claimed) or UNKNOWN
         # In a font for text it may be any ligature or letter of any script, so only a very like sign is believed.
@@ -152,7 +166,8 @@ class Font:
         text, own = (
             (unicodedata.normalize("NFKC", text), None) if "\ufb00" <= text <= "\ufb06" else latex.unstyled(text)
         )
-        is_corrected = text not in (read, unicodedata.normalize("NFKC", read)) and not text.isspace()
+        is_misread = text not in (read, unicodedata.normalize("NFKC", read))
+        is_corrected = (is_misread or self.em != 1) and not text.isspace()
         alphabet = alphabet if own is None else own
         text = text.translate(_IN_FORMULAS)
         if family.is_math:

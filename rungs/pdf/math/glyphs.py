@@ -2,7 +2,6 @@
 
 import ctypes
 import struct
-from collections.abc import Iterable
 from typing import Any
 
 import pymupdf
@@ -37,10 +36,13 @@ def read_glyphs(source: pymupdf.Page, turn: int, fonts: Fonts) -> tuple[list[Pla
     return _placed(device.runs), device.masks
 
 
-def _placed(runs: Iterable[Run]) -> list[Placed]:
+def _placed(runs: list[Run]) -> list[Placed]:
     placed: list[Placed] = []
+    longest = max(runs, key=lambda run: len(run[4]), default=None)
     for font, width, height, (a, b, c, d, e, f), items in runs:
         known, size = font.glyphs, height * font.em
+        if font.is_em_guessed and longest:
+            size = min(size, longest[2] * longest[0].em)  # Too large a bullet would take two lines for its scripts.
         for x, y, advance, number, unicode, _ in items:
             if number < 0:
                 # The further letters of a ligature. Word also gives each mathematical letter twice in this way.

@@ -9,12 +9,15 @@ from rungs.document.doubts import flagged
 from rungs.document.marking import marked
 from rungs.pdf.math.atoms import AXIS, BUILT, UNKNOWN, WORD, Atom
 from rungs.pdf.math.found import Display, Formula, Setting, box_of
+from rungs.pdf.math.rows import Row
 from rungs.pdf.math.scripts import terms_of
 from rungs.pdf.math.tolerances import SAME_PLACE
 from rungs.pdf.measures import SAME_ROW_EM
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.text.fonts import BOLD_FLAG, ITALIC_FLAG, MONO_FLAG, Face
 from rungs.pdf.text.lines import ASCENT, DESCENT, Raw, read_lines
+from rungs.pdf.text.spacing import LETTER_GAP
+from rungs.pdf.text.unknown import UNKNOWN_GLYPH
 from rungs.reading import Box
 
 SPACE = 0.125
@@ -22,6 +25,8 @@ SPACE = 0.125
 SPACE_BEFORE_STOP = 0.22
 """The same before punctuation, where TeX leaves room for an italic letter to lean."""
 _STOPS = frozenset(",.;)")
+SPREAD_LETTERS = 3
+"""So many narrow gaps between single letters in one row are no word spaces."""
 BREAK = 0.8
 """Ems. At a wider gap MuPDF starts a new line, and the search for tables and columns counts on that."""
 SAME_BASELINE = 0.2
@@ -39,6 +44,8 @@ def replace_lines(
     display_of = {setting: display for display in displays for setting in display.settings}
     rows_of = _rows_under(page.lines, settings)
     changed = {setting for setting in settings if setting.formulas or setting in display_of or _is_corrected(setting)}
+    if page.unmapped:
+        changed.update(*[rows_of[index] for index, line in enumerate(page.lines) if UNKNOWN_GLYPH.search(line.text)])
     lines_of: dict[Setting, list[int]] = defaultdict(list)
     for index, under in enumerate(rows_of):
         for setting in under:
@@ -177,12 +184,12 @@ class _Writer:
         baseline = row.axis + AXIS * row.size
         spans: list[Raw] = []
         start = end = row.x0
-        is_spaced = False
+        space = LETTER_GAP if _is_letter_spaced(row) else SPACE
         for text, x0, x1, level, size, face, has_space in self._runs(setting):
             if spans and x0 - end > BREAK * row.size:
                 yield spans
                 spans = []
-            least = SPACE_BEFORE_STOP if text in _STOPS else SPACE
+            least = max(space, SPACE_BEFORE_STOP) if text in _STOPS else space
             is_spaced = bool(spans) and (has_space or x0 - end > least * size)
             if is_spaced:
                 spans[-1]["text"] += " "
@@ -237,6 +244,16 @@ class _Writer:
                         atom.glyph.face,
                         atom.is_spaced,
                     )
+
+
+def _is_letter_spaced(row: Row) -> bool:
+    """As in a listing, which spreads the letters of each word to fill its columns."""
+    spread = [
+        len(left.text) == len(right.text) == 1 and right.x0 - left.x1 < LETTER_GAP * row.size
+        for left, right in pairwise(row.atoms)
+        if left.kind == right.kind == WORD and left.axis == right.axis and not left.glyph.face.italic
+    ]
+    return sum(spread) >= SPREAD_LETTERS
 
 
 def _characters(atoms: list[Atom]) -> str:

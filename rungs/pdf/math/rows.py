@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from rungs.pdf.math.atoms import DELIMITERS, SCRIPT, Atom, is_level
+from rungs.pdf.math.atoms import DELIMITERS, SCRIPT, WORD, Atom, is_level
 from rungs.pdf.math.tolerances import (
     FLOATING_SLACK,
     NEAR_EM,
@@ -31,6 +31,8 @@ LONGEST_PRESCRIPT = 8
 """Fewer small atoms than this, before a larger one, may be its script. More are a line of small print."""
 SMALLEST_IN_LINE = 0.6
 """Of a line's size. Anything smaller is a script's script, which only happens to be level with it."""
+DROP_CAP = 2.1
+"""Times the size of the text beside it. No base is so much larger than its script."""
 
 
 class Row(Struct, eq=False, gc=False):
@@ -55,7 +57,7 @@ def rows_in(atoms: Sequence[Atom]) -> list[Row]:
 
 def _extend(row: Row, atom: Atom) -> bool:
     size, base, gap = row.size, row.base, atom.x0 - row.x1
-    if atom.x0 < base.x0 - TOUCH_EM * size or gap > DRAWN_GAP * size:
+    if atom.x0 < base.x0 - TOUCH_EM * size or gap > DRAWN_GAP * size or _is_drop_cap(row, atom.size):
         return False
     if (
         atom.axis == row.axis
@@ -80,6 +82,10 @@ def _extend(row: Row, atom: Atom) -> bool:
     if atom.x1 > row.x1:
         row.x1 = atom.x1
     return True
+
+
+def _is_drop_cap(row: Row, size_beside: float) -> bool:
+    return row.size > DROP_CAP * size_beside and len(row.atoms) == 1 and row.base.kind == WORD
 
 
 def _is_script(atom: Atom, row: Row, base: Atom, last: Atom) -> bool:
@@ -140,6 +146,7 @@ def _script_host(row: Row, near: Sequence[Row]) -> list[Row]:
         (abs(row.axis - other.axis), index)
         for index, other in enumerate(near)
         if row.size < SCRIPT * other.size
+        and not _is_drop_cap(other, row.size)
         and any(
             -SPACE_EM * other.size < lead.x0 - atom.x1 < SPACE_EM * other.size
             and atom.top - SCRIPT_LIFT * other.size < lead.bottom

@@ -9,6 +9,7 @@ from functools import cache
 from math import log
 from pathlib import Path
 from statistics import median
+from string import ascii_lowercase, ascii_uppercase
 
 import numpy as np
 from msgspec import Struct
@@ -56,8 +57,10 @@ _HIGHEST_DASH = 0.42
 """And a higher one is a bar over a letter."""
 _FLAT = 0.5
 """Height over width. The size of a flatter glyph is better measured across."""
-TEXT_ENCODINGS = 4
-"""The first encodings are for text: T1 and OT1, each upright and italic."""
+_SMALL_CAPITAL = 0.75
+"""Of a capital's height."""
+TEXT_ENCODINGS = 5
+"""The first encodings are for text: T1 and OT1, each upright and italic, and small capitals."""
 
 Floats = NDArray[np.float32]
 
@@ -158,7 +161,8 @@ class Shapes:
                 closest = expected[int(np.argmin(own[expected]))] if expected else None
                 total += 1.0 if closest is None else float(own[closest])
                 if closest is not None and own[closest] < limits[code]:
-                    ems.append(self._em(shapes[code], closest))
+                    is_small_capital = chr(code) in ascii_lowercase and encoding[code] in ascii_uppercase
+                    ems.append(self._em(shapes[code], closest) / (_SMALL_CAPITAL if is_small_capital else 1))
             if len(ems) >= _AGREEING * len(shapes):
                 fits.append((round(total, 2), len(fits), encoding, median(ems)))
         if fits:
@@ -180,5 +184,6 @@ def known_shapes() -> Shapes:
     with np.load(Path(__file__).with_suffix(".npz")) as stored:
         labels, t1, ot1, ot1_italic, *maths = stored["text"].tobytes().decode().split("\n")
         t1_italic = t1.translate(str.maketrans(ot1, ot1_italic) | {ord("$"): "$"})
-        encodings = [t1, ot1, ot1_italic, t1_italic, *maths]
+        small_capitals = t1.translate(str.maketrans(ascii_lowercase, ascii_uppercase))
+        encodings = [t1, ot1, ot1_italic, t1_italic, small_capitals, *maths]
         return Shapes(stored["pixels"], stored["boxes"].astype(np.float32), labels, encodings)

@@ -16,10 +16,11 @@ from rungs.pdf.source.textpage import text_page
 from rungs.pdf.text.actual_text import read_pictures_of_text
 from rungs.pdf.text.bidi import RIGHT_TO_LEFT, in_logical_order
 from rungs.pdf.text.bitmap_fonts import measure_bitmap_fonts
+from rungs.pdf.text.fonts import OF_STROKES
 from rungs.pdf.text.lines import Raw, read_lines
 from rungs.pdf.text.overprint import without_overprints
 from rungs.pdf.text.spacing import mend_spaces
-from rungs.pdf.text.tex_codes import DINGBAT, drop_false_maps, restore_ligatures
+from rungs.pdf.text.tex_codes import DINGBAT, drop_false_maps
 from rungs.request import Request
 
 _VECTOR = 3
@@ -42,11 +43,11 @@ def extract_text(
     characters = "\n".join([line.text for line in page.lines])
     if not characters.isascii() and DINGBAT.search(characters) and drop_false_maps(source, page):
         return extract_text(source, text_page(source, off_page=True), request)
-    page.unmapped = characters.count("\ufffd")
     if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
         page.lines = read_lines(in_logical_order(text.extractRAWDICT()["blocks"]))
-    if page.unmapped:
-        restore_ligatures(source, page)
+    if "\ufffd" in characters:
+        _take_stroke_glyphs(page)
+        page.unmapped = sum([line.text.count("\ufffd") for line in page.lines])
     page.lines = without_overprints(page.lines)
     mend_spaces(source, page, characters, words)
     return page, words
@@ -60,10 +61,12 @@ def _upright(
     shown = shown_content(source, text, turn, bool(placed))
     blocks = shown.blocks
     # At the size that it takes a bitmap font to be, MuPDF ends a line at every space.
-    lines = join_neighbours(read_lines(blocks)) if measure_bitmap_fonts(blocks) else read_lines(blocks)
+    is_misstated = measure_bitmap_fonts(blocks)
+    lines = join_neighbours(read_lines(blocks)) if is_misstated else read_lines(blocks)
     if not turn and not all(line.upright for line in lines) and (needed := _commonest_turn(blocks)):
         return _upright(source, text_page(source, needed, off_page=True), request, needed)
     page = Page(source.number + 1, shown.width, shown.height, source.rotation, lines, turn=turn)
+    page.has_misstated_fonts = is_misstated
     page.placed, page.pictures = placed, [picture.box for picture in placed]
     if placed:
         read_pictures_of_text(page, blocks, text)
@@ -82,6 +85,15 @@ def _add_paths(page: Page, paths: list[Raw]) -> None:
             page.fills.append(None if path["stroked"] else path["color"])
         else:
             page.curves.append(path["bbox"])
+
+
+def _take_stroke_glyphs(page: Page) -> None:
+    """What a font of strokes draws is no text."""
+    strokes = {
+        id(line): line.box for line in page.lines if OF_STROKES.match(line.font) and not line.text.strip("\ufffd ")
+    }
+    page.curves += strokes.values()
+    page.lines = [line for line in page.lines if id(line) not in strokes]
 
 
 def _commonest_turn(blocks: list[Raw]) -> int:

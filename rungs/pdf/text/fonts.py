@@ -24,8 +24,8 @@ _MONO = re.compile(
 # These have Latin letters of one width, and are what Chinese, Japanese and Korean prose, or an OCR layer, is set in.
 _PROSE_OF_FIXED_WIDTH = re.compile(r"sim|song|hei|kai|ming|mincho|gothic|batang|gulim|dotum|cjk|glyphless|[^ -~]", re.I)
 _OF_SIGNS = re.compile("symbol(?!a)|wingding|webding|dingbats|rupee", re.I)
-_OF_STROKES = re.compile(r"(?:line|lcircle)w?10$|xy(?:dash|circ|line|qc|bsql|[a-z]+tip|cm[ab]t)", re.I)
-"""LaTeX draws the slanted lines and arrows of a diagram with these, under the codes of letters."""
+OF_STROKES = re.compile(r"(?:line|lcircle)w?10$|xy(?:dash|circ|line|qc|bsql|[a-z]+tip|cm[ab]t)", re.I)
+"""TeX draws slanted lines, arrows and the round corners of frames with these, under the codes of letters."""
 
 _WINGDINGS = dict(zip("\xfb\xfc\xfd\xfe\x78\xa8\x6f\x71\xdf\xe0\xe1\xe2\xe8", "✗✓☒☑☒☐☐☐←→↑↓→", strict=True))
 _DINGBATS = dict.fromkeys([*range(1, 32), *range(33, 207)], "•") | str.maketrans(
@@ -53,7 +53,7 @@ def face_of(font: str, flags: int) -> Face:
         bool(flags & BOLD_FLAG or _BOLD.search(font)),
         bool(flags & ITALIC_FLAG or _ITALIC.search(font)),
         bool((flags & MONO_FLAG or _MONO.search(font)) and not _PROSE_OF_FIXED_WIDTH.search(font)),
-        bool(_OF_SIGNS.search(font) or _OF_STROKES.match(font) or tex_codes.is_nameless(font)),
+        bool(_OF_SIGNS.search(font) or OF_STROKES.match(font) or tex_codes.is_nameless(font)),
     )
 
 
@@ -61,7 +61,7 @@ def pictured(text: str, font: str) -> str:
     """The characters that a font of signs shows. A lone ornament that has no meaning of its own is a bullet."""
     if tex_codes.is_nameless(font):
         return tex_codes.decoded(text)
-    if _OF_STROKES.match(font):
+    if OF_STROKES.match(font):
         return re.sub(r"\S", "\ufffd", text)
     if "rupee" in font.lower():
         return text.replace("`", "₹")  # Fonts made before Unicode had the sign keep it under this key.

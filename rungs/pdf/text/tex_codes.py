@@ -1,21 +1,17 @@
 """TeX's bitmap fonts name no characters, so their ligatures, dashes and quotes come as control codes or not at all."""
 
 import re
-from collections import defaultdict
-from functools import partial
 
 import pymupdf
 from pymupdf import mupdf
 
 from rungs.pdf.page import Page
-from rungs.pdf.source.textpage import text_page
 
 is_nameless = re.compile(r"[FRT]\d+|(?:Type3|T3Font|Unnamed-T3).*").fullmatch
 """A Type 3 font goes by whatever its page calls it."""
 
 _LIGATURES = ("ff", "fi", "fl", "ffi", "ffl")
 _T1 = dict(zip("\x1b\x1c\x1d\x1e\x1f\x10\x11\x13\x14\x15\x16ÿ÷", (*_LIGATURES, *"“”«»–—ßœ"), strict=True))
-_OT1 = str.maketrans(dict(zip("\x0b\x0c\x0d\x0e\x0f", _LIGATURES, strict=True)))
 # TeX's older encoding, OT1, has accents under some of these codes. They stand before a letter, within a word.
 _T1_IN_PROSE = re.compile(
     r"[\x1b-\x1f\x11\x15\x16]|(?<![^\s(\[])\x10|[\x13\x14](?![A-Za-z\x10])|(?<=[a-z])ÿ|÷(?=[a-z])"
@@ -26,8 +22,6 @@ DINGBAT = re.compile("[\u2460-\u2469\u25a0-\u27be]")
 _NAMED_BY_CODE = re.compile(r"\b(\d+) ?/a\1\b")
 _BULLET = "\x88"
 _CODE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f]")
-_OT1_WORD = re.compile(r"[A-Za-z]*[\x0b-\x0f][A-Za-z\x0b-\x0f]*")
-_HOLED_WORD = re.compile(r"[A-Za-z]*\ufffd[A-Za-z\ufffd]*")
 
 
 def decoded(text: str) -> str:
@@ -56,28 +50,3 @@ def drop_false_maps(source: pymupdf.Page, page: Page) -> bool:
     if false:
         mupdf.fz_empty_store()  # It holds the fonts with their maps.
     return bool(false)
-
-
-def restore_ligatures(source: pymupdf.Page, page: Page) -> None:
-    """OT1 has them under the codes of white space, which MuPDF gives only when asked for every glyph's raw code."""
-    lines = [line for line in page.lines if "\ufffd" in line.text and is_nameless(line.font)]
-    if not any(_is_word(word) for line in lines for word in _HOLED_WORD.findall(line.text)):
-        return
-    flags = mupdf.FZ_STEXT_CLIP | mupdf.FZ_STEXT_USE_CID_FOR_UNKNOWN_UNICODE | mupdf.FZ_STEXT_PRESERVE_WHITESPACE
-    spellings: dict[str, set[str]] = defaultdict(set)
-    for block in text_page(source, page.turn, flags).extractDICT()["blocks"]:
-        for raw in block.get("lines", ()):
-            for word in filter(_is_word, _OT1_WORD.findall("".join([span["text"] for span in raw["spans"]]))):
-                spellings[re.sub("[\x0b-\x0f]", "\ufffd", word)].add(word.translate(_OT1))
-    # With both "fight" and "flight" on the page, neither is filled in.
-    known = {holed: whole.pop() for holed, whole in spellings.items() if len(whole) == 1}
-    filled = partial(_HOLED_WORD.sub, lambda word: known.get(word[0], word[0]))
-    for line in lines:
-        line.text = filled(line.text)
-        for span in line.spans:
-            span.text = filled(span.text)
-
-
-def _is_word(text: str) -> bool:
-    """Two letters beside a code, as a formula's alpha or beta seldom has."""
-    return sum(map(str.islower, text)) > 1
