@@ -163,6 +163,56 @@ def test_an_empty_column_keeps_its_heading_where_the_others_wrap():
     assert sheet.cells()[0][:2] == [["Parish", "Rebate", "Price (net)", "Total (net)"], ["North End", "", "31", "45"]]
 
 
+def test_a_shade_inside_its_walls_adds_no_column():
+    sheet = Sheet().rows([["Parish", "Wheat"]], 310, columns=(105, 215)).rows(BODY, 330, 20, (105, 215))
+    sheet.grid([100, 200, 300], [300 + 20 * n for n in range(5)]).box(206.8, 300, 207.2, 320, 0)
+    assert sheet.cells() == [[row[:2] for row in (HEADER, *BODY)]]
+
+
+def test_a_page_number_close_under_a_table_is_in_no_cell():
+    assert Sheet().table().put(175, 354, "62").rules([292, 307, 380]).cells() == [[HEADER, *BODY]]
+
+
+def test_a_figure_close_to_the_last_column_of_words_is_parted_from_it():
+    sheet = Sheet().rows([["Parish", "Wheat", "Oats", "Book"]], columns=(100, 200, 250, 278), bold=True)
+    for n, (name, wheat, oats, _) in enumerate(BODY):
+        sheet.rows([[name, wheat]], 314 + 14 * n).put(260, 314 + 14 * n, f"{oats} Tithes", space=0.8)
+    assert sheet.cells()[0][1] == ["North End", "14", "31", "Tithes"]
+
+
+def test_a_percent_sign_set_apart_stays_with_its_figure():
+    rows = [[name, wheat, "%", oats] for name, wheat, oats, _ in BODY]
+    sheet = Sheet().rows([HEADER[:3]], columns=(100, 185, 300), bold=True).rows(rows, 314, columns=(100, 200, 222, 300))
+    assert sheet.cells()[0][:2] == [HEADER[:3], ["North End", "14 %", "31"]]
+
+
+def test_a_year_between_an_amount_and_its_share_is_over_both():
+    rows = [[name, wheat, "5%", oats, "7%"] for name, wheat, oats, _ in BODY]
+    sheet = Sheet().rows([["2019", "2018"]], columns=(213, 373), bold=True).rules([292, 307, 350], 95, 460)
+    (table,) = sheet.rows(rows, 314, columns=(100, 200, 280, 360, 440)).read().tables
+    assert [(span.column, span.columns) for span in table.spans] == [(1, 2), (3, 2)]
+
+
+def test_a_label_of_two_lines_in_the_middle_of_a_ruled_group_is_one_label():
+    labels = ["", "Upper", "Marsh", "", "Coast", "", "", ""]
+    rows = [[label, f"Farm {n}", "14", "31"] for n, label in enumerate(labels)]
+    (cells,) = Sheet().table(body=rows).rules([292, 307, 363, 420]).cells()
+    assert [row[0] for row in cells[1:6]] == ["Upper Marsh", "", "", "", "Coast"]
+
+
+def test_words_that_are_underlined_one_by_one_are_no_table():
+    sheet = Sheet().rules([292, 307, 321, 335], 95, 260)
+    for y in (300, 314, 328):
+        sheet.rows([["Wards", "never", "count", "sheep"]], y, columns=(100, 130, 160, 190))
+    assert sheet.put(230, 300, "1").cells() == []
+
+
+def test_a_sentence_between_two_ruled_tables_is_in_neither():
+    sentence = f"These were the harvests, {PROSE}, and those of the year before:"
+    sheet = Sheet().table().put(100, 356, sentence, size=5).rows(BODY, 370).rules([292, *range(307, 410, 14)], 95, 380)
+    assert texts(sheet.read()) == [sentence]
+
+
 def test_underlined_links_are_no_rules():
     sheet = Sheet()
     for n in range(4):

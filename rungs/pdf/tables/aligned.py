@@ -1,5 +1,6 @@
 """Reading a table whose cells show only, or mostly, in how its text lines up."""
 
+import re
 from bisect import bisect_right
 from itertools import pairwise, takewhile
 
@@ -26,9 +27,12 @@ from rungs.pdf.tables.thresholds import (
     SENTENCE,
     SNAP,
     TYPED_SPACE,
+    WIDEST_SPACE,
     WORD_SPACE,
 )
 from rungs.pdf.tables.wording import has_leader, is_number, is_typed_rule
+
+_FIGURE_THEN_WORDS = re.compile(r"(?:\(?\d[\d.,]*\)?|—) [A-Z][a-z]")
 
 
 def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layout | None:
@@ -39,7 +43,11 @@ def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layou
     left, _, right, _ = box = box_of(lines)
     typed = [band for band in region if all(is_typed_rule(line.text) for line in band.lines)]
     rules = page_rules.within(box, [(band.middle, line.x0, line.x1) for band in typed for line in band.lines])
-    bands = [pieces.of_band(band, rules.walls_at(band.middle)) for band in region if band not in typed]
+    bands = [
+        pieces.of_band(_cut_after_figures(band, pieces), rules.walls_at(band.middle))
+        for band in region
+        if band not in typed
+    ]
     if sum(len(band.lines) > 1 for band in bands) < 2:
         return None
     dividers = _dividers(rules, left, right)
@@ -68,6 +76,15 @@ def read_aligned(region: list[Band], page_rules: Rules, pieces: Pieces) -> Layou
     return layout
 
 
+def _cut_after_figures(band: Band, pieces: Pieces) -> Band:
+    """A figure that is set flush right may come close to the text of the last column, which is set flush left."""
+    *others, last = band.lines
+    if len(others) < 2 or not _FIGURE_THEN_WORDS.match(last.text):
+        return band
+    cut = pieces.cut(last, lambda one, after: one[0] < last.x0 + SNAP and after[0] - one[1] > WIDEST_SPACE * last.size)
+    return Band(band.middle, band.size, others + cut)
+
+
 def _without_foot(region: list[Band]) -> list[Band]:
     """The rule at the foot of a page may be as long as the table's, and so take in a note or the page's number."""
     last = max([index for index, band in enumerate(region) if is_parted(band)], default=len(region))
@@ -82,7 +99,10 @@ def _without_foot(region: list[Band]) -> list[Band]:
         )
         if is_label and last and band.middle - region[index - 1].middle < row.middle - region[last - 1].middle + SNAP:
             continue  # A last row with only its label.
-        if step > (ROW_STEP if is_more else LINE_STEP):
+        is_folio = line.text.isdecimal() and all(
+            offset(line, cell) > band.size for cell in row.lines if cell.text != "$"
+        )
+        if is_folio or step > (ROW_STEP if is_more else LINE_STEP):
             return region[:index]
     return region
 

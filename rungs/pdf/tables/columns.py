@@ -1,12 +1,14 @@
 """The columns of a table that does not draw them all, found from the gutters that run through its text."""
 
 from bisect import bisect_left, bisect_right
+from itertools import pairwise
 
 from msgspec import Struct
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import Band, lines_of
-from rungs.pdf.tables.thresholds import FEW, SNAP, TOUCH
+from rungs.pdf.tables.thresholds import FEW, INDENT, SNAP, TOUCH
+from rungs.pdf.tables.wording import is_figure, is_number
 
 
 class Columns(Struct):
@@ -98,7 +100,7 @@ def _false_gutters(columns: Columns, body: list[Band], header: list[Band], walls
                 for gutter in range(first, stop - 1):
                     crossed[gutter] += 1
             previous = stop - 1
-    for column in _false_columns(columns, body, header):
+    for column in _false_columns(columns, body, header) + _columns_of_units(columns, body, header):
         respected[column - 1] = 0
     false = [
         gutter
@@ -108,6 +110,24 @@ def _false_gutters(columns: Columns, body: list[Band], header: list[Band], walls
     ]
     false.sort(key=lambda gutter: lefts[gutter + 1] - rights[gutter])
     return sorted(false[: max(1, len(false) // 2)])
+
+
+def _columns_of_units(columns: Columns, body: list[Band], header: list[Band]) -> list[int]:
+    """Accounts set "%" or "years" just right of a figure, with no heading of its own."""
+    signs = [line for band in body for line in band.lines[2:] if line.text == "%"]
+    found = []
+    for column in {columns.covered(line.x0, line.x1).start for line in signs} - {0, 1}:
+        own = range(column, column + 1)
+        pairs = [
+            pair for band in body for pair in pairwise(band.lines) if columns.covered(pair[1].x0, pair[1].x1) == own
+        ]
+        is_headed = any(columns.covered(piece.x0, piece.x1) == own for piece in lines_of(header))
+        if not is_headed and all(
+            is_figure(figure.text) and not is_number(unit.text) and unit.x0 - figure.x1 < INDENT * unit.size
+            for figure, unit in pairs
+        ):
+            found.append(column)
+    return found
 
 
 def _false_columns(columns: Columns, body: list[Band], header: list[Band]) -> list[int]:

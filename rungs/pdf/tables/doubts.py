@@ -86,6 +86,12 @@ def _unclear_headings(layout: Layout, figures: list[int]) -> str | None:
         for cell in row.values()
         if top + cell.height == layout.header_rows
     ]
+    ends = {column for cell in leaves for column in range(cell.left, cell.right)}
+    ends.update(
+        [cell.left for row in layout.rows[: layout.header_rows] for cell in row.values() if cell.right - cell.left == 1]
+    )
+    if bare := [column for column in figures if column in headings and column not in ends]:
+        return f"a column of figures under “{headings[bare[0]]}” has no heading of its own"
     wide = [cell for cell in leaves if len(set(figures).intersection(range(cell.left, cell.right))) > 1]
     if (
         wide

@@ -130,6 +130,17 @@ class Headings:
             if len(own) > 1 and (is_loose or (left_out and self._is_by_cell)) and _overlap_any(span, self._topmost):
                 text = heading.pieces[0].text
                 self.guesses.append(f"it is not clear which columns the heading “{text}” stands over")
+        return spans if self._topmost else self._with_bare_neighbours(spans)
+
+    def _with_bare_neighbours(self, spans: list[range]) -> list[range]:
+        """Years that each have an unheaded column on their right are over both: an amount and its percentage."""
+        columns = self._columns
+        owned = {n for own in [columns.covered(line.x0, line.x1) for line in self._all] if len(own) == 1 for n in own}
+        owned.update(*spans, [0, len(columns)])
+        bare = [index for index, span in enumerate(spans) if len(span) == 1 and span.start and span.stop not in owned]
+        for index in bare:
+            if len(bare) > 1 or any(len(span) == 2 for span in spans):
+                spans[index] = range(spans[index].start, spans[index].stop + 1)
         return spans
 
     def _place(self, tier: list[_Heading], spans: list[range]) -> None:

@@ -8,7 +8,7 @@ from rungs.lexicon import OUT_OF, PAGE_WORD
 from rungs.pdf.page import Line, Page
 from rungs.pdf.tables.bands import Band, most, share
 from rungs.pdf.tables.cells import Layout, in_order, pieces_in
-from rungs.pdf.tables.thresholds import FEW, FEWEST_CHAPTERS, MARGIN, NEARLY_ALL, SENTENCE
+from rungs.pdf.tables.thresholds import FEW, FEWEST_CHAPTERS, MARGIN, NEARLY_ALL, SENTENCE, WIDEST_SPACE
 from rungs.pdf.tables.wording import has_leader, is_marker, is_number, starts_with_bullet
 
 _PAGE_NUMBER = re.compile(r"(?:[A-Z\d]{1,2}-)?(\d{1,4})|[ivxlc]{1,6}")
@@ -133,6 +133,12 @@ def is_prose(layout: Layout) -> bool:
             columns.setdefault(column, []).extend([len(piece.text) for piece in cell.pieces])
     wordy = [lengths for lengths in columns.values() if 2 * sum(lengths) > SENTENCE * len(lengths)]
     return len(wordy) > 1 and sum(map(len, wordy)) > (1 - FEW) * sum(map(len, columns.values()))
+
+
+def is_sentence(layout: Layout) -> bool:
+    """Words with only a space between them, as where each was drawn apart to be underlined."""
+    pairs = [pair for row in layout.rows for pair in pairwise([cell.pieces[0] for cell in in_order(row)])]
+    return most(after.text.islower() and after.x0 - one.x1 < WIDEST_SPACE * after.size for one, after in pairs)
 
 
 def is_written_by_column(layout: Layout) -> bool:

@@ -21,6 +21,7 @@ from rungs.pdf.tables.thresholds import (
     HEADER_LINES,
     HEADING_STEP,
     LINE_STEP,
+    PADDING,
     SAME_LINE,
     SENTENCE,
     SNAP,
@@ -219,7 +220,7 @@ def _layout(grid: Grid, run: list[int], ruled: dict[int, Row], inside: list[Line
         for cell in [cell for cell in ruled[index].values() if cell.height > 1]:
             cell.height = sum([len(parts.get(below, ())) for below in range(index, index + cell.height)])
     rows = [row for index in run for row in parts[index]]
-    _widen_banners(rows)
+    _close_slivers(rows, grid.xs)
     known = len(parts[run[0]]) if len(run) > 1 and not any(map(is_record, parts[run[0]][1:])) else 1
     layout = Layout(box, rows, count_header_rows(rows, known), grid.xs, lines_in(box, inside), "lines", grid.walled)
     if len(rows) > len(run):
@@ -227,14 +228,13 @@ def _layout(grid: Grid, run: list[int], ruled: dict[int, Row], inside: list[Line
     return layout
 
 
-def _widen_banners(rows: list[Row]) -> None:
-    """The shade behind a group's label may stop short of the border, and so draw a column that holds nothing else."""
-    starts = {column for row in rows if len(row) > 1 for column in row}
-    for row in rows:
-        if len(row) == 1 and starts and (left := min(row)) not in starts and row[left].right > max(starts) > left:
-            cell = row.pop(left)
-            cell.left = max([start for start in starts if start < left], default=left)
-            row[cell.left] = cell
+def _close_slivers(rows: list[Row], edges: list[float]) -> None:
+    """A shade that stops short of its cell's wall draws a column of padding, and moves the text one further right."""
+    for left, inner in pairwise(sorted(set().union(*rows))):
+        if edges[inner] - edges[left] < PADDING and not any(left in row and inner in row for row in rows):
+            for row in [row for row in rows if inner in row]:
+                row[left] = row.pop(inner)
+                row[left].left = left
 
 
 def _split(row: Row, grid: Grid, rules: Rules, pieces: Pieces, is_first: bool, ruled_rows: int) -> list[Row]:

@@ -1,11 +1,12 @@
 """Labels that stand for several rows or columns of a table's body, where no walls say which."""
 
 from bisect import bisect_left
+from itertools import pairwise
 
 from rungs.pdf.tables.bands import median, most, share
 from rungs.pdf.tables.cells import Cell, Layout, Row, in_order
 from rungs.pdf.tables.rules import Rules
-from rungs.pdf.tables.thresholds import CENTRED, FEW, NEXT_LINE, SAME_LINE
+from rungs.pdf.tables.thresholds import CENTRED, FEW, LINE_STEP, NEXT_LINE, SAME_LINE
 from rungs.pdf.tables.wording import is_figure
 
 
@@ -28,6 +29,7 @@ def widen_labels(layout: Layout) -> None:
 def deepen_labels(layout: Layout, rules: Rules) -> None:
     """Move each cell that stands beside several rows to the first of them, and record its height."""
     body = _Body(layout, rules)
+    body.join_centred_labels()
     holds_labels = True
     for column in range(len(layout.edges) - 1):
         filled = [index for index, row in enumerate(body.rows) if column in row and not body.is_group_label(index)]
@@ -57,6 +59,23 @@ class _Body:
 
     def is_group_label(self, index: int) -> bool:
         return self.rows[index].keys() == {0}
+
+    def join_centred_labels(self) -> None:
+        """A label of several lines, in the middle of a ruled group, has each line level with some row."""
+        if all(0 in row for row in self.rows):
+            return
+        ends = [index for index in range(1, len(self.rows)) if self._is_ruled(index, 0)]
+        for start, stop in pairwise([0, *ends, len(self.rows)] if ends else ()):
+            own = [index for index in range(start, stop) if 0 in self.rows[index]]
+            if len(own) < 2 or own[0] == start or own[-1] == stop - 1 or any(len(self.rows[n]) == 1 for n in own):
+                continue
+            pieces = [piece for index in own for piece in self.rows[index][0].pieces]
+            label, size = Cell(pieces, 0, 1), pieces[0].size
+            is_close = all(low.y1 - high.y1 < LINE_STEP * size for high, low in pairwise(pieces))
+            if is_close and abs(self._levels[start] + self._levels[stop - 1] - 2 * label.middle) < 2 * size:
+                for index in own:
+                    del self.rows[index][0]
+                self.rows[own[0]][0] = label
 
     def deepen(self, column: int, filled: list[int], holds_labels: bool) -> None:
         starts_filled = not any(self._is_free(index, column) for index in range(filled[0]))

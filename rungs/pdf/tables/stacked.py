@@ -8,12 +8,37 @@ from rungs.pdf.tables.cells import Layout
 from rungs.pdf.tables.header import has_amounts
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.signs import is_title
-from rungs.pdf.tables.thresholds import NEARLY_ALL, RULED_ROW_STEP
+from rungs.pdf.tables.thresholds import NEARLY_ALL, RULED_ROW_STEP, SENTENCE
 from rungs.pdf.tables.wording import is_figure, is_number
 
 
 def unstacked(region: list[Band], rules: Rules) -> list[list[Band]]:
     """Cut wherever columns of figures get new headings. The figures below would else stand under the first ones."""
+    return [part for bands in _between_sentences(region) for part in _at_new_headings(bands, rules)]
+
+
+def _between_sentences(region: list[Band]) -> list[list[Band]]:
+    """Stripes and rules of one width may hold several tables together with the prose that introduces each."""
+    start = min([band.lines[-1].x0 for band in region if len(band.lines) > 1 and _is_record(band)], default=None)
+    if start is None:
+        return [region]
+    parts: list[list[Band]] = [[]]
+    is_open = False
+    for band in region:
+        line = band.lines[0]
+        is_long = (
+            len(line.text) > 2 * SENTENCE and line.x1 > start and (line.text[-1] in ".:" or line.text[-1].islower())
+        )
+        if len(band.lines) == 1 and (is_long or (is_open and line.text[0].islower())):
+            parts.append([])
+            is_open = line.text[-1] not in ".:"
+        else:
+            parts[-1].append(band)
+            is_open = False
+    return [part for part in parts if part]
+
+
+def _at_new_headings(region: list[Band], rules: Rules) -> list[list[Band]]:
     runs = [list(run) for _, run in groupby(region, _is_record)]
     parts: list[list[Band]] = [[]]
     for index, run in enumerate(runs):
@@ -47,7 +72,7 @@ def joint_region(above: Layout, below: Layout, lines: list[Line]) -> list[Band]:
         return []
     between = lines_in((left, above.box[3], right, below.box[1]), lines)
     if any(
-        line.x1 > above.edges[2] or is_title(band, above.lines[0].size)
+        line.x1 > above.edges[2] or len(line.text) > 2 * SENTENCE or is_title(band, above.lines[0].size)
         for band in bands_of(between)
         for line in band.lines
     ):

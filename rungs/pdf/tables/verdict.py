@@ -113,7 +113,7 @@ def _undeclared_objection(layout: Layout, rules: int, other_caption: str | None)
         return _TOO_LITTLE
     if lookalikes.is_listing(layout) and not figures:
         return _CODE
-    if lookalikes.is_sections(layout):
+    if lookalikes.is_sections(layout) or (not figures and lookalikes.is_sentence(layout)):
         return _PROSE
     if rules > 1 and (headed or (rules > 2 and layout.width > 2)):
         return None
