@@ -126,6 +126,7 @@ def test_chinese_lines_join_without_a_space(pdf, text_of):
         ("Universit¨at Erd˝os caf´e", "Universität Erdős café"),
         ("don´t run `ls`", "don´t run `ls`"),
         ("\ufee3\ufeae\ufea3\ufe92\ufe8e", "مرحبا"),
+        ("pe\u7200\u6600ormance of a\u7400\u7400ributes", "performance of attributes"),
         ("Internet\xadbased", "Internet-based"),
         ("e\u0301te\u0301\x07", "été"),
     ],
@@ -137,6 +138,7 @@ def test_glyphs_become_typed_characters(drawn, typed):
 def test_signs_under_private_codes_get_their_meaning():
     assert pictured("\uf0a3 10 \uf06d", "SymbolMT") == "≤ 10 μ"
     assert [pictured(sign, "Wingdings-Regular") for sign in "\uf0fe\uf0a8\uf0a7"] == ["☑", "☐", "•"]
+    assert [pictured(sign, "Wingdings2") for sign in "OPR"] == ["✗", "✓", "☑"]
 
 
 def test_zapf_dingbats_are_ticks_crosses_and_bullets(pdf, text_of):

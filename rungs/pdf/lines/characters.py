@@ -13,6 +13,8 @@ _ACCENTS = dict(
 _LOOSE_ACCENT = re.compile(r"([¨ˆ˜ˇ˘˙˚˝¯¸]|´(?=[aeiouyıAEIOU])|(?<=[a-z])`(?=[aeiouı]))([A-Za-zı])")
 # Latin ligatures, Hebrew and Arabic presentation forms, and the radicals that some fonts map ideographs to.
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdcf\ufdf0-\ufdff\ufe70-\ufefc\u2f00-\u2fd5]+")
+_SWAPPED_LIGATURE = re.compile("[\u6600\u7200\u7400][\u6600\u6900\u6a00\u6c00\u7400]{1,2}")
+"""Some writers map fi, ft or tt with the bytes of each letter the wrong way round, which gives Chinese nonsense."""
 _INVISIBLE = re.compile("\u200b|(?<=[ -])\xad\u2010?")
 _PRINTED_SOFT_HYPHEN = re.compile("\xad(?!\\s*$)")
 """Within a line, a soft hyphen is what a font calls its ordinary one."""
@@ -26,7 +28,7 @@ _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 def mend(text: str) -> str:
-    text = clean(text)
+    text = _SWAPPED_LIGATURE.sub(lambda letters: letters[0].encode("utf-16-le").decode("utf-16-be"), clean(text))
     if not _SUSPECT.search(text):
         return text
     text = _PRESENTATION_FORMS.sub(lambda forms: unicodedata.normalize("NFKC", forms[0]), text)

@@ -6,7 +6,7 @@ from sys import intern
 
 from msgspec import Struct
 
-from rungs.lexicon import SYMBOL_FONT
+from rungs.lexicon import DINGBAT_FONTS, SYMBOL_FONT
 from rungs.pdf.text import tex_codes
 
 ITALIC_FLAG, MONO_FLAG, BOLD_FLAG = 2, 8, 16
@@ -27,7 +27,8 @@ _OF_SIGNS = re.compile("symbol(?!a)|wingding|webding|dingbats|rupee", re.I)
 OF_STROKES = re.compile(r"(?:line|lcircle)w?10$|xy(?:dash|circ|line|qc|bsql|[a-z]+tip|cm[ab]t)", re.I)
 """TeX draws slanted lines, arrows and the round corners of frames with these, under the codes of letters."""
 
-_WINGDINGS = dict(zip("\xfb\xfc\xfd\xfe\x78\xa8\x6f\x71\xdf\xe0\xe1\xe2\xe8", "✗✓☒☑☒☐☐☐←→↑↓→", strict=True))
+_MEANINGFUL = dict(zip("✗✓☒☑☐←→↑↓⌧□❑", "✗✓☒☑☐←→↑↓☒☐☐", strict=True))
+_WINGDINGS = re.compile(r"(w(?:ing|eb)dings)[ -]?([23]?)", re.I)
 _DINGBATS = dict.fromkeys([*range(1, 32), *range(33, 207)], "•") | str.maketrans(
     "\x13\x14\x15\x16\x17\x18JK", "✓✓✗✗✗✗☐☐"
 )
@@ -72,5 +73,6 @@ def pictured(text: str, font: str) -> str:
     sign = text.strip()
     if len(sign) != 1 or "\xff" < sign < "\uf000":
         return text
-    is_wingdings = re.search(r"wingdings(?![ -]?[23])", font, re.I)
-    return text.replace(sign, _WINGDINGS.get(chr(ord(sign) % 256), "•") if is_wingdings else "•")
+    family = _WINGDINGS.search(font)
+    shown = DINGBAT_FONTS.get(" ".join(family.groups()).strip().lower(), {}) if family else {}
+    return text.replace(sign, _MEANINGFUL.get(shown.get(ord(sign) % 256, ""), "•"))
