@@ -29,6 +29,7 @@ from rungs.pdf.source.textpage import text_page
 from rungs.pdf.tables import find_tables, join_tables, read_check_boxes, take_lone_rows
 from rungs.pdf.text.bullets import adopt_bullets
 from rungs.pdf.text.extraction import extract_text
+from rungs.pdf.text.false_maps import unmap_false_spaces
 from rungs.pdf.text.scripts import adopt_scripts
 from rungs.pdf.text.strokes import read_strokes
 from rungs.pdf.text.unknown import doubt_unknown_glyphs
@@ -56,6 +57,7 @@ def read(request: Request) -> Reading:
 
 def page_steps(source: pymupdf.Page, request: Request, tagged: bool) -> Generator[None, None, Page]:
     """The steps that need only one page, and so can run on several cores. At each yield, its batch catches up."""
+    unmap_false_spaces(source)
     text = text_page(source, off_page=True)
     damage = damage_to(source)
     yield

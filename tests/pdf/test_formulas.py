@@ -211,10 +211,11 @@ def test_a_page_without_mathematics_is_not_read_glyph_by_glyph(paper, read, monk
     assert "5 ± 1 degrees" in text(read(paper.save()))
 
 
-def with_font(paper, name, font, characters, claimed):
+def with_font(paper, name, font, characters, claimed, producer=""):
     """A sentence with signs in an embedded font that has been given another name, and lies about them."""
 
     def write(document):
+        document.set_metadata({"producer": producer})
         page = document[0]
         page.insert_font("signs", fontbuffer=font.buffer)
         x = LEFT
@@ -234,7 +235,7 @@ def with_font(paper, name, font, characters, claimed):
             f"<{font.has_glyph(ord(sign)):04x}> <{ord(lie):04x}>" for sign, lie in zip(characters, claimed, strict=True)
         ]
         cmap = "begincmap 1 begincodespacerange <0000> <ffff> endcodespacerange "
-        cmap += f"3 beginbfchar {' '.join(pairs)} endbfchar endcmap"
+        cmap += f"3 beginbfchar {chr(10).join(['', *pairs])} endbfchar endcmap"
         document.update_stream(int(document.xref_get_key(xref, "ToUnicode")[1].split()[0]), cmap.encode())
 
     return edited(paper.save(), write)
@@ -243,6 +244,20 @@ def with_font(paper, name, font, characters, claimed):
 def test_a_publishers_font_that_lies_is_read_by_its_shapes(paper, read):
     reading = read(with_font(paper, "AdvP123", pymupdf.Font("symb"), "λ≤π", "l#p"))
     assert r"We find that $\lambda \leq \pi$ holds" in text(reading)
+
+
+@pytest.mark.parametrize(("claimed", "producer"), [("   ", "Microsoft® Word 2010"), ('!"#', "Quartz PDFContext")])
+def test_an_equation_whose_glyphs_word_did_not_name_is_read_by_its_shapes(paper, read, claimed, producer):
+    reading = read(with_font(paper, "CambriaMath", pymupdf.Font("symb"), "λ≤π", claimed, producer))
+    assert r"We find that $\lambda \leq \pi$ holds" in text(reading)
+
+
+def test_a_framed_number_has_no_bars(paper, read):
+    paper.sentence("We find that ", row("α = β"), " in every season.").skip(20).at(LEFT + 1, paper.y, "2.0", 10, ROMAN)
+    foot = paper.height - paper.y - 2
+    for x, y, width, height in (0, 0, 15, 0.4), (0, 11, 15, 0.4), (0, 0, 0.4, 11), (14.6, 0, 0.4, 11):
+        paper.canvas.rect(LEFT + x, foot + y, width, height, 0, 1)
+    assert "2.0" in text(read(paper.skip(30).text(3).save())).splitlines()
 
 
 def test_a_glyph_like_none_that_is_known_is_unknown_and_a_doubt(paper, read):

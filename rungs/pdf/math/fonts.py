@@ -144,7 +144,9 @@ class Font:
             plain = latex.unstyled(likely)[0]
             seen = self._by_shape(number, plain)
             return likely if latex.unstyled(seen)[0] == plain else seen, None
-        if is_unknown or (self._is_suspect and ord(text) <= LAST_CODE):
+        # Word for the Mac numbers the glyphs that it has no character for from "!" on.
+        is_numbered = "Cambria" in self._face.name and family.is_math and text in "!\"#$%&'"
+        if is_unknown or is_numbered or (self._is_suspect and ord(text) <= LAST_CODE):
             return self._by_shape(number, "" if is_unknown else text), None
         return text, None
 

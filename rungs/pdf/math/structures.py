@@ -25,7 +25,9 @@ def build_structures(atoms: list[Atom], drawn: Drawn) -> list[Atom]:
     add_drawn_radicals(drawn, pool)
     if braces := [atom for atom in atoms if atom.text in ("⏞", "⏟")]:
         drawn.rules = [rule for rule in drawn.rules if not any(_holds(brace, rule) for brace in braces)]
-    jobs: list[Job] = [(rule[2] - rule[0], partial(_on_rule, rule, drawn, pool)) for rule in drawn.rules]
+    corners = {(round((x0 + x1) / 2), round(y)) for x0, y0, x1, y1 in drawn.uprights for y in (y0, y1)}
+    free = [rule for rule in drawn.rules if not (corners and _is_side_of_frame(rule, corners))]
+    jobs: list[Job] = [(rule[2] - rule[0], partial(_on_rule, rule, drawn, pool)) for rule in free]
     jobs += _stacks(atoms, pool)
     tall = [atom for atom in atoms if atom.kind in DELIMITERS and (atom.floats or atom.text in "{}")]
     # A brace that stands alone takes all that is beside it, so it comes last, and the inner of two first.
@@ -62,6 +64,15 @@ def _on_rule(rule: Box, drawn: Drawn, pool: Pool) -> Atom | None:
     if built := bars.underscore(rule, pool) or bars.built_on(rule, drawn.rules, pool):
         drawn.rules.remove(rule)
     return built
+
+
+def _is_side_of_frame(rule: Box, corners: set[tuple[int, int]]) -> bool:
+    """Each end is within a point of where an upright ends."""
+    level = round((rule[1] + rule[3]) / 2)
+    return all(
+        any((round(end) + across, level + down) in corners for across in (0, -1, 1) for down in (0, -1, 1))
+        for end in (rule[0], rule[2])
+    )
 
 
 def _holds(brace: Atom, rule: Box) -> bool:

@@ -16,11 +16,11 @@ from rungs.pdf.source.textpage import text_page
 from rungs.pdf.text.actual_text import read_pictures_of_text
 from rungs.pdf.text.bidi import RIGHT_TO_LEFT, in_logical_order
 from rungs.pdf.text.bitmap_fonts import measure_bitmap_fonts
+from rungs.pdf.text.false_maps import unmap_false_dingbats
 from rungs.pdf.text.fonts import OF_STROKES
 from rungs.pdf.text.lines import Raw, read_lines
 from rungs.pdf.text.overprint import without_overprints
 from rungs.pdf.text.spacing import mend_spaces
-from rungs.pdf.text.tex_codes import DINGBAT, drop_false_maps
 from rungs.request import Request
 
 _VECTOR = 3
@@ -35,14 +35,14 @@ def extract_text(
 ) -> tuple[Page, Callable[[], list[Word]]]:
     """The page, and what gives the box of each of its words, which few pages need."""
     page, text = _upright(source, text, request)
+    if unmap_false_dingbats(source, page):
+        page, text = _upright(source, text_page(source, off_page=True), request)
 
     @cache
     def words() -> list[Word]:
         return [(x0, y0, x1, y1, without_delimiters(word)) for x0, y0, x1, y1, word, _, _, _ in text.extractWORDS()]
 
     characters = "\n".join([line.text for line in page.lines])
-    if not characters.isascii() and DINGBAT.search(characters) and drop_false_maps(source, page):
-        return extract_text(source, text_page(source, off_page=True), request)
     if not characters.isascii() and RIGHT_TO_LEFT.search(characters):
         page.lines = read_lines(in_logical_order(text.extractRAWDICT()["blocks"]))
     if "\ufffd" in characters:
