@@ -40,6 +40,8 @@ OUTSIDE = [
     "PCI DSS v4.0 Section 3 applies.",
     "Section 3, Companies Act 2006, applies.",
     "Section 2 (GDPR) applies.",
+    "The standard's Section 3 says so.",
+    "See Section 2, ibid.",
     "Section 2 is hereby modified.",
     "The parties agree to amend Section 3.",
 ]

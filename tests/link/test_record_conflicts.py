@@ -341,3 +341,16 @@ def test_an_album_in_the_title_does_not_make_its_songs_alike():
     album = "Harbour Lights and Winter Orchards"
     rows = f"a, Tide - {album}, \nb, Tide, {album}\nc, Ferry ({album}), {album}\nd, Gulls - {album}, "
     assert linked(table("songs", f"id, title, album\n{rows}"))[0] == {"a b"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"a, J, Kemp, 1960-04-14, {HOME}\nb, J, Kemp, 1963-09-21, {HOME}",
+        f"a, , Moss, 1960-04-04, {HOME}\nb, , Moss, 1962-08-11, {HOME}",
+        "a, John, Smith, 1971-05-11, , , desk7@shop.example, 937-555-0101\n"
+        "b, Mary, Wu, 1971-05-11, , , desk7@shop.example, 937-555-0101",
+    ],
+)
+def test_where_names_are_entered_with_care_another_is_no_slip(text):
+    assert not among_people(text, 300)[0]

@@ -107,3 +107,11 @@ def test_another_table_does_not_make_two_products_surer(link):
     assert confidence(orders=ORDERS) == alone
     # This one is matched with the products, has no names, and is read before them.
     assert confidence(inventory="sku,stock\nP1,40\n") == pytest.approx(alone, abs=0.1)
+
+
+@pytest.mark.parametrize("header", ["InvoiceNo,CustomerID,Total", "Beleg,Debitor,Brutto"])
+def test_an_invoice_is_tied_by_a_customers_number(link, tmp_path, header):
+    firms = "Debitor,company\n501,Alder Works Ltd\n502,Birch & Co\n"
+    link("--rows", "r.csv", stamm=firms, export=f"{header}\nA1,502,10.00\nA2,501,12.00\nA3,502,9.00\n")
+    tied = {record: target for record, _, _, target, *_ in read_csv(tmp_path / "r.csv")[1:] if target}
+    assert tied == {"A1": "502", "A2": "501", "A3": "502"}

@@ -32,13 +32,15 @@ _ASIDE = (
 )
 _NAME = r"((?:[^\n\t,;:()|.]|\.(?=\w)|\n(?!\n)){1,90})"
 _OF = re.compile(
-    rf"{_ASIDE}\s+(?:of|OF|in|from|der|des|du|de(?:\sla)?|del|della|van(?:\sde|\shet)?|to(?=\sthe\s[A-Z]|\s[A-Z]{{2}}\S*\d))\s+{_NAME}"
+    rf"{_ASIDE}\s+(?:of|OF|in|im|from|at(?=\shttp)|der|des|du|de(?:\sla)?|del|della|van(?:\sde|\shet)?|to(?=\sthe\s[A-Z]|\s[A-Z]{{2}}\S*\d))\s+{_NAME}"
 )
-LAW = r"(?:Act|Code|Convention|Constitution|Directive|Law|Ordinance|Regulations?|Rules|Statute|Treaty|\w+gesetz)"
+LAW = (
+    r"(?:Act|Code|Convention|Constitution|Directive|Law|Ordinance|Regulations?|Rules|Statute|Treaty|Bye?laws|\w+gesetz)"
+)
 ACRONYM = r"(?!(?:SHALL|MUST|SHOULD|MAY|NOTE?|SEE|AND|OR|OF|IN|TO|THE|UNDER|IS|[IVX]+)\b)[A-Z][a-z]{0,3}[A-Z][A-Za-z]*"
 _A_LAW = rf"(?:[A-Z]\w+\s){{1,5}}{LAW}\b"
 _BARE_NAME = re.compile(
-    rf"{_ASIDE}(?:\s(?={ACRONYM}\b|thereof)|\s\((?=[A-Z]{{4,6}}\))|(?:,|\sunder\sthe)?\s\(?(?={_A_LAW})){_NAME}"
+    rf"{_ASIDE}(?:\s(?={ACRONYM}\b|thereof)|,\s(?=ibid)|\s\((?=[A-Z]{{4,6}}\))|(?:,|\sunder\sthe)?\s\(?(?={_A_LAW})){_NAME}"
 )
 """As in `Article 2 GDPR`."""
 _BEFORE = re.compile(r"(?:[^;|\t.]|\.(?!\s+[A-Z§]|\s*$)|(?<=\.[A-Z])\.)*$")

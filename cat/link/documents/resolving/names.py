@@ -18,14 +18,14 @@ ELSEWHERE = ""
 MOST_WORDS = 10
 
 _ITSELF = re.compile(r"(?i)(?:this|these|the present|dieses|dieser|ce|cette)\b")
-_DOCUMENT = "specification|standard|manual|handbook|guide|contract|agreement|lease|terms|paper"
+_DOCUMENT = "specification|standard|manual|handbook|guide|contract|agreement|lease|terms"
 _ANOTHER_WORK = re.compile(
     rf"""(?x)(?:
-        \b{LAW}(?:\ \(?[A-Z]{{2,}}\)?|\ No\.?|\ of|\ [\d/]+\w*|\ \(n\ \d+\))*[,:]?  # Directive (EU) 2016/679,
+        \b{LAW}(?:\ \(?[A-Z]{{2,}}\)?|\ No\.?|\ of|\ [\d/]+\w*|\ \(n\ \d+\)|\ Part\ \w+)*[,:]?  # Directive 2016/679,
         |\b{ACRONYM}(?:\ (?:v|Part\ )?[\d/.:-]+\w*)*,?|\b(?:[A-Z]\.){{2,}}  # 21 CFR, U.S.C.
         |[a-z,\d]\ (?!(?:Sections?|Chapter|Part|Also|See)$)[A-Z][a-z]+  # under Basel
         |(?:[A-Z][a-z]+-[A-Z][a-z]+|\bTitle\ \d+|\b(?!Part|Chapter|Annex|Appendix)[A-Z][a-z]+\ [IVX]+|\bet\ al\.|://\S+),?
-        |\b(?:[Ss]ee|[Cc]f\.)\ (?!Also)[A-Z][a-z]+,|\b(?:its|their)|[A-Z]\w+['’]s
+        |\b(?:[Ss]ee|[Cc]f\.)\ (?!Also)[A-Z][a-z]+,|\b(?:its|their)|\w\w['’]s
         |\b(?:{LAW}|(?i:{_DOCUMENT}))(?:\ \d{{4}})?(?:,|\ \()  # the user manual,
         |\],?|\[[^\]]+,|[\d/]*(?:19|20)\d\d[a-z]?\)?,|\d/[\d/A-Z]+,?|(?i:\bibid\.?,?|\(n\ \d+\),?)  # [1, and (2022,
     )$"""
@@ -35,7 +35,7 @@ _KIND_AND_NUMBER = re.compile(r"(?i)(?:our |your )?(?:agreement|contract|lease|(
 _QUOTED = re.compile(r'["“]([^"”]+)["”]')
 _KIND_OF_DOCUMENT = re.compile(
     rf"(?i)(?:that|its|their)\b|(?:[\w-]+ ){{0,4}}(?:{_DOCUMENT}|document"
-    r"|regulations?|act|directive|report|list|code|law|treaty|convention)\b|thereof"
+    r"|regulations?|act|directive|report|list|code|paper|law|treaty|convention)\b|thereof|ibid|http"
 )
 
 
@@ -143,11 +143,9 @@ class Names:
             " ".join(words[first:]) for first in range(max(0, len(words) - MOST_WORDS), len(words) - shortest + 1)
         )
         named = next(filter(None, (_only(self._full(name)) for name in endings)), None)
-        return named or (
-            ELSEWHERE
-            if _ANOTHER_WORK.search(before) and not re.search(r"(?i)\bth(?:is|ese) \w+(?:,| \()?$", before)
-            else None
-        )
+        itself = re.search(r"(?i)\b(?:th(?:is|ese) \w+|the (\w+))(?:,| \()?$", before)
+        is_own = itself and (not itself[1] or itself[1].casefold() in plain(scan.title).split())
+        return named or (ELSEWHERE if _ANOTHER_WORK.search(before) and not is_own else None)
 
 
 def _only(slugs: Collection[str]) -> str:

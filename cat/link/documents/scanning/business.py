@@ -15,7 +15,8 @@ KINDS = {
     "invoice": r"invoice|inv\.|rechnungs?|facture|fa[ck]?tura|fattura|factuur",
     "statement of work": "statement of work|sow",
     "change order": "change order",
-    "order": r"(?:purchase |sales |work )?order|p\.?o\.?|bestell(?:ung)?|auftrags?|(?:bon de )?commande|pedido|ordine",
+    "order": r"(?:purchase |sales |work )?order|p\.?o\.?|bestell(?:ung)?|auftrags?|(?:bon de )?commande|pedido|ordine"
+    "|orden de compra",
     "quote": "quot(?:e|ation)|estimate|angebots?|devis|presupuesto",
     "contract": r"agreement|contract|lease|\w*vertrags?|\w*vereinbarung|contrat|contrato|contratto",
 }
@@ -42,7 +43,7 @@ _UNNAMED = re.compile(
     rf"(?:^|\| )(?i:(?:our |document )?{_NUMBER_WORD}(?: d[ei] (?:{'|'.join(KINDS.values())}))?)[\s:|]*{_VALUE}"
 )
 _TITLE = re.compile(
-    rf"(?P<before>.*?)\b(?i:{_KIND})(?:$|\s*[|(–—]|\s-\s|:? (?:{_NUMBER_WORD}|(?i:no|nr|number)\b|[A-Z/-]*\d)"
+    rf"(?P<before>.*?)\b(?i:{_KIND})(?:$|\s*[|(–—]|\s-\s|:? (?:(?i:{_NUMBER_WORD})|[A-Z/-]*\d)"
     r"|(?i: (?:for|of|between|to|with|under)\b))"
 )
 _NAME_WORD = r"(?!(?:The|Between|For|From|To|Dear|Mrs?|Ms|Dr)\b)[A-ZÀ-Þ][^\W\d_]{2,}"

@@ -43,7 +43,11 @@ class _Witness(Struct):
 def head_lines(passages: list[Passage]) -> list[Line]:
     lines = ((passage, line) for passage in passages for line in passage.lines() if passage.kind != "example")
     return [
-        Line(passage.shown(line.start, min(line.stop, line.start + QUOTED)), passage.place(line.start), [])
+        Line(
+            passage.shown(line.start, min(line.stop, line.start + QUOTED)).replace("**", ""),
+            passage.place(line.start),
+            [],
+        )
         for passage, line in islice(lines, HEAD_LINES)
     ]
 

@@ -95,9 +95,14 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
     elif name.scale is scales.NAME:
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))
         unlike = ((parts == MISSING) | (parts >= name.scale.levels.index(scales.INITIAL))).any(axis=0)
+        unlike |= name.vocabulary.lengths[pairs.ours[0]] == 1
         unlike |= (len(parts) < 2) | (couple := _may_be_two_people(fields, pairs))
-        older = _a_generation_apart(fields, pairs) & ~_share_any(levels, list(map(_is_own_key, fields)))
+        keyed = _share_any(levels, list(map(_is_own_key, fields)))
+        older = _a_generation_apart(fields, pairs) & ~keyed
         doubtful |= older & ((older & close).sum() < MISTAKES)
+        if (differs[0] & close).sum() < MISTAKES:
+            # Names are entered with care, so no slip explains another name, or half of one with another date.
+            doubtful |= (differs[having(scales.NAME)].sum(axis=0) > 1) | (unlike & elsewhere & ~keyed)
         conflicting |= _twins(fields, levels, close & ~related.any(axis=0), size)
         # An address and a phone number are a household's.
         unnamed = (parts == MISSING).all(axis=0) | _one_is_junior(fields, pairs) | couple

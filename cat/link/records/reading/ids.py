@@ -4,6 +4,7 @@ import hashlib
 import re
 from collections import Counter
 from collections.abc import Container, Iterator, Sequence
+from itertools import pairwise
 
 from cat.errors import CatError
 from cat.link.records.reading import roles
@@ -16,7 +17,7 @@ ID_HEADERS = ("id", "record id", "rec id", "unique id", "uid", "uuid", "iri", "k
 # Not a person's codes, such as a passport's: ids stay in the log of decisions after their table is removed.
 CATALOGUE_CODE = re.compile(r"(.+ )?(sku|isbn|doi|ean|gtin|upc)( id| no| number)?")
 ID_HEADER = re.compile(
-    r"(.+ )?(id|no|nr|num|number|numero|nomer|code|codigo|codice|kod|ref|key)( de)?( \w+)?"
+    r"(.+ )?(id|[gu]uid|identifi\w+|no|nr|num|number|numero|nomer|code|codigo|codice|kod|ref|key)( de)?( \w+)?"
     r"|\w+(nummer|numero|nr|id)|n(deg|o)? \w+|"
 )
 NOT_AN_ID = re.compile(r"(.+ )?(zip|post|postal|area|country|house|street|year|phone|paid|valid).*")
@@ -89,8 +90,9 @@ def _holds_ids(table: Table, column: str, given: Roles, others: Sequence[Table])
     serials = [SERIAL.fullmatch(text.strip()) for text in sample]
     numbers = [int(serial[2][-18:]) for serial in serials if serial]
     prefixes = {serial[1] for serial in serials if serial}
-    counted = len(sample) == len(numbers) >= LEAST_SERIALS and len(prefixes) == 1
-    counted &= prefixes != {""} or numbers == sorted(numbers)
+    counted = len(sample) == len(numbers) > 1 and len(prefixes) == 1
+    rising = numbers == sorted(numbers) and len(numbers) >= LEAST_SERIALS
+    counted &= prefixes != {""} or rising or all(one + 1 == other for one, other in pairwise(numbers))
     headed = ID_HEADER.fullmatch(header) and kinds.share(sample, normal.NUMBER.search) > 0.5
     return bool(headed or counted) and kinds.share(sample, kinds.is_date) < 0.5
 

@@ -183,7 +183,7 @@ def _resolve_references(sheet: Sheet, sheets: list[Sheet], notes: list[str]) -> 
     for column in sheet.having("ref", "context"):
         values, declared = sheet.columns[column], sheet.roles[column] == "ref"
         sample = [part for text in kinds.sample(values) for part in _parts(text)]
-        targets = _targets(column, sample, sheets, declared)
+        targets = _targets(column, sample, sheets, declared) or _parties(column, sheet, sheets)
         targets = [target for target in targets if declared or not _is_second_catalogue(sheet, target)]
         if not declared and sum(bool(_find(name, targets)) for name in sample) <= KNOWN_IDS * len(sample):
             continue
@@ -202,6 +202,14 @@ def _targets(column: str, sample: list[str], sheets: list[Sheet], declared: bool
         return named
     wide = declared or len(sheets) > 1 or REFERENCE_HEADER.fullmatch(header_words(column))
     return known if declared or (wide and not all(map(str.isdigit, sample))) else []
+
+
+def _parties(column: str, sheet: Sheet, sheets: list[Sheet]) -> list[Sheet]:
+    """Those whose ids have the column's header or, for an invoice's `Customer no.`, any that list people or firms."""
+    header, others = header_words(column), [other for other in sheets if other is not sheet and other.id_column]
+    numbers_a_party = sheet.holds_events and roles.PARTIES.search(header) and ids.ID_HEADER.fullmatch(header)
+    alike = [other for other in others if header_words(other.id_column or "") == header not in ids.ID_HEADERS]
+    return alike or [other for other in others if numbers_a_party and not other.holds_events]
 
 
 def _is_second_catalogue(sheet: Sheet, other: Sheet) -> bool:

@@ -32,13 +32,14 @@ Roles = dict[str, Role]
 
 EVENTS = (
     "order|invoice|loan|payment|sale|purchase|transaction|shipment|booking|reservation|rental|receipt|refund|visit"
-    "|rechnung(en)?|bestellung(en)?|factur[ae]n?|commande|pedido|bill(ing)?|ticket|donation|beleg"
+    r"|\w*rechnung(en)?|inv|bestellung(en)?|factur[ae]n?|commande|pedido|bill(ing)?|ticket|donation|beleg"
     "|auftrag|fattur[ae]|factuur|fatura|faktur[ay]|ordin[ei]"
 )
 EVENT_TABLE = re.compile(rf"(.+ )?(?<!\bfor )(?<!\bon )({EVENTS})s?( (lines?|items?|history|export|q?\d+))*")
 EVENT_ID = re.compile(rf"({EVENTS})s? ?(id|no|nr|num|number|nummer|ref)?")
 SUM = re.compile(
-    r"(invoice |order |net |gross )?(amount|total|sum)( due| paid)?|betrag|summe|import[eo]|bedrag|montant"
+    r"(invoice |order |net |gross )?(amount|total|sum)( due| paid)?"
+    r"|betrag|summe|import[eo]|bedrag|montant( \w+)?|gross|brutto"
 )
 PARTIES = re.compile(r"customer|client|contact|donor|member|supplier|vendor|account|kunde|klant|name|product|sku")
 

@@ -21,6 +21,7 @@ DECIMAL = re.compile(r"\D{0,4}\d[\d,. ]*[.,](\d\d|[1-9])\D{0,4}")
 ONE_OF = re.compile(
     r"(shoe |item |product |pack )?(size|colou?r)|variant\w?|flavou?r|taille|couleur|talla|grosse|groesse"
     r"|farbe|taglia|colore|maat|kleur|tamanho|cor|storlek|farg|rozmiar|kolor|razmer|tsvet"
+    r"|option ?\d?( value)?|pack|material|finish|capacity|\w+ (mm|cm|ml|kg)"
 )
 STREET = re.compile(r"\d{1,5}[a-z]? .*[a-z]{2}.*|[a-z ]{5,} \d{1,3}[a-z]?( .*)?")
 COMPACT_DATE = re.compile(r"(1[5-9]|20)\d\d[01]\d[0-3]\d")

@@ -28,9 +28,12 @@ FILLING = word_set(
 PHRASES = ("john doe", "jane doe", "no name", "sin nombre", "do not use", "first last", "first name last name", "n n")
 WORDS = TELLING | FILLING | {*" ".join(PHRASES).split()}
 # Where spreadsheets, databases and clerks begin and end time.
-DATE = re.compile(r"(0000|0001|1753|1800|1900|1901|1970|9999)0[01]0[01]|189912(30|31)|(9999|2099|2999)1231|(\d)\4+")
+DATE = re.compile(
+    r"(0000|0001|1753|1800|1900|1901|1970|9999)0[01]0[01]|189912(30|31)|19111111|(9999|2099|2999)1231|(\d)\4+"
+)
 KEY = re.compile(
-    r"(no|none|keine?|aucun|sin|sem|geen|noemail|nomail|noreply|na|test|unknown|dummy|x+)@.*|[a-z]{0,2}(\d)\2{3,}"
+    r"(no|none|keine?|aucun|sin|sem|geen|noemail|nomail|noreply|n/?a|test|unknown|dummy|refused|declined|x+)@.*"
+    r"|[a-z]{0,2}(\d)\2{3,}"
 )
 COUNTING = re.compile(r"0?1?234567890?")  # Somebody has this number, so it is a filler only where several do.
 STRANGERS = 6  # With so many unlike names, and TIMES_USUAL the usual number, a date or a key is nobody's own.
