@@ -1,7 +1,7 @@
 import pymupdf
 import pytest
 
-from tests.builders.pdf import BOLD, HEIGHT, LEFT, Pdf, edited, prose
+from tests.builders.pdf import BOLD, HEIGHT, LEFT, MONO, Pdf, edited, prose
 from tests.workspace import load
 
 
@@ -154,3 +154,10 @@ def test_few_bookmarks_stand_where_nothing_better_is_printed(read, pdf):
         pdf.paragraph(prose(9, 9 * page)).page()
     reading = read(pdf.save())
     assert (reading.facts.toc_source, tree(reading)) == ("outline", [(1, None, "Tides")])
+
+
+def test_a_comment_in_a_listing_is_not_the_bookmarks_heading(pdf, read):
+    listing = ["dues = tolls(harbour)", "# dues.", "print(dues)"]
+    pdf.heading("Tides").paragraph(prose(6)).page().paragraph(prose(3, 7)).skip(12).lines(*listing, font=MONO)
+    reading = read(with_bookmarks(pdf.save(), [[1, "Tides", 1], [1, "Dues", 2]]))
+    assert [block.text for block in reading.blocks if block.kind == "code"] == ["\n".join(listing)]

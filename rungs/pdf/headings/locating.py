@@ -100,6 +100,8 @@ class PageIndex:
         lead = self.text[self.starts[first] : start]
         if last - first >= MOST_LINES or (lead and not _is_number(lead, lines[first], wanted)):
             return None
+        if lines[first].mono and lines[first].text.startswith(("#", "//", "/*")):
+            return None  # A comment in a listing.
         if not lead and first and _numbers_next(lines[first - 1], self.folded[first - 1], lines[first], wanted):
             first -= 1
         exact = self.text[self.starts[first] : end].endswith(wanted.whole)

@@ -17,7 +17,7 @@ _BOLD = re.compile(
 )
 _ITALIC = re.compile(r"ital|obli|-\w*it$|^(?:cm|sf|ec)(?:bx)?(?:ti|sl)\d", re.I)
 _MONO = re.compile(
-    r"mono(?!type)|courier|consol|menlo|monaco|typewriter|nimbusmon|(?<!uni)code(?:pro|-|$)"
+    r"mono(?!type)|courier|consol|menlo|monaco|(?<!american)typewriter|nimbusmon|(?<!uni)code(?:pro|-|$)"
     r"|^(?:cm|sf|ec)(?:i|sl)?tt|^t1?xtt|^txtt",
     re.I,
 )
