@@ -46,6 +46,18 @@ def test_a_caption_takes_the_bars_above_it(gap=10, bars=6, code=0):
     return figures(*listing, line(CAPTION, 410 + gap, 100), curves=[], drawings=[CHART] * bars)
 
 
+@pins(finding, CURVES_TO_A_NAME=("curves", 35, 25))
+def test_a_map_may_name_a_place_in_large_type(curves):
+    return figures(line("Romney", 300, 200, size=16), curves=[CHART] * curves)
+
+
+@pins(finding, MANY_LABELS=("labels", 21, 18))
+def test_labels_left_in_the_text_are_a_doubt(labels):
+    names = [line("Mill Lane", 215 + 20 * (n // 3), 100 + 100 * (n % 3), width=95) for n in range(labels)]
+    finding.find_figures([page := page_of(*names, curves=[(100, 200, 400, 350)] * 40)], 10)
+    return page.doubts
+
+
 @pins(axes, FEWEST_TICKS=("ticks", 4, 3), TICK_REACH_EM=("gap", 18, 24))
 def test_a_scale_makes_a_few_strokes_a_chart(ticks=5, gap=5):
     scale = [line(str(90 - 10 * n), 210 + 40 * n, 90 - gap) for n in range(ticks)]

@@ -73,6 +73,15 @@ def test_a_paragraph_that_opens_by_naming_a_table_goes_on_in_the_next_column():
     assert len(blocks(*start, line("and came back.", 100, 320))) == 1
 
 
+def test_a_ragged_column_that_ends_short_goes_on_in_the_next():
+    first = [*paragraph(900), line("and they saw some", 936)]
+    assert len(blocks(*first, *paragraph(100, x=400, text="extraordinary tides that year"))) == 1
+
+
+def test_a_minus_sign_marks_an_item_of_words_but_not_a_number():
+    assert blocks(line("− Sea wall", 100), line("− 5 degrees", 130)) == ["Sea wall", "− 5 degrees"]
+
+
 def test_a_sentence_goes_on_with_a_capital_across_a_wider_leading():
     usual = paragraph(100, 6)
     assert len(blocks(*usual, line(PROSE + " of", 300), line("Romney Marsh.", 316))) == 2
@@ -211,6 +220,22 @@ def test_a_sentence_between_two_ruled_tables_is_in_neither():
     sentence = f"These were the harvests, {PROSE}, and those of the year before:"
     sheet = Sheet().table().put(100, 356, sentence, size=5).rows(BODY, 370).rules([292, *range(307, 410, 14)], 95, 380)
     assert texts(sheet.read()) == [sentence]
+
+
+def test_the_numbered_items_in_a_tall_cell_are_not_rows():
+    cell = ["How much did it weigh?", "1) 0.3 g", "2) 0.5 g", "3) 0.7 g"]
+    sheet = Sheet().rows([["Set", "Question", "Answer"]], columns=(100, 160, 300), bold=True).put(100, 316, "Grain")
+    sheet.rows([[text] for text in cell], 316, 12, (160,)).rows([["It weighed"], ["very little"]], 316, 12, (300,))
+    assert sheet.rules([292, 307, 362]).cells()[0][1:] == [["Grain", " ".join(cell), "It weighed very little"]]
+
+
+def test_a_sentence_that_is_cut_between_two_rows_is_a_doubt():
+    def doubts(end):
+        rows = [["Parish", "Note"], ["Quay", f"Land {end}"], ["Mill", "marsh"]]
+        return Sheet().rows(rows, 310, 20, (105, 205)).grid([100, 200, 300], [300, 320, 340, 360]).read().doubts
+
+    assert [doubt.flag for doubt in doubts("east of")] == ["table uncertain"]
+    assert not doubts("east")
 
 
 def test_underlined_links_are_no_rules():

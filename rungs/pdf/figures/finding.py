@@ -31,8 +31,12 @@ SMALLEST_DRAWING = 4000.0
 """Square points, about an inch square. A smaller drawing without a caption is a logo or an ornament."""
 FEWEST_CURVES = 8
 """In a drawing without a caption. A box with rounded corners around text has four."""
+CURVES_TO_A_NAME = 30
+"""A map has so many for each place that it names in large type. The ornament behind a headline has fewer."""
 FEWEST_RECTANGLES = 5
 """In a captioned drawing with no curves. A listing or a quotation in a frame has four sides."""
+MANY_LABELS = 20
+"""Short lines on a drawing. A poster or a cover has fewer."""
 FEWEST_TEXT_LINES = 3
 """Lines of prose or code that make a drawing their frame."""
 
@@ -65,7 +69,17 @@ def find_figures(pages: list[Page], body_size: float) -> None:
             for figure in page.figures:
                 figure.caption = join_rows(figure.caption)
                 figure.lettering = in_reading_order(sorted(figure.lettering, key=lambda line: drawn_at[id(line)]))
+        for figure in page.figures:
+            _doubt_labels(figure, page)
         page.figures.sort(key=lambda figure: (round(figure.box[1] / CAPTION_REACH), figure.box[0]))
+
+
+def _doubt_labels(figure: PageFigure, page: Page) -> None:
+    """Words too dense to be taken for lettering stay in the text, where a map's names come in no order."""
+    if figure.paths >= CURVES_TO_A_NAME and not figure.lettering:
+        labels = [line for line in page.lines if len(line.text) < MARKER_LENGTH and holds_middle(figure.box, line.box)]
+        if len(labels) >= MANY_LABELS:
+            page.doubt("order", "The labels of a map or drawing are read as text here, in no sure order.", figure.box)
 
 
 def _charts(page: Page) -> list[Box]:
@@ -251,12 +265,13 @@ def _is_chart(cluster: Cluster) -> bool:
 
 
 def _is_drawing(box: Box, parts: list[Cluster], prose: list[Line], headlines: list[Line]) -> bool:
+    curves = sum([part.curves for part in parts])
     return (
-        (sum([part.curves for part in parts]) >= FEWEST_CURVES or any(map(_is_chart, parts)))
+        (curves >= FEWEST_CURVES or any(map(_is_chart, parts)))
         and _is_large(box)
         and area(box) >= SMALLEST_DRAWING
         and sum([holds_middle(box, line.box) for line in prose]) < FEWEST_TEXT_LINES
-        and not any(holds_middle(box, line.box) for line in headlines)
+        and sum([holds_middle(box, line.box) for line in headlines]) <= curves // CURVES_TO_A_NAME
     )
 
 

@@ -27,5 +27,7 @@ def caption_starts(lines: list[Line]) -> list[tuple[int, re.Match[str]]]:
     return [
         (index, match)
         for index, line in enumerate(lines)
-        if (line.text[:3] in _OPENINGS or line.text[0] in _OPENINGS) and (match := CAPTION.match(line.text))
+        if line.text[0] in INITIALS
+        and (line.text[:3] in _OPENINGS or line.text[0] in _OPENINGS)
+        and (match := CAPTION.match(line.text))
     ]

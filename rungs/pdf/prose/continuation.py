@@ -52,12 +52,22 @@ def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
         last = group.lines[-1]
         is_text = group.kind in ("prose", "item") and abs(last.size - first.size) < SIZE_SLACK * first.size
         if is_text and not _stands_apart(group):
-            if group.open_ended and _runs_on(group, rest, passed):
+            if (group.open_ended or _is_cut_short(group, rest)) and _runs_on(group, rest, passed):
                 return group
             is_lettering = group.kind == "prose" and len(group.lines) == 1 and not ends_sentence(last)
             if not (is_lettering and first.text[0].islower()):
                 return None
     return None
+
+
+def _is_cut_short(group: Group, rest: Group) -> bool:
+    """A ragged column may end in a short line, before a long word. Then the wording alone shows that it goes on."""
+    last, first = group.lines[-1], rest.lines[0]
+    is_elsewhere = first.y1 < last.y1 and first.font == last.font and not first.mono
+    is_wrapped = len(group.lines) > 2 and not group.breaks and len(rest.lines) > 1
+    return (
+        is_elsewhere and is_wrapped and last.text[-1].islower() and first.text[:2].isalpha() and first.text[0].islower()
+    )
 
 
 def _stands_apart(group: Group) -> bool:

@@ -29,7 +29,7 @@ LINE_NUMBER_DIGITS = 4
 _AREA_CODE = r"\(\d{3}\) \d"
 _COUNTER = r"\(?(?:\d{1,3}|[a-zа-я]|[ivx]{2,4})[.)]|\([A-Z]\)|\[\d{1,3}\]"
 _MARKER = re.compile(
-    rf"[{BULLETS}{TICKS}] *(?=\S)|(?:[-–—*o\ue000-\uf8ff\ufffd]|(?!{_AREA_CODE})(?:{_COUNTER})) +"
+    rf"[{BULLETS}{TICKS}] *(?=\S)|(?:[-–—―*o\ue000-\uf8ff\ufffd]|−(?= +[^\W\d]{{2}})|(?!{_AREA_CODE})(?:{_COUNTER})) +"
     r"|（[\d一二三四五六七八九十]+）(?=.)"
 )
 _SENTENCE_END = re.compile(

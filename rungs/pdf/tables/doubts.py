@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections import Counter
+from itertools import pairwise
 
 from rungs.document.doubts import flagged
 from rungs.document.marking import plain
@@ -19,6 +20,7 @@ from rungs.pdf.tables.wording import caption_kind, is_amount, is_figure, is_note
 from rungs.reading import Box
 
 UNCERTAIN = "table uncertain"
+_BROKEN = re.compile(r" \w*[a-z](?:-| the| of| and| to)$")
 _FIGURES_IN_A_ROW = re.compile(r"^[-–−+$ ]*\d(?:[\d.,]*\d)?%?(?: ?\([\d.]+\))? +[-–−+$]?\d+[.,]\d")
 
 
@@ -26,6 +28,7 @@ def doubt_cells(layout: Layout, page: Page) -> None:
     """One doubt at most, for the first sign that text may be in the wrong row or column."""
     figures = figure_columns(layout)
     reason = next(iter(layout.guesses), None) or _crowded(layout, figures) or _unclear_headings(layout, figures)
+    reason = reason or _cut_sentence(layout)
     if reason := reason or _unlabelled(layout, figures) or _second_header(layout, figures) or _scanned(layout, page):
         page.doubt("table", f"in this table {plain(reason)}", layout.box, UNCERTAIN)
 
@@ -37,6 +40,14 @@ def _second_header(layout: Layout, figures: list[int]) -> str | None:
         is_new = len({cell.text for cell in cells} - known) > 1
         if is_new and all(cell.pieces[0].bold and not is_amount(cell.text) for cell in cells):
             return f"the row with “{cells[0].text}” may give new headings to the figures under it"
+    return None
+
+
+def _cut_sentence(layout: Layout) -> str | None:
+    for above, row in pairwise(layout.body):
+        for column, cell in row.items():
+            if cell.text[0].islower() and column in above and _BROKEN.search(last := above[column].pieces[-1].text):
+                return f"the row with “{last}” may go on in the next"
     return None
 
 

@@ -23,7 +23,7 @@ from rungs.pdf.tables.thresholds import (
     SNAP,
     TOUCH,
 )
-from rungs.pdf.tables.wording import LINKING_WORDS, is_figure, is_number, starts_with_bullet
+from rungs.pdf.tables.wording import LINKING_WORDS, is_figure, is_marker, is_number, starts_with_bullet
 
 _DANGLING = ("-", ",", "/", "&", *LINKING_WORDS)
 
@@ -258,6 +258,9 @@ def _is_next_paragraph(above: Line, below: Line, step: float) -> bool:
 
 def _are_two_figures(above: Line, below: Line) -> bool:
     is_open = above.text[-1] in ",/–±" and len(above.text) > 1
+    is_open = is_open or (
+        " " in below.text and bool(is_marker(below.text.partition(" ")[0])) and below.text[0].isalnum()
+    )  # Items of a list.
     return bool(is_figure(below.text) and is_figure(above.text)) and below.text[0] != "±" and not is_open
 
 
