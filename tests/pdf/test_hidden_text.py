@@ -138,6 +138,20 @@ def test_an_ocr_layer_loses_the_words_under_a_bar_in_the_scan_itself(read, tmp_p
     assert [doubt.reason for doubt in reading.doubts] == ["Hidden text was left out: it is blacked out."]
 
 
+@pytest.mark.parametrize(("erased", "is_kept"), [([SECRET], False), (PROSE[:3], True)])
+def test_a_few_words_erased_from_a_scan_leave_its_layer_and_many_are_a_doubt(read, tmp_path, erased, is_kept):
+    lines = [*PROSE, f"It was {SECRET} who rowed."]
+    original = typeset(lines)
+    for words in erased:
+        box(original[0], WHITE, original[0].search_for(words)[0])
+    document = scans.scanned(scans.photographed(original))
+    write(document[0], lines, render_mode=3)
+    reading = read(saved(document, tmp_path))
+    assert (erased[0] in everything(reading)) == is_kept
+    assert PROSE[-1] in everything(reading)
+    assert ["erased" in doubt.reason for doubt in reading.doubts] == [True]
+
+
 def test_a_name_blacked_out_of_a_heading_leaves_the_title_and_the_bookmarks_too(read, tmp_path):
     document = typeset()
     write(document[0], [f"Statement of {SECRET}"], top=40, size=16)

@@ -23,6 +23,7 @@ class Shown(Struct):
     """How each line's worth of text was hidden, and where."""
     has_ocr_layer: bool = False
     barred: list[str] = []
+    misses_print: bool = False
 
     def record(self, page: Page) -> None:
         """With one doubt for each passage of hidden lines."""
@@ -35,6 +36,10 @@ class Shown(Struct):
             passages.append((how, box))
         for how, box in passages:
             page.doubt("hidden-text", f"Hidden text was left out: it is {how}.", box)
+        if self.misses_print:
+            page.doubt(
+                "ocr", "The scan's OCR layer has words where the scan is blank: it is shifted, or they were erased."
+            )
 
 
 def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_pictures: bool) -> Shown:
@@ -53,7 +58,7 @@ def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_p
         _clear_highlighted(source, found)
     characters = text.extractRAWDICT()["blocks"] if found.suspects else []
     sheet.x0, sheet.y0, sheet.x1, sheet.y1 = 0, 0, width, height
-    shown = Shown(blocks, width, height, has_ocr_layer=found.has_ocr_layer)
+    shown = Shown(blocks, width, height, has_ocr_layer=found.has_ocr_layer, misses_print=found.misses_print)
     if found.suspects:
         from rungs.pdf.source.hidden.verdict import judge
 

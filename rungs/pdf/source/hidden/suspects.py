@@ -14,6 +14,7 @@ How = Literal[
     "off the page",
     "too small to see",
     "blacked out",
+    "erased from the scan",
     "covered",
     "under a picture",
     "unpainted",
@@ -64,6 +65,8 @@ class Survey(Struct):
     suspects: dict[tuple[int, int], list[Suspect]] = {}
     """By block's number and line."""
     has_ocr_layer: bool = False
+    misses_print: bool = False
+    """Whole lines, or many words, of the OCR layer lie where the scan is blank."""
     bleeds: bool = False
     """Some path runs off the page."""
 

@@ -24,7 +24,7 @@ CLIPS = 64
 """MuPDF's flag on characters through which a gradient or picture is painted."""
 WATERMARK_HEIGHT = 3
 """Times the suspected text's height. A taller letter over it is a watermark, not a correction."""
-_CERTAIN = ("off the page", "too small to see", "blacked out")
+_CERTAIN = ("off the page", "too small to see", "blacked out", "erased from the scan")
 _PRIORITY = (*_CERTAIN, "covered", "unpainted", "under a picture", "in the colour of its background")
 
 
@@ -112,7 +112,7 @@ def _applies(suspect: Suspect, box: Box, span: Raw, found: Survey) -> bool:
         return not (0 <= x <= found.width and 0 <= y <= found.height)
     if suspect.how in ("unpainted", "too small to see"):
         return bool(suspect.box == span["bbox"])
-    if suspect.how == "blacked out" and span["alpha"] > SAME_SHADE:
+    if suspect.how in ("blacked out", "erased from the scan") and span["alpha"] > SAME_SHADE:
         return False  # A label typed on the bar shows.
     left, top, right, bottom = suspect.box
     return suspect.box == span["bbox"] or (left <= x <= right and top <= y <= bottom)
