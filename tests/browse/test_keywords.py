@@ -92,3 +92,17 @@ def test_the_check_fails_until_keywords_are_written_again(ws):
     before = snapshot(ws.library)
     ws.run("library:keywords:check", env={"PYTHONHASHSEED": "2"})
     assert snapshot(ws.library) == before
+
+
+@pytest.mark.parametrize("stored", [False, True])
+def test_formulas_and_the_bibliography_give_the_site_no_keywords(ws, stored):
+    norms = "Kelp has the norm $\\ell_1$, and kelp has $\\ell_2$."
+    works = "Grebe, Tides, Puffin Press.\n\nTern, Reefs, Puffin Press."
+    notes(
+        ws, doc=f"# One\n\n{norms}\n\n# Two\n\nOyster oyster.\n\n# Three\n\nClam clam.\n\n# 4 References\n\n{works}\n"
+    )
+    if stored:
+        ws.run("library:keywords")
+    ws.run("library:viz")
+    shown = " ".join(one["term"] for one in load(ws / "site/assets/library/entries/doc.doc.json")["keywords"])
+    assert "kelp" in shown and "ell" not in shown and "puffin" not in shown

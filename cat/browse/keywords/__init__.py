@@ -5,14 +5,13 @@ from collections.abc import Iterator
 
 from msgspec import to_builtins
 
+from cat.browse.keywords.prose import prose
 from cat.browse.keywords.scoring import Weights, choose
 from cat.browse.keywords.words import Vocabulary, Wording, language_of, vocabulary
-from cat.browse.texts import one_at_a_time, own_heading, source_text
-from cat.entry.content import Content
+from cat.browse.texts import one_at_a_time, own_heading
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
 from cat.errors import DamagedFileError
-from rungs.document.blocks import AnyBlock, Formula
 from rungs.request import as_text
 
 KEYWORDS = "keywords.json"
@@ -25,7 +24,7 @@ def compute(library: Library) -> Iterator[tuple[Entry, Json | None]]:
     """Each entry, with what its keywords.json should hold, or None if it should have none. Writes nothing."""
     weights, languages = Weights(), {}
     for entry in one_at_a_time(library):
-        texts = _prose(entry)
+        texts = [prose(entry, section) for section in entry.sections]
         languages[entry.path] = language_of(texts)
         for text in texts:
             weights.add(vocabulary(languages[entry.path]).read(text).words())
@@ -42,29 +41,13 @@ def compute(library: Library) -> Iterator[tuple[Entry, Json | None]]:
 
 def _keywords(entry: Entry, words: Vocabulary, weights: Weights) -> Json:
     whole, headings, sections = Wording(), Wording(), {}
-    for section, prose in zip(entry.sections, _prose(entry), strict=True):
-        text, heading = words.read(prose), words.read(own_heading(section))
+    for section in entry.sections:
+        text, heading = words.read(prose(entry, section)), words.read(own_heading(section))
         whole.extend(text)
         headings.extend(heading)
         if chosen := choose(text, heading, FOR_SECTION, weights):
             sections[section.id] = to_builtins(chosen)
     return {"document": to_builtins(choose(whole, headings, FOR_DOCUMENT, weights)), "sections": sections}
-
-
-def _prose(entry: Entry) -> list[str]:
-    """Each section's words, without its formulas, whose commands would pass for rare words."""
-    content = Content(entry)
-    by_section = (content.blocks(section, source_text(entry, section)) for section in entry.sections)
-    return ["\n\n".join(_words(block) for block in blocks if not isinstance(block, Formula)) for blocks in by_section]
-
-
-def _words(block: AnyBlock) -> str:
-    pieces, done = [], 0
-    for mark in block.marks:
-        if mark.kind in ("math", "sup") and mark.start >= done:
-            pieces.append(block.text[done : mark.start])
-            done = mark.end
-    return " . ".join([*pieces, block.text[done:]]).replace("\t", " . ")
 
 
 def stale(library: Library) -> list[str]:

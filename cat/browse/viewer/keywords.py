@@ -7,9 +7,10 @@ from msgspec import Struct
 
 from cat.browse.english import FUNCTION_WORDS
 from cat.browse.keywords import FEWEST_SECTIONS, FOR_DOCUMENT, FOR_SECTION, KEYWORDS
+from cat.browse.keywords.prose import prose
 from cat.browse.keywords.scoring import LONG_TEXT, Keyword, Weights, choose
 from cat.browse.keywords.words import Vocabulary, Wording, language_of, vocabulary
-from cat.browse.texts import own_heading, source_text
+from cat.browse.texts import own_heading
 from cat.entry.entry import Entry
 
 SAMPLE = 1_000_000
@@ -38,7 +39,7 @@ def keywords_of(entry: Entry) -> Keywords | None:
     if stored or not entry.sections:
         return stored
     share = max(SAMPLE // len(entry.sections), LEAST_SAMPLE)
-    words, texts = _read([source_text(entry, section)[:share] for section in entry.sections])
+    words, texts = _read([prose(entry, section, share) for section in entry.sections])
     whole, headings, weights, long = Wording(), Wording(), _OwnWeights(), {}
     for section, text in zip(entry.sections, texts, strict=True):
         weights.add(counts := text.words())
