@@ -490,3 +490,13 @@ def test_open_hands_the_library_page_to_the_browser(built):
     built.run("library:viz", "--open", "--title", "<Harbour>", env={"BROWSER": str(program)})
     assert (built / "opened").read_text().strip() == (built / "site/index.html").as_uri()
     assert html.parse(built / "site/index.html").findtext(".//h1") == "<Harbour>"
+
+
+def test_mail_is_called_mail_and_has_no_tab_for_pages(ws):
+    (ws / "tide.eml").write_text(
+        "From: a@example.org\nDate: 1 Jun 2020 09:00 +0000\nSubject: Tide\n\nIt turns at six.\n"
+    )
+    Cat(ws.root).ingest("tide.eml", promote=True)
+    page = html.parse(Cat(ws.root).build_site().parent / "entries/tide/index.html")
+    assert page.xpath("//*[text()='Mail']") and page.xpath("//a[@href='#contents']")
+    assert not page.xpath("//a[@href='#pages'] | //*[@id='pages']")

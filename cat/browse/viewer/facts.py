@@ -6,6 +6,7 @@ from cat.entry import datasets, narrative, title
 from cat.entry.entry import Entry, Json
 from cat.files import shown
 from cat.gate.finding import Finding
+from rungs import sniff
 
 _KINDS = {"tabular": "Dataset", "archive": "Archive", "referenced": "Reference", "recording": "Recording"}
 _VARIANTS = {"notebook": "Notebook", "text": "Text"}
@@ -16,6 +17,8 @@ def kind_name(entry: Entry, record: Record) -> str:
         return _KINDS.get(entry.kind, "Entry")
     if entry.is_deck:
         return "Slides"
+    if record.source.mimetype_sniffed in (sniff.MESSAGE, sniff.MBOX, sniff.OUTLOOK):
+        return "Mail"
     return _VARIANTS.get(record.variant, "Document")
 
 
