@@ -24,6 +24,7 @@ from cat.errors import CatError, DamagedFileError
 from cat.files import shown
 from cat.wording import count
 from rungs.document.blocks import Doubt
+from rungs.reading import Unread
 
 
 class Row(Struct):
@@ -46,6 +47,7 @@ class Contents(Struct):
     cites: list[Reference]
     cited_by: list[Reference]
     doubts: list[Doubt]
+    unread: list[Unread]
 
 
 class Summary(Struct, omit_defaults=True):
@@ -89,6 +91,7 @@ def contents(library: Library, entry: Entry, status: Status) -> Contents:
         cites=links.cites(entry.slug),
         cited_by=links.cited_by(entry.slug),
         doubts=Content(entry).doubts,
+        unread=entry.record.unread if entry.record else [],
     )
 
 

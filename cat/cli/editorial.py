@@ -40,10 +40,11 @@ def library_qa(
     if as_json:
         say_json(found)
     else:
-        for finding in found:
+        kinds = Counter(finding.kind for finding in found)
+        # The rarest kinds come last, so that a line for every unknown licence does not push them off the screen.
+        for finding in sorted(found, key=lambda one: (-kinds[one.kind], one.kind)):
             say(f"{finding.kind:18} {finding.library}/{finding.entry}: {finding.detail}")
-        kinds = tally(Counter(finding.kind for finding in found))
-        say(f"{count(checked, 'entry', 'entries')} checked: {kinds or 'nothing to report'}.")
+        say(f"{count(checked, 'entry', 'entries')} checked: {tally(kinds) or 'nothing to report'}.")
     raise Exit(1 if strict and found else 0)
 
 

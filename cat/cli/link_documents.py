@@ -10,13 +10,12 @@ from cat.api import Cat
 from cat.cli.model_options import BudgetOption, EndpointOption, ModelOption, SendWithheldOption
 from cat.cli.options import JsonOption, LibraryOption, library_arguments
 from cat.cli.terminal import command_line, say, say_json, tell
-from cat.wording import count
+from cat.wording import count, short
 
 if TYPE_CHECKING:
     from cat.api.results import DocumentLinks
 
 SHOWN = 10
-TITLE_SHOWN = 80
 
 
 def documents(
@@ -76,15 +75,16 @@ def _print(report: "DocumentLinks", library: Path | None) -> None:
     if len(between) > SHOWN:
         say(f"  and {count(len(between) - SHOWN, 'more pair')}; --json lists every link")
     if families := Counter(report.families).most_common(SHOWN):
-        say("Families: " + ", ".join(f"{family.upper()} ({size:,})" for family, size in families))
+        say("Codes defined, by prefix: " + ", ".join(f"{family.upper()} ({size:,})" for family, size in families))
     if undefined := list(dict.fromkeys(one.span for one in report.undefined)):
         more = f" and {len(undefined) - SHOWN:,} more" if len(undefined) > SHOWN else ""
         say(f"Defined nowhere: {', '.join(undefined[:SHOWN])}{more}")
     if report.missing:
-        say("Most cited, and not in the library:")
-    for work in report.missing[:SHOWN]:
+        say(f"Cited, and not in the library: {count(len(report.missing), 'work')}, which --json lists.")
+    # Those that one entry cites are only the start of its bibliography.
+    for work in (one for one in report.missing[:SHOWN] if len(one.cited_by) > 1):
         name = f"doi:{work.doi}" if work.doi else work.arxiv and f"arXiv:{work.arxiv}"
-        parts = f"{work.author} {work.year}".strip(), work.title[:TITLE_SHOWN], name
+        parts = f"{work.author} {work.year}".strip(), short(work.title), name
         say(f"  {len(work.cited_by):6,}  {', '.join(filter(None, parts))}")
     if report.waiting:
         review = command_line("link:review", *library_arguments(library))

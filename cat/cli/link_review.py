@@ -9,7 +9,7 @@ import typer
 
 from cat.api import Cat
 from cat.api.link_reviewer import HELD_BACK, SURE, Decision, LinkReviewer, Proposal, Reason, ReviewSession, weakest
-from cat.cli.keys import ask, choose
+from cat.cli.keys import SKIP, STOP, UNDO, ask, choose, pick
 from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.terminal import say, say_json, tell
 from cat.wording import count
@@ -21,6 +21,9 @@ QUESTIONS = {
     "REFERS_TO": "Does this mention refer to this definition?",
     "SAME_ITEM_AS": "Do these describe the same item?",
 }
+YES, NO = "12"
+ALIASES = {"3": SKIP, "4": UNDO}
+"""The keys of earlier releases, for hands that know them."""
 LABEL_WIDTH = 16
 LINES_PER_VALUE = 6
 
@@ -48,13 +51,14 @@ def _review_each(sessions: list[ReviewSession]) -> None:
     if not busy:
         tell("Nothing waits. `cat link:documents` and `cat link:records` fill the queue.")
     for session in busy:
+        before = set(session.decided.standing.items())
         try:
             _menu(session)
         finally:
             session.finish()
-        tell(
-            f"{session.library.name}: {count(len(session.made), 'decision')} saved, {len(session.waiting()):,} waiting."
-        )
+        # An answer that was undone has changed nothing.
+        changed = {pair for pair, _ in before ^ set(session.decided.standing.items())}
+        tell(f"{session.library.name}: {count(len(changed), 'decision')} saved, {len(session.waiting()):,} waiting.")
 
 
 def _menu(session: ReviewSession) -> None:
@@ -63,7 +67,7 @@ def _menu(session: ReviewSession) -> None:
         sure = [proposal for proposal in queue if proposal.confidence >= SURE]
         actions = {
             f"Go through {count(len(queue), 'proposal')}, likeliest first": (_walk, queue),
-            f"Accept the {len(sure):,} at {SURE} or above at once": (_band, sure),
+            f"Accept the {len(sure):,} at {SURE} or above at once": (_accept_all, sure),
             f"Go through only the {len(queue) - len(sure):,} below {SURE}": (_walk, sure and queue[len(sure) :]),
         }
         choices = [label for label, (_, proposals) in actions.items() if proposals]
@@ -87,21 +91,22 @@ def _walk(session: ReviewSession, queue: list[Proposal]) -> None:
             place += 1
             continue
         tell(f"\n{place + 1:,} of {len(queue):,}, confidence {proposal.confidence:.4g}\n{_screen(proposal)}")
-        keys = "1 Yes   2 No   3 Skip   " + ("4 Back   " if answered else "") + "0 Stop"
-        key = ask(f"{QUESTIONS[proposal.relation]}   {keys}", "12340" if answered else "1230")
-        if key == "0":
+        tell(QUESTIONS[proposal.relation])
+        offered = {YES: "Yes", NO: "No", SKIP: "Skip"} | ({UNDO: "Undo"} if answered else {}) | {STOP: "Stop"}
+        key = pick(offered, also="".join(other for other, usual in ALIASES.items() if usual in offered))
+        key = ALIASES.get(key, key)
+        if key == STOP:
             return
-        if key == "4":
+        if key == UNDO:
             place, made = answered.pop()
             session.withdraw(made)
             continue
-        answered.append(
-            (place, [] if key == "3" else session.decide([proposal], "accepted" if key == "1" else "rejected"))
-        )
+        made = [] if key == SKIP else session.decide([proposal], "accepted" if key == YES else "rejected")
+        answered.append((place, made))
         place += 1
 
 
-def _band(session: ReviewSession, sure: list[Proposal]) -> None:
+def _accept_all(session: ReviewSession, sure: list[Proposal]) -> None:
     tell("\nThe least sure of them, and those with most against them:\n" + "\n".join(map(brief, weakest(sure))))
     if ask(f"Accept all {len(sure):,}?   1 Yes   0 No", "10") == "1":
         made = session.decide(sure, "accepted", band=SURE)
@@ -116,7 +121,9 @@ def _reconsider(session: ReviewSession) -> None:
     for made in session.occasions():
         first = made[0]
         what = (
-            f"a band of {len(made):,}" if first.band else " ~ ".join(first.titles) + f"  ({first.left}, {first.right})"
+            f"{len(made):,} links at once"
+            if first.band
+            else " ~ ".join(first.titles) + f"  ({first.left}, {first.right})"
         )
         key = ask(f"\n{first.by} {first.verdict} {what} on {first.at[:10]}.\n1 Keep   2 Withdraw   0 Stop", "120")
         if key == "0":

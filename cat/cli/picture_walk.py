@@ -97,7 +97,8 @@ class _PictureWalk(Walk[_State]):
         done = self._total - len(self.state.waiting)
         tell(f"\n[{done:,}/{self._total:,} done, {documents} left] {shown[0].document.entry.slug}: {sheet.title}")
         if len(shown) == 1:
-            lines = [line for caption in shown[0].captions for line in wrapped(caption, "  | ", 3)]
+            whose = "" if shown[0].caption else "A caption on its page: "
+            lines = [line for caption in shown[0].captions for line in wrapped(whose + caption, "  | ", 3)]
         elif sheet.scope == "captions":
             lines = [labelled(f"  | #{n} ", one.caption or "", 1)[0] for n, one in enumerate(shown, 1)]
         else:
@@ -105,7 +106,7 @@ class _PictureWalk(Walk[_State]):
         rest = [one for one in many[0].pictures if one not in shown] if many and many[1] is not BY_CAPTION else []
         if rest:
             some = f"{FOLLOWING} of " if rest[FOLLOWING:] else ""
-            lines.append(f"  On the right: {some}the {count(len(rest), 'picture')} that would go with it on {ALL}.")
+            lines.append(f"  On the right: {some}the {count(len(rest), 'picture')} that key {ALL} would also decide.")
         try:
             files = [views.file(one) for one in shown]
             following = [views.file(one) for one in self._sheets.visible(rest[:FOLLOWING])]

@@ -32,7 +32,7 @@ def backlog(entry: EntryOption = None, library: LibraryOption = None, as_json: J
         say(f"{row.library}/{row.entry}: {tally(row.statuses)}")
     waiting, blocks = sum(row.backlog for row in rows), sum(row.blocks for row in rows)
     hint = " `cat summaries:next` gives the next of them." if waiting else ""
-    say(f"Backlog: {waiting:,} of {count(blocks, 'block')}.{hint}")
+    say(f"Backlog: {waiting:,} of {count(blocks, 'section')}.{hint}")
 
 
 def next_images(

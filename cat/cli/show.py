@@ -84,11 +84,16 @@ def _show_contents(contents: "Contents") -> None:
     lines += [f"Keywords: {', '.join(contents.keywords)}"] if contents.keywords else []
     say("\n".join(filter(None, lines)) + "\n")
     _show_rows(contents.rows)
-    if contents.doubts:
-        say("\n" + "\n".join(doubt_line(one, number) for number, one in enumerate(contents.doubts[:DOUBTS_SHOWN], 1)))
-    if len(contents.doubts) > DOUBTS_SHOWN:
-        say(f"and {len(contents.doubts) - DOUBTS_SHOWN:,} more, which --json gives")
+    _show_first([f"Not read ({one.where}): {one.why}" for one in contents.unread])
+    _show_first([doubt_line(one, number) for number, one in enumerate(contents.doubts, 1)])
     _show_links(contents)
+
+
+def _show_first(lines: list[str]) -> None:
+    if lines:
+        say("\n" + "\n".join(lines[:DOUBTS_SHOWN]))
+    if len(lines) > DOUBTS_SHOWN:
+        say(f"and {len(lines) - DOUBTS_SHOWN:,} more, which --json gives")
 
 
 def _show_rows(rows: "list[Row]") -> None:

@@ -12,7 +12,7 @@ HEADINGS = {"person": "Waiting for you", "agent": "For an agent", "changed": "St
 _WORDS = {
     "blocking-pictures": ("picture", "pictures", "to decide, holding up {entries}"),
     "staged": ("entry", "entries", "staged, to promote"),
-    "pictures": ("picture", "pictures", "to decide, in {entries}"),
+    "pictures": ("picture", "pictures", "to decide, in {entries}, holding up nothing"),
     "titles": ("title", "titles", "missing or doubtful"),
     "drafts": ("draft", "drafts", "to confirm, in {entries}"),
     "links": ("link", "links", "to decide"),
@@ -26,7 +26,7 @@ _WORDS = {
     "out-of-date": ("entry", "entries", "whose source has changed"),
     "gone": ("entry", "entries", "whose source is gone"),
     "stale-summaries": ("summary", "summaries", "of text that has changed"),
-    "stale-datasets": ("narrative", "narratives", "of data that has changed"),
+    "stale-datasets": ("description", "descriptions", "of data that has changed"),
     "damaged": ("entry", "entries", "damaged"),
     "unread": ("part", "parts", "not read, in {entries}"),
     "doubts": ("doubt", "doubts", "in {entries}"),

@@ -68,7 +68,7 @@ def image_descriptions(subject: Subject) -> Verdict:
         waived = record and "image-descriptions" in record.waived
         return unmet(
             f"{len(waiting)} of {len(images)} images have no description ({some(waiting)}); "
-            f"`cat images:next` offers them to describe{'; waived at promotion' if waived else ''}"
+            f"describe them with `cat review` or `cat images:next`{'; waived at promotion' if waived else ''}"
         )
     if lacking:
         return not_derivable(f"{some(lacking)}: only linked to, so the source holds nothing to look at and describe")

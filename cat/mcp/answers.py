@@ -16,14 +16,17 @@ MOST_DOUBTS = 12
 
 
 def doubt_lines(doubts: "list[Doubt]") -> list[str]:
-    lines = list(dict.fromkeys(f"{one.kind}{f', page {one.page}' if one.page else ''}: {one.reason}" for one in doubts))
-    return lines[:MOST_DOUBTS] + [f"and {len(lines) - MOST_DOUBTS} more"] * (len(lines) > MOST_DOUBTS)
+    lines = (f"{one.kind}{f', page {one.page}' if one.page else ''}: {one.reason}" for one in doubts)
+    return first_few(list(dict.fromkeys(lines)))
 
 
 def numbered_doubts(doubts: "list[Doubt]") -> list[str]:
     """With the names that `read` and `picture` take."""
-    lines = [f"doubt {number}: {doubt_lines([one])[0]}" for number, one in enumerate(doubts[:MOST_DOUBTS], 1)]
-    return lines + [f"and {len(doubts) - MOST_DOUBTS} more"] * (len(doubts) > MOST_DOUBTS)
+    return first_few([f"doubt {number}: {doubt_lines([one])[0]}" for number, one in enumerate(doubts, 1)])
+
+
+def first_few(lines: list[str]) -> list[str]:
+    return lines[:MOST_DOUBTS] + [f"and {len(lines) - MOST_DOUBTS} more"] * (len(lines) > MOST_DOUBTS)
 
 
 class Cited(BaseModel):
@@ -154,6 +157,7 @@ class Contents(BaseModel):
         default=[], description="The entry's sections as `[name] heading (place)`, or its sheets or files."
     )
     doubts: list[str] = []
+    unread: list[str] = Field(default=[], description="Parts of the source that the library lacks, and why.")
     next: int | None = Field(default=None, description="The list was cut; give this as `start` to go on.")
     note: str | None = None
 

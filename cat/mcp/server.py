@@ -116,7 +116,9 @@ class Tools:
         parts, following = _window(found.rows, start)
         answer = answers.Contents(entries=[answers.Listed.of(found.entry)], next=following, note=found.note)
         answer.parts = list(map(answers.row_line, parts))
-        answer.doubts = [] if start else answers.numbered_doubts(found.doubts)
+        if not start:
+            answer.doubts = answers.numbered_doubts(found.doubts)
+            answer.unread = answers.first_few([f"{one.where}: {one.why}" for one in found.unread])
         return _result(answer)
 
     def picture(

@@ -8,7 +8,7 @@ import msgspec
 from msgspec import Struct
 
 from cat.entry import bindings
-from cat.entry.entry import Entry, Json
+from cat.entry.entry import UNTITLED, Entry, Json
 from cat.entry.figures import ListedFigure
 from cat.entry.library import Library
 from cat.entry.pictures import Pictures
@@ -17,6 +17,7 @@ from cat.entry.successors import followed
 from cat.entry.verdicts import Verdicts
 from cat.entry.withheld import Withheld
 from cat.errors import DamagedFileError
+from cat.wording import short
 from cat.workspace import Workspace
 
 REQUIREMENT = "image-descriptions"
@@ -75,6 +76,15 @@ class PictureRef(Struct, eq=False):
     @property
     def page(self) -> int:
         return self.pictures.page(self.id)
+
+    @property
+    def place(self) -> str:
+        """Where to look for it. In a document without pages, `page` is only its section's position."""
+        entry = self.pictures.entry
+        if entry.sections and entry.sections[0].page_start is None:
+            own = entry.sections[self.page - 1 : self.page]
+            return f"under “{short(own[0].heading)}”" if own and own[0].id not in UNTITLED else "in the text"
+        return f"on {'slide' if entry.is_deck else 'page'} {self.page}"
 
     @property
     def figure(self) -> ListedFigure | None:

@@ -131,7 +131,7 @@ def _sheet(pictures: list[PictureRef], scope: Scope, what: str) -> Sheet:
 
 
 def alone(picture: PictureRef) -> Sheet:
-    return Sheet([picture], "alone", f"{picture.id}, on page {picture.page}")
+    return Sheet([picture], "alone", f"{picture.id}, {picture.place}")
 
 
 def as_drafts(sheet: Sheet, verdict: Verdict, by: Json, wanted: Iterable[PictureRef]) -> dict[Library, Drafts]:

@@ -61,9 +61,8 @@ class Waiting(Struct):
                 f"{sheet['name']}: {', '.join(sheet['headers'])}" for sheet in self.holder.get("sheets", [])
             )
         if picture := self.picture():
-            return "\n".join(
-                [f"Page {picture.page}, taken for: {self.holder.get('role', 'figure')}", *picture.captions]
-            )
+            role = self.holder.get("role", "figure")
+            return "\n".join([f"The picture {picture.place}. Its role: {role}.", *picture.captions])
         section = next((one for one in self.entry.sections if one.path == self.holder.get("source")), None)
         if section is None:
             return "(no longer in the entry)"

@@ -78,7 +78,9 @@ def overview(workspace: Workspace, found: list[Document], links: int, files_in: 
     changes = folders.changes()
     for change in changes:
         counts[change.kind][change.slug] += 1
-    items = [_item(workspace, kind, +counts[kind], changes) for kind in KINDS if counts[kind].total()]
+    # A slug names only what is in a library.
+    staged_at = {one.entry.slug: os.path.relpath(one.entry.folder, workspace.here) for one in found if one.staged}
+    items = [_item(workspace, kind, +counts[kind], changes, staged_at) for kind in KINDS if counts[kind].total()]
     following = [item.command for kind in _FIRST for item in items if item.kind == kind]
     following += [["review"] for item in items if item.group == "person"]
     following += [item.command for item in items if item.group == "agent" or item.kind.startswith("stale")]
@@ -86,7 +88,9 @@ def overview(workspace: Workspace, found: list[Document], links: int, files_in: 
     return Overview(promoted, staged, withheld, items, list(next(iter(following), [])))
 
 
-def _item(workspace: Workspace, kind: str, counts: Counter[str], changes: list[Change]) -> Item:
+def _item(
+    workspace: Workspace, kind: str, counts: Counter[str], changes: list[Change], staged_at: dict[str, str]
+) -> Item:
     (group, command), slugs = KINDS[kind], [slug for slug, _ in counts.most_common() if slug]
     sources = []
     if own := [change for change in changes if change.kind == kind]:
@@ -96,7 +100,7 @@ def _item(workspace: Workspace, kind: str, counts: Counter[str], changes: list[C
         elsewhere = library != (workspace.root / LIBRARY).resolve()
         sources += ["--library", os.path.relpath(library, workspace.here)] if sources and elsewhere else []
         command = command if sources else "library:remove {entry}" if kind == "gone" else "library:show {entry}"
-    filled = {"{entry}": slugs[:1], "{sources}": sources}
-    return Item(
-        kind, group, counts.total(), slugs, [one for word in command.split() for one in filled.get(word, [word])]
-    )
+    names = [staged_at.get(slug, slug) if group == "doubtful" else slug for slug in slugs[:1]]
+    filled = {"{entry}": names, "{sources}": sources}
+    arguments = [one for word in command.split() for one in filled.get(word, [word])]
+    return Item(kind, group, counts.total(), slugs, arguments)

@@ -79,6 +79,9 @@ def _possible_titles(library: Library, entry: Entry) -> Iterator[Suggestion]:
         yield Suggestion(proposed.text, f"{proposed.basis}, on page {proposed.page}", proposed.page)
     yield from (Suggestion(one.text, one.origin) for one in title.candidates(entry, library) if one.origin)
     yield Suggestion(entry.title if entry.title != entry.slug else "", "the manifest")
+    first = entry.sections[0] if entry.sections else None
+    if first and first.id not in UNTITLED and entry.structure.get("toc_source") == "headings":
+        yield Suggestion(first.title, "the heading that it opens with")
     lines = list(islice(opening(entry, with_titles=False), OPENING_LINES))
     yield from (Suggestion(line, "a line at the start of the text") for line in lines)
     if len(lines) > 1:

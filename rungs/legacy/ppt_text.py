@@ -11,7 +11,7 @@ from rungs.legacy.officeart import Record
 from rungs.legacy.package import escaped
 
 TEXT_HEADER, NUMBERING = 0x0F9F, 0x0FAC
-TITLE_TYPES, NOTES_TYPE, OTHER_TYPE = (0, 6), 2, 4
+TITLE_TYPES, OTHER_TYPE = (0, 6), 4
 
 _WIDE_TEXT, _NARROW_TEXT, _STYLES, _ACTION, _ACTION_RANGE = 0x0FA0, 0x0FA8, 0x0FA1, 0x0FF2, 0x0FDF
 _ACTION_DETAILS, _PROOFING = 0x0FF3, 0x0FAA

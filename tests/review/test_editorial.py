@@ -153,3 +153,10 @@ def test_a_licence_changes_nothing_else_in_another_tools_manifest(stocked):
     path.write_text(json.dumps(theirs))
     stocked.run("library:licence", "notes", "--id", "MIT", "--basis", "Page 1.")
     assert load(path) == theirs | {"license": "MIT", "licenceRecord": load(path.with_name("licence.json"))}
+
+
+def test_a_mailbox_is_offered_its_first_subject_before_lines_of_the_body(ws):
+    head = "From a@example.org Mon Jun  1 09:00:00 2020\nFrom: a@example.org\nDate: 1 Jun 2020 09:00 +0000\n"
+    (ws / "list.mbox").write_text(f"{head}Subject: Spring tides\n\nThey turn at six.\n\n{head}Subject: Fog\n\nNone.\n")
+    ws.run("ingest", "list.mbox", "--promote")
+    assert ws.json("titles:next")[0]["suggestions"][0]["value"] == "Spring tides"

@@ -3,6 +3,7 @@
 import random
 import shutil
 
+import docx
 import pexpect
 import pytest
 from PIL import Image, ImageDraw
@@ -156,3 +157,16 @@ def test_what_counts_as_looking_alike(tmp_path):
         image.save(tmp_path / f"{name}.png")
     looks = [(lookalikes.Appearance.of(tmp_path / f"{name}.png"), share) for name, (_, share) in pictures.items()]
     assert lookalikes.groups(looks) == [0, 0, 2, 3, *[lookalikes.RULES] * 2, *[lookalikes.SMALL] * 2, 8, 8, 8, 11, 12]
+
+
+def test_a_picture_is_placed_by_its_heading_where_there_are_no_pages(ws):
+    Image.new("RGB", (300, 200), "red").save(ws / "red.png")
+    document = docx.Document()
+    for heading in ("Harbour", "Orchard"):
+        document.add_heading(heading)
+        document.add_paragraph("It is near.")
+    document.add_picture(str(ws / "red.png"))
+    document.save(ws / "guide.docx")
+    ws.run("ingest", "guide.docx")
+    screen = at_terminal(ws, "review", answers=[(STOP, "1"), (KEYS, "0"), (STOP, "0"), (STOP, "0")])
+    assert "under “Orchard”" in screen and "on page" not in screen

@@ -2,8 +2,11 @@
 
 import shutil
 
+import pytest
+
 from cat.api import Cat
 from tests.builders.documents import note
+from tests.builders.records import CRM_FILES, copy_crm
 from tests.review.helpers import FINISH, KEYS, STOP, at_terminal, guide, summarise_all
 
 
@@ -70,3 +73,19 @@ def test_one_command_reaches_everything_that_waits(ws):
     )
     assert "Nothing waits for you" in at_terminal(ws, "review", answers=picture + title + licence)
     assert {item.group for item in Cat(ws.root).status().items} == {"agent"}
+
+
+@pytest.mark.parametrize("promote", [False, True])
+def test_the_command_beside_what_was_not_read_shows_it(ws, promote):
+    head = "From: a@example.org\nDate: 1 Jun 2020 09:00 +0000\nSubject: Tide\n"
+    (ws / "cut.eml").write_text(f"{head}Content-Type: multipart/mixed; boundary=b\n\n--b\n\nIt turns at")
+    Cat(ws.root).ingest("cut.eml", promote=promote)
+    [unread] = [item for item in Cat(ws.root).status().items if item.kind == "unread"]
+    assert "Not read (its end): the message is cut short" in ws.run(*unread.command).stdout
+
+
+def test_links_are_skipped_and_undone_with_the_keys_of_every_other_walk(ws):
+    copy_crm(ws.root)
+    waiting = len(ws.json("link:records", *CRM_FILES)["proposals"])
+    keys = [(STOP, "1"), *((KEYS, key) for key in "81920"), (STOP, "0")]
+    assert f"1 decision saved, {waiting - 1} waiting" in at_terminal(ws, "link:review", answers=keys)

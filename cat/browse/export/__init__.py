@@ -18,7 +18,6 @@ from cat.files import locked, shown
 from rungs import atomic
 
 GRAPHS = ("turtle", "nquads", "jsonld")
-Guarded = Sequence[tuple[Library, Withheld]]
 
 
 def export(scope: Scope, form: str, out: Path | IO[bytes], longest: int) -> list[str]:
