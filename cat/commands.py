@@ -6,7 +6,7 @@ COMMANDS = {
     "status": ("status:status", "Say what waits, what is stale, gone or doubtful, and the next command."),
     "review": ("review:review", "Go through all that waits for a person, one key at a time."),
     "check:l1-complete": ("check:l1_complete", "Run the gate on entries."),
-    "check:library-qa": ("editorial:library_qa", "Report doubtful titles, duplicates and unknown licences."),
+    "check:library-qa": ("check:library_qa", "Report doubtful titles, duplicates and unknown licences."),
     "library:search": ("search:search", "Search the library, with a citation for each hit."),
     "library:list": ("library:list_entries", "List the entries."),
     "library:show": ("show:show", "Show an entry's contents, or a section, page, table or figure."),

@@ -1,4 +1,4 @@
-"""cat check:l1-complete"""
+"""cat check:l1-complete and check:library-qa"""
 
 from collections import Counter
 from typing import Annotated
@@ -7,10 +7,10 @@ import typer
 
 from cat import gate
 from cat.api import Cat
-from cat.cli.options import EntriesArgument, JsonOption, LibraryOption
+from cat.cli.options import EntriesArgument, JsonOption, LibraryOption, StagingOption
 from cat.cli.terminal import say, say_json
 from cat.wording import count, tally
-from cat.workspace import Workspace
+from cat.workspace import STAGING, Workspace
 
 DETAILED = 3
 """Up to this many entries, what is met is listed too."""
@@ -39,3 +39,23 @@ def l1_complete(
                     say(f"  {finding.state:13} {finding.name:21} {finding.detail}")
         say(f"{count(len(checked), 'entry', 'entries')} checked: {len(checked) - failed} passed, {failed} failed.")
     raise typer.Exit(1 if failed else 0)
+
+
+def library_qa(
+    entries: EntriesArgument = None,
+    library: LibraryOption = None,
+    staging: StagingOption = STAGING,
+    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if anything is reported.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Advisory: it exits 0 unless --strict is given, and 2 if there is nothing to check."""
+    checked, found = Cat(library=library, staging=staging).library_qa(*entries or ())
+    if as_json:
+        say_json(found)
+    else:
+        kinds = Counter(finding.kind for finding in found)
+        # The rarest kinds come last, so that a line for every unknown licence does not push them off the screen.
+        for finding in sorted(found, key=lambda one: (-kinds[one.kind], one.kind)):
+            say(f"{finding.kind:18} {finding.library}/{finding.entry}: {finding.detail}")
+        say(f"{count(checked, 'entry', 'entries')} checked: {tally(kinds) or 'nothing to report'}.")
+    raise typer.Exit(1 if strict and found else 0)

@@ -1,6 +1,5 @@
-"""cat check:library-qa, library:title, library:licence and library:withhold"""
+"""cat library:title, library:licence and library:withhold"""
 
-from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -12,11 +11,10 @@ from cat.api import Cat
 from cat.api.reviewer import Field, Reviewer
 from cat.cli import keys
 from cat.cli.editorial_walk import LICENCE_BASES, review_field
-from cat.cli.options import EntriesArgument, JsonOption, LibraryOption, StagingOption
-from cat.cli.terminal import say, say_json, tell
+from cat.cli.options import LibraryOption
+from cat.cli.terminal import say, tell
 from cat.errors import CatError
-from cat.wording import count, tally
-from cat.workspace import STAGING
+from cat.wording import tally
 
 WITHHOLDING_REASONS = (
     "copyright not granted",
@@ -26,26 +24,6 @@ WITHHOLDING_REASONS = (
 )
 
 EntryArgument = Annotated[str | None, Argument(metavar="[ENTRY]", help="At a terminal, leave it out to choose one.")]
-
-
-def library_qa(
-    entries: EntriesArgument = None,
-    library: LibraryOption = None,
-    staging: StagingOption = STAGING,
-    strict: Annotated[bool, Option("--strict", help="Exit 1 if anything is reported.")] = False,
-    as_json: JsonOption = False,
-) -> None:
-    """Advisory: it exits 0 unless --strict is given, and 2 if there is nothing to check."""
-    checked, found = Cat(library=library, staging=staging).library_qa(*entries or ())
-    if as_json:
-        say_json(found)
-    else:
-        kinds = Counter(finding.kind for finding in found)
-        # The rarest kinds come last, so that a line for every unknown licence does not push them off the screen.
-        for finding in sorted(found, key=lambda one: (-kinds[one.kind], one.kind)):
-            say(f"{finding.kind:18} {finding.library}/{finding.entry}: {finding.detail}")
-        say(f"{count(checked, 'entry', 'entries')} checked: {tally(kinds) or 'nothing to report'}.")
-    raise Exit(1 if strict and found else 0)
 
 
 def title(

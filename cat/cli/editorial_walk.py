@@ -9,8 +9,9 @@ from cat.api.reviewer import COMMON_LICENCES, UNKNOWN, Document, Field, Question
 from cat.cli import keys
 from cat.cli.keys import SKIP
 from cat.cli.terminal import progress_bar, tell
-from cat.cli.viewing import draw, labelled, wrapped
+from cat.cli.viewing import draw
 from cat.cli.walk import Walk
+from cat.cli.wrapping import labelled, wrapped
 from cat.entry.narrative import REASONS
 from cat.errors import CatError
 

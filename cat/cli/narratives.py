@@ -13,7 +13,7 @@ from cat.cli.options import JsonOption, LibraryOption
 from cat.cli.queues import EntryOption
 from cat.cli.review_session import ReviewSession
 from cat.cli.terminal import say, say_json, tell
-from cat.cli.viewing import wrapped
+from cat.cli.wrapping import wrapped
 from cat.entry.entry import Json
 from cat.entry.narrative import REASONS
 from cat.errors import CatError

@@ -7,8 +7,9 @@ from cat.api.reviewer import BY_CAPTION, DECORATIVE, LOGO, OTHER_VERDICTS, Pictu
 from cat.cli import keys
 from cat.cli.keys import SKIP
 from cat.cli.terminal import tell
-from cat.cli.viewing import draw, labelled, open_picture, wrapped
+from cat.cli.viewing import draw, open_picture
 from cat.cli.walk import Walk
+from cat.cli.wrapping import labelled, wrapped
 from cat.errors import CatError
 from cat.wording import count
 

@@ -13,7 +13,7 @@ from cat.api.reviewer import Reviewer
 from cat.cli import keys
 from cat.cli.picture_walk import review_pictures
 from cat.cli.terminal import progress_bar, tell
-from cat.cli.viewing import wrapped
+from cat.cli.wrapping import wrapped
 from cat.gate import WAIVABLE
 from cat.wording import NAMED, count, some, tally
 

@@ -9,7 +9,8 @@ from cat.api.reviewer import Reviewer, Waiting
 from cat.cli import keys
 from cat.cli.keys import SKIP, STOP, UNDO
 from cat.cli.terminal import tell
-from cat.cli.viewing import draw, open_picture, wrapped
+from cat.cli.viewing import draw, open_picture
+from cat.cli.wrapping import wrapped
 from cat.entry import narrative
 from cat.entry.entry import Json
 from cat.entry.narrative import REASONS

@@ -1,11 +1,10 @@
-"""What a person is shown while deciding: wrapped text, and pictures in the terminal or a viewer."""
+"""Show pictures to a person: in the terminal, or in the desktop's viewer."""
 
 import io
 import logging
 import shutil
 import subprocess
 import sys
-import textwrap
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -19,24 +18,10 @@ if TYPE_CHECKING:
 
 OPENER_SECONDS = 1
 """An opener that has no display fails at once. One that is still running is showing the picture."""
-WIDEST = 100
 FEWEST_ROWS = 8
-"""Under this a picture says nothing, so the heading may scroll off instead."""
-CELL = (10, 20)
-"""Pixels that are drawn for each character. The terminal's own may differ; the picture is scaled to fit."""
-
-
-def wrapped(text: str, indent: str, lines: int | None = None) -> list[str]:
-    """Every line is indented, so that nothing in a draft or a document can pass for a number or a key."""
-    width = max(min(shutil.get_terminal_size().columns, WIDEST) - len(indent) - 1, 20)
-    parts = (textwrap.wrap(one, width, max_lines=lines, placeholder="…") for one in text.splitlines())
-    return [indent + line for part in parts for line in part]
-
-
-def labelled(label: str, text: str, lines: int | None = None) -> list[str]:
-    """`text` after a short label, and under it."""
-    first, *rest = wrapped(" ".join(text.split()), " " * len(label), lines) or [""]
-    return [label + first[len(label) :], *rest]
+"""A smaller picture cannot be made out, so on a short screen the heading scrolls off instead."""
+CELL_PIXELS = (10, 20)
+"""The size drawn for each character. The terminal's own may differ; the picture is scaled to fit."""
 
 
 def draw(
@@ -46,13 +31,15 @@ def draw(
     following: Sequence[Path] = (),
     numbered: bool = False,
 ) -> None:
-    """In as much of the screen as `other_lines` leave. The library asks the terminal how it can show pictures."""
+    """In as much of the screen as `other_lines` leave. textual_image picks Sixel, Kitty or characters."""
     columns, lines = shutil.get_terminal_size()
     rows = max(lines - other_lines - 1, FEWEST_ROWS)
-    png = reviewer.views.sheet(list(files), list(following), (columns * CELL[0], rows * CELL[1]), numbered)
+    png = reviewer.views.sheet(
+        list(files), list(following), (columns * CELL_PIXELS[0], rows * CELL_PIXELS[1]), numbered
+    )
     if not sys.stderr.encoding.lower().startswith("utf"):
         raise CatError("this terminal is not set to UTF-8, so the picture cannot be drawn in it")
-    # It warns, with a traceback, of every question that a terminal leaves unanswered.
+    # textual_image logs a traceback whenever a terminal ignores one of its queries.
     logging.getLogger("textual_image").setLevel(logging.ERROR)
     from rich.console import Console
     from textual_image import renderable
@@ -60,7 +47,7 @@ def draw(
     console = Console(stderr=True, width=columns - 1, height=rows)
     coloured = console.color_system and not console.no_color
     kind = renderable.Image if coloured else renderable.UnicodeImage
-    # With stdout redirected it asks nothing, and takes there to be no terminal.
+    # It looks only at stdout, so with that redirected it drops colour although stderr is a terminal.
     kind = renderable.HalfcellImage if coloured and kind is renderable.UnicodeImage else kind
     try:
         console.print(kind(io.BytesIO(png), "auto", "auto"))

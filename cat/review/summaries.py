@@ -1,4 +1,4 @@
-"""The summary queue. It is derived from the sections, so nothing enqueues."""
+"""The summary queue. It is worked out from the sections each time, and never stored."""
 
 from collections import Counter
 from collections.abc import Iterator

@@ -39,8 +39,8 @@ def _statements(document: Document, numbers: Iterator[int]) -> list[Quad]:
     graph = NamedNode(document.graph)
     blanks: dict[BlankNode, BlankNode] = {}
 
-    def steady(term: Any) -> Any:
-        """The parser names a blank node at random."""
+    def renumbered(term: Any) -> Any:
+        """The parser names blank nodes at random, and an export must be the same each time."""
         if not isinstance(term, BlankNode):
             return term
         return blanks.get(term) or blanks.setdefault(term, BlankNode(f"b{next(numbers)}"))
@@ -48,7 +48,7 @@ def _statements(document: Document, numbers: Iterator[int]) -> list[Quad]:
     try:
         # This parser has no loader, so a context named by a URL is an error and never a request.
         parsed = parse(msgspec.json.encode(document.content), RdfFormat.JSON_LD)
-        return [Quad(steady(quad.subject), quad.predicate, steady(quad.object), graph) for quad in parsed]
+        return [Quad(renumbered(quad.subject), quad.predicate, renumbered(quad.object), graph) for quad in parsed]
     except SyntaxError as error:
         raise DamagedFileError(
             f"{document.origin}: it is not valid JSON-LD ({error.msg}); restore it from git"

@@ -25,7 +25,7 @@ MINOR_SHARE = 0.4
 
 
 class Evidence(Struct):
-    """What one term says for each passage that has it."""
+    """One term's score in each passage that has it."""
 
     scores: dict[int, float]
     clause: int = 0
@@ -68,7 +68,7 @@ def rank(evidence: list[Evidence], every: int, required: int, unwanted: set[int]
     for passage in sorted(sorted(found), key=lambda passage: -own[passage] * (MINOR_SHARE if passage & MINOR else 1)):
         page, entry = passage >> PAGE_SHIFT, passage >> ENTRY_SHIFT
         title = entry << ENTRY_SHIFT | MINOR
-        # Only its best passage speaks for a page, so that one page does not fill the list.
+        # Only a page's best passage gets the page's score, so that one page does not fill the list.
         score = own[passage] + (0 if page in seen else PAGE_SHARE * pages[page])
         seen.add(page)
         clauses = supplied[passage] | supplied.get(title, 0)

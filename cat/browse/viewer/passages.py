@@ -1,4 +1,4 @@
-"""Which of the command's passages the site's search may hold, and what the browser is told of each."""
+"""The passages of `library:search` that may be published, in the form that the site's search loads."""
 
 from collections.abc import Iterator
 from urllib.parse import quote
