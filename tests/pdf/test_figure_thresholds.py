@@ -58,6 +58,13 @@ def test_labels_left_in_the_text_are_a_doubt(labels):
     return page.doubts
 
 
+@pins(finding, LOGO_SHARE=("width", 80, 100))
+def test_text_in_a_frame_with_a_logo_stays_text(width):
+    logo = Picture("logo", "png", 10_000, (110, 210, 110 + width, 310), None)
+    names = paragraph(340, text="Romney", x=120)
+    return not figures(*names, curves=[], drawings=[CHART], fills=[None], placed=[logo])[0].lettering
+
+
 @pins(axes, FEWEST_TICKS=("ticks", 4, 3), TICK_REACH_EM=("gap", 18, 24))
 def test_a_scale_makes_a_few_strokes_a_chart(ticks=5, gap=5):
     scale = [line(str(90 - 10 * n), 210 + 40 * n, 90 - gap) for n in range(ticks)]

@@ -35,6 +35,8 @@ CURVES_TO_A_NAME = 30
 """A map has so many for each place that it names in large type. The ornament behind a headline has fewer."""
 FEWEST_RECTANGLES = 5
 """In a captioned drawing with no curves. A listing or a quotation in a frame has four sides."""
+LOGO_SHARE = 0.15
+"""Of the rules around a picture. A screenshot with labels drawn on it fills more of them."""
 MANY_LABELS = 20
 """Short lines on a drawing. A poster or a cover has fewer."""
 FEWEST_TEXT_LINES = 3
@@ -219,7 +221,7 @@ def _uncaptioned(
     text = [line.box for line in prose + headlines]
     figures = []
     while free:
-        parts = [free.pop(0)]
+        parts = [_without_frame(free.pop(0), lines)]
         if not _is_picture(parts[0]) and (parts[0].curves or parts[0].is_chart):
             while (part := _next_part(hull([part.box for part in parts]), free, text)) is not None:
                 parts.append(part)
@@ -230,6 +232,14 @@ def _uncaptioned(
         ):
             figures.append(figure)
     return figures
+
+
+def _without_frame(cluster: Cluster, lines: list[Line]) -> Cluster:
+    """A logo in a ruled form or cover sheet does not make the text around it lettering."""
+    if len(cluster.pictures) != 1 or cluster.curves or area(cluster.pictures[0].box) > LOGO_SHARE * area(cluster.box):
+        return cluster
+    is_form = sum([holds_middle(cluster.box, line.box) for line in lines]) >= FEWEST_TEXT_LINES
+    return Cluster(cluster.pictures[0].box, cluster.pictures) if is_form and not cluster.is_chart else cluster
 
 
 def _take_titles(figures: list[PageFigure], loose: list[Line]) -> list[Line]:
