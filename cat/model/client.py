@@ -104,6 +104,9 @@ class Client:
             if seen and context.was_cut(f"{system} {user}", seen):
                 self._send_less(min(len(user) // 2, seen * context.SAFE_CHARACTERS_PER_TOKEN))
                 raise TooLongError(f"the model saw only {seen:,} tokens of the text; {MORE_CONTEXT}")
+            if reply.filled_the_context(request["max_tokens"]):
+                self._send_less(len(user) // 2)
+                raise TooLongError(f"the text left the model no room to finish its answer; {MORE_CONTEXT}")
             return read(reply)
 
         return self._ask(CHAT, request, read_if_whole)

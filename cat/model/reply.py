@@ -12,6 +12,7 @@ Answer = TypeVar("Answer")
 
 class Usage(Struct):
     prompt_tokens: int | None = None
+    completion_tokens: int | None = None
     total_tokens: int = 0
 
 
@@ -45,6 +46,11 @@ class Reply(Struct):
         message = self.choices[0].message
         content = (message.content or "").strip()
         return bool(message.reasoning or message.reasoning_content or not content or "think>" in content)
+
+    def filled_the_context(self, limit: int) -> bool:
+        """The answer was stopped short of the `limit` that we set, so the prompt had left it no room."""
+        written = self.usage and self.usage.completion_tokens
+        return bool(self.choices and self.choices[0].finish_reason == "length" and written and written < limit)
 
     def text(self) -> str:
         if self.ran_out_while_thinking:

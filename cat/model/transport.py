@@ -7,6 +7,7 @@ from email.utils import parsedate_to_datetime
 from urllib.parse import urlsplit
 
 import httpx
+import msgspec
 
 from cat.model.errors import ModelError, UnansweredError
 from cat.model.settings import KEY_VARIABLE, ModelSettings
@@ -14,11 +15,22 @@ from cat.model.settings import KEY_VARIABLE, ModelSettings
 WORTH_RETRYING = (408, 429, 500, 502, 503, 504, 529)
 ABOUT_THIS_REQUEST = (400, 413, 415, 422, 500)
 """llama.cpp answers 500 when a text-only model is sent a picture."""
+NEVER_WORKS = "not supported"
+"""Its words then, which no retry will change."""
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 120
 """An endpoint that asks for more is out of quota, and the user should hear so now."""
 LARGEST_ANSWER_BYTES = 64 << 20
 QUOTED_CHARACTERS = 300
+
+
+class _Error(msgspec.Struct):
+    message: str
+    code: str | int | None = None
+
+
+class _Refusal(msgspec.Struct):
+    error: _Error
 
 
 class Transport:
@@ -49,10 +61,11 @@ class Transport:
                 if response.is_success:
                     return answer
                 status, asked = response.status_code, _retry_after(response.headers.get("Retry-After", ""))
-                cause = f"answered {status} ({self._quoted(answer.decode(errors='replace'))})"
+                cause = f"answered {status} ({self._quoted(_message(answer))})"
             if asked and asked > LONGEST_WAIT_SECONDS:
                 raise ModelError(f"{self._settings.endpoint} {cause} and asks for {asked:.0f} s; run this again then")
-            if attempt == self._settings.retries or status not in (None, *WORTH_RETRYING):
+            lasting = status not in (None, *WORTH_RETRYING) or NEVER_WORKS in cause
+            if lasting or attempt == self._settings.retries:
                 raise self._failure(status, cause)
             time.sleep(min(FIRST_WAIT_SECONDS * 2**attempt, LONGEST_WAIT_SECONDS) if asked is None else asked)
             attempt += 1
@@ -81,6 +94,15 @@ class Transport:
     def _quoted(self, text: str) -> str:
         """Some servers repeat a refused key in their error."""
         return " ".join((text.replace(self._key, "[key]") if self._key else text).split())[:QUOTED_CHARACTERS]
+
+
+def _message(body: bytes) -> str:
+    """The sentence in an error of OpenAI's shape, with its code if that is a name. Any other body is given whole."""
+    try:
+        error = msgspec.json.decode(body, type=_Refusal).error
+    except (msgspec.DecodeError, UnicodeError):
+        return body.decode(errors="replace")
+    return f"{error.code}: {error.message}" if isinstance(error.code, str) else error.message
 
 
 def _retry_after(value: str) -> float | None:

@@ -77,7 +77,8 @@ class Drafter(contextlib.ExitStack):
             progress(len(self.report.drafted), wanted)
             failures = 0 if self._attempt(job) else failures + 1
             if failures == FAILURES_IN_A_ROW:
-                self.report.notes.append(f"{failures} {kind} failed in a row, so no more were tried")
+                hint = "; if the model cannot see, add --kind summaries" if kind == "images" else ""
+                self.report.notes.append(f"{failures} {kind} failed in a row, so no more were tried{hint}")
                 return
 
     def _attempt(self, job: _Job) -> bool:

@@ -22,6 +22,7 @@ SUMMARISE = (
 )
 AGAIN = "\n\nSummarise the text above in {length}."
 """Small models heed what comes last, and little else."""
+LONGEST_AGAIN = max(len(AGAIN.format(length=length)) for *_, length in summaries.LENGTHS)
 DESCRIBE_DATASET = (
     "In two sentences, say what this dataset records, from its file name, sheets and column headers. "
     "You have not seen its rows, so say nothing of their values. " + _RULES
@@ -51,7 +52,7 @@ def summary(client: Client, task: summaries.Task, language: str) -> Draft:
     )
 
 
-def _summarise(client: Client, instructions: str, text: str, frame: tuple[str, str] = ("", "")) -> str:
+def _summarise(client: Client, instructions: str, text: str, frame: tuple[str, str]) -> str:
     while True:
         if len(text) <= client.settings.max_input_characters:
             try:
@@ -60,12 +61,17 @@ def _summarise(client: Client, instructions: str, text: str, frame: tuple[str, s
                 # The client has lowered its limit, unless the text is as short as a part can be.
                 if len(text) <= client.settings.max_input_characters:
                     raise
-        parts = textwrap.wrap(text, client.settings.max_input_characters, replace_whitespace=False)
-        for_a_part = SUMMARISE.format(length=summaries.LENGTHS[-1][2])
-        shorter = "\n\n".join(_summarise(client, for_a_part, part) for part in parts)
+        limit = client.settings.max_input_characters
+        parts = textwrap.wrap(text, max(limit - LONGEST_AGAIN, limit // 2), replace_whitespace=False)
+        shorter = "\n\n".join(_summarise_part(client, part) for part in parts)
         if len(shorter) >= len(text):
             raise UnansweredError("its parts got no shorter; use a longer context, or raise max_input_characters")
         text = shorter
+
+
+def _summarise_part(client: Client, part: str) -> str:
+    length = summaries.target(part).length
+    return _summarise(client, SUMMARISE.format(length=length), part, ("", AGAIN.format(length=length)))
 
 
 def dataset(client: Client, task: datasets.Task, language: str) -> Draft:

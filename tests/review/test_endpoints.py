@@ -13,7 +13,7 @@ from cat.link.asking import in_halves
 from cat.link.records.assistant import Judgements
 from cat.model import context
 from cat.model.client import Client
-from cat.model.errors import ModelError, TooLongError
+from cat.model.errors import ModelError, TooLongError, UnansweredError
 from cat.model.settings import ModelSettings
 from cat.review import prompts
 from cat.review.views import Views
@@ -134,3 +134,27 @@ def test_a_photograph_is_sent_within_five_megabytes(connect, tmp_path):
         )
     head, data = endpoint.requests[0]["messages"][1]["content"][1]["image_url"]["url"].split(",")
     assert head == "data:image/jpeg;base64" and len(data) < 5_000_000 and base64.b64decode(data[:4]) == b"\xff\xd8\xff"
+
+
+def test_a_text_that_leaves_no_room_for_its_summary_is_sent_in_parts(connect):
+    """llama.cpp takes a prompt that just fits, and stops the answer where the context ends."""
+
+    def behave(request):
+        asked = request["messages"][-1]["content"]
+        if len(asked) > 3000:
+            return reply("The tide", "length") | {"usage": {"completion_tokens": 2, "total_tokens": 1024}}
+        return reply("It rose." if "Summarise the text above" in asked else asked)
+
+    target = SimpleNamespace(length="a sentence")
+    text = "The tide rose by an inch. " * 150
+    task = SimpleNamespace(text=text, title="Tides", target=target, rejected=None, block="b", source_hash="h")
+    assert prompts.summary(connect(behave)[0], task, "").text == "It rose."
+
+
+def test_what_a_server_does_not_support_is_asked_once_and_said_in_its_words(tmp_path):
+    body = json.dumps({"error": {"code": 500, "message": "image input is not supported", "type": "server_error"}})
+    with Endpoint(faults=[lambda handler: handler.send(500, {}, body)] * 5) as endpoint:
+        client = Client(ModelSettings(endpoint.url, "stand-in"), tmp_path)
+        with contextlib.closing(client), pytest.raises(UnansweredError, match=r"500 \(image input is not supported\)"):
+            client.chat("Describe.", "A picture.")
+    assert len(endpoint.requests) == 1
