@@ -76,13 +76,9 @@ def records(
 def _treatment(table: "LinkedTable") -> str:
     roles = {role.partition(":")[0] for role in table.roles.values()}
     if table.kind is None:
-        return (
-            "read for mentions"
-            if "text" in roles
-            else "not matched, but tied to what they name"
-            if "ref" in roles
-            else "not matched"
-        )
+        if "text" in roles:
+            return "read for mentions"
+        return "not matched, but tied to what they name" if "ref" in roles else "not matched"
     if table.kind == "person":
         return "matched as people"
     return "matched by name" if "name" in roles else "matched by key" if "key" in roles else "matched by context"

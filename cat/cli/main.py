@@ -74,7 +74,8 @@ def _run(name: str, arguments: list[str]) -> int:
             code = command(name).main(arguments, prog_name=f"cat {name}", standalone_mode=False)
             sys.stdout.flush()
     except typer.TyperException as error:
-        tell(f"cat {name}: {error.format_message()} See `cat {name} --help`.")
+        said = error.format_message()
+        tell(f"cat {name}: {said}{'' if said.endswith(('.', '?', ')')) else '.'} See `cat {name} --help`.")
     except CatError as error:
         tell(f"cat {name}: {error}")
         return max(error.exit_code, failed)

@@ -500,3 +500,17 @@ def test_mail_is_called_mail_and_has_no_tab_for_pages(ws):
     page = html.parse(Cat(ws.root).build_site().parent / "entries/tide/index.html")
     assert page.xpath("//*[text()='Mail']") and page.xpath("//a[@href='#contents']")
     assert not page.xpath("//a[@href='#pages'] | //*[@id='pages']")
+
+
+def test_the_site_says_what_it_lacks(ws):
+    head = "From: a@example.org\nDate: 1 Jun 2020 09:00 +0000\nSubject: Tide\n"
+    (ws / "cut.eml").write_text(f"{head}Content-Type: multipart/mixed; boundary=b\n\n--b\n\nIt turns at")
+    (ws / "tolls.csv").write_text("cargo,toll\nsalt,4\nwool,7\n")
+    cat = Cat(ws.root)
+    cat.ingest("cut.eml", promote=True)
+    index = cat.build_site()
+    page = (index.parent / "entries/cut/index.html").read_text()
+    assert "1 part could not be read" in page and "its end: the message is cut short" in page
+    assert "Page-label conflicts" not in page and "Their rows are not" not in index.read_text()
+    cat.ingest("tolls.csv", promote=True)
+    assert "Their rows are not in this site" in cat.build_site().read_text()

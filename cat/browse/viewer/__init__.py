@@ -4,7 +4,7 @@ import contextlib
 import gc
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -108,7 +108,9 @@ def _is_current(built: Built, planned: Planned, output: Output) -> bool:
 def _write_library_page(entries: list[tuple[Planned, Built]], title: str, version: str, output: Output) -> None:
     totals = {unit: sum(built.counts.get(f"{unit}s", 0) for _, built in entries) for unit in ("page", "word")}
     cards = "".join(built.card for _, built in entries)
-    home = render("library.html", site=title, root="", size=len(entries), totals=totals, cards=cards, version=version)
+    has_sheets = any("sheets" in built.counts for _, built in entries)
+    page = partial(render, "library.html", site=title, root="", version=version)
+    home = page(size=len(entries), totals=totals, cards=cards, has_sheets=has_sheets)
     output.include({name: output.store(path.read_bytes()) for name, path in static_files().items()})
     output.include({HOME: output.store(home)})
 

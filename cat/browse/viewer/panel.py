@@ -39,6 +39,7 @@ class Panel:
         self.is_deck, self.source = entry.is_deck, cited_path(entry)
         self.has_pages = any(section.page_start is not None for section in entry.sections)
         self.doubts = self._content.doubts
+        self.unread = entry.record.unread if entry.record else []
         self._captions = record.figures or []
         self.text: FullText | None = None
         self._figures: Figures | None = None
