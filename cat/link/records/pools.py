@@ -127,8 +127,6 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
         found[0].wholes = Wholes(
             [field for field in found if field.scale in (scales.TITLE, scales.PHRASE, scales.ADDRESS, scales.WORD)]
         )
-        for field in found[1:]:
-            field.in_name = not field.identifies and kinds.is_part_of(field, found[0])
     if least_telling := sorted(found, key=lambda field: (not field.identifies, -len(field.vocabulary)))[MOST_FIELDS:]:
         labels = ", ".join(field.label for field in least_telling)
         notes.append(

@@ -70,8 +70,6 @@ class Field:
         """A row for each value that a record may have (a second phone number), a column for each record."""
         self.identifies = identifies
         """Whether it is a name or a key, as against context."""
-        self.in_name = False
-        """Whether its values are mostly words of the record's name, as a product's maker is."""
         self.exclusive = False
         """Whether a thing has only one, as it has one tax number, size or colour."""
         self.wholes: Wholes | None = None

@@ -104,14 +104,13 @@ def learn(
         )
         for field, levels in zip(fields, pairs.levels, strict=True)
     ]
-    repeats = [(0, row, np.inf) for row, field in enumerate(fields) if field.in_name]
     if not trust:
-        return Weights(learned, repeats, untried=[row for row, field in enumerate(fields) if not field.identifies])
+        return Weights(learned, untried=[row for row, field in enumerate(fields) if not field.identifies])
     # Only a pair that differs somewhere can show what unrelated records have in common.
     unrelated = ~matched & differences(fields, pairs.levels).any(axis=0)
     others = pairs[unrelated]
     overlaps = _overlaps(Weights(learned).bits(others) >= AGREEING_BITS, others.levels != MISSING, as_other[unrelated])
-    return Weights(learned, [(one, other, bits * trust) for one, other, bits in overlaps] + repeats)
+    return Weights(learned, [(one, other, bits * trust) for one, other, bits in overlaps])
 
 
 def _shares(levels: Ints, counts: Floats, expected: list[float], confidence: int) -> Floats:

@@ -3,10 +3,8 @@
 import re
 from collections.abc import Callable, Sequence
 
-import numpy as np
-
 from cat.link.records.engine import scales
-from cat.link.records.engine.fields import MISSING, Field, encode
+from cat.link.records.engine.fields import Field, encode
 from cat.link.records.engine.levels import Scale
 from cat.link.records.values import names, normal, variants
 
@@ -106,14 +104,6 @@ def take_out_of_names(titles: list[str], others: Sequence[list[str]]) -> None:
             rest = [other for other in parted[row] if other and other != part]
             if rest and column[row].casefold() in ("", part.casefold()):
                 titles[row], column[row], parted[row] = " ".join(rest), part, rest
-
-
-def is_part_of(part: Field, whole: Field) -> bool:
-    """Whether most records that have both hold the words of the one in the other."""
-    both = np.flatnonzero((part.codes[0] != MISSING) & (whole.codes[0] != MISSING))
-    both = both[:: len(both) // SAMPLE + 1]
-    pairs = zip(*(one.vocabulary.values[one.codes[0, both]] for one in (part, whole)), strict=True)
-    return 2 * sum(set(words.split()) <= set(name.split()) for words, name in pairs) > len(both)
 
 
 def _by_values(values: list[str]) -> tuple[Form, Scale]:
