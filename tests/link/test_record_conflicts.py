@@ -354,3 +354,20 @@ def test_an_album_in_the_title_does_not_make_its_songs_alike():
 )
 def test_where_names_are_entered_with_care_another_is_no_slip(text):
     assert not among_people(text, 300)[0]
+
+
+def test_an_initial_with_another_middle_initial_is_a_relative():
+    rest = "Palmer, 233 Cash Road, Dayton"
+    rows = f"a, Alan, J, {rest}\nb, A, C, {rest}\nc, A, J, {rest}"
+    assert linked(table("people", f"id, first, middle, last, street, town\n{rows}"))[0] == {"a c"}
+
+
+@pytest.mark.parametrize(("count", "joined"), [(3, 0), (15, 15)])
+def test_letters_added_to_a_code_part_two_things_unless_that_is_common(count, joined):
+    things = [" ".join(person[:2]) for person in islice(made_up.people(random.Random(6)), count)]
+    rows = [
+        [f"{number}{end}", f"{thing} lamp 40W", f"LM{number * 7919 + 100000}{end}"]
+        for number, thing in enumerate(things)
+        for end in ("", "bk")
+    ]
+    assert len(linked(table("lamps", "id, title, upc", rows))[0]) == joined

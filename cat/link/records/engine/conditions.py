@@ -37,7 +37,11 @@ def of_names(values: Values) -> list[Flags]:
 
 def of_words(values: Values) -> list[Flags]:
     edits, likeness = values.edits(2), values.jaro_winkler()
-    return [edits == 1, (likeness >= 0.88) | ((edits == 2) & (values.shorter > 4)), likeness >= 0.78]
+    return [
+        (edits == 1) & (values.shorter > 1),
+        (likeness >= 0.88) | ((edits == 2) & (values.shorter > 4)),
+        likeness >= 0.78,
+    ]
 
 
 def of_phrases(values: Values) -> list[Flags]:

@@ -7,6 +7,7 @@ only by chance. The models and sizes of one product line are relatives too, and 
 
 from collections.abc import Sequence
 from functools import cache
+from string import ascii_lowercase
 
 import msgspec
 import numpy as np
@@ -69,7 +70,7 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
     others = np.array([field.scale.key or not field.identifies for field in fields])
     related = _relatives(fields, levels, differs, close)
     doubtful = _namesakes(fields, differs, bits, close | (levels[0] == SAME) & (name.scale is scales.TITLE))
-    unequal, conflicting = _exclusive(fields, levels, differs, close)
+    unequal, conflicting = _exclusive(fields, pairs, differs, close)
     unlike, elsewhere = np.zeros_like(close), (levels[having(scales.DATE)] > ONE_TYPO).any(axis=0)
     recurring = np.zeros_like(close)
     coded = _share_any(levels, [field.scale.key and field.exclusive for field in fields])
@@ -95,8 +96,9 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
     elif name.scale is scales.NAME:
         parts, personal = levels[having(scales.NAME)], list(map(_is_personal, fields))
         unlike = ((parts == MISSING) | (parts >= name.scale.levels.index(scales.INITIAL))).any(axis=0)
-        unlike |= name.vocabulary.lengths[pairs.ours[0]] == 1
-        unlike |= (len(parts) < 2) | (couple := _may_be_two_people(fields, pairs))
+        shorter = np.minimum(*(name.vocabulary.lengths[side[0]] for side in (pairs.ours, pairs.theirs)))
+        partial, middle = (levels[0] == MISSING) | (shorter == 1), [one.vocabulary.lengths.mean() < 2 for one in fields]
+        unlike |= partial | (len(parts) < 2) | (couple := _may_be_two_people(fields, pairs))
         keyed = _share_any(levels, list(map(_is_own_key, fields)))
         older = _a_generation_apart(fields, pairs) & ~keyed
         doubtful |= older & ((older & close).sum() < MISTAKES)
@@ -111,7 +113,7 @@ def find(fields: Sequence[Field], pairs: Comparisons, bits: Floats, close: Flags
             doubtful |= couple & ~coded & ~_share_any(levels, having(scales.DATE))
         if 2 * (levels[personal] != MISSING).any(axis=0)[close].sum() <= close.sum():
             # Without birthdays or the like, nothing can show whether another given name is a relative's.
-            unnamed |= differs[0] & (name.label == "given name")
+            unnamed |= (differs[0] | (partial & differs[middle].any(axis=0))) & (name.label == "given name")
         doubtful |= unnamed & (bits[personal] <= TELLING_BITS).all(axis=0)
         # Many people have one name.
         doubtful |= (levels[others] == MISSING).all(axis=0)
@@ -180,19 +182,31 @@ def _one_is_junior(fields: Sequence[Field], pairs: Comparisons) -> Flags:
     return one
 
 
-def _exclusive(fields: Sequence[Field], levels: Ints, differs: Flags, close: Flags) -> tuple[Flags, Flags]:
+def _exclusive(fields: Sequence[Field], pairs: Comparisons, differs: Flags, close: Flags) -> tuple[Flags, Flags]:
     """The pairs that differ in what a thing has one of, and those of them that the file gives no excuse for."""
     unequal, conflicting, people = np.zeros_like(close), np.zeros_like(close), fields[0].scale is scales.NAME
+    levels = pairs.levels
     for row in (row for row, field in enumerate(fields) if field.exclusive):
         # The codes of things are handed out in order, so one digit makes another.
         apart = differs[row] if people else levels[row] > SAME
         unequal |= apart
+        if fields[row].scale.key and not people:
+            # Where it is common, letters added to a code are one shop's way of writing it.
+            stems = fields[row].vocabulary.derived(_without_last_letters)
+            lengths = fields[row].vocabulary.lengths
+            ours, theirs = pairs.ours[row], pairs.theirs[row]
+            added = apart & (stems[ours] == stems[theirs]) & (lengths[ours] != lengths[theirs])
+            apart = apart & ~(added & ((added & close).sum() >= MISTAKES))
         seen, agreeing = (apart & close).sum(), ((levels[row] == SAME) & close).sum()
         often_mistaken = people and fields[row].label != GENERATION and MISTAKES <= seen < agreeing / TIMES_CHANCE
         own_numbering = fields[row].scale.key and seen >= ENOUGH and not agreeing
         if not (often_mistaken or own_numbering):
             conflicting |= apart
     return unequal, conflicting
+
+
+def _without_last_letters(code: str) -> str:
+    return code.rstrip(ascii_lowercase)
 
 
 def _relatives(fields: Sequence[Field], levels: Ints, differs: Flags, close: Flags) -> Flags:
