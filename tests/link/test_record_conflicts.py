@@ -328,6 +328,7 @@ def test_firms_with_different_numbers_stay_apart(header):
 def test_a_product_entered_twice_has_two_stock_codes():
     rows = 'A1, Mako Monitor 27" QHD, 210.00\nB7, Mako Monitor 27 inch QHD, 210.00\nC4, Lido Rice 1kg, 2.10'
     assert linked(table("shop", f"sku, title, price\n{rows}"))[0] == {"A1 B7"}
+    assert not linked(table("shop", "sku, title, price\nTS10-M, Polo Shirt, 19.00\nTS10-XL, Polo Shirt, 19.00"))[0]
 
 
 def test_a_word_that_many_products_have_is_no_model_number():
@@ -357,17 +358,17 @@ def test_where_names_are_entered_with_care_another_is_no_slip(text):
 
 
 def test_an_initial_with_another_middle_initial_is_a_relative():
-    rest = "Palmer, 233 Cash Road, Dayton"
-    rows = f"a, Alan, J, {rest}\nb, A, C, {rest}\nc, A, J, {rest}"
-    assert linked(table("people", f"id, first, middle, last, street, town\n{rows}"))[0] == {"a c"}
+    rest = "Palmer, 233 Cash Road, Dayton, 937-555-0101"
+    rows = f"a, A, J, {rest}\nb, A, C, {rest}\nc, A, J, {rest}"
+    assert linked(table("people", f"id, first, middle, last, street, town, phone\n{rows}"))[0] == {"a c"}
 
 
 @pytest.mark.parametrize(("count", "joined"), [(3, 0), (15, 15)])
 def test_letters_added_to_a_code_part_two_things_unless_that_is_common(count, joined):
     things = [" ".join(person[:2]) for person in islice(made_up.people(random.Random(6)), count)]
     rows = [
-        [f"{number}{end}", f"{thing} lamp 40W", f"LM{number * 7919 + 100000}{end}"]
+        [f"{number}{end}", f"{thing} lamp 40W", f"LM{number * 7919 + 100000}{end}", f"{number * 7 + 10}.50"]
         for number, thing in enumerate(things)
         for end in ("", "bk")
     ]
-    assert len(linked(table("lamps", "id, title, upc", rows))[0]) == joined
+    assert len(linked(table("lamps", "id, title, upc, price", rows))[0]) == joined

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from itertools import chain, zip_longest
+from string import ascii_lowercase
 
 import msgspec
 import numpy as np
@@ -136,8 +137,10 @@ def fields(pool: Pool, records: Records, notes: list[str]) -> list[Field]:
 
 
 def _is_stock_code(field: Field) -> bool:
-    """A shop that enters a product twice gives it two, so unless some are shared they show nothing."""
-    return "sku" in field.label.split() and len(field.vocabulary) == (field.codes != MISSING).sum()
+    """A shop that enters a product twice gives it two, so they show nothing, unless some are shared or, as a
+    shirt's sizes do, differ only in their last letters."""
+    stems = (code.rstrip(ascii_lowercase) or code for code in field.vocabulary.values)
+    return "sku" in field.label.split() and len(set(stems)) == (field.codes != MISSING).sum()
 
 
 def _end_to_end(slots: Slots, pool: Pool) -> list[list[str]]:

@@ -7,7 +7,6 @@ only by chance. The models and sizes of one product line are relatives too, and 
 
 from collections.abc import Sequence
 from functools import cache
-from string import ascii_lowercase
 
 import msgspec
 import numpy as np
@@ -192,10 +191,9 @@ def _exclusive(fields: Sequence[Field], pairs: Comparisons, differs: Flags, clos
         unequal |= apart
         if fields[row].scale.key and not people:
             # Where it is common, letters added to a code are one shop's way of writing it.
-            stems = fields[row].vocabulary.derived(_without_last_letters)
-            lengths = fields[row].vocabulary.lengths
-            ours, theirs = pairs.ours[row], pairs.theirs[row]
-            added = apart & (stems[ours] == stems[theirs]) & (lengths[ours] != lengths[theirs])
+            added = apart.copy()
+            both = (fields[row].vocabulary.values[side[row, apart]] for side in (pairs.ours, pairs.theirs))
+            added[apart] = list(map(_adds_letters, *both))
             apart = apart & ~(added & ((added & close).sum() >= MISTAKES))
         seen, agreeing = (apart & close).sum(), ((levels[row] == SAME) & close).sum()
         often_mistaken = people and fields[row].label != GENERATION and MISTAKES <= seen < agreeing / TIMES_CHANCE
@@ -205,8 +203,9 @@ def _exclusive(fields: Sequence[Field], pairs: Comparisons, differs: Flags, clos
     return unequal, conflicting
 
 
-def _without_last_letters(code: str) -> str:
-    return code.rstrip(ascii_lowercase)
+def _adds_letters(one: str, other: str) -> bool:
+    short, long = sorted((one, other), key=len)
+    return long.startswith(short) and long[len(short) :].isalpha()
 
 
 def _relatives(fields: Sequence[Field], levels: Ints, differs: Flags, close: Flags) -> Flags:
