@@ -173,3 +173,14 @@ def test_an_underlined_superscript_is_not_struck_out(pdf, read):
 def test_a_raised_letter_is_a_note_unless_it_ends_an_ordinal(pdf, text_of, base, letter, is_marked):
     pdf.at(pdf.at(LEFT, 100, f"The last row says {base}"), 96, letter, 6)
     assert text_of(pdf.save()).endswith(f"{base}<sup>{letter}</sup>" if is_marked else base + letter)
+
+
+@pytest.mark.parametrize(
+    ("drawn", "read_as"), [("(Our) -200 (findings)", "Our findings"), ("(Hafenordnung)", "Hafenordnung")]
+)
+def test_a_tightly_tracked_heading_keeps_its_spaces(pdf, read, drawn, read_as):
+    line = pdf.canvas.beginText(72, 700)
+    line.setFont("Helvetica", 16)
+    line._code.append(f"-1.2 Tc [{drawn}] TJ")
+    pdf.canvas.drawText(line)
+    assert read(pdf.save()).sections[0].text == read_as

@@ -3,10 +3,12 @@
 import re
 from collections.abc import Callable
 from itertools import pairwise
+from statistics import median
 
 import pymupdf
 from pymupdf import mupdf
 
+from rungs.pdf.lines.hyphens import is_english_word
 from rungs.pdf.measures import SHORT_WORD
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.source.textpage import text_page
@@ -18,9 +20,14 @@ _SHORT_LABEL = re.compile(r"\n[A-Z]{1,4} [A-Z]{2,6}\n")
 _SPREAD_ADDRESS = re.compile(r"\b[a-z]+:(?= / /)(?: ?[./?&#](?: (?=\S))?|\S)*")
 _RUN_ON = re.compile(r"(?:^| )[A-Z]?[a-z]{20}")
 """More small letters than nearly any word has."""
+_ONE_LONG_WORD = re.compile(r"[A-Z][a-z]{9,}")
 _THREE_APART = re.compile(r"\b[a-z] [a-z] [a-z]\b")
 TIGHT_SPACE = 0.11
 """Ems. MuPDF sees a space from 0.15 on, TeX may squeeze one a little below that, and kerning stays under 0.1."""
+TIGHT_TRACKING = -0.02
+"""Ems. Where most letters are drawn closer together than this, so are the words."""
+HEADING_SIZE = 13
+"""Points. Designers tighten only larger type."""
 LETTER_GAP = 0.26
 """Ems. A listing spreads its letters by less than this to fill its columns, and its words by over twice as much."""
 LONGEST_WORD = 25
@@ -45,7 +52,7 @@ def mend_spaces(source: pymupdf.Page, page: Page, text: str, words: Callable[[],
         _close_up_addresses(page.lines)
     if _FIVE_APART.search(text) and not _take_drawn_spaces(source, page):
         _respace(source, page, _without_letter_gaps)
-    elif _has_run_on_prose(page):
+    elif _has_run_on_prose(page) or _has_run_on_heading(page):
         _respace(source, page, _with_tight_spaces)
 
 
@@ -96,6 +103,11 @@ def _has_run_on_prose(page: Page) -> bool:
     return any(_RUN_ON.search(line.text) for line in dense)
 
 
+def _has_run_on_heading(page: Page) -> bool:
+    large = [line.text for line in page.lines if line.size > HEADING_SIZE]
+    return any(_ONE_LONG_WORD.fullmatch(text) and not is_english_word(text.lower()) for text in large)
+
+
 def _respace(source: pymupdf.Page, page: Page, respell: Callable[[list[Raw]], bool]) -> None:
     """Read the page again, letter by letter. `respell` gives a line's spans their text, or says that it is right."""
     blocks = text_page(source, page.turn, mupdf.FZ_STEXT_CLIP).extractRAWDICT()["blocks"]
@@ -122,13 +134,15 @@ def _ems(char: Raw, span: Raw) -> float:
 
 def _with_tight_spaces(spans: list[Raw]) -> bool:
     chars = [(char, span["size"]) for span in spans for char in span["chars"]]
-    word_ends = [
-        char
+    gaps = [
+        (char, (following["bbox"][0] - char["bbox"][2]) / (size or 1))
         for (char, size), (following, _) in pairwise(chars)
-        if following["bbox"][0] - char["bbox"][2] > TIGHT_SPACE * size and " " not in (char["c"], following["c"])
+        if " " not in (char["c"], following["c"])
     ]
-    # One such gap may be a formula's, and one after every other letter is letter-spacing.
-    if not 2 < len(word_ends) < len(chars) / SHORT_WORD:
+    tracking = min(median([gap for _, gap in gaps] or [0]), 0)
+    word_ends = [char for char, gap in gaps if gap - tracking > TIGHT_SPACE]
+    # In ordinary type one such gap may be a formula's, and one after every other letter is letter-spacing.
+    if not (0 if tracking < TIGHT_TRACKING else 2) < len(word_ends) < len(chars) / SHORT_WORD:
         return False
     for char in word_ends:
         char["c"] += " "
