@@ -222,3 +222,20 @@ def test_why_a_table_was_turned_down_is_kept(read, path):
     assert [(declined.page, declined.reason) for declined in reading.declined if declined.what == "table"] == [
         (1, "it is a table of contents or an index")
     ]
+
+
+def test_a_heading_in_a_shaded_bar_does_not_head_the_table_below_it(tmp_path, read):
+    pdf = Pdf(tmp_path / "bar.pdf").paragraph(prose(4)).skip(30)
+    pdf.canvas.setFillGray(0.8)
+    pdf.canvas.rect(68, pdf.height - pdf.y - 6, 400, 20, 0, 1)
+    pdf.canvas.setFillGray(0)
+    pdf.at(72, pdf.y, "Specifications", 13)
+    pdf.skip(26)
+    rows = [["Input voltage", "8 V"], ["Idle current", "0.01 A"], ["Weight", "38 g"], ["Length", "60 mm"]]
+    for label, value in [*rows, ["", ""]]:
+        pdf.canvas.line(68, pdf.height - pdf.y + 12, 468, pdf.height - pdf.y + 12)
+        pdf.at(72, pdf.y, label)
+        pdf.at(260, pdf.y, value)
+        pdf.skip(17)
+    (table,) = [block for block in read(pdf.skip(20).paragraph(prose(4)).save()).blocks if block.kind == "table"]
+    assert [line.split("\t") for line in table.text.splitlines()] == rows

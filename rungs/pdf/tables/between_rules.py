@@ -121,7 +121,7 @@ def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> 
     ruled = bands[strips[0][0] : strips[-1][1]]
     second = second_column(ruled) or (left + right) / 2
     usual_step = median([below.middle - above.middle for above, below in pairwise(ruled)] or [0.0])
-    run = None
+    run, size = None, median([band.size for band in ruled] or [0.0])
     for start, stop, top, bottom in strips if any(map(is_parted, ruled)) else ():
         if start == stop:
             continue
@@ -129,6 +129,8 @@ def _runs(bands: list[Band], levels: list[float], left: float, right: float) -> 
         is_parted_strip = any(map(is_parted, strip))
         is_tight = bottom - top < (len(strip) - 1) * usual_step + HEADING_STEP * strip[0].size and len(strip) <= 2
         may_be_rows = _may_be_rows(strip, (left, second, right), is_tight and len(strip) == 1, usual_step)
+        if not is_parted_strip and is_title(strip[0], size):
+            may_be_rows = False  # A heading in a shaded bar, which has the table's width.
         is_heading = not is_parted_strip and not is_tight and _is_set_off(bands, start, stop, usual_step)
         if run and (
             not may_be_rows or is_heading or middles[start] - middles[start - 1] > RULED_ROW_STEP * strip[0].size
