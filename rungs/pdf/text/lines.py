@@ -50,11 +50,11 @@ def _line(raw: Raw, block: int) -> Line | None:
     """None for a line of white space."""
     if not (runs := raw["spans"]):
         return None
+    main = runs[0]
+    is_mixed = len(runs) > 1 and len(runs := _runs_of_one_style(runs)) > 1
     for run in runs:
         if not run["text"].isascii() and "is_decoded" not in run:
             run["text"] = without_delimiters(run["text"])
-    main = runs[0]
-    is_mixed = len(runs) > 1 and len(runs := _runs_of_one_style(runs)) > 1
     if is_mixed:
         main = _weightiest(runs)
     x0, y0, x1, y1 = raw["bbox"]
