@@ -1,5 +1,7 @@
 """From laid-out pages and their chapter tree to a Reading."""
 
+from itertools import accumulate, chain
+
 import pymupdf
 from pymupdf import mupdf
 
@@ -127,5 +129,5 @@ def _diagnostics(reading: Reading, facts: Paged, pages: list[Page], tree: Tree, 
 
 
 def _has_text_layer(page: Page) -> bool:
-    characters = sum([len(line.text) for line in page.lines[:FEW_CHARACTERS] + page.furniture])
-    return not page.ocr_reason and (characters >= FEW_CHARACTERS or bool(page.tables))
+    so_far = accumulate(len(line.text) for line in chain(page.lines, page.furniture))
+    return not page.ocr_reason and (bool(page.tables) or any(count >= FEW_CHARACTERS for count in so_far))

@@ -8,7 +8,7 @@ import msgspec
 from rungs.document.boxes import area, hull
 from rungs.document.marking import plain
 from rungs.facts import FigureBox, VectorLabel, VectorPage
-from rungs.pdf.lines.captions import CAPTION, LEADER, caption_starts, kind_of
+from rungs.pdf.lines.captions import LEADER, caption_start, caption_starts, kind_of
 from rungs.pdf.page import Line, Page, PageFigure
 from rungs.reading import Box
 
@@ -71,7 +71,7 @@ def _drawing_digest(lines: Sequence[Line], paths: list[Box]) -> str:
         line.text
         for line in lines
         if max(left - line.x1, line.x0 - right, top - line.y1, line.y0 - bottom) <= LETTERING_REACH
-        and not CAPTION.match(line.text)
+        and not caption_start(line.text)
     ]
     return hashlib.sha256(msgspec.json.encode((tenths, lettering))).hexdigest()
 

@@ -116,7 +116,7 @@ def _merged(parts: list[Cluster]) -> list[Cluster]:
     clusters: list[Cluster] = []
     # Largest first, since a frame or a pair of axes holds most of the rest.
     for part in sorted(parts, key=lambda part: -area(part.box)):
-        while near := [other for other in clusters if len(clusters) > MOST_CLUSTERS or _touch(other, part)]:
+        while near := list(clusters) if len(clusters) > MOST_CLUSTERS else _touching(part, clusters):
             if len(near) == 1 and hull([near[0].box, part.box]) == near[0].box:
                 near[0].take(part)
                 break
@@ -126,6 +126,12 @@ def _merged(parts: list[Cluster]) -> list[Cluster]:
         else:
             clusters.append(part)
     return clusters
+
+
+def _touching(part: Cluster, clusters: list[Cluster]) -> list[Cluster]:
+    top, bottom = part.box[1], part.box[3]
+    level = [other for other in clusters if other.box[1] - bottom <= TOUCHING >= top - other.box[3]]
+    return [other for other in level if _touch(other, part)]
 
 
 def _touch(one: Cluster, other: Cluster) -> bool:

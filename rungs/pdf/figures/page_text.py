@@ -27,7 +27,7 @@ MOST_CAPTION_LINES = 25
 """Journals print whole methods in a caption, but seldom more than this."""
 CAPTION_SIZE_SLACK = 1.1
 """Points. A caption's number is often set a point larger than its words."""
-_WORD = re.compile(r"[^\W\d]{2,}")
+_ENOUGH_WORDS = re.compile(rf"(?>.*?[^\W\d]{{2,}}){{{FEWEST_WORDS}}}", re.S)
 
 
 class PrintedCaption(Struct, eq=False):
@@ -54,7 +54,8 @@ def prose_lines(lines: list[Line], body_size: float) -> list[Line]:
 
 
 def _is_wordy(text: str) -> bool:
-    return text.count(" ") >= FEWEST_WORDS <= len(_WORD.findall(text)) or is_unspaced(text[len(text) // 2])
+    has_words = text.count(" ") >= FEWEST_WORDS and _ENOUGH_WORDS.match(text)
+    return bool(has_words) or is_unspaced(text[len(text) // 2])
 
 
 def _follows(above: Line, line: Line, step_em: float) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise, takewhile
 from operator import attrgetter
 
@@ -129,20 +129,21 @@ def _outer_rows(page: Page, from_top: bool) -> list[_Row]:
             break
         else:
             groups.append([line])
+    steps = [abs(inner[0].y1 - outer[0].y1) for outer, inner in pairwise(groups)]
     rows = []
-    for index, (first, *others) in enumerate(groups[:MAX_ROWS]):
+    for index, lines in enumerate(groups[:MAX_ROWS]):
+        first = lines[0]
         depth = first.y1 if from_top else page.height - first.y1
         if depth > ZONE * page.height or first.size > LARGEST:
             break
-        spaced = _has_space_within(groups[index : index + 4], first.size)
-        rows.append(_Row(page, [first, *others], round(depth), depth < MARGIN * page.height, spaced))
+        spaced = _has_space_within(steps[index : index + 3], first.size)
+        rows.append(_Row(page, lines, round(depth), depth < MARGIN * page.height, spaced))
     return rows
 
 
-def _has_space_within(groups: list[list[Line]], size: float) -> bool:
+def _has_space_within(steps: list[float], size: float) -> bool:
     """Whether a gap follows the first row, or the last of a head of two or three rows."""
-    steps = [abs(inner[0].y1 - outer[0].y1) / size for outer, inner in pairwise(groups)]
-    return not steps or steps[0] > SPACED_EM or any(step > INNER_SPACED_EM for step in steps[1:])
+    return not steps or steps[0] / size > SPACED_EM or max(steps) / size > INNER_SPACED_EM
 
 
 def _strip_from_edge(stacks: list[list[_Row]], page_count: int, body_size: float) -> None:
@@ -226,7 +227,11 @@ class _Tally:
         self._shapes = Counter([self._shape_of[line.text] for row in band for line in row.lines])
         self._wording = {row: _wording(row) for row in band} if page_count <= FEW_PAGES else {}
         self._wordings = Counter(self._wording.values())
-        self._offsets = Counter([offset for row in band for offset in _offsets_in(row.lines, row.page)])
+        self._band = band
+
+    @cached_property
+    def _offsets(self) -> Counter[int]:
+        return Counter([offset for row in self._band for offset in _offsets_in(row.lines, row.page)])
 
     def repeats(self, line: Line, row: _Row) -> bool:
         """Whether other pages have the line too, or it carries a number that counts the pages."""
@@ -271,6 +276,8 @@ def _offsets_in(lines: list[Line], page: Page) -> set[int]:
 
 @lru_cache(maxsize=1024)
 def _outer_numbers(text: str) -> list[int]:
+    if not _DIGITS.search(text):
+        return []
     if (alone := _PAGE_NUMBER.fullmatch(text)) and alone[1].isdecimal():
         return [int(alone[1])]
     return [int(first or last or named) for first, last, named in _OUTER_NUMBERS.findall(text)]

@@ -1,6 +1,7 @@
 """Join each paragraph or listing that a column's end, a page's end or a figure has cut in two."""
 
 import re
+from itertools import islice
 
 from rungs.document.marking import SUP
 from rungs.pdf.measures import DOUBLE_PITCH_EM
@@ -40,23 +41,23 @@ def _start_of(rest: Group, earlier: list[Part]) -> Group | None:
     if rest.kind == "code":
         before = earlier[-1]
         return before if isinstance(before, Group) and before.kind == "code" and _pages_between(before, rest) else None
-    if rest.kind != "prose" or _stands_apart(rest):
+    if rest.kind != "prose":
         return None
     is_float = False  # A listing with a caption under it floats; any other is part of its sentence.
-    for passed, group in enumerate(reversed(earlier[-MAX_INTERRUPTION:])):
+    for passed, group in enumerate(islice(reversed(earlier), MAX_INTERRUPTION)):
         if isinstance(group, Inset):
             continue
         if group.kind == "formula" or (group.kind == "code" and not is_float):
             return None
-        is_float = is_float or bool(caption_kind(group.lines[0].text))
         last = group.lines[-1]
         is_text = group.kind in ("prose", "item") and abs(last.size - first.size) < SIZE_SLACK * first.size
         if is_text and not _stands_apart(group):
             if (group.open_ended or _is_cut_short(group, rest)) and _runs_on(group, rest, passed):
-                return group
-            is_lettering = group.kind == "prose" and len(group.lines) == 1 and not ends_sentence(last)
-            if not (is_lettering and first.text[0].islower()):
+                return None if _stands_apart(rest) else group
+            may_be_lettering = first.text[0].islower() and group.kind == "prose" and len(group.lines) == 1
+            if not may_be_lettering or ends_sentence(last):
                 return None
+        is_float = is_float or bool(caption_kind(group.lines[0].text))
     return None
 
 

@@ -38,6 +38,8 @@ def group_lines(lines: list[Line], origins: list[Origin], style: Typography) -> 
             yield Group("formula", stack, places)
         elif stack[0].mono and (_is_laid_out(stack) if style.typewritten else _is_code(stack[0])):
             yield Group("code", stack, places)
+        elif len(stack) == 1:
+            yield _begin(stack[0], places[0], open_ended=_is_wide(stack[0]))
         else:
             yield from _paragraphs(stack, places)
 
@@ -109,8 +111,12 @@ def _paragraphs(lines: list[Line], origins: list[Origin]) -> Iterator[Group]:
         group.lines.append(line)
         group.origins.append(origins[index])
     is_full = margin - ends[-1] < FULL_LINE_ROOM * (margin - min(starts))
-    group.open_ended = is_full and ends[-1] - starts[-1] > NARROWEST_OPEN_END * WRAPPED_WIDTH * lines[-1].size
+    group.open_ended = is_full and _is_wide(lines[-1])
     yield group
+
+
+def _is_wide(line: Line) -> bool:
+    return line.x1 - line.x0 > NARROWEST_OPEN_END * WRAPPED_WIDTH * line.size
 
 
 def _margin(ends: list[float]) -> float:
@@ -119,6 +125,6 @@ def _margin(ends: list[float]) -> float:
     return furthest[-2] if len(ends) > MARGIN_LINES and furthest[-2] - furthest[0] < RAGGED_POINTS else furthest[-1]
 
 
-def _begin(line: Line, origin: Origin) -> Group:
+def _begin(line: Line, origin: Origin, open_ended: bool = False) -> Group:
     marker = marker_of(line)
-    return Group("item" if marker else "prose", [line], [origin], marker)
+    return Group("item" if marker else "prose", [line], [origin], marker, open_ended=open_ended)

@@ -21,7 +21,7 @@ from rungs.reading import Box
 
 UNCERTAIN = "table uncertain"
 _BROKEN = re.compile(r" \w*[a-z](?:-| the| of| and| to)$")
-_FIGURES_IN_A_ROW = re.compile(r"^[-–−+$ ]*\d(?:[\d.,]*\d)?%?(?: ?\([\d.]+\))? +[-–−+$]?\d+[.,]\d")
+_FIGURES_IN_A_ROW = re.compile(r"[-–−+$ ]*\d(?:[\d.,]*\d)?%?(?: ?\([\d.]+\))? +[-–−+$]?\d+[.,]\d")
 
 
 def doubt_cells(layout: Layout, page: Page) -> None:
@@ -70,11 +70,11 @@ def _crowded(layout: Layout, figures: list[int]) -> str | None:
 
 
 def _holds_several(cell: Cell) -> bool:
+    if " " in cell.text and _FIGURES_IN_A_ROW.match(cell.text):
+        return True
     amounts = [piece for piece in cell.pieces if is_amount(piece.text) and piece.text[0] not in "([±"]
-    is_range = any(piece.text[-1] in "-–,/" for piece in amounts[:-1])
-    return (len(amounts) > 1 and not is_range and amounts[0].size == amounts[1].size) or bool(
-        _FIGURES_IN_A_ROW.search(cell.text)
-    )
+    are_alike = len(amounts) > 1 and amounts[0].size == amounts[1].size
+    return are_alike and not any(piece.text[-1] in "-–,/" for piece in amounts[:-1])  # Else a range or a list.
 
 
 def _unclear_headings(layout: Layout, figures: list[int]) -> str | None:

@@ -10,7 +10,7 @@ from operator import or_
 
 from rungs.pdf.page import Line
 from rungs.pdf.tables.bands import bands_of, median, middle_of, share
-from rungs.pdf.tables.cells import Cell, Row, add_to, in_order, pieces_in
+from rungs.pdf.tables.cells import Cell, Row, add_to, in_order
 from rungs.pdf.tables.rules import Rules
 from rungs.pdf.tables.thresholds import (
     INDENT,
@@ -43,11 +43,11 @@ def rows_of(
     is_drawn = _makes_sense(drawn) and not (len(drawn) == 1 and _are_separate(lines))
     is_by_cell = is_drawn and any(_goes_back_up(one, after) for one, after in pairwise(cells))
     rows = _without_wraps(drawn if is_drawn else lines, rights, rules, is_by_cell)
-    if (spaced := _spaced(lines)) and len(spaced) > len(rows):
+    if len(rows) < len(lines) and (spaced := _spaced(lines)) and len(spaced) > len(rows):
         return spaced
     if not boxed or _holds_records(rows) or _are_separate(rows) or (is_drawn and _are_several(rows)):
         return rows
-    return spaced or (rows if len(rows) == 1 else [merged(lines)])
+    return _spaced(lines) or (rows if len(rows) == 1 else [merged(lines)])
 
 
 def without_broken_labels(rows: list[Row]) -> list[Row]:
@@ -105,6 +105,7 @@ def _as_drawn(cells: list[Cell], rules: Rules) -> list[Row]:
     runs = [list(run) for _, run in groupby(cells, lambda cell: cell.left)]
     rows: list[Row] = []
     last: Cell | None = None
+    foot = 0.0
     for run, following in zip(runs, [*runs[1:], None], strict=True):
         beside = following[0].pieces[0] if following and following[0].left > run[0].left else None
         for cell in run:
@@ -112,13 +113,13 @@ def _as_drawn(cells: list[Cell], rules: Rules) -> list[Row]:
             if last is None or cell.left < last.left:
                 same_row = False
             elif cell.left > last.left:
-                same_row = middle_of(piece) < max([line.y1 for line in pieces_in(rows[-1])]) + SAME_LINE * piece.size
+                same_row = middle_of(piece) < foot + SAME_LINE * piece.size
             else:
                 same_row = _goes_on(last.pieces[0], piece, beside, len(rows[-1]) > 1, rules)
             if not same_row:
                 rows.append({})
             add_to(rows[-1], cell)
-            last = cell
+            last, foot = cell, max(foot, piece.y1) if same_row else piece.y1
     return rows
 
 
@@ -257,11 +258,11 @@ def _is_next_paragraph(above: Line, below: Line, step: float) -> bool:
 
 
 def _are_two_figures(above: Line, below: Line) -> bool:
-    is_open = above.text[-1] in ",/–±" and len(above.text) > 1
-    is_open = is_open or (
-        " " in below.text and bool(is_marker(below.text.partition(" ")[0])) and below.text[0].isalnum()
-    )  # Items of a list.
-    return bool(is_figure(below.text) and is_figure(above.text)) and below.text[0] != "±" and not is_open
+    if not (is_figure(below.text) and is_figure(above.text)):
+        return False
+    is_open = below.text[0] == "±" or (above.text[-1] in ",/–±" and len(above.text) > 1)
+    is_item = " " in below.text and is_marker(below.text.partition(" ")[0]) and below.text[0].isalnum()
+    return not (is_open or is_item)
 
 
 def _continues(row: Row, line: Row, following: Row, rights: list[float], spaced: bool) -> bool:

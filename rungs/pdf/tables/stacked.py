@@ -19,6 +19,8 @@ def unstacked(region: list[Band], rules: Rules) -> list[list[Band]]:
 
 def _between_sentences(region: list[Band]) -> list[list[Band]]:
     """Stripes and rules of one width may hold several tables together with the prose that introduces each."""
+    if not any(len(band.lines[0].text) > 2 * SENTENCE for band in region):
+        return [region]
     start = min([band.lines[-1].x0 for band in region if len(band.lines) > 1 and _is_record(band)], default=None)
     if start is None:
         return [region]

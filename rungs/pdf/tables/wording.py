@@ -6,7 +6,7 @@ from itertools import pairwise
 from rungs.document.marking import CLOSE, MATH, SUB, SUP
 from rungs.lexicon import BULLETS
 from rungs.pdf.lines.addresses import has_address
-from rungs.pdf.lines.captions import CAPTION, INITIALS, kind_of
+from rungs.pdf.lines.captions import caption_start, kind_of
 from rungs.pdf.lines.characters import is_unspaced
 from rungs.pdf.lines.hyphens import HYPHENS
 from rungs.pdf.page import Line
@@ -48,7 +48,7 @@ def is_amount(text: str) -> bool:
 
 def caption_kind(text: str) -> str | None:
     """What the line is the caption of: a "table", a "figure" and so on. "Table 3 shows" opens a sentence."""
-    match = text[:1] in INITIALS and CAPTION.match(text)
+    match = caption_start(text)
     if not match or (not match["mark"] and match["title"][:1].islower() and match["title"][1:2].islower()):
         return None
     return "table" if match["word"].lower() == "exhibit" else kind_of(match["word"])
