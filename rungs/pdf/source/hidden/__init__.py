@@ -7,7 +7,7 @@ from pymupdf import mupdf
 from rungs.document.boxes import hull
 from rungs.pdf.page import Page
 from rungs.pdf.source.hidden.suspects import TEXT, VECTOR, Paint, Raw, Survey, Suspect, survey
-from rungs.pdf.source.textpage import erase
+from rungs.pdf.source.textpage import FAR, erase
 from rungs.reading import Box
 
 VEIL = 0.2
@@ -46,9 +46,7 @@ def shown_content(source: pymupdf.Page, text: pymupdf.TextPage, turn: int, has_p
     """Erase the hidden characters of `text`, which was made with `off_page` and has had its pictures taken."""
     sheet = text.this.m_internal.mediabox
     width, height = sheet.x1, sheet.y1
-    # Without a bound, text off the page is given too, and no character's place is tested.
-    sheet.x0 = sheet.y0 = pymupdf.FZ_MIN_INF_RECT
-    sheet.x1 = sheet.y1 = pymupdf.FZ_MAX_INF_RECT
+    sheet.x0, sheet.y0, sheet.x1, sheet.y1 = -FAR, -FAR, FAR, FAR
     blocks = text.extractDICT()["blocks"]
     has_gaps = has_pictures or (blocks and blocks[-1]["number"] >= len(blocks))
     found = survey(blocks, _pictures(text, width * height) if has_gaps else [], width, height)
