@@ -8,7 +8,6 @@ from rungs import latex
 from rungs.document.marking import plain_text
 from rungs.pdf.math import glyphs as device
 from rungs.pdf.math import names, reading
-from rungs.pdf.math.fonts import Fonts
 from tests.builders.formulas import (
     ITALIC,
     ROMAN,
@@ -266,17 +265,45 @@ def test_a_glyph_like_none_that_is_known_is_unknown_and_a_doubt(paper, read):
     assert [doubt.kind for doubt in reading.doubts] == ["glyph"]
 
 
-def test_glyphs_are_copied_as_the_bindings_would_give_them(paper, monkeypatch):
-    copy, compared = device._items, []
+def test_a_line_of_plain_prose_is_not_taken_apart(paper, read, monkeypatch):
+    find, seen = reading.find_formulas, []
+
+    def watched(placed, drawn):
+        seen.extend(glyph.text for glyph, *_ in placed)
+        return find(placed, drawn)
+
+    monkeypatch.setattr(reading, "find_formulas", watched)
+    paper.sentence("The stores (all 12 of them) were counted.")
+    paper.sentence("Each of them then holds ", row("α = β"), " sacks.")
+    paper.sentence("The whole count took about log(2) days.")
+    assert r"holds $\alpha = \beta$ sacks. The whole count took about $\log(2)$ days." in text(read(paper.save()))
+    assert "The stores (all 12 of them) were counted." in seen
+
+
+def test_a_number_that_ends_a_broken_formula_is_not_left_in_the_prose(paper, read):
+    paper.sentence("The survey of the northern road and all the winter stores gives ", row("α = β +"))
+    paper.sentence("25 in every season of the year.")
+    assert r"$\alpha = \beta + 25$ in every" in text(read(paper.save()))
+
+
+def test_a_fraction_of_phrases_keeps_their_spaces(paper, read):
+    paper.display("α = ", fraction(glyphs("Sacks that were sold"), glyphs("Sacks that were ever stored")))
+    expected = r"\alpha = \frac{\text{Sacks that were sold}}{\text{Sacks that were ever stored}}"
+    assert displayed(read(paper.text(5).save())) == [expected]
+
+
+def test_glyphs_are_copied_as_the_bindings_would_give_them(paper, read, monkeypatch):
+    copy, compared = device._copied, []
 
     def checked(span):
-        items = copy(span)
-        last = mupdf.FzTextSpan(span).items(span.len - 1)
+        *head, items = copied = copy(span)
+        last, trm = mupdf.FzTextSpan(span).items(span.len - 1), span.trm
+        compared.append(head == [int(span.font.this), (trm.a, trm.b, trm.c, trm.d), span.wmode])
         compared.append(items[-1] == (last.x, last.y, last.adv, last.gid, last.ucs, last.cid))
-        return items
+        return copied
 
-    monkeypatch.setattr(device, "_items", checked)
-    device.read_glyphs(pymupdf.open(paper.save())[0], 0, Fonts())
+    monkeypatch.setattr(device, "_copied", checked)
+    read(paper.display("α = β").save())
     assert compared
     assert all(compared)
 

@@ -19,12 +19,15 @@ class _Folding(dict[int, str | None]):
 
 
 _FOLDING = _Folding()
+_ASCII_SIGNS = bytes(code for code in range(128) if not chr(code).isalnum())
 
 
 def fold(text: str) -> str:
     """Letters and digits alone, without case or accents."""
     if MATH in text:
         text = _FORMULA.sub(lambda formula: latex.printed(formula[0]), text)
+    if text.isascii():
+        return text.encode().lower().translate(None, _ASCII_SIGNS).decode()  # Several times as fast.
     return text.translate(_FOLDING)
 
 

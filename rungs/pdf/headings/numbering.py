@@ -1,9 +1,11 @@
 """The number before a title: 2.1, IV., (b), Chapter Three, 第五章."""
 
 import re
+from functools import lru_cache
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from rungs.lexicon import ROMAN_VALUES
 
@@ -70,7 +72,7 @@ _HAN = re.compile(
 )
 
 
-class Number(Struct, gc=False):
+class Number(Struct, frozen=True, gc=False):
     text: str
     """As printed, without the mark that closes it."""
     end: int
@@ -85,6 +87,7 @@ class Number(Struct, gc=False):
     """I, V and X may be letters rather than numerals; this is then their place in the alphabet."""
 
 
+@lru_cache(maxsize=8192)  # A title is read in the contents, as a line, as a candidate and as a heading.
 def read_number(text: str) -> Number | None:
     """The number that `text` starts with."""
     if (start := _FIRST_WORD.match(text)) and start[0].lower() not in _DIVISIONS:
@@ -106,8 +109,7 @@ def read_number(text: str) -> Number | None:
         printed = text[: match.start("close")]
         counter = match["path"] or str(_NUMBER_WORDS.get(match["spelt"].lower(), ""))
         if counter and (number := _counted(counter, printed, match.end(), division, "")):
-            number.word = match["word"].lower()
-            return number
+            return replace(number, word=match["word"].lower())
     return None
 
 

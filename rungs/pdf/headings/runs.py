@@ -1,5 +1,7 @@
 """Numbers that follow one another (2.1, 2.2, 2.3), and the gaps in them."""
 
+from msgspec.structs import replace
+
 from rungs.pdf.headings.candidates import Candidate
 from rungs.pdf.headings.numbering import Number
 
@@ -15,8 +17,8 @@ def link_runs(candidates: list[Candidate]) -> None:
         if not (number := candidate.number):
             continue
         if number.as_letter and _is_letter(candidate, number, open_runs):
-            number.form = number.form.replace("I", "A").replace("i", "a")
-            number.path = (number.as_letter, *number.path[1:])
+            form = number.form.replace("I", "A").replace("i", "a")
+            number = candidate.number = replace(number, form=form, path=(number.as_letter, *number.path[1:]))
         before = _predecessor(candidate, number, open_runs)
         if before:
             candidate.run = before.run

@@ -1,8 +1,8 @@
 """Formulas as LaTeX, rebuilt from the glyphs and rules of a page. Only a page that may hold one loads the rest.
 
-In order: fonts.py and shapes.py identify each glyph; structures.py builds fractions, roots and matrices; rows.py
-gathers lines, in which inline.py and displays.py find formulas; checks.py looks for what was left over; and
-replacing.py rewrites the page's lines, before tables and columns are looked for.
+In order: prose.py sets plain lines aside; fonts.py and shapes.py identify each other glyph; structures.py builds
+fractions, roots and matrices; rows.py gathers lines, in which inline.py and displays.py find formulas; checks.py looks
+for what was left over; and replacing.py rewrites the page's lines, before tables and columns are looked for.
 """
 
 from collections.abc import Callable

@@ -69,12 +69,21 @@ def built_on(rule: Box, rules: Sequence[Box], pool: Pool) -> Atom | None:
     if radical := _radical_before(rule, pool):
         return _root(radical, rule, pool)
     above, below = pool.within(x0, ceiling, x1, level), pool.within(x0, level, x1, floor)
+    if not _has_ink_at_both_ends(rule, above + below):
+        return None
     built = _fraction(rule, _nearest(above, rule, -1, pool), _nearest(below, rule, 1, pool), pool)
     built = built or _barred(rule, above, below, pool)
     if built:
         built.x0, built.x1 = min(built.x0, x0), max(built.x1, x1)
         built.top, built.bottom = min(built.top, y0), max(built.bottom, y1)
     return built
+
+
+def _has_ink_at_both_ends(rule: Box, atoms: list[Atom]) -> bool:
+    """A bar is about as long as what it belongs to, which the rules of tables and plots seldom are."""
+    x0, _, x1, _ = rule
+    slack = PADDING * size_of(atoms) if atoms else 0
+    return any(atom.x0 < x0 + slack for atom in atoms) and any(atom.x1 > x1 - slack for atom in atoms)
 
 
 def underscore(rule: Box, pool: Pool) -> Atom | None:
@@ -124,13 +133,10 @@ def _nearest(atoms: list[Atom], rule: Box, side: int, pool: Pool | None) -> list
 
 def _is_stacked_on(atom: Atom, line: Sequence[Atom]) -> bool:
     """Then it belongs to the next row of a tight matrix or paragraph."""
+    middle = atom.middle
+    under = [other for other in line if other.x0 < middle < other.x1 and ACCENT not in (atom.kind, other.kind)]
     return (
-        any(
-            other.x0 < atom.middle < other.x1
-            and abs(other.axis - atom.axis) > OTHER_ROW_EM * atom.size
-            and ACCENT not in (atom.kind, other.kind)
-            for other in line
-        )
+        any(abs(other.axis - atom.axis) > OTHER_ROW_EM * atom.size for other in under)
         and atom.size > SCRIPT * size_of(line)
         and not any(
             0 < abs(other.first - atom.first) < DRAWN_NEXT and other.size == atom.size and not other.floats

@@ -16,7 +16,9 @@ from rungs.pdf.math.atoms import (
     OPENING,
     OPERATOR,
     PROSE,
+    PUNCTUATION,
     RELATION,
+    SIGN,
     UNKNOWN,
     WORD,
     Atom,
@@ -31,11 +33,15 @@ _LOGO = re.compile("TEX|^AMS$")
 """Set with raised and lowered letters."""
 _PLAIN_SIGNS = "…⋯±×−.,/\\<>∼≈≤≥→←⇒↪↩+=()[]|{}⟨⟩∘"
 """Prose, tables and listings take these from the mathematical fonts too."""
+OF_TEXT = frozenset([DIGIT, PROSE, PUNCTUATION, OPENING, CLOSING, SIGN])
+"""From a text font, these make no formula by themselves."""
 NONE, WEAK, SURE = range(3)
 """How much shows that something is a formula. What is WEAK counts only on a page that has a SURE one."""
 
 
 def evidence_of(terms: Sequence[Term]) -> int:
+    if all(map(_is_text, terms)):
+        return NONE
     atoms = [atom for term in terms for atom in term.atoms()]
     if _LOGO.search("".join([atom.text for atom in atoms])):
         return NONE
@@ -67,6 +73,10 @@ def evidence_of(terms: Sequence[Term]) -> int:
     ):
         return WEAK
     return _evidence_of_numbers(terms, signs, has_relation)
+
+
+def _is_text(term: Term) -> bool:
+    return not (term.scripts or term.atom.glyph.is_math) and (term.atom.kind in OF_TEXT or is_prose(term))
 
 
 def _evidence_of_variables(terms: Sequence[Term], variables: Sequence[Term], has_sign: bool) -> int:

@@ -10,13 +10,13 @@ from rungs.pdf.math.broken import write_inline
 from rungs.pdf.math.compounds import with_compounds
 from rungs.pdf.math.displays import find_displays
 from rungs.pdf.math.drawn import Drawn
-from rungs.pdf.math.evidence import SURE, WEAK, evidence_of
+from rungs.pdf.math.evidence import OF_TEXT, SURE, WEAK, evidence_of
 from rungs.pdf.math.found import Display, Formula, Setting
 from rungs.pdf.math.notes import find_note_marks
 from rungs.pdf.math.rows import Row, rows_in
 from rungs.pdf.math.scripts import Term, atoms_in, terms_of
 from rungs.pdf.math.structures import build_structures
-from rungs.pdf.math.words import ONE_LETTER_WORDS, is_prose, is_variable
+from rungs.pdf.math.words import NAMED_OPERATORS, ONE_LETTER_WORDS, is_prose, is_variable
 from rungs.reading import Box
 
 MOST_ROWS = 800
@@ -77,7 +77,8 @@ def _ruled_regions(rules: Sequence[Box], rows: Sequence[Row]) -> list[Box]:
             heights = {round(row.axis) for row in held}
             cuts = len(held) - len(heights) + sum(map(_has_cells, held))
             has_prose = any(
-                sum([atom.kind == WORD and len(atom.text) > 2 for atom in row.atoms]) > CELL_WORDS
+                sum([len(word) > 2 for atom in row.atoms if atom.kind == WORD for word in atom.text.split()])
+                > CELL_WORDS
                 and not _has_cells(row)
                 for row in held
             )
@@ -91,14 +92,16 @@ def _has_cells(row: Row) -> bool:
 
 
 def _setting(row: Row, ruled: Sequence[Box]) -> Setting:
-    words, is_plain = 0, True
+    words, is_plain, has_brackets = 0, True, False
     for atom in row.atoms:
         if atom.kind == WORD and (len(atom.text) > 2 or not is_variable(atom)):
-            words += len(atom.text) > 1
-        elif atom.glyph.is_math or atom.kind not in (PUNCTUATION, PROSE, DIGIT):
+            words += (len(atom.text) > 1) + atom.text.count(" ")
+        elif atom.glyph.is_math or atom.kind not in OF_TEXT:
             is_plain = False
+        elif atom.kind not in (PUNCTUATION, PROSE, DIGIT):
+            has_brackets = True
     is_ruled = any(top < row.axis < bottom and row.x0 < x1 and x0 < row.x1 for x0, top, x1, bottom in ruled)
-    if is_plain:
+    if is_plain and not (has_brackets and any(atom.text in NAMED_OPERATORS for atom in row.atoms)):
         return Setting(row, words=words, is_ruled=is_ruled)
     terms = terms_of(row.atoms)
     formulas: list[Formula] = []

@@ -33,6 +33,7 @@ _LETTER_WIDTH = 0.48
 """Their mean width in ems."""
 _OT1_FI = 12
 _MOST_FONTS = 256
+_UNSCALED = mupdf.FzMatrix()
 TALLEST_GLYPH = 10
 """Ems. A taller box is one that the font states wrongly."""
 LEAST_INK = 0.01
@@ -62,7 +63,10 @@ class Font:
         elif self._is_suspect:
             is_italic |= self._study_letters()
         flags = ITALIC_FLAG * is_italic | MONO_FLAG * is_mono
-        self._face = face_of(name, flags | BOLD_FLAG * mupdf.fz_font_is_bold(font))
+        self.face = face_of(name, flags | BOLD_FLAG * mupdf.fz_font_is_bold(font))
+        is_for_signs = self._family.is_math or self._family.has_signs or self._is_suspect
+        self.is_plain = not (is_for_signs or self.face.pictorial or font.m_internal.t3procs)
+        """For text, and read as MuPDF reads it."""
 
     @property
     def is_em_guessed(self) -> bool:
@@ -104,6 +108,10 @@ class Font:
         self._is_suspect = len(seen) < 2 or not all(agrees for agrees, _ in seen)
         return not self._is_suspect and 2 * sum(is_italic for _, is_italic in seen) > len(seen)
 
+    def phrase(self, text: str) -> Glyph:
+        """A whole line of prose, which is as high and deep as its tallest letters."""
+        return Glyph(text, atoms.WORD, self.face, "mathrm", False, False, False, False, 0, -0.7, 0, 0.2)
+
     def letter(self, unicode: int) -> Glyph:
         """A further letter of a ligature, which has no glyph of its own."""
         if -unicode not in self.glyphs:
@@ -113,8 +121,8 @@ class Font:
 
     def glyph(self, number: int, unicode: int, advance: float) -> Glyph:
         given = _character(unicode)
-        read = pictured(given, self._face.name) if self._face.pictorial else given
-        box = mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix())
+        read = pictured(given, self.face.name) if self.face.pictorial else given
+        box = mupdf.fz_bound_glyph(self._font, number, _UNSCALED)
         top, bottom = (box.y0, box.y1) if self._is_flipped else (-box.y1, -box.y0)
         ink = box.x0 / self.em, top / self.em, box.x1 / self.em, bottom / self.em
         if not 0 < ink[3] - ink[1] < TALLEST_GLYPH:
@@ -138,14 +146,14 @@ class Font:
                 return named, alphabet
         if (
             is_unknown
-            and "Cambria" in self._face.name
+            and "Cambria" in self.face.name
             and (likely := names.CAMBRIA.get(number if text == UNKNOWN else ord(text)))
         ):
             plain = latex.unstyled(likely)[0]
             seen = self._by_shape(number, plain)
             return likely if latex.unstyled(seen)[0] == plain else seen, None
         # Word for the Mac numbers the glyphs that it has no character for from "!" on.
-        is_numbered = "Cambria" in self._face.name and family.is_math and text in "!\"#$%&'"
+        is_numbered = "Cambria" in self.face.name and family.is_math and text in "!\"#$%&'"
         if is_unknown or is_numbered or (self._is_suspect and ord(text) <= LAST_CODE):
             return self._by_shape(number, "" if is_unknown else text), None
         return text, None
@@ -155,7 +163,7 @@ class Font:
 
         if not (shape := shape_of(self._font, number, self._is_flipped)):
             # Glyph 0 stands in for whatever the font lacks, such as a minus, even where it is blank.
-            is_blank = number and mupdf.fz_bound_glyph(self._font, number, mupdf.FzMatrix()).y1 <= LEAST_INK
+            is_blank = number and mupdf.fz_bound_glyph(self._font, number, _UNSCALED).y1 <= LEAST_INK
             return " " if is_blank or claimed == " " else UNKNOWN
         if self._is_suspect or self._family.is_math or self._family.has_signs:
             return known_shapes().nearest(shape, self.em, claimed) or UNKNOWN
@@ -184,10 +192,10 @@ class Font:
         is_math = family.is_math or (kind == atoms.LETTER and not is_greek_sign and not self._is_suspect)
         is_scalable = family.has_signs or self._is_suspect
         alphabet = self._text_alphabet(text) if alphabet is None else alphabet
-        return Glyph(text, kind, self._face, alphabet, is_math, is_corrected, floats, is_scalable, *ink)
+        return Glyph(text, kind, self.face, alphabet, is_math, is_corrected, floats, is_scalable, *ink)
 
     def _text_alphabet(self, text: str) -> str:
-        face = self._face
+        face = self.face
         if face.bold and text.isalnum():
             return "boldsymbol" if face.italic else "mathbf"
         if not (text.isalpha() and text not in latex.SYMBOLS) or face.italic:
@@ -206,10 +214,11 @@ class Fonts:
     def __init__(self) -> None:
         self._known: dict[tuple[int, bool, bool], Font] = {}
 
-    def of(self, font: Any, is_slanted: bool, is_flipped: bool) -> Font:
-        key = int(font.this), is_slanted, is_flipped
+    def of(self, span: Any, address: int, is_slanted: bool, is_flipped: bool) -> Font:
+        """The font of a span of MuPDF's, which lies at `address`."""
+        key = address, is_slanted, is_flipped
         if (known := self._known.get(key)) is None:
             if len(self._known) > _MOST_FONTS:
                 self._known.clear()
-            known = self._known[key] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(font)), is_slanted, is_flipped)
+            known = self._known[key] = Font(mupdf.FzFont(mupdf.ll_fz_keep_font(span.font)), is_slanted, is_flipped)
         return known

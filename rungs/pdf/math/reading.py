@@ -30,7 +30,7 @@ def _fonts_of(_document: pymupdf.Document) -> Fonts:
 
 
 def read_glyph_by_glyph(source: pymupdf.Page, page: Page, words: Callable[[], list[Word]]) -> Callable[[], list[Word]]:
-    glyphs, masks = read_glyphs(source, page.turn, _fonts_of(source.parent))
+    glyphs, masks = read_glyphs(source, page, _fonts_of(source.parent))
     if page.hidden:
         is_hidden = _cover(page.hidden)
         glyphs = [

@@ -11,7 +11,7 @@ from rungs.pdf.math.atoms import AXIS, BUILT, UNKNOWN, WORD, Atom
 from rungs.pdf.math.found import Display, Formula, Setting, box_of
 from rungs.pdf.math.rows import Row
 from rungs.pdf.math.scripts import terms_of
-from rungs.pdf.math.tolerances import SAME_PLACE
+from rungs.pdf.math.tolerances import SAME_BASELINE, SAME_PLACE
 from rungs.pdf.measures import SAME_ROW_EM
 from rungs.pdf.page import Line, Page, Word
 from rungs.pdf.text.fonts import BOLD_FLAG, ITALIC_FLAG, MONO_FLAG, Face
@@ -29,8 +29,8 @@ SPREAD_LETTERS = 3
 """So many narrow gaps between single letters in one row are no word spaces."""
 BREAK = 0.8
 """Ems. At a wider gap MuPDF starts a new line, and the search for tables and columns counts on that."""
-SAME_BASELINE = 0.2
-"""Points. MuPDF's lines and our glyphs have their baselines from the same numbers, rounded differently."""
+SAMPLED_WORDS = 4
+"""Of each row, to find the commonest font. A line of prose may be one atom."""
 NOT_READ = "formula not read"
 _PARTS = re.compile("[\ue000-\ue007]")
 
@@ -80,10 +80,11 @@ def replace_lines(
 
 
 def _is_corrected(setting: Setting) -> bool:
-    return any(
-        atom.glyph.is_corrected or (len(atom.placed) > 1 and any(placed[0].is_corrected for placed in atom.placed))
-        for atom in setting.row.atoms
-    )
+    for atom in setting.row.atoms:
+        for placed in atom.placed:
+            if placed[0].is_corrected:
+                return True
+    return False
 
 
 def _rows_under(lines: Sequence[Line], settings: Sequence[Setting]) -> list[set[Setting]]:
@@ -135,7 +136,7 @@ class _Writer:
     def __init__(self, page: Page, settings: Sequence[Setting]) -> None:
         self._page = page
         self.words: list[Word] = []
-        sample = [atom for setting in settings for atom in setting.row.atoms[:4]]
+        sample = [atom for setting in settings for atom in setting.row.atoms[:SAMPLED_WORDS]]
         self._body = _commonest_face(sample) or sample[0].glyph.face
 
     def lines(self, unit: Unit, like: Line) -> list[Line]:
@@ -268,5 +269,6 @@ def _characters(atoms: list[Atom]) -> str:
 
 def _commonest_face(atoms: Sequence[Atom]) -> Face | None:
     faces = {id(atom.glyph.face): atom.glyph.face for atom in atoms}
-    counts = Counter([id(atom.glyph.face) for atom in atoms if atom.kind == WORD and not atom.glyph.is_math])
+    words = [atom for atom in atoms if atom.kind == WORD and not atom.glyph.is_math]
+    counts = Counter([id(atom.glyph.face) for atom in words for _ in atom.text.split()[:SAMPLED_WORDS]])
     return faces[counts.most_common(1)[0][0]] if counts else None

@@ -5,7 +5,7 @@ scripts/glyph_shapes.py makes shapes.npz. This module is imported only when a fo
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, lru_cache
 from math import log
 from pathlib import Path
 from statistics import median
@@ -45,6 +45,7 @@ _MOST_SIDE = 1e5
 """A larger one has MuPDF's box for "unknown"."""
 _INK = 64
 """Of 255. Fainter pixels are the blur at a stroke's edge."""
+_INKED = [255 * (value > _INK) for value in range(256)]
 _TALL = 0.85
 """Ems. A taller glyph is a bracket or a large operator, not a letter."""
 _SOLID = 0.7
@@ -83,7 +84,7 @@ def shape_of(font: mupdf.FzFont, number: int, is_flipped: bool = False) -> Shape
     if not drawn.m_internal or drawn.n() != 1 or not drawn.w() or not drawn.h():
         return None
     image = Image.frombytes("L", (drawn.w(), drawn.h()), bytes(mupdf.fz_pixmap_samples_memoryview(drawn)))
-    if not (ink := image.point(lambda value: 255 * (value > _INK)).getbbox()):
+    if not (ink := image.point(_INKED).getbbox()):
         return None
     x0, x1 = ((drawn.x() + x) / scale for x in ink[::2])
     y0, y1 = ((drawn.y() + y) / scale for y in ink[1::2])
@@ -115,11 +116,17 @@ class Shapes:
         self._kin = np.array([ord(latex.unstyled(label)[0].translate(_ALIKE)) for label in labels])
         self._bias = np.array([_SIGN_BIAS * (label.isascii() and label.isalpha()) for label in labels], np.float32)
         self._is_tall = self._tops - self._bottoms > _TALL
+        # Each figure of a paper may bring its own copy of one font.
+        self._likeness = lru_cache(maxsize=128)(self._compared)
+
+    def _compared(self, pixels: bytes) -> Floats:
+        # Unlike @, this starts no threads.
+        return np.asarray(np.einsum("ij,j", self._pixels, _unit(np.frombuffer(pixels, np.uint8))))
 
     def _distances(self, shape: Shape, em: float | None) -> Floats:
         """To every known glyph. Without the font's em, its size and place on the line do not count."""
         x0, y0, x1, y1 = shape.box
-        distances = 1 - np.einsum("ij,j", self._pixels, _unit(shape.pixels))  # Unlike @, this starts no threads.
+        distances = 1 - self._likeness(shape.pixels.tobytes())
         distances += _ASPECT_WEIGHT * np.minimum((self._aspects - log((x1 - x0) / (y1 - y0))) ** 2, 1)
         if em:
             offsets = (self._bottoms - y0 / em) ** 2 + (self._tops - y1 / em) ** 2

@@ -29,3 +29,5 @@ SAME_PLACE = 0.1
 """Points. Coordinates that differ by less were written as one."""
 DRAWN_TOGETHER = 4
 """In the order of drawing, the parts of one structure are fewer places apart than this."""
+SAME_BASELINE = 0.2
+"""Points. MuPDF's lines and our glyphs have their baselines from the same numbers, rounded differently."""

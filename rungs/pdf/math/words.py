@@ -9,6 +9,7 @@ from rungs.pdf.measures import SHORT_WORD
 
 SHORT_WORDS = frozenset(re.findall(r"\w+", "if is of or in on to as at by be for and the all any not"))
 """Words that are not a product of variables, even in italic."""
+NAMED_OPERATORS = latex.FUNCTIONS | {"mod"}
 ONE_LETTER_WORDS = "aAIeEoOyY"
 NOTE_MARKS = "↑↓√✓□■©*∗†‡§¶⋆∙⋄♯♭♮♣♠♡♢"
 """Signs that prose and tables use on their own."""
@@ -33,6 +34,4 @@ def is_variable(atom: Atom) -> bool:
 def is_prose(term: Term) -> bool:
     """A word that nothing about it marks as mathematics."""
     atom = term.atom
-    if atom.kind != WORD or is_variable(atom):
-        return False
-    return atom.text not in latex.FUNCTIONS and atom.text != "mod"
+    return atom.kind == WORD and atom.text not in NAMED_OPERATORS and not is_variable(atom)

@@ -159,6 +159,8 @@ def _word(atom: Atom, is_applied: bool) -> str:
     text, alphabet = atom.text, atom.glyph.alphabet
     if text in latex.FUNCTIONS and (alphabet == "mathrm" or len(text) > 2):
         return latex.function(text)
+    if " " in text:
+        return latex.text(text)  # A line of prose, as over a long bar or under a brace.
     if text == "mod":
         return r" \bmod "
     if not text.isascii():
