@@ -1,7 +1,10 @@
 """Every page of a document as plain data, read on as many cores as are worth starting."""
 
-from collections.abc import Callable, Generator
-from typing import TYPE_CHECKING
+import pickle
+from collections.abc import Callable, Generator, Iterator
+from contextlib import ExitStack, suppress
+from tempfile import TemporaryFile
+from typing import IO
 
 import pymupdf
 from pymupdf import mupdf
@@ -12,9 +15,6 @@ from rungs.pdf.source.tags import is_tagged
 from rungs.reading import Unread
 from rungs.refusal import RefusalError
 from rungs.request import Request
-
-if TYPE_CHECKING:
-    from concurrent.futures import Future
 
 PAGES_PER_PROCESS = 60
 """Starting a process and loading the fonts again costs about as much as reading 30 pages."""
@@ -74,35 +74,45 @@ class _Reader:
 
 
 def _in_parallel(reader: _Reader, batches: list[range], helpers: int) -> list[list[Page]]:
-    """Processes, as MuPDF cannot be used from threads. They start at the front, and this one at the back."""
-    from concurrent.futures import ProcessPoolExecutor
+    """Processes, as MuPDF cannot be used from threads. Each helper keeps its pages in a file: a pipe would stall it."""
     from multiprocessing import get_context
 
-    pool = ProcessPoolExecutor(helpers, get_context("fork"), _open_in_child, (reader.request, reader.steps))
-    try:
-        sent = [pool.submit(_read_in_child, batch) for batch in batches]
-        own: list[list[Page]] = []
-        while sent and sent[-1].cancel():
-            sent.pop()
-            own.append(reader.read(batches[len(sent)]))
-        return [_waited_for(future, reader.request) for future in sent] + own[::-1]
-    finally:
-        pool.shutdown(cancel_futures=True)
+    context, request = get_context("fork"), reader.request
+    taken = context.Value("i", 0)
+
+    def read_share(own: _Reader) -> Iterator[tuple[int, list[Page]]]:
+        while True:
+            with taken.get_lock():
+                index, taken.value = taken.value, taken.value + 1
+            if index >= len(batches):
+                return
+            yield index, own.read(batches[index])
+
+    def assist(spool: IO[bytes]) -> None:
+        # It opens the file itself, since a forked one shares its offset.
+        with suppress(Exception):
+            for done in read_share(_Reader(open_pdf(request.path, request.limits), request, reader.steps)):
+                pickle.dump(done, spool)
+        spool.flush()
+
+    with ExitStack() as stack:
+        spools = [stack.enter_context(TemporaryFile(dir=request.scratch)) for _ in range(helpers)]
+        processes = [context.Process(target=assist, args=(spool,)) for spool in spools]
+        for process in processes:
+            process.start()
+            stack.callback(process.join)
+            stack.callback(process.kill)
+        read = dict(read_share(reader))
+        for process, spool in zip(processes, spools, strict=True):
+            process.join()
+            request.heartbeat()
+            read.update(_spooled(spool))
+    # What a helper failed at is read again here, where the cause can be reported.
+    return [read.get(index) or reader.read(batch) for index, batch in enumerate(batches)]
 
 
-def _waited_for(future: "Future[list[Page]]", request: Request) -> list[Page]:
-    pages = future.result()
-    request.heartbeat()
-    return pages
-
-
-_in_child: list[_Reader] = []
-
-
-def _open_in_child(request: Request, steps: PageSteps) -> None:
-    """Each opens the file itself: a forked one shares its offset."""
-    _in_child.append(_Reader(open_pdf(request.path, request.limits), request, steps))
-
-
-def _read_in_child(numbers: range) -> list[Page]:
-    return _in_child[0].read(numbers)
+def _spooled(spool: IO[bytes]) -> Iterator[tuple[int, list[Page]]]:
+    spool.seek(0)
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(spool)
