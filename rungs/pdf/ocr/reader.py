@@ -20,8 +20,9 @@ from rungs.request import Request
 METHOD = 6
 """Part of the cache key: raise it when the same pixels would give another Recognition."""
 
-LANGUAGE_CHECKS = (1, 4, 16, 64)
-"""After so many pages, the rest start with the language last found. Fixed, so that `--jobs` changes nothing."""
+LANGUAGE_CHECKS = (2, 6, 16, 64)
+"""After so many pages, the rest start with the language of the last but one, which keeps a second core busy. They are
+fixed, so that `--jobs` changes nothing."""
 
 Key = TypeVar("Key")
 
@@ -35,7 +36,7 @@ def read_rasters(
         for count, (key, page) in enumerate(rasters, 1):
             waiting.append((key, pool.submit(_read_once, page, engine, request)))
             is_check = count in LANGUAGE_CHECKS and len(engine.choices) > 1
-            if is_check and isinstance(last := waiting[-1][1].result(), Recognition):
+            if is_check and isinstance(last := waiting[-2][1].result(), Recognition):
                 engine = msgspec.structs.replace(engine, language=last.packs)
             if len(waiting) > request.cores:
                 oldest, result = waiting.popleft()
