@@ -154,6 +154,7 @@ def test_a_hyphen_at_a_lines_end_is_kept_unless_it_only_breaks_a_word(pdf, text_
         ("https://example.org/tides", " ", "online. That has the rest."),
         ("https://example.org/tides", " ", "and/or the almanac."),
         ("https://example.org/tides", " ", "https://example.org/lights and the rest."),
+        ("https://doi.org/10.1000/182", " ", "arXiv:https://doi.org/10.1000/182"),
         ("https://example.org/tides;", " ", "tides.pdf has the rest."),
     ],
 )

@@ -5,7 +5,7 @@ import re
 from rungs.pdf.lines.hyphens import Spelling
 
 _STOPS = ".,;:!?)]>\"'”’»"
-_START = re.compile(r"https?:|ftp:|www\.")
+_START = re.compile(r"(?:\w+:)?(?:https?:|ftp:|www\.)")
 _UNFINISHED = ("-", "_", "=", "&", "?", "%", "#", ":", "://", "www.")
 _ONLY_IN_ADDRESSES = re.compile(r"^[-/.~].|[/_=%&?#]|\w\.[a-z]{2,5}$")
 _ALSO_IN_PROSE = re.compile(r"[^\W\d]+[/&][^\W\d]+|\d+/\d+(?:/\d+)?|[\d.]+%|#\d+|[/&]")

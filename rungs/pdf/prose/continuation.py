@@ -3,7 +3,7 @@
 import re
 from itertools import islice
 
-from rungs.document.marking import SUP
+from rungs.document.marking import MATH, SUP
 from rungs.pdf.measures import DOUBLE_PITCH_EM
 from rungs.pdf.page import Line
 from rungs.pdf.prose.group import Group, Inset, Part
@@ -114,7 +114,7 @@ def _runs_on(group: Group, rest: Group, passed: int) -> bool:
         step = (first.y1 - last.y1) / first.size
         beside_sidebar = passed > 0 and step < NEXT_LINE_EM and abs(first.x0 - last.x0) < first.size
         return beside_sidebar or (step < DOUBLE_PITCH_EM and _is_same_sentence(last, rest, passed))
-    if first.text[0].islower():
+    if first.text[0].islower() or (first.text[0] == MATH and len(group.lines) > 1 and last.text[-1].islower()):
         return True
     if first.bold or pages > 1:
         return False  # The titles of two charts, say.
