@@ -24,7 +24,7 @@ from tests.builders.formulas import (
     row,
     scripts,
 )
-from tests.builders.pdf import LEFT, edited, prose
+from tests.builders.pdf import LEFT, edited
 
 
 @pytest.fixture
@@ -117,9 +117,12 @@ def test_the_lines_beside_a_drop_cap_are_not_its_scripts(paper, read):
 
 def test_a_sentence_goes_on_overleaf_with_a_formula(paper, read):
     paper.heading("Tides", level=1).text(2).heading("Dues", level=1)
-    paper.paragraph(prose(3, 5)[:-1] + " by the factor", characters=70, font=ROMAN).page()
+    full = (
+        "and the survey records the northern road and the winter stores of the harbour in every season of the year by"
+    )
+    paper.lines(full, full, full, font=ROMAN).page()
     paper.sentence(row("α = β"), ". The harbour shelters the winter stores.", font="Helvetica")
-    assert r"by the factor $\alpha = \beta$. The" in text(read(paper.save()))
+    assert r"the year by $\alpha = \beta$. The" in text(read(paper.save()))
 
 
 def test_an_article_in_an_italic_sentence_is_no_variable(paper, read):
