@@ -40,6 +40,7 @@ from rungs.pdf.headings.relations import Relations
 from rungs.pdf.headings.runs import link_runs
 from rungs.pdf.headings.vocabulary import OUTERMOST
 from rungs.pdf.labels.printed import page_labels
+from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.pipeline import read_pages
 from rungs.pdf.source.opening import open_pdf
 from rungs.pdf.tree import Heading, Tree
@@ -90,7 +91,7 @@ def read_example(path: Path, weight: float) -> Example:
     document = open_pdf(path, Limits())
     with tempfile.TemporaryDirectory() as scratch:
         pages = read_pages(document, Request(path, Path(scratch), Options(ocr="never", image_files=False)))
-    locator, labels = Locator(pages), page_labels(document, pages)[0]
+    locator, labels = Locator(pages, Spelling(pages)), page_labels(document, pages)[0]
     bookmarked = place_bookmarks(read_bookmarks(document, pages), locator)
     made = example(survey(locator, read_contents(pages), labels), bookmarked, weight)
     made.infer = partial(infer_tree, document, pages, labels) if weight == 1 else None

@@ -3,6 +3,12 @@
 from collections.abc import Iterable, Mapping
 
 from msgspec.json import encode
+from msgspec.json import format as spaced
+
+
+def dump_line(value: object) -> bytes:
+    """With a space after each comma and colon, for a file that people read."""
+    return spaced(encode(value), indent=0)
 
 
 def dump_list(items: Iterable[object]) -> bytes:

@@ -128,6 +128,13 @@ class Entry:
         except DamagedFileError as error:
             raise type(error)(f"{shown(self.path)}/{error}") from None
 
+    def holds(self, name: str, value: object) -> bool:
+        """Whether a JSON file has this very value. A damaged one has not."""
+        try:
+            return bool(self.json(name) == value)
+        except DamagedFileError:
+            return False
+
     def shaped(self, name: str, shape: Any) -> Json:
         """All of a JSON object, once the fields that `shape` names are as it says; empty if the file is not there."""
         content: Json = self.json(name, Json) or {}

@@ -8,6 +8,7 @@ import msgspec
 
 from cat import journal
 from cat.entry import identity, links, sources
+from cat.entry.compact import dump_line
 from cat.entry.copies import Copies
 from cat.entry.editing import Changes, EditedEntry
 from cat.entry.entry import Entry, Json
@@ -234,10 +235,6 @@ class _Edit:
 
 def _dump_list(content: Json) -> bytes:
     """Every item is a whole line that ends in a comma, so that git's union of two branches' lines is valid JSON."""
-
-    def line(value: object) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(value), indent=0)
-
-    head = [b"  %b: %b,\n" % (line(key), line(value)) for key, value in content.items() if key != "paths"]
-    items = [b"    %b,\n" % item for item in dict.fromkeys(map(line, content["paths"]))]
-    return b'{\n%b  "paths": [\n%b    %b\n  ]\n}\n' % (b"".join(head), b"".join(items), line(LAST_ITEM))
+    head = [b"  %b: %b,\n" % (dump_line(key), dump_line(value)) for key, value in content.items() if key != "paths"]
+    items = [b"    %b,\n" % item for item in dict.fromkeys(map(dump_line, content["paths"]))]
+    return b'{\n%b  "paths": [\n%b    %b\n  ]\n}\n' % (b"".join(head), b"".join(items), dump_line(LAST_ITEM))

@@ -44,14 +44,7 @@ def drift(entry: Entry, nodes: dict[str, Json]) -> list[str]:
     held = {f"{folder}/{name}" for folder in ("sections", "sheets", "blocks") for name in entry.names(folder)}
     held.update(entry.names())
     left_over = sorted(name for name in held - nodes.keys() if DERIVED.fullmatch(name))
-    return [name for name, node in nodes.items() if name not in held or not _holds(entry, name, node)] + left_over
-
-
-def _holds(entry: Entry, name: str, node: Json) -> bool:
-    try:
-        return bool(entry.json(name) == node)
-    except DamagedFileError:
-        return False
+    return [name for name, node in nodes.items() if name not in held or not entry.holds(name, node)] + left_over
 
 
 def mint(entry: Entry, library: Library, depth: int | None = None) -> dict[str, Json]:

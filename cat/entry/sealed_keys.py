@@ -17,7 +17,7 @@ from cat.files import dump_json, sha256, write_atomically
 MARK = "/sealed:"
 DIGITS = 24
 _CACHE = "link-keys.json"
-_ABOUT_RECORDS = ("SAME_AS", "SAME_THING_AS")
+IDENTIFYING = ("SAME_AS", "SAME_THING_AS")
 
 
 def sealed(key: str) -> str:
@@ -56,7 +56,7 @@ def seal(library: Library, log: bytes) -> bytes:
         except (msgspec.DecodeError, UnicodeError, KeyError):
             continue  # Whoever reads the log names the line.
         owners = [record_links.table_of(key) for key in ends if MARK not in key]
-        if decision.get("relation") in _ABOUT_RECORDS:
+        if decision.get("relation") in IDENTIFYING:
             hidden = [record_links.table_of(key) in tables and MARK not in key for key in ends]
         else:
             # Both ends of a link between documents spell the identifier.

@@ -9,6 +9,7 @@ import re
 import msgspec
 
 from cat.entry import narrative
+from cat.entry.compact import dump_line
 from cat.entry.entry import Entry, Json
 from cat.errors import ConflictError, DamagedFileError
 from cat.files import shown
@@ -25,12 +26,10 @@ def dump(content: Json, earlier: bytes = b"") -> bytes:
     The record that had no comma in the `earlier` text keeps none. Each other has its own, on the side facing that one,
     so that whatever lines two branches add, the commas come out right.
     """
-
-    def line(value: object) -> bytes:
-        return msgspec.json.format(msgspec.json.encode(value), indent=0)
-
-    head = b"".join(b"  %b: %b,\n" % (line(key), line(value)) for key, value in content.items() if key != "summaries")
-    lines = [line({"block": record["block"]} | record) for record in content["summaries"]]
+    head = b"".join(
+        b"  %b: %b,\n" % (dump_line(key), dump_line(value)) for key, value in content.items() if key != "summaries"
+    )
+    lines = [dump_line({"block": record["block"]} | record) for record in content["summaries"]]
     bare = _WITHOUT_COMMA.search(earlier)
     middle = next((number for number, one in enumerate(lines) if bare and one.startswith(bare[1])), 0)
     records = b",\n\n    ".join([*lines[:middle], b"\n\n  , ".join(lines[middle:])])

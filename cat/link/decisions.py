@@ -17,7 +17,7 @@ from cat.link import store
 from cat.link.proposals import Proposal, Relation
 
 OPENING = b'{"relation":'
-IDENTIFYING = ("SAME_AS", "SAME_THING_AS")
+IDENTIFYING = sealed_keys.IDENTIFYING
 """The relations that make their two ends one thing, and so carry on through a third."""
 
 Verdict = Literal["accepted", "rejected", "withdrawn"]

@@ -25,8 +25,8 @@ def numbered_doubts(doubts: "list[Doubt]") -> list[str]:
     return first_few([f"doubt {number}: {doubt_lines([one])[0]}" for number, one in enumerate(doubts, 1)])
 
 
-def first_few(lines: list[str]) -> list[str]:
-    return lines[:MOST_DOUBTS] + [f"and {len(lines) - MOST_DOUBTS} more"] * (len(lines) > MOST_DOUBTS)
+def first_few(lines: list[str], most: int = MOST_DOUBTS) -> list[str]:
+    return lines[:most] + [f"and {len(lines) - most} more"] * (len(lines) > most)
 
 
 class Cited(BaseModel):

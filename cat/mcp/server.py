@@ -63,7 +63,9 @@ class Tools:
             results = cat.search_results(query, limit, entry, every, snippet_chars=SNIPPET_CHARACTERS)
         hits = list(map(answers.Hit.of, results.hits[:MOST_HITS]))
         more = results.more or len(hits) < len(results.hits)
-        return _result(answers.Hits(hits=hits, total=results.total, more=more, notes=_few(cat.notes)))
+        return _result(
+            answers.Hits(hits=hits, total=results.total, more=more, notes=answers.first_few(cat.notes, NOTES))
+        )
 
     def read(
         self,
@@ -99,7 +101,7 @@ class Tools:
             more=len(check.places) > PLACES,
             nearest=answers.Place.of(check.nearest) if check.nearest else None,
             differences=[answers.Difference(quoted=one.quoted, source=one.source) for one in check.differences],
-            notes=_few(cat.notes),
+            notes=answers.first_few(cat.notes, NOTES),
         )
         return _result(answer, drawn)
 
@@ -143,7 +145,7 @@ class Tools:
             tasks = getattr(cat, f"next_{queue}")(n, entry, cat.send_withheld)
             pictures = [cat.fit_for_a_model(task.file) for task in tasks if queue == "images"]
         listed = msgspec.to_builtins(tasks, enc_hook=str)
-        return _result(answers.Queue(tasks=listed, notes=_few(cat.notes)), pictures)
+        return _result(answers.Queue(tasks=listed, notes=answers.first_few(cat.notes, NOTES)), pictures)
 
     def record_drafts(
         self,
@@ -166,10 +168,6 @@ class Tools:
 
 def _window(items: list[Item], start: int) -> tuple[list[Item], int | None]:
     return items[start : start + LISTED], start + LISTED if start + LISTED < len(items) else None
-
-
-def _few(notes: list[str]) -> list[str]:
-    return notes[:NOTES] + [f"and {len(notes) - NOTES} more"] * (len(notes) > NOTES)
 
 
 def _image(data: bytes) -> Image:

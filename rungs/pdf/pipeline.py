@@ -48,7 +48,7 @@ def read(request: Request) -> Reading:
         naming = name(document, pages, request.stem)
         labels, conflicts = page_labels(document, pages)
         by_page = options.by_page or options.first_page_label is not None
-        tree = Tree("none", reason="pages were asked for") if by_page else find_tree(document, pages, labels)
+        tree = Tree("none", reason="pages were asked for") if by_page else find_tree(document, pages, labels, spelling)
         request.heartbeat()
         reading = assemble(pages, spelling, tree, labels, conflicts, recognised, options)
         describe_file(reading, document, pages, naming)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from rungs.pdf.headings import find_tree
 from rungs.pdf.headings.folding import fold
+from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.page import Line, Page, Span
 from tests.builders.pdf import prose
 
@@ -57,7 +58,7 @@ def test_headings_take_whole_separate_stretches(specifications, marks):
             document.new_page(width=612, height=792)
         document.set_toc([[1, title, page % len(pages) + 1, float(y)] for title, page, y in marks])
         with pymupdf.open(stream=document.tobytes()) as saved:
-            headings = find_tree(saved, pages, []).headings
+            headings = find_tree(saved, pages, [], Spelling(pages)).headings
     for heading, following in pairwise(headings):
         assert (heading.page, heading.line + heading.length + bool(heading.run_in)) <= (following.page, following.line)
     for heading in filter(lambda heading: heading.is_printed, headings):

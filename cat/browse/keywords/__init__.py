@@ -11,7 +11,6 @@ from cat.browse.keywords.words import Vocabulary, Wording, language_of, vocabula
 from cat.browse.texts import one_at_a_time, own_heading
 from cat.entry.entry import Entry, Json
 from cat.entry.library import Library
-from cat.errors import DamagedFileError
 from rungs.request import as_text
 
 KEYWORDS = "keywords.json"
@@ -52,7 +51,7 @@ def _keywords(entry: Entry, words: Vocabulary, weights: Weights) -> Json:
 
 def stale(library: Library) -> list[str]:
     """The slugs of the entries whose file is missing, out of date, or should not be there."""
-    return [entry.slug for entry, wanted in compute(library) if not _holds(entry, wanted)]
+    return [entry.slug for entry, wanted in compute(library) if not entry.holds(KEYWORDS, wanted)]
 
 
 def write(library: Library) -> list[str]:
@@ -60,7 +59,7 @@ def write(library: Library) -> list[str]:
     changed = []
     with library.lock():
         for entry, wanted in compute(library):
-            if _holds(entry, wanted):
+            if entry.holds(KEYWORDS, wanted):
                 continue
             changed.append(entry.slug)
             if wanted is None:
@@ -68,10 +67,3 @@ def write(library: Library) -> list[str]:
             else:
                 entry.write_node(KEYWORDS, wanted)
     return changed
-
-
-def _holds(entry: Entry, wanted: Json | None) -> bool:
-    try:
-        return bool(entry.json(KEYWORDS) == wanted)
-    except DamagedFileError:
-        return False

@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct, field
 
-from cat.browse.records import Sheet
+from cat.browse.records import ListedCaption, Sheet
 from cat.entry.entry import Entry, Json
 from cat.entry.tables import TABLES
 from cat.errors import DamagedFileError
@@ -57,17 +57,10 @@ class PageLabel(Struct):
     confidence: float | None = None
 
 
-class Caption(Struct):
-    kind: str
-    number: str
-    title: str
-    page: int
+class Caption(ListedCaption):
     confidence: float | None = None
     evidence: list[str] | None = None
     page_label: str | None = None
-
-    def __str__(self) -> str:
-        return f"{self.kind.capitalize()} {self.number}. {self.title}".strip()
 
     def opens(self, printed: str | None) -> bool:
         """Whether `printed` is this caption, as it was read with its figure or table."""

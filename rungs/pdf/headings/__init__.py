@@ -12,6 +12,7 @@ from rungs.pdf.headings.listed import locate_entries
 from rungs.pdf.headings.locating import Locator, Place, Wanted
 from rungs.pdf.headings.model import Model, shipped_model
 from rungs.pdf.headings.trust import Trust
+from rungs.pdf.lines.hyphens import Spelling
 from rungs.pdf.page import Page
 from rungs.pdf.tree import Heading, Tree
 
@@ -21,23 +22,25 @@ SURE = 0.8
 """Only headings of this confidence count against the bookmarks."""
 
 
-def find_tree(document: pymupdf.Document, pages: list[Page], labels: list[PageLabel]) -> Tree:
-    tree = _Sources(document, pages, labels).best()
+def find_tree(document: pymupdf.Document, pages: list[Page], labels: list[PageLabel], spelling: Spelling) -> Tree:
+    tree = _Sources(document, pages, labels, spelling).best()
     tree.numbering_gaps = numbering_gaps(tree.headings)
     return tree
 
 
 def infer_tree(document: pymupdf.Document, pages: list[Page], labels: list[PageLabel], model: Model) -> Tree:
     """Whatever its bookmarks say, and with a model that is being tried."""
-    return _Sources(document, pages, labels).inferred(model)
+    return _Sources(document, pages, labels, Spelling(pages)).inferred(model)
 
 
 class _Sources:
-    def __init__(self, document: pymupdf.Document, pages: list[Page], labels: list[PageLabel]) -> None:
+    def __init__(
+        self, document: pymupdf.Document, pages: list[Page], labels: list[PageLabel], spelling: Spelling
+    ) -> None:
         self.document = document
         self.pages = pages
         self.labels = labels
-        self.locator = Locator(pages)
+        self.locator = Locator(pages, spelling)
         self.contents = read_contents(pages)
 
     def best(self) -> Tree:

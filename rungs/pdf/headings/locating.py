@@ -127,9 +127,9 @@ class PageIndex:
 class Locator:
     """Indexes pages as they are first asked for."""
 
-    def __init__(self, pages: list[Page]) -> None:
+    def __init__(self, pages: list[Page], spelling: Spelling) -> None:
         self.pages = pages
-        self._spelling = Spelling(pages)
+        self._spelling = spelling
         self._indexes: dict[int, PageIndex] = {}
 
     def on(self, number: int) -> PageIndex:

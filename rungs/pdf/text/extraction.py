@@ -10,6 +10,7 @@ from rungs.document.marking import without_delimiters
 from rungs.pdf.lines.rows import join_neighbours
 from rungs.pdf.page import Page, Word
 from rungs.pdf.source.hidden import shown_content
+from rungs.pdf.source.hidden.suspects import VECTOR
 from rungs.pdf.source.images import take_pictures
 from rungs.pdf.source.stroke_boxes import unpad_lines
 from rungs.pdf.source.textpage import text_page
@@ -23,7 +24,6 @@ from rungs.pdf.text.overprint import without_overprints
 from rungs.pdf.text.spacing import mend_spaces
 from rungs.request import Request
 
-_VECTOR = 3
 TURNED_SHARE = 0.6
 """Of a page's characters. Where no more run one way, the page is left as it is displayed."""
 _TURNS: dict[tuple[int, int], int] = {(0, -1): 90, (-1, 0): 180, (0, 1): 270}
@@ -71,7 +71,7 @@ def _upright(
     if placed:
         read_pictures_of_text(page, blocks, text)
     shown.record(page)
-    paths = [block for block in blocks if block["type"] == _VECTOR]
+    paths = [block for block in blocks if block["type"] == VECTOR]
     unpad_lines(source, paths)
     _add_paths(page, paths)
     return page, text

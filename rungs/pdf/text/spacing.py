@@ -26,7 +26,7 @@ TIGHT_SPACE = 0.11
 """Ems. MuPDF sees a space from 0.15 on, TeX may squeeze one a little below that, and kerning stays under 0.1."""
 TIGHT_TRACKING = -0.02
 """Ems. Where most letters are drawn closer together than this, so are the words."""
-HEADING_SIZE = 13
+DISPLAY_TYPE = 13
 """Points. Designers tighten only larger type."""
 LETTER_GAP = 0.26
 """Ems. A listing spreads its letters by less than this to fill its columns, and its words by over twice as much."""
@@ -104,7 +104,7 @@ def _has_run_on_prose(page: Page) -> bool:
 
 
 def _has_run_on_heading(page: Page) -> bool:
-    large = [line.text for line in page.lines if line.size > HEADING_SIZE]
+    large = [line.text for line in page.lines if line.size > DISPLAY_TYPE]
     return any(_ONE_LONG_WORD.fullmatch(text) and not is_english_word(text.lower()) for text in large)
 
 

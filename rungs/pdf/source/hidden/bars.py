@@ -22,7 +22,7 @@ BAND_EM = 0.55
 """The height of the small letters, which a bar covers even where it leans."""
 SHORTEST_EM, SHORTEST = 1.2, 8
 """No letter is solid for so long: in ems, and in points, since a layer may state too small a size."""
-WHITE = 250
+BLANK = 250
 """An editor's eraser leaves more than this; the faintest print, less."""
 SHORTEST_BLANK_EM = 3
 """A layer's word may lie beside its print by less."""
@@ -30,7 +30,7 @@ MOST_ERASED = 0.05
 """Of a page's lines. A layer that misses the print in more may only be out of register."""
 
 _IS_BLACK = bytes(shade < BLACK for shade in range(256))
-_IS_WHITE = bytes(shade > WHITE for shade in range(256))
+_IS_BLANK = bytes(shade > BLANK for shade in range(256))
 
 
 class _Line(NamedTuple):
@@ -73,7 +73,7 @@ def _find_erasures(page: Image.Image, scale: float, lines: list[_Line], found: S
     for line in lines:
         em = max(line.middle["size"], SHORTEST)
         words = [span["bbox"] for span in line.raw["spans"] if span["text"].strip()]
-        for box in _stretches(page, scale, line.band(em, em / 4, found.width), _IS_WHITE, SHORTEST_BLANK_EM * em):
+        for box in _stretches(page, scale, line.band(em, em / 4, found.width), _IS_BLANK, SHORTEST_BLANK_EM * em):
             if any(box[0] < x1 and x0 < box[2] for x0, _, x1, _ in words):
                 blanks.append((line, box))
     # A line with no print at all gives no sign that it lies where its words were.
